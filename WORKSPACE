@@ -1,0 +1,5 @@
+workspace(name = "weft")
+
+load("//tools/third_party:repositories.bzl", "weft_repositories")
+
+weft_repositories()

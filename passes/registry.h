@@ -1,0 +1,14 @@
+#ifndef WEFT_PASSES_REGISTRY_H_
+#define WEFT_PASSES_REGISTRY_H_
+
+#include "llvm/ADT/ArrayRef.h"
+#include "pipeline/pass.h"
+
+namespace weft {
+
+// One pass for each folder of passes/, in alphabetical order. The build generates the definition.
+llvm::ArrayRef<const Pass*> StockPasses();
+
+}  // namespace weft
+
+#endif  // WEFT_PASSES_REGISTRY_H_

@@ -1,0 +1,118 @@
+"""The C++ toolchain: the environment's Clang and lld. Language and warning flags are in .bazelrc."""
+
+load("@bazel_tools//tools/build_defs/cc:action_names.bzl", "ACTION_NAMES")
+load("@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag_set", "tool_path", "with_feature_set")
+
+_COMPILE_FLAGS = [
+    "-fcolor-diagnostics",
+    # One set of objects serves both the command and the shared library.
+    "-fPIC",
+    "-fvisibility=hidden",
+    "-fvisibility-inlines-hidden",
+    "-ffunction-sections",
+    "-fdata-sections",
+    # Keep the checkout's path out of the objects.
+    "-ffile-compilation-dir=.",
+]
+
+_LINK_FLAGS = [
+    "--driver-mode=g++",
+    "-fuse-ld=lld",
+    "-Wl,--gc-sections",
+    "-Wl,--as-needed",
+    # A Vulkan driver may load another LLVM into the process, which must not see ours.
+    "-Wl,--exclude-libs=ALL",
+]
+
+_TOOLS = {
+    "ar": "llvm-ar",
+    "cpp": "clang-cpp",
+    "gcc": "clang",
+    "ld": "ld.lld",
+    "nm": "llvm-nm",
+    "objcopy": "llvm-objcopy",
+    "objdump": "llvm-objdump",
+    "strip": "llvm-strip",
+}
+
+def _flags(actions, flags, mode = None):
+    return flag_set(
+        actions = actions,
+        flag_groups = [flag_group(flags = flags)],
+        with_features = [with_feature_set(features = [mode])] if mode else [],
+    )
+
+def _enabled(name, *flag_sets):
+    return feature(name = name, enabled = True, flag_sets = list(flag_sets))
+
+def _config_impl(ctx):
+    prefix = ctx.attr.prefix
+    compile = [ACTION_NAMES.c_compile, ACTION_NAMES.cpp_compile]
+    link = [ACTION_NAMES.cpp_link_executable, ACTION_NAMES.cpp_link_dynamic_library]
+    return cc_common.create_cc_toolchain_config_info(
+        ctx = ctx,
+        toolchain_identifier = "conda-clang",
+        compiler = "clang",
+        target_cpu = "k8",
+        target_libc = "glibc",
+        target_system_name = "local",
+        cxx_builtin_include_directories = [prefix],
+        tool_paths = [tool_path(name = n, path = prefix + "/bin/" + t) for n, t in _TOOLS.items()],
+        features = [
+            feature(name = "opt"),
+            feature(name = "dbg"),
+            _enabled(
+                "default_compile_flags",
+                _flags(compile, _COMPILE_FLAGS),
+                _flags(compile, ["-O2", "-DNDEBUG"], mode = "opt"),
+                _flags(compile, ["-g"], mode = "dbg"),
+            ),
+            # -MMD leaves out the environment's headers, which never change.
+            _enabled("dependency_file", flag_set(
+                actions = compile,
+                flag_groups = [flag_group(
+                    flags = ["-MMD", "-MF", "%{dependency_file}"],
+                    expand_if_available = "dependency_file",
+                )],
+            )),
+            _enabled(
+                "default_link_flags",
+                _flags(link, _LINK_FLAGS),
+                # Relocating LLVM's tables at every start would cost more than a small compile.
+                _flags([ACTION_NAMES.cpp_link_executable], ["-no-pie"]),
+            ),
+            _enabled("supports_start_end_lib"),
+        ],
+    )
+
+_config = rule(
+    implementation = _config_impl,
+    attrs = {"prefix": attr.string(mandatory = True)},
+    provides = [CcToolchainConfigInfo],
+)
+
+def clang_toolchain(name, prefix):
+    """Declares the toolchain of the environment in the folder `prefix`.
+
+    Args:
+      name: the toolchain to register.
+      prefix: an absolute path.
+    """
+    _config(name = name + "_config", prefix = prefix)
+    no_files = name + "_no_files"
+    native.filegroup(name = no_files)
+    native.cc_toolchain(
+        name = name + "_toolchain",
+        toolchain_config = name + "_config",
+        all_files = no_files,
+        compiler_files = no_files,
+        dwp_files = no_files,
+        linker_files = no_files,
+        objcopy_files = no_files,
+        strip_files = no_files,
+    )
+    native.toolchain(
+        name = name,
+        toolchain = name + "_toolchain",
+        toolchain_type = "@bazel_tools//tools/cpp:toolchain_type",
+    )
