@@ -35,7 +35,9 @@ def string_literal(data: bytes) -> str:
     return '"' + "".join(chr(b) if b in plain else f"\\{b:03o}" for b in data) + '"'
 
 
-def main(package: str, namespace: str, function: str, header: str, source: str, *paths: str) -> None:
+def main(
+    package: str, namespace: str, function: str, header: str, source: str, *paths: str
+) -> None:
     """Embeds the files at `paths`."""
     rows = []
     for name, path in sorted((path.split(package + "/", 1)[-1], path) for path in paths):
