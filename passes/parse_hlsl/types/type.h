@@ -1,0 +1,220 @@
+// HLSL's types. They are interned, so two types are the same when their `plain` pointers are.
+
+#ifndef PASSES_PARSE_HLSL_TYPES_TYPE_H_
+#define PASSES_PARSE_HLSL_TYPES_TYPE_H_
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/StringRef.h"
+
+namespace weft::hlsl {
+
+struct Type;
+struct Variable;
+
+// In order of rank: arithmetic on two scalars of one class takes the later.
+enum class Scalar : uint8_t {
+  kBool,
+  kLiteralInt,  // 64 bits until it meets another type
+  kMin16Int,    // without -enable-16bit-types; with it these name the 16-bit types
+  kMin16Uint,
+  kInt16,
+  kUint16,
+  kInt,
+  kUint,
+  kInt64,
+  kUint64,
+  kLiteralFloat,
+  kMin16Float,
+  kFloat16,
+  kHalf,  // `half` without -enable-16bit-types: 32 bits, but a type of its own
+  kFloat,
+  kDouble,
+};
+inline constexpr unsigned kScalarCount = static_cast<unsigned>(Scalar::kDouble) + 1;
+
+constexpr bool IsFloat(Scalar scalar) { return scalar >= Scalar::kLiteralFloat; }
+constexpr bool IsInteger(Scalar scalar) { return scalar != Scalar::kBool && !IsFloat(scalar); }
+constexpr bool IsLiteral(Scalar scalar) {
+  return scalar == Scalar::kLiteralInt || scalar == Scalar::kLiteralFloat;
+}
+bool IsSigned(Scalar scalar);    // false for bool and the unsigned integers
+bool IsRelaxed(Scalar scalar);   // a minimum-precision type
+unsigned BitWidth(Scalar scalar);  // in the IR
+// The scalar type in which arithmetic on `a` and `b` is done.
+Scalar CommonScalar(Scalar a, Scalar b);
+// `int` or `float` for a literal type; any other as it is.
+Scalar Concrete(Scalar scalar);
+
+// What travels with a type through typedefs and arrays, without making it another type.
+enum Modifier : uint8_t {
+  kConst = 1,
+  kRowMajor = 2,
+  kColumnMajor = 4,
+  kSnorm = 8,
+  kUnorm = 16,
+  kCoherent = 32,
+};
+
+// A built-in object type before its template arguments, such as Texture2D.
+struct ObjectKind {
+  enum class Class : uint8_t {
+    kResource,        // a handle, which takes a binding as a global
+    kSampler,         // the same, but from the sampler heap
+    kConstantBuffer,  // a handle whose element's members are reached with `.`
+    kStream,          // a handle that only an entry point's parameter makes
+    kPatch,           // an array of `count` elements
+    kRayQuery,        // lives in a variable, and is passed by reference; `count` has its flags
+    kPointer,         // vk::BufferPointer, a 64-bit address; `count` is its alignment
+  };
+  enum class Element : uint8_t {
+    kNone,
+    kAny,    // required
+    kTexel,  // a scalar or vector; float4 if left out
+  };
+
+  llvm::StringLiteral name;  // with its "vk::", if any
+  Class object_class;
+  Element element;
+  bool takes_count;  // whether a number may follow the element among the template arguments
+};
+
+struct Field {
+  llvm::StringRef name;
+  const Type* type = nullptr;
+  unsigned index = 0;      // of the IR struct's member that holds it
+  uint8_t bit_offset = 0;  // within that member
+  uint8_t bit_width = 0;   // 0 unless it is a bit-field
+  const Variable* declaration = nullptr;  // null in a built-in struct
+};
+
+// A struct or an enum. The user's have more to them; see syntax/tree.h.
+struct Record {
+  std::string name;
+  const Type* base = nullptr;  // member 0 of the IR struct; for an enum, its underlying type
+  std::vector<Field> fields;
+  bool is_complete = false;
+  bool is_builtin = false;
+};
+
+// An operand of vk::SpirvType: a type, the id of a constant of `type`, or a literal.
+struct SpirvOperand {
+  enum class Kind : uint8_t { kType, kConstant, kLiteral };
+
+  Kind kind;
+  const Type* type;
+  int64_t value;
+
+  auto operator<=>(const SpirvOperand&) const = default;
+};
+
+struct Type {
+  enum class Kind : uint8_t {
+    kError,  // of an expression whose error is already reported
+    kVoid,
+    kScalar,
+    kVector,
+    kMatrix,
+    kArray,
+    kStruct,
+    kEnum,
+    kObject,
+    kSpirv,
+    kString,
+    kHeapElement,  // ResourceDescriptorHeap[i], until it meets a resource type
+  };
+
+  Kind kind = Kind::kError;
+  Scalar scalar = Scalar::kBool;  // of a numeric type or an enum
+  uint8_t modifiers = 0;
+  uint32_t rows = 1;     // 1 for scalars and vectors
+  uint32_t columns = 1;  // a vector's length
+  uint32_t count = 0;    // an array's length (0 if unbounded), an object's number, an opcode
+  const Type* element = nullptr;  // of an array or an object, with its modifiers
+  const Record* record = nullptr;
+  const ObjectKind* object = nullptr;
+  llvm::ArrayRef<SpirvOperand> operands = {};
+  const Type* plain = nullptr;  // this type without modifiers, at any depth
+
+  bool Is(Kind wanted) const { return kind == wanted; }
+  bool IsNumeric() const { return kind >= Kind::kScalar && kind <= Kind::kMatrix; }
+  bool IsObject(ObjectKind::Class wanted) const {
+    return kind == Kind::kObject && object->object_class == wanted;
+  }
+  unsigned components() const { return rows * columns; }  // of a numeric type
+  const Type* Innermost() const;                          // without the arrays around it
+  std::string ToString() const;
+};
+
+// Makes and owns types.
+class TypeTable {
+ public:
+  explicit TypeTable(bool enable_16bit_types);
+
+  bool enable_16bit_types() const { return enable_16bit_types_; }
+
+  const Type* Error() const { return error_; }
+  const Type* Void() const { return void_; }
+  const Type* String() const { return string_; }
+  const Type* Get(Scalar scalar) const { return scalars_[static_cast<unsigned>(scalar)]; }
+  const Type* Vector(Scalar scalar, unsigned length);
+  // A scalar where the length is 1.
+  const Type* ScalarOrVector(Scalar scalar, unsigned length);
+  const Type* Matrix(Scalar scalar, unsigned rows, unsigned columns);
+  // The shape of the numeric type `shape`, over another scalar.
+  const Type* WithScalar(const Type* shape, Scalar scalar);
+  const Type* Array(const Type* element, uint32_t count);
+  const Type* Object(const ObjectKind* kind, const Type* element, uint32_t count = 0);
+  const Type* Struct(const Record* record);
+  const Type* Enum(const Record* record);
+  const Type* Spirv(uint32_t opcode, llvm::ArrayRef<SpirvOperand> operands);
+  const Type* HeapElement(bool is_sampler);
+  // Adds modifiers; those of an array go to its element.
+  const Type* WithModifiers(const Type* type, uint8_t modifiers);
+
+  // The built-in struct called `name`, made from `fields` (names and types) on first use.
+  const Type* BuiltinStruct(llvm::StringRef name, llvm::ArrayRef<Field> fields);
+
+  // The type that a name such as "uint", "half3" or "min16float2x4" spells, or null.
+  const Type* ParseNumericName(llvm::StringRef name);
+
+ private:
+  using Key = std::tuple<Type::Kind, Scalar, uint8_t, uint32_t, uint32_t, uint32_t, const void*,
+                         const void*>;
+
+  const Type* Intern(const Type& type);
+
+  bool enable_16bit_types_;
+  std::map<Key, Type> types_;
+  std::map<std::string, Record, std::less<>> builtin_records_;
+  std::deque<std::vector<SpirvOperand>> operand_lists_;
+  const Type* error_;
+  const Type* void_;
+  const Type* string_;
+  const Type* scalars_[kScalarCount] = {};
+  const Type* small_vectors_[kScalarCount][4] = {};
+};
+
+// The size and alignment of a type packed as C would pack it, which `sizeof` and the templated
+// loads and stores of byte-address buffers use. A bool takes four bytes.
+struct Extent {
+  uint64_t size;
+  uint64_t alignment;
+};
+Extent PackedExtent(const Type* type);
+
+// The types of the members of a struct's IR type: its base, then its fields, with one for each run
+// of bit-fields.
+llvm::SmallVector<const Type*, 8> MemberTypes(const Record& record);
+
+}  // namespace weft::hlsl
+
+#endif  // PASSES_PARSE_HLSL_TYPES_TYPE_H_

@@ -1,0 +1,61 @@
+// Operations are calls to declared functions named `hlsl.<name>.<result>` (target-neutral) or
+// `spirv.<name>.<result>` (one SPIR-V instruction). They are variadic, so only the result type is
+// part of the name. docs/ir.md describes them.
+
+#ifndef PIPELINE_IR_OPERATIONS_H_
+#define PIPELINE_IR_OPERATIONS_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Instructions.h"
+
+namespace weft {
+
+// What an optimizer may assume of an operation; it becomes the declaration's LLVM attributes.
+enum class Effect : uint8_t {
+  kPure,              // a function of its operands; may be speculated
+  kReads,             // also reads memory
+  kWrites,            // has any side effect
+  kConvergent,        // a function of its operands in the lanes that run it together
+  kConvergentWrites,  // both, as a barrier
+};
+
+// Calls the operation `name`, such as "hlsl.all". A convergent call carries `token` if given.
+llvm::CallInst* CallOperation(llvm::IRBuilderBase& builder, llvm::StringRef name,
+                              llvm::Type* result, llvm::ArrayRef<llvm::Value*> operands,
+                              Effect effect, llvm::Value* token = nullptr);
+
+// "hlsl.all" for a call to, or the declaration of, `hlsl.all.i1`. Empty for any other value.
+llvm::StringRef OperationName(const llvm::Value* value);
+
+// The token in the call's `convergencectrl` bundle, or null.
+llvm::Value* ConvergenceToken(const llvm::CallBase& call);
+
+inline constexpr llvm::StringLiteral kHandleOperation = "hlsl.handle";
+inline constexpr llvm::StringLiteral kBufferOperation = "hlsl.buffer";
+inline constexpr llvm::StringLiteral kCounterOperation = "hlsl.counter";
+inline constexpr llvm::StringLiteral kAddressOperation = "hlsl.address";
+inline constexpr llvm::StringLiteral kNonUniformOperation = "hlsl.non_uniform";
+inline constexpr llvm::StringLiteral kPreciseOperation = "hlsl.precise";
+// The function that runs the initializers of static variables.
+inline constexpr llvm::StringLiteral kStaticInitializer = "weft.initialize_statics";
+
+// A resource as a value: `%"handle.Texture2D<float4>" = type { i32, i32 }`. It is plain data (which
+// resource, which element), so it may stand anywhere that a value may; passes treat it as a scalar.
+llvm::StructType* HandleType(llvm::LLVMContext& context, llvm::StringRef resource_type);
+bool IsHandleType(const llvm::Type* type);
+
+// The operands of `hlsl.handle(ptr @resource, i32 index)`.
+struct DirectHandle {
+  llvm::GlobalVariable* resource;
+  llvm::Value* index;
+};
+std::optional<DirectHandle> AsDirectHandle(llvm::Value* value);
+
+}  // namespace weft
+
+#endif  // PIPELINE_IR_OPERATIONS_H_

@@ -1,0 +1,16 @@
+// The one place where bytes from a file become text.
+
+#ifndef PIPELINE_SOURCE_TEXT_H_
+#define PIPELINE_SOURCE_TEXT_H_
+
+#include <string>
+
+namespace weft {
+
+// Gives UTF-8 with "\n" line ends and a final newline, from UTF-8 or UTF-16 with or without a
+// byte-order mark. A trailing Ctrl-Z goes. Bytes of other encodings stay, so comments may hold them.
+std::string DecodeSourceText(std::string bytes);
+
+}  // namespace weft
+
+#endif  // PIPELINE_SOURCE_TEXT_H_
