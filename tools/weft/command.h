@@ -1,0 +1,67 @@
+// A subcommand is one file in commands/, where the build finds it. commands/sim.cc ends with:
+//
+//   const Command& Sim() {  // in namespace weft::commands
+//     static constexpr Command kCommand = {.name = "sim", .summary = "...", .help = kHelp, .run = Run};
+//     return kCommand;
+//   }
+
+#ifndef TOOLS_WEFT_COMMAND_H_
+#define TOOLS_WEFT_COMMAND_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/Error.h"
+
+namespace weft {
+
+enum class ExitStatus {
+  kDone = 0,
+  kBadInput = 1,  // or an unmet expectation
+  kBadUsage = 2,
+  kFault = 70,  // in weft itself
+};
+
+// What follows a subcommand's name, with response files expanded. A subcommand takes its own flags
+// out, and may hand the rest to ParseCommandLine().
+class Arguments {
+ public:
+  explicit Arguments(std::vector<std::string> words) : words_(std::move(words)) {}
+
+  // Takes out each `name`, and tells whether there was one.
+  bool TakeSwitch(llvm::StringRef name);
+  // Takes out each `name=VALUE` and `name VALUE`, and gives the values. A last word that is `name`
+  // stays, to be reported with whatever else is left.
+  std::vector<std::string> TakeValues(llvm::StringRef name);
+  // The same, giving the last value.
+  std::optional<std::string> TakeValue(llvm::StringRef name);
+
+  const std::vector<std::string>& rest() const { return words_; }
+
+ private:
+  std::vector<std::string> words_;
+};
+
+struct Command {
+  std::string_view name;
+  std::string_view summary;  // one line, for `weft --help`
+  std::string_view help;     // for `weft NAME --help`: the usage, the flags and an example
+  ExitStatus (*run)(Arguments& arguments) = nullptr;
+};
+
+// One for each file of commands/, in alphabetical order. The build generates the definition.
+llvm::ArrayRef<const Command*> Commands();
+
+// Print "weft: error: ..." and return the status.
+ExitStatus Fail(ExitStatus status, const llvm::Twine& message);
+ExitStatus Fail(ExitStatus status, llvm::Error error);
+
+}  // namespace weft
+
+#endif  // TOOLS_WEFT_COMMAND_H_
