@@ -69,8 +69,9 @@ struct Options {
   std::vector<std::string> include_directories;
   unsigned hlsl_version = 2021;
   bool enable_16bit_types = false;
-  bool row_major = false;             // -Zpr
-  std::vector<std::string> warnings;  // what follows each -W, in order: "no-conversion", "error=..."
+  bool row_major = false;  // -Zpr
+  std::vector<std::string>
+      warnings;  // what follows each -W, in order: "no-conversion", "error=..."
   bool warnings_as_errors = false;
   bool no_warnings = false;
 

@@ -10,7 +10,8 @@ namespace weft {
 
 std::string DecodeSourceText(std::string bytes) {
   const llvm::ArrayRef<char> raw(bytes.data(), bytes.size());
-  if (std::string utf8; llvm::hasUTF16ByteOrderMark(raw) && llvm::convertUTF16ToUTF8String(raw, utf8)) {
+  if (std::string utf8;
+      llvm::hasUTF16ByteOrderMark(raw) && llvm::convertUTF16ToUTF8String(raw, utf8)) {
     bytes = std::move(utf8);
   }
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);

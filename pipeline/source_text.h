@@ -8,7 +8,8 @@
 namespace weft {
 
 // Gives UTF-8 with "\n" line ends and a final newline, from UTF-8 or UTF-16 with or without a
-// byte-order mark. A trailing Ctrl-Z goes. Bytes of other encodings stay, so comments may hold them.
+// byte-order mark. A trailing Ctrl-Z goes. Bytes of other encodings stay, so comments may hold
+// them.
 std::string DecodeSourceText(std::string bytes);
 
 }  // namespace weft

@@ -26,9 +26,9 @@ using Operands = llvm::SmallVector<llvm::Metadata*, 12>;
 enum TypeOperand : uint8_t { kKind, kTypeAttributes, kCount, kElement, kExtra, kFields };
 enum DeclarationOperand : uint8_t { kName, kType, kAttributes, kFile, kLine, kColumn, kParameters };
 
-constexpr std::array<llvm::StringLiteral, 12> kKindNames = {
-    "void",   "bool",  "int",    "uint",   "float",   "vector",
-    "matrix", "array", "struct", "object", "pointer", "spirv"};
+constexpr std::array<llvm::StringLiteral, 12> kKindNames = {"void",   "bool",   "int",     "uint",
+                                                            "float",  "vector", "matrix",  "array",
+                                                            "struct", "object", "pointer", "spirv"};
 
 llvm::Metadata* Number(llvm::LLVMContext& context, int64_t value) {
   return llvm::ConstantAsMetadata::get(

@@ -9,7 +9,8 @@
 
 namespace weft {
 
-// The value of the `hlsl.*` or `spirv.*` operation `name` on constants, or null if it does not fold.
+// The value of the `hlsl.*` or `spirv.*` operation `name` on constants, or null if it does not
+// fold.
 llvm::Constant* FoldOperation(llvm::StringRef name, llvm::Type* result,
                               llvm::ArrayRef<llvm::Constant*> operands);
 

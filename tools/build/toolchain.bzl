@@ -56,7 +56,8 @@ def _config_impl(ctx):
         target_cpu = "k8",
         target_libc = "glibc",
         target_system_name = "local",
-        cxx_builtin_include_directories = [prefix],
+        # Not the whole prefix: Bazel's output root is in it, and Bazel does not watch these folders.
+        cxx_builtin_include_directories = [prefix + "/include"],
         tool_paths = [tool_path(name = n, path = prefix + "/bin/" + t) for n, t in _TOOLS.items()],
         features = [
             feature(name = "opt"),

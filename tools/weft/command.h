@@ -1,8 +1,8 @@
 // A subcommand is one file in commands/, where the build finds it. commands/sim.cc ends with:
 //
 //   const Command& Sim() {  // in namespace weft::commands
-//     static constexpr Command kCommand = {.name = "sim", .summary = "...", .help = kHelp, .run = Run};
-//     return kCommand;
+//     static constexpr Command kCommand = {.name = "sim", .summary = "...", .help = kHelp, .run =
+//     Run}; return kCommand;
 //   }
 
 #ifndef TOOLS_WEFT_COMMAND_H_

@@ -12,7 +12,8 @@
 namespace weft {
 namespace {
 
-constexpr llvm::StringLiteral kUsage = R"(weft compiles HLSL and LLVM IR to SPIR-V, with the flags of `dxc -spirv`.
+constexpr llvm::StringLiteral kUsage =
+    R"(weft compiles HLSL and LLVM IR to SPIR-V, with the flags of `dxc -spirv`.
 
 usage: weft [FLAGS] FILE         HLSL, LLVM IR (.ll, .bc) or a saved unit; - is standard input
        weft COMMAND [ARGUMENTS]  see `weft COMMAND --help`

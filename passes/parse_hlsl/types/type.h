@@ -46,8 +46,8 @@ constexpr bool IsInteger(Scalar scalar) { return scalar != Scalar::kBool && !IsF
 constexpr bool IsLiteral(Scalar scalar) {
   return scalar == Scalar::kLiteralInt || scalar == Scalar::kLiteralFloat;
 }
-bool IsSigned(Scalar scalar);    // false for bool and the unsigned integers
-bool IsRelaxed(Scalar scalar);   // a minimum-precision type
+bool IsSigned(Scalar scalar);      // false for bool and the unsigned integers
+bool IsRelaxed(Scalar scalar);     // a minimum-precision type
 unsigned BitWidth(Scalar scalar);  // in the IR
 // The scalar type in which arithmetic on `a` and `b` is done.
 Scalar CommonScalar(Scalar a, Scalar b);
@@ -90,9 +90,9 @@ struct ObjectKind {
 struct Field {
   llvm::StringRef name;
   const Type* type = nullptr;
-  unsigned index = 0;      // of the IR struct's member that holds it
-  uint8_t bit_offset = 0;  // within that member
-  uint8_t bit_width = 0;   // 0 unless it is a bit-field
+  unsigned index = 0;                     // of the IR struct's member that holds it
+  uint8_t bit_offset = 0;                 // within that member
+  uint8_t bit_width = 0;                  // 0 unless it is a bit-field
   const Variable* declaration = nullptr;  // null in a built-in struct
 };
 
