@@ -1,4 +1,4 @@
-// How a pipeline is run and watched. Unlike Options, none of this is recorded in a unit.
+// How to run a pipeline, as opposed to what to compile: where to start and stop, and what to show.
 
 #ifndef PIPELINE_RUN_OPTIONS_H_
 #define PIPELINE_RUN_OPTIONS_H_
@@ -8,17 +8,43 @@
 #include <string>
 #include <vector>
 
+#include "llvm/Support/raw_ostream.h"
+
 namespace weft {
 
+enum class ExitStatus : uint8_t {
+  kDone = 0,
+  kBadInput = 1,  // or an unmet expectation
+  kBadUsage = 2,
+  kFault = 70,  // in weft itself
+};
+
+// A pass is named as "simplify" or, for its second occurrence, "simplify:2". In the lists a bare
+// name means every occurrence, and "all" every pass.
 struct RunOptions {
-  std::string pipeline;  // a Lua file; if empty, the target's stock pipeline
+  std::string pipeline;       // the path of a Lua script; the target's stock pipeline if empty
+  std::string pipeline_text;  // if not empty, the script itself, and `pipeline` only names it
+
+  std::string start_after;
   std::string stop_after;
-  std::vector<std::string> print_before;  // names of passes, or "all"
+  bool syntax_only = false;  // stops when the source is parsed
+  std::vector<std::string> skip;
+
+  std::vector<std::string> print_before;
   std::vector<std::string> print_after;
+  std::vector<std::string> print_cfg;
   bool print_changed = false;
   bool verify_each = false;
   bool time_passes = false;
-  std::string report;  // an HTML file to write
+  std::string report;  // the path of an HTML page to write
+
+  // Nothing is printed except to these, and what has no stream is dropped.
+  llvm::raw_ostream* log = nullptr;            // --print-* and --time-passes
+  llvm::raw_ostream* script_output = nullptr;  // Lua's `print`
+
+  // Turns a crash into ExitStatus::kFault and a reproducer file. This installs signal handlers for the
+  // whole process, so it is for programs and not for libraries.
+  bool catch_faults = false;
 };
 
 enum class DiagnosticFormat : uint8_t { kClang, kMsvc, kSarif };

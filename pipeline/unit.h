@@ -32,11 +32,21 @@ struct SourceFile {
 // Gives the bytes at a path, or nothing if there is no such file.
 using FileReader = std::function<std::optional<std::string>(llvm::StringRef path)>;
 
+enum class Language : uint8_t { kHlsl, kIr, kSpirv };
+
 struct Unit {
+  Unit() = default;
+  Unit(Unit&&) = default;
+  Unit& operator=(Unit&& other) noexcept;  // lets the module go before its context
+
   Options options;
-  llvm::Triple triple;  // for IR input, set by `parse-ir`
+  llvm::Triple triple;                  // in its canonical spelling; see pipeline/triple.h
+  Language language = Language::kHlsl;  // of the input
   Form form = Form::kSource;
-  Properties properties;
+  Properties properties;  // those known to hold; the runner verifies others when a pass needs them
+
+  std::string last_pass;         // as in "simplify:2"
+  std::string remaining_passes;  // only in a reproducer
 
   std::vector<SourceFile> files;  // the input first, then what it included
   FileReader read_file;           // for includes; the disk if empty

@@ -18,15 +18,9 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
+#include "pipeline/run_options.h"
 
 namespace weft {
-
-enum class ExitStatus {
-  kDone = 0,
-  kBadInput = 1,  // or an unmet expectation
-  kBadUsage = 2,
-  kFault = 70,  // in weft itself
-};
 
 // What follows a subcommand's name, with response files expanded. A subcommand takes its own flags
 // out, and may hand the rest to ParseCommandLine().

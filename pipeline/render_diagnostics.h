@@ -1,0 +1,25 @@
+// Diagnostics as text, for people, editors and CI.
+
+#ifndef PIPELINE_RENDER_DIAGNOSTICS_H_
+#define PIPELINE_RENDER_DIAGNOSTICS_H_
+
+#include <string>
+
+#include "llvm/ADT/ArrayRef.h"
+#include "pipeline/diagnostics.h"
+#include "pipeline/run_options.h"
+#include "pipeline/unit.h"
+
+namespace weft {
+
+// Source lines are quoted from `files`. A style that leaves colour open gets it if standard error
+// is a terminal. SARIF is one whole log, even of no diagnostics.
+std::string RenderDiagnostics(llvm::ArrayRef<Diagnostic> diagnostics,
+                              llvm::ArrayRef<SourceFile> files, const DiagnosticStyle& style = {});
+
+// Renders the unit's diagnostics to standard error.
+void PrintDiagnostics(const Unit& unit, const DiagnosticStyle& style = {});
+
+}  // namespace weft
+
+#endif  // PIPELINE_RENDER_DIAGNOSTICS_H_
