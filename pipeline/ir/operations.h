@@ -18,6 +18,7 @@ namespace weft {
 // What an optimizer may assume of an operation; it becomes the declaration's LLVM attributes.
 enum class Effect : uint8_t {
   kPure,              // a function of its operands; may be speculated
+  kLooksUp,           // the same, but only where the source asks: it reads a constant resource
   kReads,             // also reads memory
   kWrites,            // has any side effect
   kConvergent,        // a function of its operands in the lanes that run it together
