@@ -1,0 +1,307 @@
+// Gives every resource the set and the binding that DXC gives it. Resources that nothing uses take
+// part, since they decide what is free for the others, but are otherwise left as they are.
+//
+//   Texture2D t : register(t3, space1);      OpTypeImage, DescriptorSet 1, Binding 3
+//   AppendStructuredBuffer<int> a;       =>  DescriptorSet 0, Binding 0
+//   hlsl.counter(hlsl.handle(@a))            hlsl.buffer(hlsl.handle(@counter.var.a)), Binding 1
+//
+// When it is done, each used resource is a descriptor or a one-dimensional array of them. Images
+// and samplers have their SPIR-V types; buffers wait for lay-out-buffers.
+
+#include <vector>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/IRBuilder.h"
+#include "passes/bind_resources/opaque_types.h"
+#include "passes/bind_resources/resource.h"
+#include "passes/bind_resources/slots.h"
+#include "pipeline/ir/decorations.h"
+#include "pipeline/ir/operations.h"
+#include "pipeline/pass.h"
+#include "pipeline/unit.h"
+
+namespace weft::bind_resources {
+namespace {
+
+using Kind = DeclaredType::Kind;
+using spv::Decoration;
+using spv::StorageClass;
+
+constexpr llvm::StringLiteral kCombined = "vk::combinedimagesampler";
+
+// The blocks that the application reaches without a descriptor.
+std::optional<StorageClass> UnboundStorage(Attributes attributes) {
+  if (attributes.Has("vk::push_constant")) return StorageClass::PushConstant;
+  if (attributes.Has("vk::shader_record_ext") || attributes.Has("vk::shader_record_nv")) {
+    return StorageClass::ShaderRecordBufferKHR;
+  }
+  return std::nullopt;
+}
+
+llvm::SmallVector<llvm::CallInst*, 4> CounterUses(llvm::GlobalVariable& buffer) {
+  llvm::SmallVector<llvm::CallInst*, 4> calls;
+  for (llvm::User* handle : buffer.users()) {
+    if (!AsDirectHandle(handle)) continue;
+    for (llvm::User* user : handle->users()) {
+      if (OperationName(user) == kCounterOperation)
+        calls.push_back(llvm::cast<llvm::CallInst>(user));
+    }
+  }
+  return calls;
+}
+
+DeclaredType InOneDimension(DeclaredType declared, DeclaredType element) {
+  return declared.Is(Kind::kArray) ? DeclaredType::Array(element, ElementCount(declared)) : element;
+}
+
+// As DXC spells it for reflection: "structuredbuffer:<Light>".
+std::string UserType(const Resource& resource) {
+  const DeclaredType element = resource.declaration.type().Innermost().element();
+  const std::string kind = resource.kind().lower();
+  if (element.Is(Kind::kVoid) || kind == "cbuffer" || kind == "tbuffer") return kind;
+  return kind + ":<" + element.ToString() + ">";
+}
+
+class Binder {
+ public:
+  explicit Binder(Unit& unit) : unit_(unit), module_(*unit.ir) {}
+
+  Outcome Run() {
+    for (llvm::Function& function : module_) {
+      if (ExecutionModelOf(function)) entries_.push_back(&function);
+    }
+    if (!Collect() || !AssignSlots(unit_, resources_)) return Outcome::kFailed;
+    for (const Resource& resource : resources_) {
+      if (!Combine(resource)) return Outcome::kFailed;
+    }
+    for (const Resource& resource : resources_) {
+      if (!resource.is_counter && IsWanted(resource) && !Lower(resource)) return Outcome::kFailed;
+    }
+    for (const Resource& resource : resources_) {
+      if (resource.is_counter) LowerCounter(resource);
+    }
+    return ChangedIf(changed_ || !resources_.empty());
+  }
+
+ private:
+  bool Fail(Declaration at, const llvm::Twine& message) {
+    unit_.Error(at.location(), message);
+    return false;
+  }
+
+  // Subpass inputs take no binding in stages that cannot read them.
+  bool TakesBinding(const Resource& resource) const {
+    return !resource.kind().starts_with("SubpassInput") || !resource.global->use_empty() ||
+           unit_.options.stage == "ps";
+  }
+
+  bool Collect() {
+    std::vector<Resource> late_counters;
+    for (llvm::GlobalVariable& global : module_.globals()) {
+      const std::optional<Declaration> declaration = Declaration::Of(global);
+      if (!declaration) continue;
+      if (!declaration->type().Innermost().Is(Kind::kObject)) {
+        BindSpecializationConstant(global, declaration->attributes());
+        continue;
+      }
+      const Attributes attributes = declaration->attributes();
+      const Resource resource = {&global, *declaration};
+      if (!global.isDeclaration() || attributes.Has("pointee") || !TakesBinding(resource) ||
+          FindDecoration(attributes, Decoration::Binding)) {
+        continue;
+      }
+      if (const std::optional<StorageClass> storage = UnboundStorage(attributes)) {
+        if (!LowerUnbound(resource, *storage)) return false;
+        continue;
+      }
+      resources_.push_back(resource);
+      const llvm::StringRef kind = resource.kind();
+      if (kind.starts_with("Append") || kind.starts_with("Consume")) {
+        resources_.push_back({&global, *declaration, true});
+      } else if (attributes.Has("counter") || !CounterUses(global).empty()) {
+        late_counters.push_back({&global, *declaration, true});
+      }
+    }
+    const auto rank = [](const Resource& counter) {
+      return counter.declaration.attributes().Int("counter").value_or(INT64_MAX);
+    };
+    llvm::stable_sort(late_counters,
+                      [&](const Resource& a, const Resource& b) { return rank(a) < rank(b); });
+    llvm::append_range(resources_, late_counters);
+    return true;
+  }
+
+  void BindSpecializationConstant(llvm::GlobalVariable& global, Attributes attributes) {
+    const std::optional<int64_t> id = attributes.Int("vk::constant_id");
+    if (!id || FindDecoration(attributes, Decoration::SpecId)) return;
+    Decorate(global, Decoration::SpecId, {*id});
+    changed_ = true;
+  }
+
+  bool LowerUnbound(const Resource& resource, StorageClass storage) {
+    const Declaration declaration = resource.declaration;
+    const char* what =
+        storage == StorageClass::PushConstant ? "a push constant" : "a shader record";
+    if (declaration.type().Is(Kind::kArray) ||
+        (resource.kind() != "ConstantBuffer" && resource.kind() != "cbuffer")) {
+      return Fail(declaration, llvm::Twine(what) + " must be one struct or constant buffer");
+    }
+    if (declaration.attributes().Has("vk::binding")) {
+      return Fail(declaration, llvm::Twine(what) + " cannot have a vk::binding");
+    }
+    if (storage == StorageClass::PushConstant && !resource.global->use_empty()) {
+      if (push_constant_ && entries_.size() == 1) {
+        Fail(declaration, "a shader can use only one push constant block");
+        unit_.Note(push_constant_->location(), "the other one is here");
+        return false;
+      }
+      push_constant_ = declaration;
+    }
+    if (!declaration.attributes().Has("storage")) {
+      declaration.With("storage", {storage}).AttachTo(*resource.global);
+      changed_ = true;
+    }
+    return true;
+  }
+
+  // The sampler of a combined image sampler becomes another name for the texture.
+  bool Combine(const Resource& sampler) {
+    if (!sampler.declaration.attributes().Has(kCombined) ||
+        !sampler.kind().starts_with("Sampler")) {
+      return true;
+    }
+    const auto texture = llvm::find_if(resources_, [&](const Resource& other) {
+      return other.declaration.attributes().Has(kCombined) && other.kind().starts_with("Texture") &&
+             other.slot->set == sampler.slot->set && other.slot->binding == sampler.slot->binding;
+    });
+    if (texture == resources_.end()) {
+      return Fail(sampler.declaration, "no texture with vk::combinedImageSampler has set " +
+                                           llvm::Twine(sampler.slot->set) + " and binding " +
+                                           llvm::Twine(sampler.slot->binding));
+    }
+    for (llvm::User* handle : sampler.global->users()) {
+      for (llvm::User* user : handle->users()) {
+        if (!FollowsTexture(*llvm::cast<llvm::Instruction>(user), handle, *texture)) return false;
+      }
+    }
+    for (llvm::User* handle : llvm::make_early_inc_range(sampler.global->users())) {
+      for (llvm::Use& use : llvm::make_early_inc_range(handle->uses())) {
+        use.set(use.getUser()->getOperand(use.getOperandNo() - 1));
+      }
+      llvm::cast<llvm::Instruction>(handle)->eraseFromParent();
+    }
+    return true;
+  }
+
+  // Whether `user` takes the sampler right after its own texture.
+  bool FollowsTexture(llvm::Instruction& user, llvm::Value* sampler, const Resource& texture) {
+    const auto* use = llvm::find(user.operands(), sampler);
+    const std::optional<DirectHandle> image =
+        use != user.op_begin() ? AsDirectHandle(*std::prev(use)) : std::nullopt;
+    if (image && image->resource == texture.global) return true;
+    unit_.Error(user, "this sampler is combined with '" + texture.declaration.name() +
+                          "', and can sample no other texture");
+    return false;
+  }
+
+  bool IsWanted(const Resource& resource) const {
+    if (!resource.global->use_empty()) return true;
+    const Attributes attributes = resource.declaration.attributes();
+    return unit_.options.preserve_bindings && !attributes.Has("unused") &&
+           !(attributes.Has(kCombined) && resource.kind().starts_with("Sampler"));
+  }
+
+  void Bind(llvm::GlobalVariable& global, BindingSlot slot) {
+    Decorate(global, Decoration::DescriptorSet, {slot.set});
+    Decorate(global, Decoration::Binding, {slot.binding});
+    if (!unit_.options.preserve_bindings) return;
+    for (llvm::Function* entry : entries_) {
+      SetAttributes(*entry, AttributesOf(*entry).With("interface", {&global}));
+    }
+  }
+
+  bool Lower(const Resource& resource) {
+    Declaration declaration = resource.declaration;
+    const DeclaredType object = declaration.type().Innermost();
+    std::optional<DeclaredType> element = object;
+    if (!IsBlock(resource)) {
+      element = OpaqueType(unit_, resource);
+      if (!element) return false;
+      declaration = declaration.With("storage", {StorageClass::UniformConstant});
+    }
+    llvm::GlobalVariable& global = *resource.global;
+    declaration.WithType(InOneDimension(declaration.type(), *element)).AttachTo(global);
+    Bind(global, *resource.slot);
+
+    if (resource.kind().starts_with("SubpassInput")) {
+      const std::optional<int64_t> index =
+          declaration.attributes().Int("vk::input_attachment_index");
+      if (!index) return Fail(declaration, "a subpass input needs vk::input_attachment_index");
+      Decorate(global, Decoration::InputAttachmentIndex, {*index});
+    }
+    // The interlock orders accesses, but only coherent ones become visible across it.
+    if (object.attributes().Has("globallycoherent") ||
+        declaration.attributes().Has("globallycoherent") ||
+        resource.kind().starts_with("RasterizerOrdered")) {
+      Decorate(global, Decoration::Coherent);
+    }
+    if (unit_.options.reflect && !resource.kind().starts_with("Sampler")) {
+      Decorate(global, Decoration::UserTypeGOOGLE, {llvm::StringRef(UserType(resource))});
+    }
+    return true;
+  }
+
+  // A counter is a buffer of its own, or an array of them beside an array of buffers.
+  void LowerCounter(const Resource& resource) {
+    const llvm::SmallVector<llvm::CallInst*, 4> uses = CounterUses(*resource.global);
+    if (uses.empty() && !(unit_.options.preserve_bindings && IsWanted(resource))) return;
+    llvm::LLVMContext& context = module_.getContext();
+    const DeclaredType object =
+        DeclaredType::Object("ACSBuffer.counter", DeclaredType::Scalar(context, Kind::kInt));
+    const Declaration buffer = resource.declaration;
+    const Declaration declaration = Declaration::Get("counter.var." + buffer.name().str(),
+                                                     InOneDimension(buffer.type(), object),
+                                                     Attributes::Get(context), buffer.location());
+    llvm::GlobalVariable* counter =
+        AddDeclaredGlobal(module_, declaration, declaration.type().ValueType());
+    Bind(*counter, *resource.slot);
+    if (unit_.options.reflect) Decorate(*resource.global, Decoration::CounterBuffer, {counter});
+
+    for (llvm::CallInst* use : uses) {
+      llvm::IRBuilder<> builder(use);
+      auto* handle = llvm::cast<llvm::CallInst>(use->getArgOperand(0));
+      llvm::CallInst* own = CallOperation(builder, kHandleOperation, object.ValueType(),
+                                          {counter, handle->getArgOperand(1)}, Effect::kPure);
+      own->copyMetadata(*handle);
+      use->replaceAllUsesWith(
+          CallOperation(builder, kBufferOperation, use->getType(), {own}, Effect::kPure));
+      use->eraseFromParent();
+      if (handle->use_empty()) handle->eraseFromParent();
+    }
+  }
+
+  Unit& unit_;
+  llvm::Module& module_;
+  llvm::SmallVector<llvm::Function*, 2> entries_;
+  std::vector<Resource> resources_;  // in the order in which they take free bindings
+  std::optional<Declaration> push_constant_;
+  bool changed_ = false;
+};
+
+Outcome Run(Unit& unit, const PassArguments& /*arguments*/) { return Binder(unit).Run(); }
+
+}  // namespace
+}  // namespace weft::bind_resources
+
+namespace weft::passes {
+
+const Pass& BindResources() {
+  static constexpr Pass kPass = {
+      .name = "bind-resources",
+      .summary = "Give resources their sets and bindings, and images their types",
+      .run = bind_resources::Run,
+  };
+  return kPass;
+}
+
+}  // namespace weft::passes

@@ -1,0 +1,190 @@
+#include "passes/bind_resources/opaque_types.h"
+
+#include <array>
+
+#include "llvm/ADT/STLExtras.h"
+#include "spirv/unified1/spirv.hpp11"
+
+namespace weft::bind_resources {
+namespace {
+
+using Kind = DeclaredType::Kind;
+using enum spv::ImageFormat;
+
+struct Format {
+  llvm::StringLiteral name;  // as in [[vk::image_format]]
+  spv::ImageFormat format;
+  Kind kind;
+  unsigned components = 0;  // if it is the format of the element type with this many
+  unsigned width = 32;      // of that type's scalars
+};
+
+constexpr auto kFormats = std::to_array<Format>({
+    {"rgba32f", Rgba32f, Kind::kFloat, 4},
+    {"rg32f", Rg32f, Kind::kFloat, 2},
+    {"r32f", R32f, Kind::kFloat, 1},
+    {"rgba16f", Rgba16f, Kind::kFloat, 4, 16},
+    {"rg16f", Rg16f, Kind::kFloat, 2, 16},
+    {"r16f", R16f, Kind::kFloat, 1, 16},
+    {"r11g11b10f", R11fG11fB10f, Kind::kFloat},
+    {"rgb10a2", Rgb10A2, Kind::kFloat},
+    {"rgba16", Rgba16, Kind::kFloat},
+    {"rg16", Rg16, Kind::kFloat},
+    {"r16", R16, Kind::kFloat},
+    {"rgba8", Rgba8, Kind::kFloat},
+    {"rg8", Rg8, Kind::kFloat},
+    {"r8", R8, Kind::kFloat},
+    {"rgba16snorm", Rgba16Snorm, Kind::kFloat},
+    {"rg16snorm", Rg16Snorm, Kind::kFloat},
+    {"r16snorm", R16Snorm, Kind::kFloat},
+    {"rgba8snorm", Rgba8Snorm, Kind::kFloat},
+    {"rg8snorm", Rg8Snorm, Kind::kFloat},
+    {"r8snorm", R8Snorm, Kind::kFloat},
+    {"rgba32i", Rgba32i, Kind::kInt, 4},
+    {"rg32i", Rg32i, Kind::kInt, 2},
+    {"r32i", R32i, Kind::kInt, 1},
+    {"rgba16i", Rgba16i, Kind::kInt, 4, 16},
+    {"rg16i", Rg16i, Kind::kInt, 2, 16},
+    {"r16i", R16i, Kind::kInt, 1, 16},
+    {"rgba8i", Rgba8i, Kind::kInt},
+    {"rg8i", Rg8i, Kind::kInt},
+    {"r8i", R8i, Kind::kInt},
+    {"r64i", R64i, Kind::kInt, 1, 64},
+    {"rgba32ui", Rgba32ui, Kind::kUint, 4},
+    {"rg32ui", Rg32ui, Kind::kUint, 2},
+    {"r32ui", R32ui, Kind::kUint, 1},
+    {"rgba16ui", Rgba16ui, Kind::kUint, 4, 16},
+    {"rg16ui", Rg16ui, Kind::kUint, 2, 16},
+    {"r16ui", R16ui, Kind::kUint, 1, 16},
+    {"rgb10a2ui", Rgb10a2ui, Kind::kUint},
+    {"rgba8ui", Rgba8ui, Kind::kUint},
+    {"rg8ui", Rg8ui, Kind::kUint},
+    {"r8ui", R8ui, Kind::kUint},
+    {"r64ui", R64ui, Kind::kUint, 1, 64},
+});
+
+// The first that the name of the resource type contains.
+constexpr auto kDimensions = std::to_array<std::pair<llvm::StringLiteral, spv::Dim>>({
+    {"Texture1D", spv::Dim::Dim1D},
+    {"Texture2D", spv::Dim::Dim2D},
+    {"Texture3D", spv::Dim::Dim3D},
+    {"TextureCube", spv::Dim::Cube},
+    {"SubpassInput", spv::Dim::SubpassData},
+    {"Buffer", spv::Dim::Buffer},
+});
+
+struct Texel {
+  DeclaredType scalar;
+  uint64_t components;
+};
+
+// A struct's scalars are all of one type.
+Texel TexelOf(DeclaredType type) {
+  if (type.Is(Kind::kVoid)) return {DeclaredType::Scalar(type.context(), Kind::kFloat), 4};
+  if (type.Is(Kind::kStruct) && type.count() != 0) {
+    Texel texel = {TexelOf(type.field(0).type()).scalar, 0};
+    for (const Declaration field : type.fields())
+      texel.components += TexelOf(field.type()).components;
+    return texel;
+  }
+  if (!type.Is(Kind::kVector) && !type.Is(Kind::kMatrix) && !type.Is(Kind::kArray))
+    return {type, 1};
+  Texel texel = TexelOf(type.element());
+  texel.components *= uint64_t{type.count()} * (type.Is(Kind::kMatrix) ? type.columns() : 1);
+  return texel;
+}
+
+// Vulkan's images give 32 or 64 bits, whatever they hold.
+DeclaredType SampledType(DeclaredType scalar) {
+  if (scalar.Is(Kind::kBool)) return DeclaredType::Scalar(scalar.context(), Kind::kUint);
+  return DeclaredType::Scalar(scalar.context(), scalar.kind(), std::max(scalar.width(), 32U));
+}
+
+spv::ImageFormat ImpliedFormat(Texel texel) {
+  const Attributes attributes = texel.scalar.attributes();
+  const unsigned width =
+      attributes.Has("relaxed") || attributes.Has("half") ? 16 : texel.scalar.width();
+  for (const Format& row : kFormats) {
+    if (texel.scalar.Is(row.kind) && row.components == texel.components && row.width == width) {
+      return row.format;
+    }
+  }
+  return Unknown;
+}
+
+std::optional<spv::ImageFormat> NamedFormat(Unit& unit, Declaration declaration,
+                                            llvm::StringRef name, DeclaredType sampled) {
+  if (name.equals_insensitive("unknown")) return Unknown;
+  const auto* row =
+      llvm::find_if(kFormats, [&](const Format& f) { return name.equals_insensitive(f.name); });
+  if (row == kFormats.end()) {
+    unit.Error(declaration.location(), "unknown image format '" + name + "'");
+    return std::nullopt;
+  }
+  if (!sampled.Is(row->kind) || (sampled.width() == 64) != (row->width == 64)) {
+    unit.Error(declaration.location(),
+               "image format '" + name + "' does not hold '" + sampled.ToString() + "'");
+    return std::nullopt;
+  }
+  return row->format;
+}
+
+DeclaredType SpirvType(llvm::LLVMContext& context, spv::Op opcode,
+                       llvm::ArrayRef<AttributeArgument> operands = {}) {
+  return DeclaredType::Spirv(context, static_cast<unsigned>(opcode), operands);
+}
+
+std::optional<DeclaredType> ImageType(Unit& unit, const Resource& resource, spv::Dim dimension) {
+  const Declaration declaration = resource.declaration;
+  const llvm::StringRef kind = resource.kind();
+  const Texel texel = TexelOf(declaration.type().Innermost().element());
+  if (!texel.scalar.IsScalar() || (texel.scalar.Is(Kind::kFloat) && texel.scalar.width() == 64)) {
+    unit.Error(declaration.location(), "Vulkan has no image of '" + texel.scalar.ToString() + "'");
+    return std::nullopt;
+  }
+  const DeclaredType sampled = SampledType(texel.scalar);
+  const bool is_writable = kind.starts_with("RW") || kind.starts_with("RasterizerOrdered");
+  std::optional<spv::ImageFormat> format = Unknown;
+  if (const std::optional<llvm::StringRef> name =
+          declaration.attributes().String("vk::image_format")) {
+    format = NamedFormat(unit, declaration, *name, sampled);
+    if (!format) return std::nullopt;
+  } else if ((is_writable || kind == "Buffer") && !unit.options.unknown_image_format) {
+    format = ImpliedFormat(texel);
+  }
+  constexpr int kMayBeDepth = 2;
+  const int usage = is_writable || dimension == spv::Dim::SubpassData ? 2 : 1;
+  const DeclaredType image = SpirvType(sampled.context(), spv::Op::OpTypeImage,
+                                       {sampled, dimension, kMayBeDepth, kind.ends_with("Array"),
+                                        kind.contains("MS"), usage, *format});
+  const bool is_combined =
+      kind.starts_with("SampledTexture") ||
+      (kind.starts_with("Texture") && declaration.attributes().Has("vk::combinedimagesampler"));
+  return is_combined ? SpirvType(sampled.context(), spv::Op::OpTypeSampledImage, {image}) : image;
+}
+
+}  // namespace
+
+bool IsBlock(const Resource& resource) {
+  const llvm::StringRef kind = resource.kind();
+  return kind.ends_with("StructuredBuffer") || kind.ends_with("ByteAddressBuffer") ||
+         llvm::is_contained({"cbuffer", "tbuffer", "ConstantBuffer", "TextureBuffer"}, kind);
+}
+
+std::optional<DeclaredType> OpaqueType(Unit& unit, const Resource& resource) {
+  const llvm::StringRef kind = resource.kind();
+  llvm::LLVMContext& context = resource.declaration.context();
+  if (kind.starts_with("Sampler")) return SpirvType(context, spv::Op::OpTypeSampler);
+  if (kind == "RaytracingAccelerationStructure") {
+    return SpirvType(context, spv::Op::OpTypeAccelerationStructureKHR);
+  }
+  for (const auto& [name, dimension] : kDimensions) {
+    if (kind.contains(name) && !kind.starts_with("Feedback")) {
+      return ImageType(unit, resource, dimension);
+    }
+  }
+  unit.Error(resource.declaration.location(), "Vulkan has no resource like '" + kind + "'");
+  return std::nullopt;
+}
+
+}  // namespace weft::bind_resources

@@ -1,0 +1,21 @@
+// The SPIR-V types of textures, typed buffers, samplers and acceleration structures.
+
+#ifndef PASSES_BIND_RESOURCES_OPAQUE_TYPES_H_
+#define PASSES_BIND_RESOURCES_OPAQUE_TYPES_H_
+
+#include <optional>
+
+#include "passes/bind_resources/resource.h"
+#include "pipeline/unit.h"
+
+namespace weft::bind_resources {
+
+// Whether the resource is memory with a layout, and so is left to lay-out-buffers.
+bool IsBlock(const Resource& resource);
+
+// The type of one descriptor of any other resource. Gives nothing after reporting an error.
+std::optional<DeclaredType> OpaqueType(Unit& unit, const Resource& resource);
+
+}  // namespace weft::bind_resources
+
+#endif  // PASSES_BIND_RESOURCES_OPAQUE_TYPES_H_

@@ -1,0 +1,40 @@
+// What bind-resources knows of one descriptor, or one array of them.
+
+#ifndef PASSES_BIND_RESOURCES_RESOURCE_H_
+#define PASSES_BIND_RESOURCES_RESOURCE_H_
+
+#include <optional>
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/IR/GlobalVariable.h"
+#include "pipeline/ir/declaration.h"
+#include "pipeline/options.h"
+
+namespace weft::bind_resources {
+
+struct Resource {
+  // "Texture2D", "cbuffer" and so on, without "vk::".
+  llvm::StringRef kind() const {
+    llvm::StringRef name = declaration.type().Innermost().name();
+    name.consume_front("vk::");
+    return name;
+  }
+
+  llvm::GlobalVariable* global;  // for a counter, its buffer's
+  Declaration declaration;
+  bool is_counter = false;
+  std::optional<BindingSlot> slot = std::nullopt;
+};
+
+// The elements in all dimensions of an array: 0 if it is unbounded, and 1 for no array.
+inline uint64_t ElementCount(DeclaredType type) {
+  uint64_t count = 1;
+  for (; type.Is(DeclaredType::Kind::kArray); type = type.element()) {
+    count = std::min<uint64_t>(count * type.count(), UINT32_MAX);
+  }
+  return count;
+}
+
+}  // namespace weft::bind_resources
+
+#endif  // PASSES_BIND_RESOURCES_RESOURCE_H_

@@ -1,0 +1,228 @@
+// Turns each used buffer into the block that the application fills, with DXC's offsets and strides
+// for the -fvk-use-*-layout in force.
+//
+//   StructuredBuffer<S> b;         struct {                       BufferBlock, wrapper
+//   struct S { bool on;       =>     struct { uint on;            Offset 0
+//              float3 v; };                   float3 v; } [];     Offset 4; ArrayStride 16
+//                                  }                              Offset 0, NonWritable
+//
+// When it is done, no used global has an object type.
+
+#include <string>
+
+#include "llvm/ADT/STLExtras.h"
+#include "passes/lay_out_buffers/layout.h"
+#include "passes/lay_out_buffers/transposed_matrices.h"
+#include "pipeline/ir/decorations.h"
+#include "pipeline/ir/operations.h"
+#include "pipeline/pass.h"
+#include "pipeline/unit.h"
+
+namespace weft::lay_out_buffers {
+namespace {
+
+using Kind = DeclaredType::Kind;
+using spv::Decoration;
+using spv::StorageClass;
+
+// What `hlsl.buffer` points to, or nothing for an object that is no buffer.
+std::optional<DeclaredType> ContentsOf(DeclaredType object) {
+  const llvm::StringRef kind = object.name();
+  if (kind.ends_with("ByteAddressBuffer")) {
+    return DeclaredType::Array(DeclaredType::Scalar(object.context(), Kind::kUint), 0);
+  }
+  if (object.element().Is(Kind::kVoid)) return std::nullopt;
+  if (kind.ends_with("StructuredBuffer")) return DeclaredType::Array(object.element(), 0);
+  const bool is_buffer = llvm::is_contained(
+      {"cbuffer", "tbuffer", "ConstantBuffer", "TextureBuffer", "ACSBuffer.counter"}, kind);
+  return is_buffer ? std::optional(object.element()) : std::nullopt;
+}
+
+Usage UsageOf(Declaration buffer) {
+  const llvm::StringRef kind = buffer.type().Innermost().name();
+  if (buffer.attributes().Has("storage")) return Usage::kStorageBuffer;
+  if (kind == "cbuffer" || kind == "ConstantBuffer") return Usage::kConstantBuffer;
+  return kind == "tbuffer" || kind == "TextureBuffer" ? Usage::kTextureBuffer
+                                                      : Usage::kStorageBuffer;
+}
+
+// The names that tools which reflect DXC's modules know.
+std::string BlockName(Declaration buffer) {
+  const DeclaredType object = buffer.type().Innermost();
+  if (object.name() == "cbuffer" || object.name() == "tbuffer")
+    return "type." + buffer.name().str();
+  std::string name = "type." + (buffer.attributes().Has("vk::push_constant") ? "PushConstant"
+                                                                             : object.name().str());
+  if (!object.element().Is(Kind::kVoid) && !object.name().contains('.')) {
+    name += "." + object.element().ToString();
+  }
+  return name;
+}
+
+// The calls that give pointers into a buffer, or to a pointee.
+llvm::SmallVector<llvm::Value*, 8> RootsOf(llvm::GlobalVariable& global) {
+  llvm::SmallVector<llvm::Value*, 8> roots;
+  for (llvm::User* user : global.users()) {
+    if (OperationName(user) == kAddressOperation) roots.push_back(user);
+    if (!AsDirectHandle(user)) continue;
+    for (llvm::User* access : user->users()) {
+      if (OperationName(access) == kBufferOperation) roots.push_back(access);
+    }
+  }
+  return roots;
+}
+
+class Planner {
+ public:
+  explicit Planner(Unit& unit)
+      : unit_(unit),
+        transposer_(unit),
+        storage_(unit, RuleFor(unit.options.layout, Usage::kStorageBuffer)),
+        constant_(unit, RuleFor(unit.options.layout, Usage::kConstantBuffer), &storage_),
+        texture_(unit, RuleFor(unit.options.layout, Usage::kTextureBuffer), &storage_) {}
+
+  Outcome LayOut(llvm::GlobalVariable& global, Declaration declaration) {
+    const Attributes attributes = declaration.attributes();
+    std::optional<Declaration> result;
+    if (attributes.Has("per_task")) {
+      result = TaskBlock(global, declaration);
+    } else if (attributes.Has("pointee") && !attributes.Has("storage")) {
+      result = Pointee(global, declaration);
+    } else if (const DeclaredType object = declaration.type().Innermost();
+               object.Is(Kind::kObject)) {
+      const std::optional<DeclaredType> contents = ContentsOf(object);
+      if (!contents) return Outcome::kUnchanged;
+      result = Buffer(global, declaration, *contents);
+    } else {
+      return Outcome::kUnchanged;
+    }
+    if (!result) return Outcome::kFailed;
+    result->AttachTo(global);
+    return Outcome::kChanged;
+  }
+
+ private:
+  LayoutCache& CacheFor(Usage usage) {
+    if (usage == Usage::kStorageBuffer) return storage_;
+    return usage == Usage::kConstantBuffer ? constant_ : texture_;
+  }
+
+  std::optional<DeclaredType> Transposed(llvm::GlobalVariable& global, DeclaredType contents) {
+    const DeclaredType stored = transposer_.StoredType(contents);
+    if (stored == contents) return stored;
+    for (llvm::Value* root : RootsOf(global)) {
+      if (!transposer_.Rewrite(*root, contents)) return std::nullopt;
+    }
+    return stored;
+  }
+
+  // A block is a struct, so anything else becomes the only field of one.
+  static DeclaredType AsStruct(DeclaredType contents, Declaration owner) {
+    if (contents.Is(Kind::kStruct)) return contents;
+    llvm::LLVMContext& context = contents.context();
+    const Attributes none = Attributes::Get(context);
+    return DeclaredType::Struct(context, "",
+                                {Declaration::Get("", contents, none, owner.location())})
+        .WithAttributes(none.With("wrapper"));
+  }
+
+  static DeclaredType Block(DeclaredType laid_out, llvm::StringRef name, Decoration block,
+                            std::optional<Decoration> on_fields) {
+    llvm::SmallVector<Declaration, 8> fields = laid_out.fields();
+    for (Declaration& field : fields) {
+      if (on_fields) field = field.WithAttributes(Decorated(field.attributes(), *on_fields));
+    }
+    return DeclaredType::Struct(laid_out.context(), name, fields)
+        .WithAttributes(Decorated(laid_out.attributes(), block));
+  }
+
+  std::optional<Declaration> Buffer(llvm::GlobalVariable& global, Declaration buffer,
+                                    DeclaredType contents) {
+    const Usage usage = UsageOf(buffer);
+    const std::optional<DeclaredType> stored = Transposed(global, contents);
+    if (!stored) return std::nullopt;
+    const std::optional<Layout> layout = CacheFor(usage).Of(AsStruct(*stored, buffer), buffer);
+    if (!layout) return std::nullopt;
+
+    Decoration block = Decoration::Block;
+    const std::string name = BlockName(buffer);
+    if (!buffer.attributes().Has("storage")) {
+      // Before SPIR-V 1.4, a storage buffer is a uniform one with another decoration.
+      const bool has_class = unit_.SpirvVersion() >= 0x00010400;
+      const bool is_storage = usage != Usage::kConstantBuffer;
+      if (is_storage && !has_class) block = Decoration::BufferBlock;
+      buffer = buffer.With("storage", {is_storage && has_class ? StorageClass::StorageBuffer
+                                                               : StorageClass::Uniform});
+    }
+    const llvm::StringRef kind = buffer.type().Innermost().name();
+    const bool is_read_only =
+        usage == Usage::kTextureBuffer || kind == "StructuredBuffer" || kind == "ByteAddressBuffer";
+    const DeclaredType type =
+        Block(layout->type, name, block,
+              is_read_only ? std::optional(Decoration::NonWritable) : std::nullopt);
+    return buffer.WithType(buffer.type().Is(Kind::kArray) ? buffer.type().WithElement(type) : type);
+  }
+
+  std::optional<Declaration> Pointee(llvm::GlobalVariable& global, Declaration pointee) {
+    const std::optional<DeclaredType> stored = Transposed(global, pointee.type());
+    if (!stored) return std::nullopt;
+    // Only a member can say how a matrix lies.
+    const bool needs_member = stored->Innermost().Is(Kind::kMatrix);
+    const std::optional<Layout> layout =
+        storage_.Of(needs_member ? AsStruct(*stored, pointee) : *stored, pointee);
+    if (!layout) return std::nullopt;
+    return pointee.WithType(layout->type).With("storage", {StorageClass::PhysicalStorageBuffer});
+  }
+
+  // The payload of SPV_NV_mesh_shader is a block of inputs or outputs.
+  std::optional<Declaration> TaskBlock(llvm::GlobalVariable& global, Declaration payload) {
+    if (!payload.type().Is(Kind::kStruct)) {
+      unit_.Error(payload.location(), "a mesh payload must be a struct");
+      return std::nullopt;
+    }
+    const DeclaredType stored = transposer_.StoredType(payload.type());
+    if (stored != payload.type() && !transposer_.Rewrite(global, payload.type()))
+      return std::nullopt;
+    const std::optional<Layout> layout = storage_.Of(stored, payload);
+    if (!layout) return std::nullopt;
+    return payload
+        .WithType(Block(layout->type, stored.name(), Decoration::Block, Decoration::PerTaskNV))
+        .WithAttributes(payload.attributes().Without("per_task"));
+  }
+
+  Unit& unit_;
+  Transposer transposer_;
+  LayoutCache storage_;
+  LayoutCache constant_;
+  LayoutCache texture_;
+};
+
+Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
+  Planner planner(unit);
+  bool changed = false;
+  for (llvm::GlobalVariable& global : unit.ir->globals()) {
+    if (global.use_empty() && !unit.options.preserve_bindings) continue;
+    const std::optional<Declaration> declaration = Declaration::Of(global);
+    if (!declaration || !global.isDeclaration()) continue;
+    const Outcome outcome = planner.LayOut(global, *declaration);
+    if (outcome == Outcome::kFailed) return outcome;
+    changed |= outcome == Outcome::kChanged;
+  }
+  return ChangedIf(changed);
+}
+
+}  // namespace
+}  // namespace weft::lay_out_buffers
+
+namespace weft::passes {
+
+const Pass& LayOutBuffers() {
+  static constexpr Pass kPass = {
+      .name = "lay-out-buffers",
+      .summary = "Turn buffers into blocks with offsets and strides",
+      .run = lay_out_buffers::Run,
+  };
+  return kPass;
+}
+
+}  // namespace weft::passes

@@ -1,0 +1,129 @@
+// Some of a stage's inputs and outputs are reached from deep inside the user's functions. Once
+// those are inlined, it is plain which variables each operation means.
+//
+//   stream.Append(v);          =>  Position = v.position; out.var.UV = v.uv; OpEmitVertex
+//   vertices[i].uv.x = u;      =>  out.var.UV[i].x = u;
+//   EvaluateAttributeCentroid(input.uv)  =>  InterpolateAtCentroid(&in.var.UV)
+//
+// When it is done, no `port` global is left, nor any operation on streams, on interpolation or to
+// dispatch meshes.
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "passes/lower_stage_io/interpolation.h"
+#include "passes/lower_stage_io/mesh.h"
+#include "pipeline/ir/decorations.h"
+#include "pipeline/ir/operations.h"
+#include "pipeline/ir/ports.h"
+#include "pipeline/pass.h"
+#include "pipeline/unit.h"
+
+namespace weft::lower_stage_io {
+namespace {
+
+constexpr llvm::StringLiteral kAppend = "hlsl.stream_append";
+constexpr llvm::StringLiteral kRestart = "hlsl.stream_restart";
+constexpr llvm::StringLiteral kDispatchMesh = "hlsl.dispatch_mesh";
+
+std::optional<Declaration> PortOf(const llvm::GlobalVariable& global) {
+  const std::optional<Declaration> declaration = Declaration::Of(global);
+  if (!declaration || !declaration->attributes().Has("port") || declaration->parameters().empty()) {
+    return std::nullopt;
+  }
+  return declaration->parameters().front();
+}
+
+// In the order of the code, which decides the order of the variables that they add.
+llvm::SmallVector<llvm::CallInst*, 8> FindCalls(llvm::Module& module) {
+  llvm::SmallPtrSet<const llvm::Value*, 4> operations;
+  for (const llvm::Function& function : module) {
+    const llvm::StringRef name = OperationName(&function);
+    if (name == kAppend || name == kRestart || name == kDispatchMesh || IsInterpolation(name)) {
+      operations.insert(&function);
+    }
+  }
+  llvm::SmallVector<llvm::CallInst*, 8> calls;
+  if (operations.empty()) return calls;
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+      if (call != nullptr && operations.contains(call->getCalledOperand())) calls.push_back(call);
+    }
+  }
+  return calls;
+}
+
+bool LowerStreamCall(Unit& unit, llvm::CallInst& call) {
+  const std::optional<DirectHandle> stream = AsDirectHandle(call.getArgOperand(0));
+  const std::optional<Declaration> port = stream ? PortOf(*stream->resource) : std::nullopt;
+  if (!port) {
+    unit.Error(call, "this stream is not known to be one of the geometry shader's parameters");
+    return false;
+  }
+  llvm::IRBuilder<> builder(&call);
+  const bool is_append = OperationName(&call) == kAppend;
+  if (is_append) StorePort(builder, *port, call.getArgOperand(1));
+  CallOperation(builder, is_append ? "spirv.OpEmitVertex" : "spirv.OpEndPrimitive",
+                builder.getVoidTy(), {}, Effect::kWrites);
+  call.eraseFromParent();
+  return true;
+}
+
+bool LowerCalls(Unit& unit, llvm::ArrayRef<llvm::CallInst*> calls) {
+  llvm::SmallVector<llvm::CallInst*, 8> interpolations;
+  for (llvm::CallInst* call : calls) {
+    const llvm::StringRef name = OperationName(call);
+    if (IsInterpolation(name)) {
+      interpolations.push_back(call);
+    } else if (!(name == kDispatchMesh ? LowerDispatchMesh(unit, *call)
+                                       : LowerStreamCall(unit, *call))) {
+      return false;
+    }
+  }
+  return LowerInterpolations(unit, interpolations);
+}
+
+void EraseStream(llvm::GlobalVariable& stream) {
+  for (llvm::User* user : llvm::make_early_inc_range(stream.users())) {
+    if (auto* handle = llvm::dyn_cast<llvm::Instruction>(user)) {
+      handle->replaceAllUsesWith(llvm::PoisonValue::get(handle->getType()));
+      handle->eraseFromParent();
+    }
+  }
+}
+
+Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
+  const llvm::SmallVector<llvm::CallInst*, 8> calls = FindCalls(*unit.ir);
+  if (!LowerCalls(unit, calls)) return Outcome::kFailed;
+  bool changed = !calls.empty();
+  for (llvm::GlobalVariable& global : llvm::make_early_inc_range(unit.ir->globals())) {
+    const std::optional<Declaration> port = PortOf(global);
+    if (!port) continue;
+    if (IsHandleType(global.getValueType())) {
+      EraseStream(global);
+    } else if (!LowerMeshOutput(unit, global, *port)) {
+      return Outcome::kFailed;
+    }
+    if (global.use_empty()) global.eraseFromParent();
+    changed = true;
+  }
+  return ChangedIf(changed);
+}
+
+}  // namespace
+}  // namespace weft::lower_stage_io
+
+namespace weft::passes {
+
+const Pass& LowerStageIo() {
+  static constexpr Pass kPass = {
+      .name = "lower-stage-io",
+      .summary = "Tie streams, mesh outputs and attribute evaluation to their stage variables",
+      .run = lower_stage_io::Run,
+  };
+  return kPass;
+}
+
+}  // namespace weft::passes

@@ -1,0 +1,46 @@
+// A port is a parameter or result of a shader, tied to the stage variables that carry it. SPIR-V
+// has one variable for each semantic, so a struct is spread over several, an array of structs
+// becomes several arrays, and built-ins have types of their own:
+//
+//   struct V { float4 p : SV_Position; bool b : B; float2 c : SV_ClipDistance1; };
+//
+//   p: variable(@Position)    b: variable(@out.var.B)    c: variable(@ClipDistance), first(1)
+//
+// It is a declaration whose leaves have these attributes:
+//
+//   variable(@global)  where the leaf is kept. A bool is kept as an integer
+//   first(n)           the variable has another shape: the leaf's scalars follow its n-th scalar
+//   stride(n)          the variable has no outer array: each vertex takes n more of its scalars
+//   negate_y           the second component changes sign on the way
+//   invert_w           the fourth component is the reciprocal of the variable's
+//   minus(@global)     that variable is subtracted from an input
+//   operation("name")  in place of a variable, the operation that gives each component of an input
+//
+// A port may spell an array or a matrix as a struct, to give each element a variable.
+
+#ifndef PIPELINE_IR_PORTS_H_
+#define PIPELINE_IR_PORTS_H_
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/IR/IRBuilder.h"
+#include "pipeline/ir/declaration.h"
+
+namespace weft {
+
+// `vertex` indexes the outer array of each variable, and is null where there is none. `path` leads
+// to the part of the port that is wanted, whose LLVM type is `type`.
+llvm::Value* LoadPort(llvm::IRBuilderBase& builder, Declaration port, llvm::Type* type,
+                      llvm::Value* vertex = nullptr, llvm::ArrayRef<llvm::Value*> path = {});
+void StorePort(llvm::IRBuilderBase& builder, Declaration port, llvm::Value* value,
+               llvm::Value* vertex = nullptr, llvm::ArrayRef<llvm::Value*> path = {});
+
+// The same for an array that holds a value for each vertex.
+llvm::Value* LoadEachVertex(llvm::IRBuilderBase& builder, Declaration port, llvm::Type* array);
+void StoreEachVertex(llvm::IRBuilderBase& builder, Declaration port, llvm::Value* array);
+
+// The number of scalars in a scalar, a vector, or arrays of them.
+uint64_t ScalarCount(llvm::Type* type);
+
+}  // namespace weft
+
+#endif  // PIPELINE_IR_PORTS_H_
