@@ -108,6 +108,14 @@ std::string_view StringAt(const Instruction& instruction, size_t index) {
   return rest.substr(0, rest.find('\0'));
 }
 
+bool IsReflection(const Instruction& annotation) {
+  using enum spv::Decoration;
+  const bool on_member =
+      annotation.opcode == Op::OpMemberDecorate || annotation.opcode == Op::OpMemberDecorateString;
+  const auto decoration = OperandAt<spv::Decoration>(annotation, on_member ? 2 : 1);
+  return decoration == UserSemantic || decoration == UserTypeGOOGLE || decoration == CounterBuffer;
+}
+
 Definitions::Definitions(const Module& module) : definitions_(module.bound) {
   for (const auto& section : module.sections) {
     for (const Instruction& instruction : section) {

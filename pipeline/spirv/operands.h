@@ -35,6 +35,9 @@ void AppendString(llvm::SmallVectorImpl<uint32_t>& words, std::string_view text)
 // The string that starts at an operand. It points into the instruction.
 std::string_view StringAt(const Instruction& instruction, size_t index);
 
+// Whether this decorates for reflection alone, as -fspv-reflect asks.
+bool IsReflection(const Instruction& annotation);
+
 // The instruction that defines each id. Adding or erasing an instruction makes it stale.
 class Definitions {
  public:
