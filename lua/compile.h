@@ -9,6 +9,7 @@
 #define LUA_COMPILE_H_
 
 #include "pipeline/run_options.h"
+#include "pipeline/runner.h"
 #include "pipeline/unit.h"
 
 namespace weft {
@@ -16,7 +17,7 @@ namespace weft {
 // Runs the unit through the user's pipeline, or else the stock one of its target. Any status but
 // kDone comes with an error in the unit; a unit that already has one gives kBadInput. Threads may
 // call this at once, on different units.
-ExitStatus Compile(Unit& unit, const RunOptions& options = {});
+ExitStatus Compile(Unit& unit, const RunOptions& options = {}, Observers observers = {});
 
 // Whether the result is the unit as text: after --stop-after, or a pipeline that makes no binary.
 inline bool OutputIsText(const Unit& unit, const RunOptions& options) {

@@ -99,10 +99,13 @@ constexpr Rows<RunOptions, bool> kRunSwitches = {
 };
 constexpr Rows<RunOptions, std::string> kRunStrings = {
     {OPT_pipeline, &RunOptions::pipeline},
+    {OPT_start_after, &RunOptions::start_after},
     {OPT_stop_after, &RunOptions::stop_after},
     {OPT_report, &RunOptions::report},
 };
 constexpr Rows<RunOptions, std::vector<std::string>> kRunLists = {
+    {OPT_skip, &RunOptions::skip},
+    {OPT_print_cfg, &RunOptions::print_cfg},
     {OPT_print_before, &RunOptions::print_before},
     {OPT_print_after, &RunOptions::print_after},
 };

@@ -152,6 +152,8 @@ def no_show_option : Switch<"fno-diagnostics-show-option", "Do not name a warnin
 let Group = Pipeline in {
 defm pipeline : Long<"pipeline", "FILE.lua", "Run the pipeline that this script returns">;
 defm stop_after : Long<"stop-after", "PASS", "Stop, and print the unit, which weft can resume">;
+defm start_after : Long<"start-after", "PASS", "Resume there (default: where the unit was saved)">;
+defm skip : Long<"skip", "PASS", "Leave a pass out; PASS:2 is its second occurrence">;
 defm print_before : Long<"print-before", "PASS|all", "Show the unit before a pass">;
 defm print_after : Long<"print-after", "PASS|all", "Show the unit after a pass">;
 def : Next<"print-before", "">, Alias<print_before>;
@@ -159,6 +161,7 @@ def : Next<"print-after", "">, Alias<print_after>;
 def : Switch<"print-before-all">, Alias<print_before>, AliasArgs<["all"]>;
 foreach name = ["print-after-all", "fspv-print-all"] in
 def : Switch<name>, Alias<print_after>, AliasArgs<["all"]>;
+defm print_cfg : Long<"print-cfg", "PASS|all", "Show the control-flow graphs after a pass, in DOT">;
 def print_changed : LongSwitch<"print-changed", "Show what each pass changes">;
 def verify_each : LongSwitch<"verify-each", "Verify the unit after each pass">;
 def time_passes : LongSwitch<"time-passes", "Show the time that each pass takes">;

@@ -21,6 +21,12 @@ Unit CreateUnit(llvm::StringRef path, std::string bytes, Options options);
 // From a file, or from standard input if `path` is "-".
 Unit LoadUnit(llvm::StringRef path, Options options);
 
+// Sets the unit's triple from --target, or else from `own`, the one that its input names.
+void ChooseTriple(Unit& unit, llvm::StringRef own);
+
+// Gives the unit a module from SPIR-V assembly or binary, in Form::kSpirv or Form::kBinary.
+void ReadSpirv(Unit& unit, llvm::StringRef path, llvm::StringRef contents, Form form);
+
 }  // namespace weft
 
 #endif  // PIPELINE_LOAD_H_

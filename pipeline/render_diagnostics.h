@@ -17,6 +17,9 @@ namespace weft {
 std::string RenderDiagnostics(llvm::ArrayRef<Diagnostic> diagnostics,
                               llvm::ArrayRef<SourceFile> files, const DiagnosticStyle& style = {});
 
+// Whether standard error is a terminal with colours, and NO_COLOR is not set.
+bool StandardErrorWantsColor();
+
 // Renders the unit's diagnostics to standard error.
 void PrintDiagnostics(const Unit& unit, const DiagnosticStyle& style = {});
 

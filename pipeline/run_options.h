@@ -24,6 +24,8 @@ enum class ExitStatus : uint8_t {
 struct RunOptions {
   std::string pipeline;       // the path of a Lua script; the target's stock pipeline if empty
   std::string pipeline_text;  // if not empty, the script itself, and `pipeline` only names it
+  // If set, only the parser and these run; see pipeline/steps.h. The pipeline lends its Lua passes.
+  std::optional<std::string> passes;
 
   std::string start_after;
   std::string stop_after;
@@ -42,8 +44,8 @@ struct RunOptions {
   llvm::raw_ostream* log = nullptr;            // --print-* and --time-passes
   llvm::raw_ostream* script_output = nullptr;  // Lua's `print`
 
-  // Turns a crash into ExitStatus::kFault and a reproducer file. This installs signal handlers for the
-  // whole process, so it is for programs and not for libraries.
+  // Turns a crash into ExitStatus::kFault and a reproducer file. This installs signal handlers for
+  // the whole process, so it is for programs and not for libraries.
   bool catch_faults = false;
 };
 

@@ -5,9 +5,9 @@
 //   ; form: ir
 //   ; language: hlsl
 //   ; target: spirv-unknown-vulkan1.3-compute
-//   ; arguments: ["-T","cs_6_5"]
+//   ; arguments: -T cs_6_5 -D "NAME=a b"
 //   ; after: simplify:2
-//   ; file: "blur.hlsl" 1520
+//   ; file: blur.hlsl 1520
 //
 //   define void @main() { ...
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Endian.h"
@@ -13,6 +14,21 @@ namespace {
 
 constexpr llvm::StringLiteral kUtf8Mark = "\xEF\xBB\xBF";
 constexpr char kControlZ = '\x1A';
+
+struct StrayCharacter {
+  uint32_t point;
+  uint8_t windows_1252;
+  llvm::StringLiteral name;
+};
+
+constexpr StrayCharacter kStrayCharacters[] = {
+    {0x00A0, 0xA0, "no-break space"}, {0x200B, 0, "zero-width space"},
+    {0x2013, 0x96, "en dash"},        {0x2014, 0x97, "em dash"},
+    {0x2018, 0x91, "curly quote"},    {0x2019, 0x92, "curly quote"},
+    {0x201C, 0x93, "curly quote"},    {0x201D, 0x94, "curly quote"},
+    {0x2212, 0, "minus sign"},        {0x3000, 0, "ideographic space"},
+    {0xFEFF, 0, "byte-order mark"},
+};
 
 // Without a mark, UTF-16 shows in the zero halves of its ASCII characters, which any program has.
 std::optional<llvm::endianness> Utf16Order(llvm::StringRef bytes) {
@@ -94,6 +110,21 @@ std::string DecodeSourceText(std::string bytes) {
   if (!bytes.ends_with('\n')) bytes += '\n';
   DefuseShiftJisBackslashes(bytes);
   return bytes;
+}
+
+std::string DescribeStrayCharacter(std::string_view text) {
+  const llvm::UTF8* start = llvm::StringRef(text).bytes_begin();
+  if (text.empty() || *start < 0x80) return "";
+  const uint8_t byte = *start;
+  llvm::UTF32 point = 0;
+  const bool is_utf8 = llvm::convertUTF8Sequence(&start, start + text.size(), &point,
+                                                 llvm::strictConversion) == llvm::conversionOK;
+  for (const StrayCharacter& stray : kStrayCharacters) {
+    if (is_utf8 ? stray.point != point : stray.windows_1252 != byte) continue;
+    return stray.name.str() + " (U+" + llvm::utohexstr(stray.point, false, 4) + ")";
+  }
+  return is_utf8 ? "character U+" + llvm::utohexstr(point, false, 4)
+                 : "byte 0x" + llvm::utohexstr(byte);
 }
 
 }  // namespace weft

@@ -4,6 +4,7 @@
 #define PIPELINE_SOURCE_TEXT_H_
 
 #include <string>
+#include <string_view>
 
 namespace weft {
 
@@ -11,6 +12,10 @@ namespace weft {
 // byte-order mark. A trailing Ctrl-Z goes. Bytes of other encodings stay, so comments may hold
 // them.
 std::string DecodeSourceText(std::string bytes);
+
+// Names the character that `text` starts with if it is not ASCII, as in "curly quote (U+201C)".
+// Word processors and web pages put these into code, where they are hard to see.
+std::string DescribeStrayCharacter(std::string_view text);
 
 }  // namespace weft
 

@@ -1,0 +1,7 @@
+-- The stock pipeline for Kernel SPIR-V, with physical addressing, from LLVM IR.
+
+local weft = require "weft"
+
+return weft.pipeline {
+  "parse-ir",
+}

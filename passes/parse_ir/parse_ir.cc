@@ -1,0 +1,43 @@
+// The front end for LLVM IR, as text or bitcode. When it is done the module passes LLVM's verifier,
+// its declarations are well formed, and its triple is the unit's, in today's spelling:
+//
+//   target triple = "spirv-vulkan-unknown"  =>  target triple = "spirv-unknown-vulkan1.2-library"
+
+#include "llvm/IR/DataLayout.h"
+#include "pipeline/pass.h"
+#include "pipeline/read_ir.h"
+#include "pipeline/unit.h"
+
+namespace weft::passes {
+namespace {
+
+// With physical addressing, sizes and offsets come from the data layout, so it must be the
+// target's.
+void FitDataLayout(llvm::Module& module, const llvm::Triple& triple) {
+  if (!triple.isSPIRV() || triple.isSPIRVLogical()) return;
+  const llvm::DataLayout& layout = module.getDataLayout();
+  if (layout.isDefault() || layout.getPointerSizeInBits() != triple.getArchPointerBitWidth()) {
+    module.setDataLayout(triple.computeDataLayout());
+  }
+}
+
+Outcome Run(Unit& unit, const PassArguments&) {
+  const SourceFile& input = unit.files.front();
+  if (ReadIr(unit, input.path, input.text) == Outcome::kFailed) return Outcome::kFailed;
+  unit.ir->setTargetTriple(unit.triple);
+  FitDataLayout(*unit.ir, unit.triple);
+  return Outcome::kChanged;
+}
+
+}  // namespace
+
+const Pass& ParseIr() {
+  static constexpr Pass kPass = {.name = "parse-ir",
+                                 .summary = "Read and verify LLVM IR, as text or bitcode",
+                                 .takes = Form::kSource,
+                                 .gives = Form::kIr,
+                                 .run = Run};
+  return kPass;
+}
+
+}  // namespace weft::passes

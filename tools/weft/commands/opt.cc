@@ -1,0 +1,77 @@
+// `weft opt`: parses a file, runs just the passes named, and prints the unit.
+
+#include <string>
+#include <utility>
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/raw_ostream.h"
+#include "lua/compile.h"
+#include "pipeline/command_line.h"
+#include "pipeline/files.h"
+#include "pipeline/load.h"
+#include "pipeline/render_diagnostics.h"
+#include "pipeline/saved_unit.h"
+#include "tools/weft/command.h"
+
+namespace weft::commands {
+namespace {
+
+constexpr char kHelp[] = R"(usage: weft opt [-p PASS,PASS...] [-o OUTPUT] [FLAGS] FILE
+
+Parses FILE, runs just these passes, and prints the unit as text. FILE is HLSL, LLVM IR, SPIR-V or
+a saved unit; "-" is standard input. The flags of a compilation apply too.
+
+  -p PASSES   NAME, NAME(OPTION=VALUE,...), repeat(PASSES) until nothing changes, the name of one of
+              LLVM's passes, or llvm(PIPELINE). With --pipeline, also its Lua passes.
+  -o OUTPUT   write there; a binary if the name ends in .spv
+
+Example:
+  weft opt -p convergence-tokens,branch-cleanup,structurize --print-changed loops.ll
+)";
+
+ExitStatus Run(Arguments& arguments) {
+  const std::string passes = llvm::join(arguments.TakeValues("-p"), ",");
+  std::string output = arguments.TakeValue("-o").value_or("");
+  llvm::Expected<CommandLine> command_line = ParseCommandLine(arguments.rest());
+  if (!command_line) return Fail(ExitStatus::kBadUsage, command_line.takeError());
+  if (command_line->inputs.size() != 1) {
+    return Fail(ExitStatus::kBadUsage, "expected one input file; see `weft opt --help`");
+  }
+  if (output.empty()) output = command_line->outputs.binary;
+  RunOptions& run = command_line->run;
+  run.passes = passes;
+  run.log = &llvm::errs();
+  run.script_output = &llvm::outs();
+  run.catch_faults = true;
+
+  Unit unit = LoadUnit(command_line->inputs.front(), command_line->options);
+  const ExitStatus status = Compile(unit, run);
+  PrintDiagnostics(unit, command_line->diagnostics);
+  if (status != ExitStatus::kDone) return status;
+
+  const bool as_binary = output.ends_with(".spv");
+  if (as_binary && unit.form != Form::kBinary) {
+    return Fail(ExitStatus::kBadUsage, "there is no binary for '" + output + "' before `emit`");
+  }
+  // These passes are no stock pipeline's, so the unit cannot say where in one it stands.
+  unit.last_pass.clear();
+  const llvm::StringRef binary(reinterpret_cast<const char*>(unit.binary.data()),
+                               unit.binary.size() * sizeof(uint32_t));
+  if (llvm::Error error =
+          WriteFile(output.empty() ? "-" : output, as_binary ? binary.str() : SaveUnit(unit))) {
+    return Fail(ExitStatus::kBadInput, std::move(error));
+  }
+  return ExitStatus::kDone;
+}
+
+}  // namespace
+
+const Command& Opt() {
+  static constexpr Command kCommand = {.name = "opt",
+                                       .summary = "Run just some passes, and print the unit",
+                                       .help = kHelp,
+                                       .run = Run};
+  return kCommand;
+}
+
+}  // namespace weft::commands
