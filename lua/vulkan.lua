@@ -3,7 +3,9 @@
 local weft = require "weft"
 
 ---@param options weft.Options
-local function from_hlsl(options) return options.language == "hlsl" end
+local function from_hlsl(options)
+  return options.language == "hlsl"
+end
 
 return weft.pipeline {
   weft.when(from_hlsl, {}, { "parse-ir" }),

@@ -9,7 +9,9 @@ local Pipeline = {
   __index = function(_, key)
     if type(key) == "string" then return require("weft.pipeline")[key] end
   end,
-  __tostring = function(self) return self:text() end,
+  __tostring = function(self)
+    return self:text()
+  end,
 }
 
 local STOCK = { "vulkan", "opencl", "dxil" }
@@ -47,12 +49,16 @@ end
 
 ---@param passes string
 ---@return weft.Entry
-function weft.llvm(passes) return validated("llvm(" .. tostring(passes) .. ")") end
+function weft.llvm(passes)
+  return validated("llvm(" .. tostring(passes) .. ")")
+end
 
 ---@param body weft.Entry
 ---@param rounds? integer
 ---@return weft.Entry
-function weft.fixpoint(body, rounds) return validated { body = { body }, rounds = rounds } end
+function weft.fixpoint(body, rounds)
+  return validated { body = { body }, rounds = rounds }
+end
 
 ---@param condition fun(options: weft.Options): any
 ---@param yes weft.Entry
@@ -71,5 +77,7 @@ function weft.compile(unit, options)
 end
 
 return setmetatable(weft, {
-  __index = function(_, key) require "weft.missing"("weft", weft, key) end,
+  __index = function(_, key)
+    require "weft.missing"("weft", weft, key)
+  end,
 })

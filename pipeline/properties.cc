@@ -30,8 +30,7 @@ constexpr PropertyRow kProperties[] = {
     {Property::kTokens, "tokens", "a convergence token on every convergent call", Assume},
     {Property::kDispatched, "dispatched", "the target's operations in place of HLSL's",
      VerifyDispatched},
-    {Property::kReducible, "reducible", "reducible control flow with legal branches",
-     Assume},
+    {Property::kReducible, "reducible", "reducible control flow with legal branches", Assume},
     {Property::kStructured, "structured", "structured control flow", Assume},
 };
 

@@ -51,7 +51,9 @@ end
 ---@return weft.Place[], string[]
 local function matches(self, selector)
   local places = places_of(self)
-  if type(selector) ~= "string" then native.fail("expected a pass's name, got " .. type(selector)) end
+  if type(selector) ~= "string" then
+    native.fail("expected a pass's name, got " .. type(selector))
+  end
   local wanted, number = selector:match "^(.*):(%d+)$"
   local found, names = {}, {}
   for _, place in ipairs(places) do
@@ -112,7 +114,9 @@ end
 
 ---@param selector string
 ---@return boolean
-function methods:has(selector) return #matches(self, selector) > 0 end
+function methods:has(selector)
+  return #matches(self, selector) > 0
+end
 
 ---@param ... weft.Entry
 ---@return weft.Pipeline
@@ -183,10 +187,14 @@ end
 
 ---@param options? weft.LoadOptions
 ---@return string[]
-function methods:list(options) return native.labels(self, options) end
+function methods:list(options)
+  return native.labels(self, options)
+end
 
 ---@return string
-function methods:text() return table.concat(self:list(), "\n") end
+function methods:text()
+  return table.concat(self:list(), "\n")
+end
 
 local USUAL_OPTIONS = {
   { language = "hlsl" },
@@ -208,7 +216,9 @@ end
 ---@param unit weft.Unit
 ---@param options? weft.RunOptions
 ---@return boolean, string
-function methods:try(unit, options) return native.run(self, unit, options) end
+function methods:try(unit, options)
+  return native.run(self, unit, options)
+end
 
 ---@param unit weft.Unit
 ---@param options? weft.RunOptions
@@ -221,5 +231,7 @@ function methods:run(unit, options)
 end
 
 return setmetatable(methods, {
-  __index = function(_, key) require "weft.missing"("weft.Pipeline", methods, key) end,
+  __index = function(_, key)
+    require "weft.missing"("weft.Pipeline", methods, key)
+  end,
 })
