@@ -1,0 +1,177 @@
+#include "pipeline/analysis/tokens.h"
+
+#include <vector>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "pipeline/analysis/convergence_regions.h"
+#include "pipeline/analysis/irreducible_cycles.h"
+#include "pipeline/ir/operations.h"
+
+namespace weft {
+namespace {
+
+using Token = llvm::ConvergenceControlInst;
+
+void SetToken(llvm::CallBase& call, llvm::Value* token) {
+  constexpr uint32_t kTag = llvm::LLVMContext::OB_convergencectrl;
+  if (const auto bundle = call.getOperandBundle(kTag)) {
+    call.setOperand(bundle->Inputs.front().getOperandNo(), token);
+    return;
+  }
+  llvm::CallBase* controlled = llvm::CallBase::addOperandBundle(
+      &call, kTag, llvm::OperandBundleDef("convergencectrl", token), call.getIterator());
+  controlled->copyMetadata(call);
+  controlled->takeName(&call);
+  call.replaceAllUsesWith(controlled);
+  call.eraseFromParent();
+}
+
+bool IsAnchor(const llvm::Value* value) {
+  const auto* token = llvm::dyn_cast_or_null<Token>(value);
+  return token != nullptr && token->isAnchor();
+}
+
+struct Completion {
+  Completion(const FlowGraph& graph, Anchors anchors)
+      : graph(graph), regions(graph), anchors(anchors), tokens(graph.size()), tangled(graph.size()) {
+    for (const IrreducibleCycle& cycle : FindIrreducibleCycles(graph)) {
+      for (const Node node : cycle.blocks) tangled[node] = true;
+    }
+  }
+
+  bool IsMissing(const llvm::Value* token) const {
+    return token == nullptr || (anchors == Anchors::kReplace && IsAnchor(token));
+  }
+
+  void Run() {
+    for (Node node = 0; node < graph.size(); ++node) {
+      if (tangled[node]) {
+        CompleteCalls(node, nullptr);
+        continue;
+      }
+      if (regions.IsHeader(node)) CompleteHeader(node);
+      CompleteCalls(node, tokens[regions.region(node)]);
+    }
+  }
+
+  void CompleteHeader(Node header) {
+    llvm::BasicBlock& block = *graph.block(header);
+    Token* parent = header == 0 ? nullptr : tokens[regions.parent(header)];
+    Token* token = regions.Token(header);
+    if (token == nullptr) {
+      token = header == 0 ? Token::CreateEntry(block) : Token::CreateLoop(block, parent);
+      changed = true;
+    } else if (header != 0 && IsMissing(ConvergenceToken(*token))) {
+      SetToken(*token, parent);
+      token = regions.Token(header);
+      changed = true;
+    }
+    tokens[header] = token;
+  }
+
+  // A call without a token is where the convergent call before it is: that may have left the region.
+  void CompleteCalls(Node node, llvm::Value* current) {
+    llvm::BasicBlock& block = *graph.block(node);
+    for (llvm::Instruction& instruction : llvm::make_early_inc_range(block)) {
+      if (auto* token = llvm::dyn_cast<Token>(&instruction)) {
+        if (!IsMissing(token)) current = token;
+        continue;
+      }
+      if (!NeedsToken(instruction)) continue;
+      auto& call = llvm::cast<llvm::CallBase>(instruction);
+      if (llvm::Value* token = ConvergenceToken(call); !IsMissing(token)) {
+        current = token;
+        continue;
+      }
+      if (current == nullptr) current = Token::CreateAnchor(block);
+      SetToken(call, current);
+      changed = true;
+    }
+  }
+
+  const FlowGraph& graph;
+  const ConvergenceRegions regions;
+  const Anchors anchors;
+  std::vector<Token*> tokens;  // by header
+  std::vector<bool> tangled;   // whether a block is in an irreducible cycle
+  bool changed = false;
+};
+
+bool EraseUnusedAnchors(llvm::Function& function) {
+  bool changed = false;
+  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    if (!IsAnchor(&instruction) || !instruction.use_empty()) continue;
+    instruction.eraseFromParent();
+    changed = true;
+  }
+  return changed;
+}
+
+}  // namespace
+
+bool NeedsToken(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  return call != nullptr && call->isConvergent() && !llvm::isa<Token>(call);
+}
+
+bool RetireLoopTokens(const FlowGraph& graph) {
+  bool changed = false;
+  for (Node node = 0; node < graph.size(); ++node) {
+    for (llvm::Instruction& instruction : llvm::make_early_inc_range(*graph.block(node))) {
+      auto* token = llvm::dyn_cast<Token>(&instruction);
+      if (token == nullptr || !token->isLoop() || graph.IsLoopHeader(node)) continue;
+      llvm::Value* parent = ConvergenceToken(*token);
+      if (parent == nullptr) continue;
+      token->replaceAllUsesWith(parent);
+      token->eraseFromParent();
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+bool SplitAtRegionExits(llvm::Function& function) {
+  llvm::SmallVector<llvm::Instruction*, 4> exits;
+  for (llvm::BasicBlock& block : function) {
+    const llvm::Value* current = nullptr;
+    for (llvm::Instruction& instruction : block) {
+      if (llvm::isa<Token>(instruction)) current = &instruction;
+      if (!NeedsToken(instruction)) continue;
+      const llvm::Value* token = ConvergenceToken(llvm::cast<llvm::CallBase>(instruction));
+      if (token == nullptr) continue;
+      if (current != nullptr && token != current) exits.push_back(&instruction);
+      current = token;
+    }
+  }
+  for (llvm::Instruction* first : llvm::reverse(exits)) {
+    first->getParent()->splitBasicBlock(first, "left");
+  }
+  return !exits.empty();
+}
+
+bool CompleteTokens(llvm::Function& function, Anchors anchors) {
+  if (llvm::none_of(llvm::instructions(function), NeedsToken)) return false;
+  bool changed = !function.isConvergent();
+  function.setConvergent();
+
+  const FlowGraph graph(function);
+  changed |= RetireLoopTokens(graph);
+  Completion completion(graph, anchors);
+  completion.Run();
+  // LLVM wants a token even on a call that never runs.
+  for (llvm::BasicBlock& block : function) {
+    if (graph.node(&block) != kNoNode) continue;
+    for (llvm::Instruction& instruction : llvm::make_early_inc_range(block)) {
+      auto* call = NeedsToken(instruction) ? llvm::cast<llvm::CallBase>(&instruction) : nullptr;
+      if (call == nullptr || ConvergenceToken(*call) != nullptr) continue;
+      SetToken(*call, completion.tokens[0]);
+      changed = true;
+    }
+  }
+  if (anchors == Anchors::kReplace) changed |= EraseUnusedAnchors(function);
+  return changed || completion.changed;
+}
+
+}  // namespace weft
