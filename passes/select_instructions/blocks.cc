@@ -1,0 +1,285 @@
+// The walk over a function: its blocks, their phis and terminators, and the instructions between.
+
+#include <utility>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/IntrinsicsSPIRV.h"
+#include "passes/select_instructions/memory.h"
+#include "passes/select_instructions/retype.h"
+#include "passes/select_instructions/selector.h"
+#include "pipeline/ir/operations.h"
+
+namespace weft::selection {
+namespace {
+
+using llvm::Instruction;
+
+bool TakesNoContraction(Op opcode) {
+  return (opcode >= Op::OpFNegate && opcode <= Op::OpDot) || opcode == Op::OpExtInst;
+}
+
+// The memory that a load, store or atomic reaches, and its type.
+std::pair<llvm::Value*, llvm::Type*> AccessOf(Instruction& instruction) {
+  if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) {
+    return {llvm::getLoadStorePointerOperand(&instruction), llvm::getLoadStoreType(&instruction)};
+  }
+  return {instruction.getOperand(0), instruction.getOperand(1)->getType()};
+}
+
+class Body {
+ public:
+  Body(Selector& s, llvm::Function& function)
+      : s_(s),
+        function_(function),
+        relaxed_kind_(function.getContext().getMDKindID("weft.relaxed")),
+        precise_kind_(function.getContext().getMDKindID("weft.precise")) {}
+
+  void Select() {
+    for (const llvm::BasicBlock& block : function_) labels_[&block] = s_.builder.NewId();
+    for (llvm::BasicBlock& block : function_) {
+      SelectBlock(block);
+      if (s_.builder.failed()) return;
+    }
+    for (const auto& [phi, operands] : phi_operands_) s_.AppendOperands(s_.Get(phi), operands);
+  }
+
+ private:
+  void SelectBlock(llvm::BasicBlock& block) {
+    label_ = labels_[&block];
+    marker_ = nullptr;
+    s_.ForgetBlock();
+    s_.StartBlock(label_);
+    for (Instruction* next = &block.front(); next != nullptr && !s_.builder.failed();) {
+      s_.builder.WorkOn(next);
+      s_.SetLocation(next->getDebugLoc().get());
+      next = Step(*next);
+    }
+  }
+
+  // Selects one instruction, and gives the one to go on with.
+  Instruction* Step(Instruction& instruction) {
+    if (instruction.isTerminator()) {
+      SelectTerminator(instruction);
+      return nullptr;
+    }
+    if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
+      const llvm::Intrinsic::ID intrinsic = call->getIntrinsicID();
+      if (intrinsic == llvm::Intrinsic::spv_loop_merge ||
+          intrinsic == llvm::Intrinsic::spv_selection_merge) {
+        marker_ = call;
+      } else if (llvm::isa<llvm::MemCpyInst>(call) && s_.builder.kernel()) {
+        SelectCopy(s_, llvm::cast<llvm::MemCpyInst>(*call));
+        return call->getNextNode();
+      } else if (llvm::isa<llvm::MemIntrinsic>(call)) {
+        return Retype(instruction);
+      } else if (llvm::Function* callee = call->getCalledFunction();
+                 callee != nullptr && EndsBlock(s_.functions.Get(*callee))) {
+        if (!llvm::isa<llvm::UnreachableInst>(call->getNextNode())) {
+          s_.builder.Fail("'" + OperationName(call) + "' must be followed by 'unreachable'");
+        }
+        SelectCall(s_, *call);
+        return nullptr;
+      }
+    }
+    const Id first_new = s_.builder.module().bound;
+    Id pointer = 0;
+    if (llvm::isa<llvm::LoadInst, llvm::StoreInst, llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(
+            instruction)) {
+      const auto [address, type] = AccessOf(instruction);
+      pointer = TryPointerTo(s_, address, type);
+      if (pointer == 0) return Retype(instruction);
+    }
+    const Id id = SelectValue(instruction, pointer);
+    if (!instruction.getType()->isVoidTy()) s_.Set(&instruction, id);
+    if (id >= first_new && instruction.hasMetadataOtherThanDebugLoc()) Mark(instruction, id);
+    return instruction.getNextNode();
+  }
+
+  Id SelectValue(Instruction& instruction, Id pointer) {
+    if (instruction.isAtomic()) return SelectAtomic(s_, instruction);
+    if (auto* binary = llvm::dyn_cast<llvm::BinaryOperator>(&instruction)) {
+      return SelectBinary(s_, *binary);
+    }
+    if (instruction.isCast()) {
+      return SelectCast(s_, instruction.getOpcode(), instruction.getOperand(0),
+                        instruction.getType());
+    }
+    switch (instruction.getOpcode()) {
+      case Instruction::Call:
+        return SelectCall(s_, llvm::cast<llvm::CallInst>(instruction));
+      case Instruction::Load:
+        return SelectLoad(s_, llvm::cast<llvm::LoadInst>(instruction), pointer);
+      case Instruction::Store:
+        SelectStore(s_, llvm::cast<llvm::StoreInst>(instruction), pointer);
+        return 0;
+      case Instruction::GetElementPtr:
+        return SelectElementPointer(s_, llvm::cast<llvm::GEPOperator>(instruction));
+      case Instruction::Alloca:
+        return SelectVariable(s_, llvm::cast<llvm::AllocaInst>(instruction));
+      case Instruction::FNeg:
+        return SelectUnary(s_, llvm::cast<llvm::UnaryOperator>(instruction));
+      case Instruction::ICmp:
+      case Instruction::FCmp:
+        return SelectComparison(s_, llvm::cast<llvm::CmpInst>(instruction));
+      case Instruction::Select:
+        return SelectChoice(s_, llvm::cast<llvm::SelectInst>(instruction));
+      case Instruction::ExtractElement:
+        return SelectExtractElement(s_, llvm::cast<llvm::ExtractElementInst>(instruction));
+      case Instruction::InsertElement:
+        return SelectInsertElement(s_, llvm::cast<llvm::InsertElementInst>(instruction));
+      case Instruction::ShuffleVector:
+        return SelectShuffle(s_, llvm::cast<llvm::ShuffleVectorInst>(instruction));
+      case Instruction::ExtractValue:
+        return SelectExtractValue(s_, llvm::cast<llvm::ExtractValueInst>(instruction));
+      case Instruction::InsertValue:
+        return SelectInsertValue(s_, llvm::cast<llvm::InsertValueInst>(instruction));
+      case Instruction::PHI:
+        if (llvm::cast<llvm::PHINode>(instruction).getNumIncomingValues() == 0) {
+          return s_.globals.Undef(s_.PlainOf(&instruction));
+        }
+        return s_.Emit(Op::OpPhi, s_.PlainOf(&instruction), {});
+      case Instruction::Freeze:
+        // SPIR-V has no poison, so only an undefined value needs pinning down.
+        return llvm::isa<llvm::UndefValue>(instruction.getOperand(0))
+                   ? s_.globals.Null(s_.PlainOf(&instruction))
+                   : s_.Get(instruction.getOperand(0));
+      default:
+        return s_.Unsupported(instruction);
+    }
+  }
+
+  void Mark(const Instruction& instruction, Id id) {
+    const Op opcode = s_.Definition(id).opcode;
+    if (opcode == Op::OpNop) return;
+    Facts& facts = s_.builder.facts(id);
+    facts.precise = instruction.hasMetadata(precise_kind_) && TakesNoContraction(opcode);
+    facts.relaxed =
+        instruction.hasMetadata(relaxed_kind_) && !instruction.getType()->isIntOrIntVectorTy(1);
+  }
+
+  // Replaces an access that does not follow the memory's type, and goes on with its replacement.
+  Instruction* Retype(Instruction& access) {
+    const auto root_type = [&](llvm::Value* root) -> llvm::Type* {
+      const Type* pointer = s_.TypeOf(s_.Get(root));
+      return pointer->Is(Op::OpTypePointer) ? s_.types.Shape(pointer->element) : nullptr;
+    };
+    Instruction* before = access.getPrevNode();
+    llvm::BasicBlock* block = access.getParent();
+    const bool is_replacement = retyped_until_ != nullptr && retyped_until_->getParent() == block &&
+                                access.comesBefore(retyped_until_);
+    if (is_replacement || !RetypeAccess(access, root_type)) {
+      s_.builder.Fail(llvm::Twine("cannot tell which members or elements this '") +
+                      access.getOpcodeName() + "' reaches");
+      return nullptr;
+    }
+    retyped_until_ = access.getNextNode();
+    s_.builder.WorkOn(retyped_until_);
+    access.eraseFromParent();
+    return before != nullptr ? before->getNextNode() : &block->front();
+  }
+
+  // A phi's operand is converted, if it must be, at the end of the block that it comes from.
+  void FeedPhis(llvm::BasicBlock& block) {
+    llvm::SmallPtrSet<llvm::BasicBlock*, 4> seen;
+    for (llvm::BasicBlock* successor : llvm::successors(&block)) {
+      if (successor->phis().empty() || !seen.insert(successor).second) continue;
+      // The phis of a block mostly list their predecessors in one order.
+      unsigned index = IncomingIndex(*successor->phis().begin(), block);
+      for (llvm::PHINode& phi : successor->phis()) {
+        if (phi.getIncomingBlock(index) != &block) index = phi.getBasicBlockIndex(&block);
+        s_.builder.WorkOn(&phi);
+        const Id value = s_.GetPlain(phi.getIncomingValue(index));
+        phi_operands_[&phi].append({value, label_});
+      }
+    }
+  }
+
+  // getBasicBlockIndex() searches, which is quadratic after a large switch.
+  unsigned IncomingIndex(const llvm::PHINode& phi, const llvm::BasicBlock& block) {
+    if (phi.getNumIncomingValues() <= 8) return phi.getBasicBlockIndex(&block);
+    if (!incoming_.contains({&phi, &block})) {
+      for (const auto [index, from] : llvm::enumerate(phi.blocks()))
+        incoming_[{&phi, from}] = index;
+    }
+    return incoming_.lookup({&phi, &block});
+  }
+
+  void SelectMarker() {
+    if (marker_ == nullptr) return;
+    Words labels;
+    Words controls;
+    for (const llvm::Value* operand : marker_->args()) {
+      if (const auto* address = llvm::dyn_cast<llvm::BlockAddress>(operand)) {
+        labels.push_back(labels_.lookup(address->getBasicBlock()));
+      } else if (const auto* control = llvm::dyn_cast<llvm::ConstantInt>(operand)) {
+        controls.push_back(control->getLimitedValue(UINT32_MAX));
+      }
+    }
+    // The loop controls that have parameters came with SPIR-V 1.4.
+    if (controls.size() > 1 && !s_.builder.HasVersion(1, 4)) {
+      const bool partial = (controls[0] & Word(spv::LoopControlMask::PartialCount)) != 0;
+      controls = {(controls[0] & 3) != 0 ? controls[0] & 3 : uint32_t{partial}};
+    }
+    if (controls.empty()) controls = {0};
+    const bool is_loop = marker_->getIntrinsicID() == llvm::Intrinsic::spv_loop_merge;
+    s_.Emit(is_loop ? Op::OpLoopMerge : Op::OpSelectionMerge, nullptr, labels, controls);
+  }
+
+  void SelectSwitch(llvm::SwitchInst& branch) {
+    const Id selector = s_.GetPlain(branch.getCondition());
+    Words cases;
+    for (const auto& entry : branch.cases()) {
+      const uint64_t value = entry.getCaseValue()->getLimitedValue();
+      cases.push_back(llvm::Lo_32(value));
+      if (s_.TypeOf(selector)->width > 32) cases.push_back(llvm::Hi_32(value));
+      cases.push_back(labels_[entry.getCaseSuccessor()]);
+    }
+    SelectMarker();
+    s_.Emit(Op::OpSwitch, nullptr, {selector, labels_[branch.getDefaultDest()]}, cases);
+  }
+
+  void SelectTerminator(Instruction& terminator) {
+    FeedPhis(*terminator.getParent());
+    s_.builder.WorkOn(&terminator);
+    if (auto* branch = llvm::dyn_cast<llvm::BranchInst>(&terminator)) {
+      Words operands;
+      if (branch->isConditional()) operands.push_back(s_.Get(branch->getCondition()));
+      for (unsigned i = 0; i < branch->getNumSuccessors(); ++i) {
+        operands.push_back(labels_[branch->getSuccessor(i)]);
+      }
+      SelectMarker();
+      s_.Emit(branch->isConditional() ? Op::OpBranchConditional : Op::OpBranch, nullptr, operands);
+    } else if (auto* choice = llvm::dyn_cast<llvm::SwitchInst>(&terminator)) {
+      SelectSwitch(*choice);
+    } else if (llvm::isa<llvm::UnreachableInst>(terminator)) {
+      s_.Emit(Op::OpUnreachable, nullptr, {});
+    } else if (!llvm::isa<llvm::ReturnInst>(terminator)) {
+      s_.Unsupported(terminator);
+    } else if (terminator.getNumOperands() == 0) {
+      s_.Emit(Op::OpReturn, nullptr, {});
+    } else {
+      s_.Emit(Op::OpReturnValue, nullptr,
+              s_.Get(terminator.getOperand(0), s_.functions.Get(function_).result));
+    }
+  }
+
+  Selector& s_;
+  llvm::Function& function_;
+  const unsigned relaxed_kind_;
+  const unsigned precise_kind_;
+  llvm::DenseMap<const llvm::BasicBlock*, Id> labels_;
+  llvm::DenseMap<llvm::PHINode*, Words> phi_operands_;
+  llvm::DenseMap<std::pair<const llvm::PHINode*, const llvm::BasicBlock*>, unsigned> incoming_;
+  Id label_ = 0;                          // of the SPIR-V block being filled
+  llvm::CallInst* marker_ = nullptr;      // the block's merge marker
+  Instruction* retyped_until_ = nullptr;  // what follows the last access that was replaced
+};
+
+}  // namespace
+
+void SelectBody(Selector& s, llvm::Function& function) { Body(s, function).Select(); }
+
+}  // namespace weft::selection

@@ -1,0 +1,119 @@
+#include "passes/select_instructions/entry_points.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/Constants.h"
+
+namespace weft::selection {
+namespace {
+
+using spv::StorageClass;
+
+bool HasAttribute(const llvm::Function& function, llvm::StringRef name) {
+  const std::optional<Declaration> declaration = Declaration::Of(function);
+  return declaration && declaration->attributes().Has(name);
+}
+
+bool ModeTakesIds(uint32_t mode) {
+  const spirv::Entry* entry = spirv::FindEnumerant(spirv::OperandKind::kExecutionMode, mode);
+  return entry != nullptr && !entry->Operands().empty() &&
+         spirv::CategoryOf(entry->Operands()[0].kind) == spirv::Category::kId;
+}
+
+void AddMode(ModuleBuilder& builder, Globals& globals, Id function, Attribute mode) {
+  const auto number = static_cast<uint32_t>(mode.Int(0).value_or(0));
+  const bool takes_ids = ModeTakesIds(number) || mode.name().ends_with("_id");
+  spirv::Instruction instruction = {
+      .opcode = takes_ids ? Op::OpExecutionModeId : Op::OpExecutionMode,
+      .operands = {function, number}};
+  for (unsigned i = 1; i < mode.size(); ++i) {
+    const std::optional<int64_t> literal = mode.Int(i);
+    llvm::Constant* constant = IdOperand(mode, i);
+    if (takes_ids && constant != nullptr) {
+      instruction.operands.push_back(globals.Operand(constant));
+    } else if (literal) {
+      instruction.operands.push_back(static_cast<uint32_t>(*literal));
+    } else {
+      builder.Fail("an operand of this execution mode must be an integer constant");
+    }
+  }
+  auto& modes = builder.module()[Section::kExecutionModes];
+  if (!llvm::is_contained(modes, instruction)) modes.push_back(std::move(instruction));
+}
+
+// OpenCL C's attributes, as Clang records them.
+void AddKernelModes(ModuleBuilder& builder, const llvm::Function& function, Id id) {
+  constexpr std::pair<llvm::StringLiteral, spv::ExecutionMode> kSizes[] = {
+      {"reqd_work_group_size", spv::ExecutionMode::LocalSize},
+      {"work_group_size_hint", spv::ExecutionMode::LocalSizeHint}};
+  for (const auto& [name, mode] : kSizes) {
+    const llvm::MDNode* sizes = function.getMetadata(name);
+    if (sizes == nullptr) continue;
+    Words operands = {id, Word(mode), 1, 1, 1};
+    for (unsigned i = 0; i < std::min(sizes->getNumOperands(), 3U); ++i) {
+      if (auto* size =
+              llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(sizes->getOperand(i))) {
+        operands[2 + i] = size->getLimitedValue(UINT32_MAX);
+      }
+    }
+    builder.Add(Section::kExecutionModes, Op::OpExecutionMode, operands);
+  }
+}
+
+// Before SPIR-V 1.4 an interface lists only inputs and outputs.
+void ListKeptVariables(ModuleBuilder& builder, Globals& globals, Attributes attributes,
+                       Words& operands) {
+  for (const Attribute kept : attributes.All("interface")) {
+    auto* global = llvm::dyn_cast_or_null<llvm::GlobalVariable>(kept.Constant());
+    if (global == nullptr) continue;
+    const Id variable = globals.Variable(global);
+    const Type* type = builder.TypeOf(variable);
+    if (type->Is(Op::OpTypePointer) &&
+        (builder.HasVersion(1, 4) || type->storage == StorageClass::Input ||
+         type->storage == StorageClass::Output)) {
+      operands.push_back(variable);
+    }
+  }
+}
+
+}  // namespace
+
+bool IsEntryPoint(const llvm::Function& function) {
+  return !function.isDeclaration() &&
+         (function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL ||
+          HasAttribute(function, "entry_point"));
+}
+
+std::vector<llvm::Function*> FindRoots(const ModuleBuilder& builder) {
+  llvm::Module& module = *builder.unit().ir;
+  // Vulkan cannot link, so beside an entry point only HLSL's `export` asks for it.
+  const bool links = !builder.unit().triple.isVulkanOS() || llvm::none_of(module, IsEntryPoint);
+  std::vector<llvm::Function*> roots;
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration()) continue;
+    if (IsEntryPoint(function) || HasAttribute(function, "export") ||
+        (links && !function.isDiscardableIfUnused())) {
+      roots.push_back(&function);
+    }
+  }
+  return roots;
+}
+
+void DeclareEntryPoint(ModuleBuilder& builder, Globals& globals, llvm::Function& function, Id id) {
+  Words operands = {Word(spv::ExecutionModel::Kernel), id};
+  if (!HasAttribute(function, "entry_point")) {
+    spirv::AppendString(operands, function.getName());
+    builder.Add(Section::kEntryPoints, Op::OpEntryPoint, operands);
+    return AddKernelModes(builder, function, id);
+  }
+  const Attributes attributes = Declaration::Of(function)->attributes();
+  const Attribute entry = *attributes.Find("entry_point");
+  operands[0] = static_cast<uint32_t>(entry.Int(0).value_or(0));
+  spirv::AppendString(operands, entry.String(1).value_or(function.getName()));
+  ListKeptVariables(builder, globals, attributes, operands);
+  builder.Add(Section::kEntryPoints, Op::OpEntryPoint, operands);
+  for (const Attribute attribute : attributes.All()) {
+    if (attribute.name().starts_with("execution_mode")) AddMode(builder, globals, id, attribute);
+  }
+}
+
+}  // namespace weft::selection

@@ -1,0 +1,23 @@
+// What the outside sees of a function: OpEntryPoint and its execution modes, or its linkage.
+
+#ifndef PASSES_SELECT_INSTRUCTIONS_ENTRY_POINTS_H_
+#define PASSES_SELECT_INSTRUCTIONS_ENTRY_POINTS_H_
+
+#include <vector>
+
+#include "llvm/IR/Function.h"
+#include "passes/select_instructions/globals.h"
+
+namespace weft::selection {
+
+bool IsEntryPoint(const llvm::Function& function);
+
+// The entry points and the exported functions, in the module's order.
+std::vector<llvm::Function*> FindRoots(const ModuleBuilder& builder);
+
+// Lists only the variables that are to stay even if unused; a later pass adds the used ones.
+void DeclareEntryPoint(ModuleBuilder& builder, Globals& globals, llvm::Function& function, Id id);
+
+}  // namespace weft::selection
+
+#endif  // PASSES_SELECT_INSTRUCTIONS_ENTRY_POINTS_H_

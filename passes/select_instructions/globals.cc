@@ -1,0 +1,257 @@
+#include "passes/select_instructions/globals.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/Constants.h"
+#include "passes/select_instructions/annotations.h"
+
+namespace weft::selection {
+namespace {
+
+using spv::Decoration;
+using spv::StorageClass;
+
+// How many globals may refer to each other in a row, through initializers or decorations.
+constexpr unsigned kMaxReferenceDepth = 256;
+
+std::optional<uint32_t> SpecializationId(Declaration declaration) {
+  if (const auto id = FindDecoration(declaration.attributes(), Decoration::SpecId)) return id;
+  return declaration.attributes().Int("vk::constant_id");
+}
+
+// Memory that the application never sees, and that must have no explicit layout.
+bool IsPlainMemory(StorageClass storage) {
+  return storage == StorageClass::Private || storage == StorageClass::Workgroup;
+}
+
+std::optional<uint64_t> BitsOf(const llvm::Constant* constant) {
+  if (const auto* integer = llvm::dyn_cast<llvm::ConstantInt>(constant)) {
+    return integer->getLimitedValue();
+  }
+  if (const auto* real = llvm::dyn_cast<llvm::ConstantFP>(constant)) {
+    return real->getValueAPF().bitcastToAPInt().getLimitedValue();
+  }
+  return std::nullopt;
+}
+
+bool HasPixelShader(const llvm::Module& module) {
+  return llvm::any_of(module, [](const llvm::Function& function) {
+    const std::optional<Declaration> declaration = Declaration::Of(function);
+    return declaration &&
+           declaration->attributes().Int("entry_point") == Word(spv::ExecutionModel::Fragment);
+  });
+}
+
+}  // namespace
+
+bool IsSpecializationConstant(const llvm::GlobalVariable& global) {
+  if (!global.isExternallyInitialized()) return false;
+  const std::optional<Declaration> declaration = Declaration::Of(global);
+  return declaration && SpecializationId(*declaration);
+}
+
+void DecorateLinkage(ModuleBuilder& builder, Id id, llvm::StringRef name, bool defined) {
+  Words operands;
+  spirv::AppendString(operands, name);
+  operands.push_back(Word(defined ? spv::LinkageType::Export : spv::LinkageType::Import));
+  builder.Decorate(id, Decoration::LinkageAttributes, operands);
+}
+
+Id Globals::Constant(llvm::Constant* constant, const Type* type) {
+  if (const Id known = constants_.lookup({constant, type})) return known;
+  const Id id = MakeConstant(constant, type);
+  if (builder_.facts(id).constant == nullptr && !llvm::isa<llvm::GlobalValue>(constant) &&
+      !builder_.failed()) {
+    builder_.facts(id).constant = constant;
+  }
+  return constants_[{constant, type}] = id;
+}
+
+Id Globals::MakeConstant(llvm::Constant* constant, const Type* type) {
+  if (llvm::isa<llvm::UndefValue>(constant)) return Undef(type);
+  if (constant->getType()->isTargetExtTy()) return Null(type);
+  if (type->IsComposite()) return MakeComposite(constant, type);
+  if (constant->getType()->isVectorTy() && constant->getAggregateElement(0U) != nullptr) {
+    return Constant(constant->getAggregateElement(0U), type);
+  }
+  if (type->Is(Op::OpTypePointer)) {
+    if (constant->isNullValue()) return Null(type);
+    if (auto* global = llvm::dyn_cast<llvm::GlobalVariable>(constant);
+        global && builder_.kernel()) {
+      const Id variable = Variable(global);
+      if (builder_.TypeOf(variable) == type) return variable;
+      return builder_.InternGlobal(Op::OpSpecConstantOp, type, {Word(Op::OpBitcast), variable});
+    }
+  } else if (const std::optional<uint64_t> bits = BitsOf(constant)) {
+    return types_.Number(type, *bits);
+  }
+  builder_.Fail("SPIR-V cannot express this constant of type '" + Describe(constant->getType()) +
+                "'");
+  return Undef(type);
+}
+
+Id Globals::MakeComposite(llvm::Constant* constant, const Type* type) {
+  // Short of the null constant, zeros take a word for each element.
+  if (constant->isNullValue() && type->IsAggregate()) return Null(type);
+  if (type->count > kMaxOperands) {
+    builder_.Fail("a constant may have " + llvm::Twine(kMaxOperands) + " elements at most");
+    return Undef(type);
+  }
+  Words parts;
+  for (unsigned i = 0; i < type->count; ++i) {
+    llvm::Constant* part = constant->getAggregateElement(i);
+    if (part == nullptr) {
+      builder_.Fail("SPIR-V cannot express this constant of type '" +
+                    Describe(constant->getType()) + "'");
+      return Undef(type);
+    }
+    if (llvm::isa<llvm::UndefValue>(part)) part = llvm::Constant::getNullValue(part->getType());
+    parts.push_back(Constant(part, type->Part(i)));
+  }
+  return builder_.InternGlobal(Op::OpConstantComposite, type, parts);
+}
+
+Id Globals::Undef(const Type* type) { return builder_.InternGlobal(Op::OpUndef, type, {}); }
+Id Globals::Null(const Type* type) { return builder_.InternGlobal(Op::OpConstantNull, type, {}); }
+
+Id Globals::Splat(const Type* type, uint64_t bits) {
+  const Id scalar = types_.Number(type->Scalar(), bits);
+  if (!type->Is(Op::OpTypeVector)) return scalar;
+  return builder_.InternGlobal(Op::OpConstantComposite, type, Words(type->count, scalar));
+}
+
+Id Globals::Operand(llvm::Constant* constant) {
+  if (auto* global = llvm::dyn_cast<llvm::GlobalVariable>(constant)) return Variable(global);
+  return Constant(constant, types_.Plain(constant->getType()));
+}
+
+StorageClass Globals::StorageOf(const llvm::GlobalVariable& global) {
+  if (const std::optional<Declaration> declaration = Declaration::Of(global)) {
+    for (const llvm::StringRef name : {"vk::ext_storage_class", "storage"}) {
+      if (const auto storage = declaration->attributes().Int(name)) {
+        return static_cast<StorageClass>(*storage);
+      }
+    }
+  }
+  if (builder_.kernel()) {
+    if (global.getAddressSpace() == 0) {
+      builder_.Fail("the global '" + global.getName() + "' needs an address space other than 0");
+    }
+    return types_.Storage(global.getAddressSpace(), StorageClass::CrossWorkgroup);
+  }
+  // LLVM's data layout for SPIR-V puts constants in address space 1.
+  if (global.getAddressSpace() == 1) return StorageClass::Private;
+  return types_.Storage(global.getAddressSpace(), StorageClass::Private);
+}
+
+Id Globals::Variable(llvm::GlobalVariable* global) {
+  if (const Id known = variables_.lookup(global)) return known;
+  if (depth_ > kMaxReferenceDepth || builder_.failed()) {
+    builder_.Fail("the definition of '" + global->getName() + "' refers to itself");
+    return Undef(types_.Pointer(StorageClass::Private, types_.Int(32)));
+  }
+  ++depth_;
+  const std::optional<Declaration> declaration = Declaration::Of(*global);
+  const Id id = IsSpecializationConstant(*global) ? MakeSpecializationConstant(global, *declaration)
+                                                  : MakeVariable(global, declaration);
+  variables_[global] = id;
+  builder_.Name(id, declaration ? declaration->name() : global->getName());
+  if (declaration) Annotate(id, declaration->attributes());
+  --depth_;
+  return id;
+}
+
+Id Globals::MakeVariable(llvm::GlobalVariable* global, std::optional<Declaration> declaration) {
+  const StorageClass storage = StorageOf(*global);
+  const bool plain = !declaration || IsPlainMemory(storage);
+  const Type* pointee =
+      plain ? types_.Plain(global->getValueType()) : types_.Declared(declaration->type());
+  const Type* pointer = types_.Pointer(storage, pointee);
+
+  Words operands = {Word(storage)};
+  const bool initialized =
+      builder_.kernel() ? storage != StorageClass::Workgroup : storage == StorageClass::Private;
+  if (initialized && global->hasInitializer() &&
+      !llvm::isa<llvm::UndefValue>(global->getInitializer())) {
+    operands.push_back(Constant(global->getInitializer(), pointee));
+  }
+  const Location location = declaration ? declaration->location() : Location();
+  if (location.line != 0) {
+    builder_.Add(Section::kGlobals, Op::OpLine,
+                 {builder_.String(location.file), location.line, location.column});
+  }
+  const Id id = builder_.AddGlobal(Op::OpVariable, pointer, operands);
+  if (location.line != 0) builder_.Add(Section::kGlobals, Op::OpNoLine, {});
+
+  if (declaration && IsRelaxed(declaration->type()) &&
+      !FindDecoration(declaration->attributes(), Decoration::RelaxedPrecision)) {
+    builder_.Decorate(id, Decoration::RelaxedPrecision);
+  }
+  if (builder_.kernel()) {
+    if (global->isConstant()) builder_.Decorate(id, Decoration::Constant);
+    if (const llvm::MaybeAlign align = global->getAlign()) {
+      builder_.Decorate(id, Decoration::Alignment, {static_cast<uint32_t>(align->value())});
+    }
+  }
+  if (!declaration && !global->hasLocalLinkage() && !builder_.unit().triple.isVulkanOS() &&
+      storage != StorageClass::Workgroup) {
+    DecorateLinkage(builder_, id, global->getName(), global->hasInitializer());
+  }
+  return id;
+}
+
+Id Globals::MakeSpecializationConstant(llvm::GlobalVariable* global, Declaration declaration) {
+  const Type* type = types_.Declared(declaration.type());
+  const std::optional<uint64_t> bits =
+      global->hasInitializer() ? BitsOf(global->getInitializer()) : 0;
+  if (!bits || !declaration.type().IsScalar()) {
+    builder_.Fail("the specialization constant '" + declaration.name() +
+                  "' must be a scalar with a constant default");
+    return Undef(type);
+  }
+  Id id = 0;
+  if (type->Is(Op::OpTypeBool)) {
+    id =
+        builder_.AddGlobal(*bits != 0 ? Op::OpSpecConstantTrue : Op::OpSpecConstantFalse, type, {});
+  } else {
+    const uint64_t value = type->is_signed ? llvm::SignExtend64(*bits, type->width) : *bits;
+    Words words = {llvm::Lo_32(value)};
+    if (type->width > 32) words.push_back(llvm::Hi_32(value));
+    id = builder_.AddGlobal(Op::OpSpecConstant, type, words);
+  }
+  if (!FindDecoration(declaration.attributes(), Decoration::SpecId)) {
+    builder_.Decorate(id, Decoration::SpecId, *SpecializationId(declaration));
+  }
+  return id;
+}
+
+void Globals::Annotate(Id id, Attributes attributes) {
+  Annotations annotations;
+  CollectAnnotations(
+      builder_, attributes, std::nullopt,
+      [&](llvm::Constant* constant) { return Operand(constant); }, annotations);
+  selection::Annotate(builder_, id, std::move(annotations));
+}
+
+Id Globals::BuiltIn(spv::BuiltIn built_in, const Type* type) {
+  if (const Id known = built_ins_.lookup(Word(built_in))) return known;
+  llvm::Module& module = *builder_.unit().ir;
+  for (llvm::GlobalVariable& global : module.globals()) {
+    const std::optional<Declaration> declaration = Declaration::Of(global);
+    if (declaration &&
+        FindDecoration(declaration->attributes(), Decoration::BuiltIn) == Word(built_in) &&
+        StorageOf(global) == StorageClass::Input) {
+      return built_ins_[Word(built_in)] = Variable(&global);
+    }
+  }
+  const Id id = builder_.AddGlobal(Op::OpVariable, types_.Pointer(StorageClass::Input, type),
+                                   Word(StorageClass::Input));
+  builder_.Name(id, spirv::EnumerantName(spirv::OperandKind::kBuiltIn, Word(built_in)));
+  builder_.Decorate(id, Decoration::BuiltIn, Word(built_in));
+  if (builder_.kernel()) builder_.Decorate(id, Decoration::Constant);
+  if (type->Scalar()->Is(Op::OpTypeInt) && HasPixelShader(module)) {
+    builder_.Decorate(id, Decoration::Flat);
+  }
+  return built_ins_[Word(built_in)] = id;
+}
+
+}  // namespace weft::selection

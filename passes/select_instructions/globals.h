@@ -1,0 +1,59 @@
+// Constants and global variables. Each is made when it is first asked for.
+
+#ifndef PASSES_SELECT_INSTRUCTIONS_GLOBALS_H_
+#define PASSES_SELECT_INSTRUCTIONS_GLOBALS_H_
+
+#include <utility>
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/IR/GlobalVariable.h"
+#include "passes/select_instructions/module_builder.h"
+#include "passes/select_instructions/types.h"
+
+namespace weft::selection {
+
+class Globals {
+ public:
+  Globals(ModuleBuilder& builder, Types& types) : builder_(builder), types_(types) {}
+
+  // A constant in any type that matches its own.
+  Id Constant(llvm::Constant* constant, const Type* type);
+  Id Undef(const Type* type);
+  Id Null(const Type* type);
+  // An integer, or a vector with that integer in each component.
+  Id Splat(const Type* type, uint64_t bits);
+
+  // The pointer to a variable, or the value of a specialization constant.
+  Id Variable(llvm::GlobalVariable* global);
+  // The Input variable for a built-in: the module's own if it declares one.
+  Id BuiltIn(spv::BuiltIn built_in, const Type* type);
+  // A constant in its plain type, or a variable.
+  Id Operand(llvm::Constant* constant);
+
+  // Gives `id` the decorations that the attributes list, which may name constants and globals.
+  void Annotate(Id id, Attributes attributes);
+
+  spv::StorageClass StorageOf(const llvm::GlobalVariable& global);
+
+ private:
+  Id MakeConstant(llvm::Constant* constant, const Type* type);
+  Id MakeComposite(llvm::Constant* constant, const Type* type);
+  Id MakeVariable(llvm::GlobalVariable* global, std::optional<Declaration> declaration);
+  Id MakeSpecializationConstant(llvm::GlobalVariable* global, Declaration declaration);
+
+  ModuleBuilder& builder_;
+  Types& types_;
+  llvm::DenseMap<std::pair<llvm::Constant*, const Type*>, Id> constants_;
+  llvm::DenseMap<llvm::GlobalVariable*, Id> variables_;
+  llvm::DenseMap<uint32_t, Id> built_ins_;
+  unsigned depth_ = 0;
+};
+
+bool IsSpecializationConstant(const llvm::GlobalVariable& global);
+
+// Adds LinkageAttributes, as an export if the symbol is defined here.
+void DecorateLinkage(ModuleBuilder& builder, Id id, llvm::StringRef name, bool defined);
+
+}  // namespace weft::selection
+
+#endif  // PASSES_SELECT_INSTRUCTIONS_GLOBALS_H_

@@ -1,0 +1,153 @@
+// Turns structured LLVM IR into SPIR-V instructions. Only what the entry points and exports reach
+// is selected. Capabilities, extensions and interface lists are left to the passes that follow,
+// except those that the source itself asks for.
+//
+//   %p = getelementptr [8 x i32], ptr @a, i32 0, i32 %i      %p = OpAccessChain %ptr_int %a %i
+//   %x = load i32, ptr %p                               =>   %x = OpLoad %int %p
+//   %y = add i32 %x, 1                                       %y = OpIAdd %int %x %uint_1
+//   store i32 %y, ptr %p                                          OpStore %p %y
+//
+// The files build on each other in this order: module_builder, types, globals (the module);
+// code, composites, conversions (a function's instructions, knowing no LLVM values); selector and
+// the files that it lists (LLVM's instructions); entry_points, debug_info and this one.
+
+#include <utility>
+#include <vector>
+
+#include "llvm/ADT/STLExtras.h"
+#include "passes/select_instructions/debug_info.h"
+#include "passes/select_instructions/entry_points.h"
+#include "passes/select_instructions/selector.h"
+#include "pipeline/pass.h"
+#include "pipeline/unit.h"
+
+namespace weft::selection {
+namespace {
+
+uint32_t ControlOf(const llvm::Function& function) {
+  if (function.hasFnAttribute(llvm::Attribute::NoInline) && !IsEntryPoint(function)) {
+    return Word(spv::FunctionControlMask::DontInline);
+  }
+  return 0;
+}
+
+void DecorateKernelParameter(ModuleBuilder& builder, const llvm::Argument& parameter, Id id) {
+  constexpr std::pair<llvm::Attribute::AttrKind, spv::FunctionParameterAttribute> kAttributes[] = {
+      {llvm::Attribute::ByVal, spv::FunctionParameterAttribute::ByVal},
+      {llvm::Attribute::StructRet, spv::FunctionParameterAttribute::Sret},
+      {llvm::Attribute::NoAlias, spv::FunctionParameterAttribute::NoAlias},
+      {llvm::Attribute::ZExt, spv::FunctionParameterAttribute::Zext},
+      {llvm::Attribute::SExt, spv::FunctionParameterAttribute::Sext}};
+  for (const auto& [ours, theirs] : kAttributes) {
+    if (parameter.hasAttribute(ours) && !parameter.getType()->isIntegerTy(1)) {
+      builder.Decorate(id, spv::Decoration::FuncParamAttr, Word(theirs));
+    }
+  }
+}
+
+std::vector<Code::Line> SelectFunction(Selector& s, llvm::Function& function) {
+  const std::optional<Declaration> declaration = Declaration::Of(function);
+  s.builder.WorkOn(declaration ? declaration->location() : Location());
+  const Callee& callee = s.functions.Get(function);
+  s.builder.Name(callee.id, declaration ? declaration->name() : function.getName());
+  if (declaration) s.globals.Annotate(callee.id, declaration->attributes());
+
+  s.ForgetFunction();
+  for (const auto [parameter, type] : llvm::zip(function.args(), callee.parameters)) {
+    const Id id = s.Emit(Op::OpFunctionParameter, type, {});
+    s.Set(&parameter, id);
+    if (s.builder.kernel()) DecorateKernelParameter(s.builder, parameter, id);
+  }
+  SelectBody(s, function);
+  s.SetLocation(nullptr);
+  s.Emit(Op::OpFunctionEnd, nullptr, {});
+
+  std::vector<Code::Line> lines = s.Finish();
+  const Type* type = s.types.Function(callee.result, callee.parameters);
+  llvm::DISubprogram* source = function.getSubprogram();
+  lines.insert(lines.begin(),
+               {{Op::OpFunction, callee.result->id, callee.id, {ControlOf(function), type->id}},
+                source != nullptr
+                    ? llvm::DILocation::get(function.getContext(), source->getLine(), 1, source)
+                    : nullptr});
+  return lines;
+}
+
+void DeclareRoots(Selector& s) {
+  const std::vector<llvm::Function*> roots = FindRoots(s.builder);
+  for (llvm::Function* root : roots) {
+    const std::optional<Declaration> declaration = Declaration::Of(*root);
+    s.builder.WorkOn(declaration ? declaration->location() : Location());
+    const Callee& callee = s.functions.Get(*root);
+    if (callee.kind != Callee::Kind::kFunction) {
+      s.builder.Fail("SPIR-V cannot express the function '" + root->getName() + "'");
+    } else if (IsEntryPoint(*root)) {
+      DeclareEntryPoint(s.builder, s.globals, *root, callee.id);
+    } else {
+      DecorateLinkage(s.builder, callee.id, declaration ? declaration->name() : root->getName(),
+                      /*defined=*/true);
+    }
+  }
+  // A module without an entry point is valid only as something to link.
+  if (s.builder.module()[Section::kEntryPoints].empty()) {
+    s.builder.RequireCapability(Word(spv::Capability::Linkage));
+  }
+}
+
+// The application may set a specialization constant that the code never reads.
+void DeclareSpecializationConstants(Selector& s) {
+  for (llvm::GlobalVariable& global : s.builder.unit().ir->globals()) {
+    if (!IsSpecializationConstant(global)) continue;
+    s.builder.WorkOn(Declaration::Of(global)->location());
+    s.globals.Variable(&global);
+  }
+}
+
+Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
+  ModuleBuilder builder(unit);
+  Types types(builder);
+  Globals globals(builder, types);
+  Functions functions(builder, types);
+  Selector s(builder, types, globals, functions);
+  DebugInfo debug_info(builder);
+
+  DeclareRoots(s);
+  DeclareSpecializationConstants(s);
+  // SPIR-V wants the imported functions ahead of the others.
+  std::vector<std::vector<Code::Line>> definitions;
+  for (size_t i = 0; i < functions.needed().size() && !builder.failed(); ++i) {
+    llvm::Function& function = *functions.needed()[i];
+    std::vector<Code::Line> lines = SelectFunction(s, function);
+    if (function.isDeclaration()) {
+      const std::optional<Declaration> declaration = Declaration::Of(function);
+      DecorateLinkage(builder, functions.Get(function).id,
+                      declaration ? declaration->name() : function.getName(), /*defined=*/false);
+      debug_info.AddFunction(std::move(lines));
+    } else {
+      definitions.push_back(std::move(lines));
+    }
+  }
+  if (builder.failed()) return Outcome::kFailed;
+  for (std::vector<Code::Line>& lines : definitions) debug_info.AddFunction(std::move(lines));
+  unit.spirv = std::move(builder.module());
+  return Outcome::kChanged;
+}
+
+}  // namespace
+}  // namespace weft::selection
+
+namespace weft::passes {
+
+const Pass& SelectInstructions() {
+  static constexpr Pass kPass = {
+      .name = "select-instructions",
+      .summary = "Turns LLVM IR into SPIR-V instructions",
+      .takes = Form::kIr,
+      .gives = Form::kSpirv,
+      .needs = {Property::kDispatched, Property::kStructured},
+      .run = selection::Run,
+  };
+  return kPass;
+}
+
+}  // namespace weft::passes
