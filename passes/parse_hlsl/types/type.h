@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -101,6 +102,8 @@ struct Record {
   std::string name;
   const Type* base = nullptr;  // member 0 of the IR struct; for an enum, its underlying type
   std::vector<Field> fields;
+  uint64_t leaf_count = 0;  // as LeafCount gives it
+  unsigned depth = 0;       // of the structs nested in it
   bool is_complete = false;
   bool is_builtin = false;
 };
@@ -130,6 +133,7 @@ struct Type {
     kSpirv,
     kString,
     kHeapElement,  // ResourceDescriptorHeap[i], until it meets a resource type
+    kDependent,    // in a template's signature; its record is a Pattern
   };
 
   Kind kind = Kind::kError;
@@ -150,6 +154,10 @@ struct Type {
     return kind == Kind::kObject && object->object_class == wanted;
   }
   unsigned components() const { return rows * columns; }  // of a numeric type
+  // Whether a global of this type takes a binding.
+  bool IsResource() const {
+    return kind == Kind::kObject && object->object_class <= ObjectKind::Class::kConstantBuffer;
+  }
   const Type* Innermost() const;                          // without the arrays around it
   std::string ToString() const;
 };
@@ -175,7 +183,10 @@ class TypeTable {
   const Type* Object(const ObjectKind* kind, const Type* element, uint32_t count = 0);
   const Type* Struct(const Record* record);
   const Type* Enum(const Record* record);
-  const Type* Spirv(uint32_t opcode, llvm::ArrayRef<SpirvOperand> operands);
+  // The size and alignment are kept as rows and columns, and are 0 if the type is opaque.
+  const Type* Spirv(uint32_t opcode, llvm::ArrayRef<SpirvOperand> operands, uint32_t size = 0,
+                    uint32_t alignment = 0);
+  const Type* Dependent(const Record* pattern);
   const Type* HeapElement(bool is_sampler);
   // Adds modifiers; those of an array go to its element.
   const Type* WithModifiers(const Type* type, uint8_t modifiers);
@@ -203,6 +214,12 @@ class TypeTable {
   const Type* small_vectors_[kScalarCount][4] = {};
 };
 
+// How many scalars and objects a value of the type holds; saturates.
+uint64_t LeafCount(const Type* type);
+
+// Whether the type is, or holds at any depth, one for which `wanted` is true.
+bool Contains(const Type* type, llvm::function_ref<bool(const Type*)> wanted);
+
 // The size and alignment of a type packed as C would pack it, which `sizeof` and the templated
 // loads and stores of byte-address buffers use. A bool takes four bytes.
 struct Extent {
@@ -210,6 +227,9 @@ struct Extent {
   uint64_t alignment;
 };
 Extent PackedExtent(const Type* type);
+
+// Marks a struct complete, once it has all its fields.
+void Complete(Record& record);
 
 // The types of the members of a struct's IR type: its base, then its fields, with one for each run
 // of bit-fields.

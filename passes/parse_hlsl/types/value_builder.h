@@ -69,12 +69,23 @@ class ValueBuilder {
   // Some components of a vector or scalar; a single one is a scalar.
   llvm::Value* Swizzle(llvm::Value* vector, llvm::ArrayRef<int> components);
 
+  // A bit-field out of, or into, the integer that holds it.
+  llvm::Value* ExtractBits(llvm::Value* word, const Field& field);
+  llvm::Value* InsertBits(llvm::Value* word, const Field& field, llvm::Value* bits);
+
+  // Marks `value` as one of minimum precision, if `type` is, and returns it.
+  llvm::Value* Relax(llvm::Value* value, const Type* type);
+
   llvm::Value* token() const { return token_; }
   void set_token(llvm::Value* token) { token_ = token; }
 
  private:
   llvm::Value* ConvertScalars(llvm::Value* value, Scalar from, Scalar to);
   llvm::Value* Reshape(Value value, const Type* to);
+  llvm::Value* Fill(Value scalar, const Type* to);
+  llvm::Value* AssembleStruct(const Type* type, llvm::ArrayRef<Value>& leaves);
+  llvm::Value* Aggregate(llvm::Type* type, llvm::ArrayRef<llvm::Value*> members);
+  llvm::Type* LowerUncached(const Type* type);
 
   llvm::Module& module_;
   TypeTable& types_;

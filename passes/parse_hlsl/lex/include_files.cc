@@ -1,0 +1,134 @@
+#include "passes/parse_hlsl/lex/include_files.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "llvm/ADT/SmallString.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "pipeline/source_text.h"
+
+namespace weft::hlsl {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+llvm::vfs::Status MakeStatus(llvm::StringRef path, fs::UniqueID id, size_t size,
+                             fs::file_type type) {
+  return {path, id, {}, 0, 0, size, type, fs::all_read};
+}
+
+class OpenFile : public llvm::vfs::File {
+ public:
+  OpenFile(llvm::vfs::Status status, llvm::StringRef text)
+      : status_(std::move(status)), text_(text) {}
+
+  llvm::ErrorOr<llvm::vfs::Status> status() override { return status_; }
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine&, int64_t, bool,
+                                                               bool) override {
+    return llvm::MemoryBuffer::getMemBuffer(text_, status_.getName());
+  }
+  std::error_code close() override { return {}; }
+
+ private:
+  llvm::vfs::Status status_;
+  llvm::StringRef text_;
+};
+
+std::optional<std::string> ReadDisk(const std::string& path) {
+  // Devices and pipes may never end.
+  if (!fs::is_regular_file(path)) return std::nullopt;
+  auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
+                                            /*RequiresNullTerminator=*/false);
+  if (!buffer) return std::nullopt;
+  return (*buffer)->getBuffer().str();
+}
+
+}  // namespace
+
+IncludeFiles::IncludeFiles(const Unit& unit, bool ignore_case)
+    : unit_(unit), ignore_case_(ignore_case) {
+  const SourceFile& input = unit.files.front();
+  by_path_[input.path] = &entries_.emplace_back(input, Identify(input.path));
+}
+
+// Two paths to one file get one identity, which `#pragma once` goes by.
+fs::UniqueID IncludeFiles::Identify(llvm::StringRef path) {
+  fs::UniqueID id;
+  if (!fs::getUniqueID(path, id)) return id;
+  llvm::SmallString<128> normal = path;
+  llvm::sys::path::remove_dots(normal, /*remove_dot_dot=*/true);
+  return {0, numbers_.try_emplace(normal, numbers_.size() + 1).first->second};
+}
+
+const IncludeFiles::Entry* IncludeFiles::Read(const std::string& path) {
+  std::optional<std::string> bytes = unit_.read_file ? unit_.read_file(path) : ReadDisk(path);
+  if (!bytes) return nullptr;
+  return &entries_.emplace_back(SourceFile{path, DecodeSourceText(std::move(*bytes))},
+                                Identify(path));
+}
+
+std::string IncludeFiles::MatchCase(llvm::StringRef path) {
+  llvm::SmallString<128> found;
+  for (const llvm::StringRef part :
+       llvm::make_range(llvm::sys::path::begin(path), llvm::sys::path::end(path))) {
+    const std::string folder = found.empty() ? "." : found.str().str();
+    llvm::sys::path::append(found, part);
+    if (fs::exists(found)) continue;
+    std::vector<std::string> matches;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+         entry.increment(error)) {
+      const llvm::StringRef name = llvm::sys::path::filename(entry->path());
+      if (name.equals_insensitive(part)) matches.push_back(name.str());
+    }
+    if (matches.size() != 1) {
+      std::ranges::sort(matches);
+      if (!matches.empty()) rivals_ = matches;
+      return "";
+    }
+    found.pop_back_n(part.size());
+    found += matches.front();
+  }
+  return found.str().str();
+}
+
+const IncludeFiles::Entry* IncludeFiles::Find(llvm::StringRef path) {
+  const auto [known, is_new] = by_path_.try_emplace(path);
+  if (!is_new) return known->second;
+  std::string portable = llvm::sys::path::remove_leading_dotslash(path).str();
+  std::ranges::replace(portable, '\\', '/');
+  const Entry* entry = Read(portable);
+  if (entry == nullptr && ignore_case_) {
+    const std::string match = MatchCase(portable);
+    entry = match.empty() ? nullptr : Read(match);
+    if (entry != nullptr) entries_.back().case_differs = true;
+  }
+  return known->second = entry;
+}
+
+// Clang asks this only of the folders around a file, and of files that it has yet to open.
+llvm::ErrorOr<llvm::vfs::Status> IncludeFiles::status(const llvm::Twine& path) {
+  const std::string name = path.str();
+  if (const Entry* entry = llvm::sys::path::has_extension(name) ? Find(name) : by_path_.lookup(name)) {
+    return MakeStatus(name, entry->id, entry->file.text.size(), fs::file_type::regular_file);
+  }
+  const fs::UniqueID id(1, numbers_.try_emplace(name, numbers_.size() + 1).first->second);
+  return MakeStatus(name, id, 0, fs::file_type::directory_file);
+}
+
+llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> IncludeFiles::openFileForRead(
+    const llvm::Twine& path) {
+  const std::string name = path.str();
+  const Entry* entry = Find(name);
+  if (entry == nullptr) return std::make_error_code(std::errc::no_such_file_or_directory);
+  // Under its true name, so that what it includes in turn is sought beside it.
+  llvm::vfs::Status status = MakeStatus(entry->file.path, entry->id, entry->file.text.size(),
+                                        fs::file_type::regular_file);
+  status.ExposesExternalVFSPath = entry->file.path != name;
+  return std::make_unique<OpenFile>(status, entry->file.text);
+}
+
+}  // namespace weft::hlsl

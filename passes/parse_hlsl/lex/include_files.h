@@ -1,0 +1,58 @@
+// The file system as the preprocessor sees it: files come through the unit's reader and are decoded
+// on the way, and paths may be spelled as on Windows.
+
+#ifndef PASSES_PARSE_HLSL_LEX_INCLUDE_FILES_H_
+#define PASSES_PARSE_HLSL_LEX_INCLUDE_FILES_H_
+
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/VirtualFileSystem.h"
+#include "pipeline/unit.h"
+
+namespace weft::hlsl {
+
+class IncludeFiles : public llvm::vfs::FileSystem {
+ public:
+  struct Entry {
+    SourceFile file;
+    llvm::sys::fs::UniqueID id;
+    bool case_differs = false;  // from the path that was asked for
+  };
+
+  // With `ignore_case`, a path that names no file finds the only one that differs just in case.
+  IncludeFiles(const Unit& unit, bool ignore_case);
+
+  // Null if there is no such file. Entries live as long as this does.
+  const Entry* Find(llvm::StringRef path);
+  const std::deque<Entry>& entries() const { return entries_; }
+  // The files that matched a path equally well, if that is why it was not found.
+  const std::vector<std::string>& rivals() const { return rivals_; }
+
+  llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override;
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override;
+  llvm::vfs::directory_iterator dir_begin(const llvm::Twine&, std::error_code&) override {
+    return {};
+  }
+  std::error_code setCurrentWorkingDirectory(const llvm::Twine&) override { return {}; }
+  llvm::ErrorOr<std::string> getCurrentWorkingDirectory() const override { return std::string(); }
+
+ private:
+  const Entry* Read(const std::string& path);
+  std::string MatchCase(llvm::StringRef path);
+  llvm::sys::fs::UniqueID Identify(llvm::StringRef path);
+
+  const Unit& unit_;
+  bool ignore_case_;
+  std::deque<Entry> entries_;
+  llvm::StringMap<const Entry*> by_path_;
+  llvm::StringMap<uint64_t> numbers_;
+  std::vector<std::string> rivals_;
+};
+
+}  // namespace weft::hlsl
+
+#endif  // PASSES_PARSE_HLSL_LEX_INCLUDE_FILES_H_

@@ -1,0 +1,59 @@
+#include "passes/parse_hlsl/lex/number.h"
+
+#include <string>
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
+
+namespace weft::hlsl {
+namespace {
+
+using Suffix = Number::Suffix;
+
+std::optional<Number> ParseFloat(llvm::StringRef spelling) {
+  Number number = {.is_float = true};
+  if (spelling.consume_back_insensitive("lf") || spelling.consume_back_insensitive("l")) {
+    number.suffix = Suffix::kLong;
+  } else if (spelling.consume_back_insensitive("f")) {
+    number.suffix = Suffix::kFloat;
+  } else if (spelling.consume_back_insensitive("h")) {
+    number.suffix = Suffix::kHalf;
+  }
+  if (spelling.getAsDouble(number.real, /*AllowInexact=*/true)) {
+    // APFloat calls overflow and underflow failures; they are infinity and zero.
+    if (!llvm::to_float(spelling, number.real)) return std::nullopt;
+  }
+  return number;
+}
+
+std::optional<Number> ParseInteger(llvm::StringRef spelling) {
+  const llvm::StringRef digits = spelling.rtrim("uUlL");
+  const std::optional<Suffix> suffix =
+      llvm::StringSwitch<std::optional<Suffix>>(spelling.drop_front(digits.size()))
+          .Case("", Suffix::kNone)
+          .CaseLower("u", Suffix::kUnsigned)
+          .CasesLower({"l", "ll"}, Suffix::kLong)
+          .CasesLower({"ul", "lu", "ull", "llu"}, Suffix::kUnsignedLong)
+          .Default(std::nullopt);
+  Number number;
+  if (!suffix || digits.getAsInteger(/*Radix=*/0, number.integer)) return std::nullopt;
+  number.suffix = *suffix;
+  return number;
+}
+
+}  // namespace
+
+std::optional<Number> ParseNumber(llvm::StringRef spelling) {
+  const llvm::StringRef marks = spelling.starts_with_insensitive("0x") ? "pP" : ".eEfFhH";
+  const bool is_float = spelling.find_first_of(marks) != llvm::StringRef::npos;
+  return is_float ? ParseFloat(spelling) : ParseInteger(spelling);
+}
+
+size_t LengthBeforeSwizzle(llvm::StringRef spelling) {
+  for (size_t i = 1; i + 1 < spelling.size(); ++i) {
+    if (spelling[i] == '.' && llvm::StringRef("xr").contains(spelling[i + 1])) return i;
+  }
+  return spelling.size();
+}
+
+}  // namespace weft::hlsl

@@ -1,0 +1,57 @@
+#include "passes/parse_hlsl/lex/predefines.h"
+
+#include <string_view>
+
+#include "llvm/ADT/Twine.h"
+
+namespace weft::hlsl {
+namespace {
+
+struct Stage {
+  std::string_view profile;
+  std::string_view macro;
+  unsigned number;
+};
+
+constexpr Stage kStages[] = {
+    {"ps", "PIXEL", 0},    {"vs", "VERTEX", 1}, {"gs", "GEOMETRY", 2},
+    {"hs", "HULL", 3},     {"ds", "DOMAIN", 4}, {"cs", "COMPUTE", 5},
+    {"lib", "LIBRARY", 6}, {"ms", "MESH", 13},  {"as", "AMPLIFICATION", 14},
+};
+
+}  // namespace
+
+std::string Predefines(const Unit& unit) {
+  const Options& options = unit.options;
+  std::string text;
+  const auto define = [&](const llvm::Twine& name, const llvm::Twine& value) {
+    text += ("#define " + name + " " + value + "\n").str();
+  };
+  define("__weft__", "1");
+  define("__hlsl_dx_compiler", "1");
+  define("__DXC_VERSION_MAJOR", "1");
+  define("__DXC_VERSION_MINOR", "9");
+  define("__DXC_VERSION_RELEASE", "0");
+  define("__DXC_VERSION_COMMITS", "0");
+  define("__HLSL_VERSION", llvm::Twine(options.hlsl_version));
+  if (options.enable_16bit_types) define("__HLSL_ENABLE_16_BIT", "1");
+  for (const Stage& stage : kStages) {
+    define("__SHADER_STAGE_" + llvm::Twine(stage.macro), llvm::Twine(stage.number));
+    if (stage.profile == options.stage) define("__SHADER_TARGET_STAGE", llvm::Twine(stage.number));
+  }
+  define("__SHADER_TARGET_MAJOR", llvm::Twine(options.shader_model_major));
+  define("__SHADER_TARGET_MINOR", llvm::Twine(options.shader_model_minor));
+  if (!unit.triple.isDXIL()) {
+    define("__spirv__", "1");
+    define("__SPIRV_MAJOR_VERSION__", llvm::Twine(unit.SpirvVersion() >> 16));
+    define("__SPIRV_MINOR_VERSION__", llvm::Twine(unit.SpirvVersion() >> 8 & 0xFF));
+  }
+  text += "#line 1 \"<command line>\"\n";
+  for (const llvm::StringRef definition : options.defines) {
+    const auto [name, value] = definition.split('\n').first.split('=');
+    define(name, definition.contains('=') ? value : "1");
+  }
+  return text;
+}
+
+}  // namespace weft::hlsl

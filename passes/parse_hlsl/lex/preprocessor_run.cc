@@ -1,0 +1,249 @@
+#include "passes/parse_hlsl/lex/preprocessor_run.h"
+
+#include "clang/Basic/Builtins.h"
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Lex/MacroArgs.h"
+#include "clang/Lex/PPCallbacks.h"
+#include "clang/Lex/Pragma.h"
+#include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "passes/parse_hlsl/lex/predefines.h"
+
+namespace weft::hlsl {
+namespace {
+
+constexpr uint64_t kMaxExpandedTokens = 1 << 23;
+constexpr unsigned kMaxMacroParentheses = 256;
+constexpr unsigned kMaxMacroNotes = 6;
+
+// The preprocessor wants a target only for the width of `#if` arithmetic. Clang's own would link
+// all of its targets into weft.
+class MinimalTarget : public clang::TargetInfo {
+ public:
+  MinimalTarget() : TargetInfo(llvm::Triple("spirv-unknown-vulkan")) {}
+
+  void getTargetDefines(const clang::LangOptions&, clang::MacroBuilder&) const override {}
+  llvm::SmallVector<clang::Builtin::InfosShard> getTargetBuiltins() const override { return {}; }
+  BuiltinVaListKind getBuiltinVaListKind() const override { return VoidPtrBuiltinVaList; }
+  bool validateAsmConstraint(const char*&, ConstraintInfo&) const override { return false; }
+  std::string_view getClobbers() const override { return ""; }
+  llvm::ArrayRef<const char*> getGCCRegNames() const override { return {}; }
+  llvm::ArrayRef<GCCRegAlias> getGCCRegAliases() const override { return {}; }
+};
+
+clang::LangOptions HlslLanguage() {
+  clang::LangOptions language;
+  language.HLSL = true;
+  language.CPlusPlus = true;
+  language.LineComment = true;
+  language.Bool = true;
+  language.HexFloats = true;
+  language.NoBuiltin = true;
+  return language;
+}
+
+unsigned ParenthesisDepth(const clang::MacroArgs& arguments) {
+  unsigned deepest = 0;
+  for (unsigned i = 0; i < arguments.getNumMacroArguments(); ++i) {
+    unsigned depth = 0;
+    for (const clang::Token* token = arguments.getUnexpArgument(i); token->isNot(clang::tok::eof);
+         ++token) {
+      if (token->is(clang::tok::l_paren)) deepest = std::max(deepest, ++depth);
+      if (token->is(clang::tok::r_paren)) --depth;
+    }
+  }
+  return deepest;
+}
+
+}  // namespace
+
+// Warns of includes in the wrong letter case, and ends macro expansion that passes a limit.
+class PreprocessorRun::Watcher : public clang::PPCallbacks {
+ public:
+  explicit Watcher(PreprocessorRun& run) : run_(run) {}
+
+  void InclusionDirective(clang::SourceLocation, const clang::Token&, llvm::StringRef written, bool,
+                          clang::CharSourceRange range, clang::OptionalFileEntryRef file,
+                          llvm::StringRef, llvm::StringRef, const clang::Module*, bool,
+                          clang::SrcMgr::CharacteristicKind) override {
+    const IncludeFiles::Entry* entry = file ? run_.files_->Find(file->getNameAsRequested()) : nullptr;
+    if (entry == nullptr || !entry->case_differs) return;
+    run_.unit_.Warning(
+        run_.Locate(range.getBegin()), "nonportable-include-path",
+        "'" + written + "' differs in letter case from the file '" + entry->file.path + "'");
+  }
+
+  void MacroExpands(const clang::Token& name, const clang::MacroDefinition& definition,
+                    clang::SourceRange, const clang::MacroArgs* arguments) override {
+    expanded_ += definition.getMacroInfo()->getNumTokens() + 1;
+    if (arguments != nullptr && !run_.past_limit_) {
+      if (ParenthesisDepth(*arguments) > kMaxMacroParentheses) {
+        Stop(name, "a macro's arguments nest deeper than the limit of " +
+                       llvm::Twine(kMaxMacroParentheses));
+      } else {
+        CountSubstitutions(*definition.getMacroInfo(), *arguments);
+      }
+    }
+    if (expanded_ > kMaxExpandedTokens) {
+      Stop(name, "macro expansion passes the limit of " + llvm::Twine(kMaxExpandedTokens) +
+                     " tokens");
+    }
+    // The expansions under way still finish, but as nothing.
+    if (run_.past_limit_) definition.getMacroInfo()->setTokens({}, allocator_);
+  }
+
+ private:
+  // Clang keeps the expanded arguments, so asking for them early costs nothing.
+  void CountSubstitutions(const clang::MacroInfo& macro, const clang::MacroArgs& arguments) {
+    const llvm::ArrayRef<clang::Token> body = macro.tokens();
+    const auto is_operator = [&](size_t i) {
+      return i < body.size() && body[i].isOneOf(clang::tok::hash, clang::tok::hashhash);
+    };
+    for (size_t i = 0; i < body.size() && !run_.past_limit_; ++i) {
+      const clang::IdentifierInfo* word = body[i].getIdentifierInfo();
+      const int parameter = word != nullptr ? macro.getParameterNum(word) : -1;
+      if (parameter < 0 || is_operator(i - 1) || is_operator(i + 1)) continue;
+      const clang::Token* argument = arguments.getUnexpArgument(parameter);
+      expanded_ += arguments.ArgNeedsPreexpansion(argument, run_.preprocessor_)
+                       ? const_cast<clang::MacroArgs&>(arguments)
+                             .getPreExpArgument(parameter, run_.preprocessor_)
+                             .size()
+                       : clang::MacroArgs::getArgLength(argument);
+    }
+  }
+
+  void Stop(const clang::Token& at, const llvm::Twine& message) {
+    if (!run_.past_limit_) run_.unit_.Error(run_.Locate(at.getLocation()), message);
+    run_.past_limit_ = true;
+  }
+
+  PreprocessorRun& run_;
+  uint64_t expanded_ = 0;
+  llvm::BumpPtrAllocator allocator_;
+};
+
+class PreprocessorRun::PackMatrixPragma : public clang::PragmaHandler {
+ public:
+  explicit PackMatrixPragma(PreprocessorRun& run) : PragmaHandler("pack_matrix"), run_(run) {}
+
+  void HandlePragma(clang::Preprocessor& preprocessor, clang::PragmaIntroducer,
+                    clang::Token& first) override {
+    std::string text;
+    clang::Token token;
+    for (preprocessor.Lex(token); token.isNot(clang::tok::eod); preprocessor.Lex(token)) {
+      text += preprocessor.getSpelling(token);
+    }
+    if (text == "(row_major)" || text == "(column_major)") {
+      run_.row_major_ = text == "(row_major)";
+    } else {
+      run_.unit_.Warning(run_.Locate(first.getLocation()), "ignored-pragmas",
+                         "'#pragma pack_matrix' takes (row_major) or (column_major)");
+    }
+  }
+
+ private:
+  PreprocessorRun& run_;
+};
+
+PreprocessorRun::PreprocessorRun(Unit& unit, const PreprocessorRun* failed)
+    : unit_(unit),
+      row_major_(unit.options.row_major),
+      files_(llvm::makeIntrusiveRefCnt<IncludeFiles>(unit, /*ignore_case=*/failed != nullptr)),
+      diagnostics_(clang::DiagnosticIDs::create(), diagnostic_options_, this,
+                   /*ShouldOwnClient=*/false),
+      file_manager_({}, files_),
+      source_manager_(diagnostics_, file_manager_),
+      language_(HlslLanguage()),
+      target_(std::make_unique<MinimalTarget>()),
+      headers_(header_options_, source_manager_, diagnostics_, language_, target_.get()),
+      preprocessor_(preprocessor_options_, diagnostics_, language_, source_manager_, headers_,
+                    module_loader_) {
+  // `#pragma clang __debug crash` and its kin.
+  preprocessor_options_.DisablePragmaDebugCrash = true;
+  diagnostics_.setErrorLimit(20);
+  AddSearchPaths(failed);
+  const clang::FileEntryRef input =
+      llvm::cantFail(file_manager_.getFileRef(unit.files.front().path, /*OpenFile=*/true));
+  source_manager_.setMainFileID(source_manager_.createFileID(input, {}, clang::SrcMgr::C_User));
+  preprocessor_.Initialize(*target_);
+  preprocessor_.setPredefines(Predefines(unit));
+  preprocessor_.addPPCallbacks(std::make_unique<Watcher>(*this));
+  preprocessor_.AddPragmaHandler(new PackMatrixPragma(*this));
+  preprocessor_.EnterMainSourceFile();
+}
+
+void PreprocessorRun::AddSearchPaths(const PreprocessorRun* failed) {
+  std::vector<clang::DirectoryLookup> folders;
+  const auto add = [&](llvm::StringRef path) {
+    if (auto folder = file_manager_.getOptionalDirectoryRef(path.empty() ? "." : path)) {
+      folders.emplace_back(*folder, clang::SrcMgr::C_User, /*isFramework=*/false);
+    }
+  };
+  for (const std::string& path : unit_.options.include_directories) add(path);
+  if (failed != nullptr) {
+    for (const IncludeFiles::Entry& entry : llvm::reverse(failed->files().entries())) {
+      add(llvm::sys::path::parent_path(entry.file.path));
+    }
+  }
+  add(llvm::sys::path::parent_path(unit_.files.front().path));
+  const unsigned count = folders.size();
+  headers_.SetSearchPaths(std::move(folders), /*angledDirIdx=*/0, /*systemDirIdx=*/count,
+ llvm::DenseMap<unsigned, unsigned>());
+}
+
+clang::PresumedLoc PreprocessorRun::Find(clang::SourceLocation location) const {
+  return source_manager_.getPresumedLoc(source_manager_.getFileLoc(location));
+}
+
+Location PreprocessorRun::Locate(clang::SourceLocation location) const {
+  const clang::PresumedLoc place = Find(location);
+  if (place.isInvalid()) return {unit_.files.front().path};
+  return {place.getFilename(), place.getLine(), place.getColumn()};
+}
+
+void PreprocessorRun::NoteMacros(clang::SourceLocation location) const {
+  for (unsigned count = 0; location.isMacroID() && count < kMaxMacroNotes;
+       location = source_manager_.getImmediateMacroCallerLoc(location)) {
+    const clang::SourceLocation spelled = source_manager_.getSpellingLoc(location);
+    if (source_manager_.isMacroArgExpansion(location) ||
+        source_manager_.isWrittenInScratchSpace(spelled)) {
+      continue;
+    }
+    unit_.Note(Locate(spelled),
+               "expanded from macro '" +
+                   clang::Lexer::getImmediateMacroName(location, source_manager_, language_) + "'");
+    ++count;
+  }
+}
+
+void PreprocessorRun::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                                       const clang::Diagnostic& diagnostic) {
+  DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
+  if (past_limit_) return;
+  llvm::SmallString<128> message;
+  diagnostic.FormatDiagnostic(message);
+  const Location location = Locate(diagnostic.getLocation());
+  if (level == clang::DiagnosticsEngine::Note) {
+    if (shows_notes_) unit_.Note(location, message);
+  } else if (level < clang::DiagnosticsEngine::Error) {
+    shows_notes_ = unit_.Warning(
+        location, diagnostics_.getDiagnosticIDs()->getWarningOptionForDiag(diagnostic.getID()),
+        message);
+  } else {
+    if (diagnostic.getID() == clang::diag::err_pp_file_not_found) {
+      missed_include_ = true;
+      if (!files_->rivals().empty()) {
+        message += "; ignoring letter case, '" + llvm::join(files_->rivals(), "' and '") + "' match";
+      }
+    }
+    if (diagnostic.getID() == clang::diag::err_pp_include_too_deep) {
+      message = "includes nest deeper than the limit of 200";
+      past_limit_ = true;
+    }
+    unit_.Error(location, message);
+    shows_notes_ = true;
+  }
+}
+
+}  // namespace weft::hlsl

@@ -1,0 +1,74 @@
+// One run of Clang's preprocessor over a unit, with the objects that it needs around it.
+
+#ifndef PASSES_PARSE_HLSL_LEX_PREPROCESSOR_RUN_H_
+#define PASSES_PARSE_HLSL_LEX_PREPROCESSOR_RUN_H_
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "clang/Basic/Diagnostic.h"
+#include "clang/Basic/DiagnosticOptions.h"
+#include "clang/Basic/FileManager.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Basic/TargetInfo.h"
+#include "clang/Lex/HeaderSearch.h"
+#include "clang/Lex/HeaderSearchOptions.h"
+#include "clang/Lex/ModuleLoader.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "passes/parse_hlsl/lex/include_files.h"
+#include "pipeline/unit.h"
+
+namespace weft::hlsl {
+
+class PreprocessorRun : private clang::DiagnosticConsumer {
+ public:
+  // A second run, after `failed` missed an include, searches as Windows and DXC do: in any letter
+  // case, and beside every file that includes another.
+  PreprocessorRun(Unit& unit, const PreprocessorRun* failed);
+
+  // The next token; the end once a limit is passed.
+  void Lex(clang::Token& token) { preprocessor_.Lex(token); }
+
+  clang::Preprocessor& preprocessor() { return preprocessor_; }
+  const clang::SourceManager& source_manager() const { return source_manager_; }
+  const clang::LangOptions& language() const { return language_; }
+  const IncludeFiles& files() const { return *files_; }
+  bool missed_include() const { return missed_include_; }
+  bool row_major() const { return row_major_; }
+
+  clang::PresumedLoc Find(clang::SourceLocation location) const;
+  Location Locate(clang::SourceLocation location) const;
+  void NoteMacros(clang::SourceLocation location) const;
+
+ private:
+  class Watcher;
+  class PackMatrixPragma;
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic& diagnostic) override;
+  void AddSearchPaths(const PreprocessorRun* failed);
+
+  Unit& unit_;
+  bool row_major_;
+  bool missed_include_ = false;
+  bool past_limit_ = false;
+  bool shows_notes_ = true;
+  llvm::IntrusiveRefCntPtr<IncludeFiles> files_;
+  clang::DiagnosticOptions diagnostic_options_;
+  clang::DiagnosticsEngine diagnostics_;
+  clang::FileManager file_manager_;
+  clang::SourceManager source_manager_;
+  clang::LangOptions language_;
+  std::unique_ptr<clang::TargetInfo> target_;
+  clang::HeaderSearchOptions header_options_;
+  clang::HeaderSearch headers_;
+  clang::TrivialModuleLoader module_loader_;
+  clang::PreprocessorOptions preprocessor_options_;
+  clang::Preprocessor preprocessor_;
+};
+
+}  // namespace weft::hlsl
+
+#endif  // PASSES_PARSE_HLSL_LEX_PREPROCESSOR_RUN_H_

@@ -1,0 +1,82 @@
+#include "passes/parse_hlsl/lex/reporter.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace weft::hlsl {
+namespace {
+
+constexpr unsigned kMaxErrors = 20;
+constexpr size_t kMaxInstantiationNotes = 4;
+
+}  // namespace
+
+void Reporter::Error(Position at, const llvm::Twine& message) {
+  shows_notes_ = false;
+  if (attempt_error_ != nullptr) {
+    if (attempt_error_->empty()) *attempt_error_ = message.str();
+    return;
+  }
+  if (has_stopped_) return;
+  if (++error_count_ > kMaxErrors) {
+    has_stopped_ = true;
+    unit_.Error(sources_.Locate(at), "too many errors; stopping here");
+    return;
+  }
+  unit_.Error(sources_.Locate(at), message);
+  AddContext(at);
+}
+
+void Reporter::Fatal(Position at, const llvm::Twine& message) {
+  const llvm::SaveAndRestore<std::string*> shown(attempt_error_, nullptr);
+  Error(at, message);
+  has_stopped_ = true;
+}
+
+bool Reporter::Warning(Position at, llvm::StringRef flag, const llvm::Twine& message) {
+  shows_notes_ = attempt_error_ == nullptr && !has_stopped_ &&
+                 unit_.Warning(sources_.Locate(at), flag, message);
+  if (shows_notes_) AddContext(at);
+  return shows_notes_;
+}
+
+void Reporter::Note(Position at, const llvm::Twine& message) {
+  if (shows_notes_) unit_.Note(at == Position::kNone ? Location() : sources_.Locate(at), message);
+}
+
+void Reporter::AddContext(Position at) {
+  shows_notes_ = true;
+  unit_.diagnostics.back().length = sources_.TokenLength(at);
+  sources_.NoteMacros(at);
+  for (const auto& [position, what] :
+       llvm::reverse(llvm::ArrayRef(instantiations_).take_back(kMaxInstantiationNotes))) {
+    Note(position, "in the instantiation of '" + what + "' needed here");
+  }
+}
+
+std::string Reporter::Attempt(llvm::function_ref<void()> action) {
+  std::string error;
+  const llvm::SaveAndRestore hidden(attempt_error_, &error);
+  action();
+  return error;
+}
+
+void Reporter::Instantiating(Position at, std::string what, llvm::function_ref<void()> action) {
+  const llvm::SaveAndRestore<std::string*> shown(attempt_error_, nullptr);
+  instantiations_.emplace_back(at, std::move(what));
+  action();
+  instantiations_.pop_back();
+}
+
+std::string Suggestion(llvm::StringRef name, llvm::ArrayRef<llvm::StringRef> candidates) {
+  const unsigned limit = name.size() / 3;
+  std::pair<unsigned, llvm::StringRef> best = {limit + 1, ""};
+  for (const llvm::StringRef candidate : candidates) {
+    if (candidate == name) continue;
+    const unsigned distance = name.edit_distance_insensitive(candidate, true, limit + 1);
+    if (distance <= limit) best = std::min(best, {distance, candidate});
+  }
+  return best.second.empty() ? "" : "; did you mean '" + best.second.str() + "'?";
+}
+
+}  // namespace weft::hlsl

@@ -1,0 +1,56 @@
+// Puts the front end's errors into the unit, with the macros and templates that led to them.
+
+#ifndef PASSES_PARSE_HLSL_LEX_REPORTER_H_
+#define PASSES_PARSE_HLSL_LEX_REPORTER_H_
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/Twine.h"
+#include "passes/parse_hlsl/lex/sources.h"
+#include "pipeline/unit.h"
+
+namespace weft::hlsl {
+
+class Reporter {
+ public:
+  Reporter(Unit& unit, const Sources& sources) : unit_(unit), sources_(sources) {}
+
+  void Error(Position at, const llvm::Twine& message);
+  // An error after which parsing stops, even inside Attempt.
+  void Fatal(Position at, const llvm::Twine& message);
+  // Returns whether the warning is shown.
+  bool Warning(Position at, llvm::StringRef flag, const llvm::Twine& message);
+  // Goes with the last error or warning, and is dropped if that was.
+  void Note(Position at, const llvm::Twine& message);
+
+  // Runs `action` and shows none of its errors. Returns the first, or "" if there was none.
+  std::string Attempt(llvm::function_ref<void()> action);
+  // Runs `action`, showing its errors even inside Attempt, each with a note that says `what` was
+  // being instantiated.
+  void Instantiating(Position at, std::string what, llvm::function_ref<void()> action);
+
+  bool has_stopped() const { return has_stopped_; }
+  unsigned error_count() const { return error_count_; }
+
+ private:
+  void AddContext(Position at);
+
+  Unit& unit_;
+  const Sources& sources_;
+  std::string* attempt_error_ = nullptr;
+  std::vector<std::pair<Position, std::string>> instantiations_;
+  unsigned error_count_ = 0;
+  bool has_stopped_ = false;
+  bool shows_notes_ = false;
+};
+
+// "; did you mean 'x'?" for the candidate nearest to `name`, or "" if none is near.
+std::string Suggestion(llvm::StringRef name, llvm::ArrayRef<llvm::StringRef> candidates);
+
+}  // namespace weft::hlsl
+
+#endif  // PASSES_PARSE_HLSL_LEX_REPORTER_H_

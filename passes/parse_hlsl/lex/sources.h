@@ -1,0 +1,53 @@
+// Clang's preprocessor, behind an interface that needs none of Clang's headers.
+
+#ifndef PASSES_PARSE_HLSL_LEX_SOURCES_H_
+#define PASSES_PARSE_HLSL_LEX_SOURCES_H_
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "llvm/ADT/StringRef.h"
+#include "passes/parse_hlsl/lex/token.h"
+#include "pipeline/unit.h"
+
+namespace weft::hlsl {
+
+class PreprocessorRun;
+
+// The unit's input with all that it includes. Errors and the files read go to the unit.
+class Sources {
+ public:
+  explicit Sources(Unit& unit);
+  Sources(const Sources&) = delete;
+  Sources& operator=(const Sources&) = delete;
+  ~Sources();
+
+  // Preprocesses the input. Call one of these, once. The tokens end with Tok::kEnd.
+  std::vector<Token> Tokenize(NameTable& names);
+  std::string PreprocessedText();
+
+  // A Location that does not own its file name.
+  struct Place {
+    llvm::StringRef file;
+    unsigned line = 0;
+    unsigned column = 0;
+  };
+  // Where the user wrote the token: for one from a macro's body, where the macro is used.
+  Place Find(Position position) const;
+  Location Locate(Position position) const;
+  unsigned TokenLength(Position position) const;
+  // Adds a note for each macro that the token came through.
+  void NoteMacros(Position position) const;
+
+ private:
+  template <typename Consume>
+  auto Run(Consume consume);
+
+  Unit& unit_;
+  std::unique_ptr<PreprocessorRun> run_;
+};
+
+}  // namespace weft::hlsl
+
+#endif  // PASSES_PARSE_HLSL_LEX_SOURCES_H_

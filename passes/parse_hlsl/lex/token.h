@@ -1,0 +1,79 @@
+// The tokens that the preprocessor hands to the parser.
+
+#ifndef PASSES_PARSE_HLSL_LEX_TOKEN_H_
+#define PASSES_PARSE_HLSL_LEX_TOKEN_H_
+
+#include <cstdint>
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Allocator.h"
+
+namespace weft::hlsl {
+
+// Clang's encoding of a place in a file or a macro expansion; see Sources::Locate.
+enum class Position : uint32_t { kNone = 0 };
+
+// clang-format off
+enum class Tok : uint8_t {
+  kEnd, kIdentifier, kNumber, kString, kCharacter,
+
+  kLeftParen, kRightParen, kLeftSquare, kRightSquare, kLeftBrace, kRightBrace,
+  kPeriod, kComma, kColon, kColonColon, kSemicolon, kQuestion, kHash, kEllipsis,
+  kPlus, kMinus, kStar, kSlash, kPercent, kAmp, kPipe, kCaret, kLessLess, kGreaterGreater,
+  kPlusEqual, kMinusEqual, kStarEqual, kSlashEqual, kPercentEqual, kAmpEqual, kPipeEqual,
+  kCaretEqual, kLessLessEqual, kGreaterGreaterEqual, kEqual,
+  kLess, kGreater, kLessEqual, kGreaterEqual, kEqualEqual, kExclaimEqual,
+  kAmpAmp, kPipePipe, kExclaim, kTilde, kPlusPlus, kMinusMinus, kArrow,
+
+  kBreak, kCase, kCbuffer, kClass, kContinue, kDefault, kDiscard, kDo, kElse, kEnum, kFalse, kFor,
+  kIf, kInterface, kNamespace, kOperator, kReturn, kSizeof, kStaticAssert, kStruct, kSwitch,
+  kTbuffer, kTemplate, kThis, kTrue, kTypedef, kTypename, kUsing, kWhile,
+};
+// clang-format on
+
+// Words that qualify a declaration. They are names anywhere else: `float sample;` is legal.
+// clang-format off
+enum class Qualifier : uint8_t {
+  kNone,
+  kStatic, kGroupshared, kIgnored, kUnsigned, kSigned,
+  kConst, kRowMajor, kColumnMajor, kSnorm, kUnorm, kCoherent,
+  kIn, kOut, kInOut,
+  kRecorded,  // travels to the IR as an attribute of its own name
+};
+// clang-format on
+
+// An interned word or literal: equal texts are one Name.
+struct Name {
+  llvm::StringRef text;
+  Tok keyword = Tok::kIdentifier;
+  Qualifier qualifier = Qualifier::kNone;
+};
+
+class NameTable {
+ public:
+  NameTable();
+  const Name* Get(llvm::StringRef text) { return &Intern(text); }
+
+ private:
+  Name& Intern(llvm::StringRef text);
+
+  llvm::StringMap<Name, llvm::BumpPtrAllocator> names_;
+};
+
+struct Token {
+  Tok kind = Tok::kEnd;
+  // `>>` comes as two `>`, since it may close two templates; this marks the first.
+  bool is_half_shift = false;
+  // The orientation that `#pragma pack_matrix` or the options give here.
+  bool row_major = false;
+  Position position = Position::kNone;
+  const Name* name = nullptr;  // a word, a number's spelling, or a string's or character's value
+};
+
+// How a punctuator or keyword is written.
+llvm::StringRef Spelling(Tok kind);
+
+}  // namespace weft::hlsl
+
+#endif  // PASSES_PARSE_HLSL_LEX_TOKEN_H_
