@@ -56,10 +56,12 @@ DeclaredType InOneDimension(DeclaredType declared, DeclaredType element) {
 
 // As DXC spells it for reflection: "structuredbuffer:<Light>".
 std::string UserType(const Resource& resource) {
-  const DeclaredType element = resource.declaration.type().Innermost().element();
+  const DeclaredType object = resource.declaration.type().Innermost();
+  const DeclaredType element = object.element();
   const std::string kind = resource.kind().lower();
   if (element.Is(Kind::kVoid) || kind == "cbuffer" || kind == "tbuffer") return kind;
-  return kind + ":<" + element.ToString() + ">";
+  const std::string samples = object.count() != 0 ? "," + std::to_string(object.count()) : "";
+  return kind + ":<" + element.ToString() + samples + ">";
 }
 
 class Binder {
@@ -91,7 +93,7 @@ class Binder {
 
   // Subpass inputs take no binding in stages that cannot read them.
   bool TakesBinding(const Resource& resource) const {
-    return !resource.kind().starts_with("SubpassInput") || !resource.global->use_empty() ||
+    return !resource.declaration.attributes().Has("vk::input_attachment_index") || !resource.global->use_empty() ||
            unit_.options.stage == "ps";
   }
 
@@ -233,10 +235,8 @@ class Binder {
     declaration.WithType(InOneDimension(declaration.type(), *element)).AttachTo(global);
     Bind(global, *resource.slot);
 
-    if (resource.kind().starts_with("SubpassInput")) {
-      const std::optional<int64_t> index =
-          declaration.attributes().Int("vk::input_attachment_index");
-      if (!index) return Fail(declaration, "a subpass input needs vk::input_attachment_index");
+    // A subpass input without an index is the depth or stencil attachment.
+    if (const auto index = declaration.attributes().Int("vk::input_attachment_index")) {
       Decorate(global, Decoration::InputAttachmentIndex, {*index});
     }
     // The interlock orders accesses, but only coherent ones become visible across it.

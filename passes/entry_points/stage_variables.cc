@@ -211,6 +211,8 @@ class Declarer {
     if (built_in == BuiltIn::Position && element.IsOutput()) {
       if (leaf.attributes().Has("precise")) Decorate(*variable, Decoration::Invariant);
       if (options.invert_y && element.point != kHullPointOut) leaf = leaf.With("negate_y");
+    } else if (built_in == BuiltIn::HelperInvocation && unit_.SpirvVersion() >= 0x00010600) {
+      Decorate(*variable, Decoration::Volatile);
     } else if (built_in == BuiltIn::FragCoord && options.dx_position_w) {
       leaf = leaf.With("invert_w");
     } else if (built_in == BuiltIn::VertexIndex && options.nonzero_base_vertex) {
