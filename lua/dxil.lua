@@ -9,4 +9,5 @@ end
 
 return weft.pipeline {
   weft.when(from_hlsl, {}, { "parse-ir" }),
+  "entry-points",
 }

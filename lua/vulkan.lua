@@ -9,4 +9,10 @@ end
 
 return weft.pipeline {
   weft.when(from_hlsl, {}, { "parse-ir" }),
+  "entry-points",
+  "flatten-resource-arrays",
+
+  "lower-stage-io",
+  "bind-resources",
+  "lay-out-buffers",
 }

@@ -93,8 +93,8 @@ class Binder {
 
   // Subpass inputs take no binding in stages that cannot read them.
   bool TakesBinding(const Resource& resource) const {
-    return !resource.declaration.attributes().Has("vk::input_attachment_index") || !resource.global->use_empty() ||
-           unit_.options.stage == "ps";
+    return !resource.declaration.attributes().Has("vk::input_attachment_index") ||
+           !resource.global->use_empty() || unit_.options.stage == "ps";
   }
 
   bool Collect() {

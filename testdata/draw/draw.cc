@@ -88,7 +88,8 @@ class Session {
     CreateDevice();
     target_ = CreateImage(kSize, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
     texture_ = CreateImage(2, VK_IMAGE_USAGE_SAMPLED_BIT);
-    for (uint32_t y = 0; y < 2; ++y) std::iota(texture_.Row(y).begin(), texture_.Row(y).end(), y * 8);
+    for (uint32_t y = 0; y < 2; ++y)
+      std::iota(texture_.Row(y).begin(), texture_.Row(y).end(), y * 8);
     CreateDescriptors();
   }
 
@@ -212,11 +213,12 @@ class Session {
     const VkImageSubresource level = {.aspectMask = VK_IMAGE_ASPECT_COLOR_BIT};
     VkSubresourceLayout layout;
     VK(GetImageSubresourceLayout)(device_, image, &level, &layout);
-    VkImageView view = Create(VK(CreateImageView), {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                                    .image = image,
-                                                    .viewType = VK_IMAGE_VIEW_TYPE_2D,
-                                                    .format = kFormat,
-                                                    .subresourceRange = kWholeImage});
+    VkImageView view =
+        Create(VK(CreateImageView), {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                     .image = image,
+                                     .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                     .format = kFormat,
+                                     .subresourceRange = kWholeImage});
     return {size, image, view, texels, layout.rowPitch / sizeof(float)};
   }
 
@@ -241,20 +243,22 @@ class Session {
       bindings[i] = {i, kTypes[i], 1, VK_SHADER_STAGE_ALL, nullptr};
       sizes[i] = {kTypes[i], 1};
     }
-    VkDescriptorSetLayout set_layout = Create(
-        VK(CreateDescriptorSetLayout), {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                        .bindingCount = bindings.size(),
-                                        .pBindings = bindings.data()});
-    layout_ = Create(VK(CreatePipelineLayout), {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                                .setLayoutCount = 1,
-                                                .pSetLayouts = &set_layout});
+    VkDescriptorSetLayout set_layout =
+        Create(VK(CreateDescriptorSetLayout),
+               {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                .bindingCount = bindings.size(),
+                .pBindings = bindings.data()});
+    layout_ =
+        Create(VK(CreatePipelineLayout), {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                          .setLayoutCount = 1,
+                                          .pSetLayouts = &set_layout});
     const VkDescriptorSetAllocateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-        .descriptorPool =
-            Create(VK(CreateDescriptorPool), {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                              .maxSets = 1,
-                                              .poolSizeCount = sizes.size(),
-                                              .pPoolSizes = sizes.data()}),
+        .descriptorPool = Create(VK(CreateDescriptorPool),
+                                 {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                  .maxSets = 1,
+                                  .poolSizeCount = sizes.size(),
+                                  .pPoolSizes = sizes.data()}),
         .descriptorSetCount = 1,
         .pSetLayouts = &set_layout};
     Check(VK(AllocateDescriptorSets)(device_, &info, &set_));
@@ -284,7 +288,8 @@ class Session {
                         ? VK_PRIMITIVE_TOPOLOGY_PATCH_LIST
                         : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
     const VkPipelineTessellationStateCreateInfo tessellation = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO, .patchControlPoints = 3};
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO,
+        .patchControlPoints = 3};
     const VkViewport viewport = {0, 0, kSize, kSize, 0, 1};
     const VkRect2D scissor = {{0, 0}, {kSize, kSize}};
     const VkPipelineViewportStateCreateInfo view = {
@@ -347,7 +352,8 @@ class Session {
         .image = image.image,
         .subresourceRange = kWholeImage};
     VK(CmdPipelineBarrier)(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                           VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr, 0, nullptr, 1, &barrier);
+                           VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, nullptr, 0, nullptr, 1,
+                           &barrier);
   }
 
   void Render(VkCommandBuffer commands, uint32_t count) {
