@@ -93,6 +93,7 @@ constexpr Rows<Options, std::optional<BindingSlot>> kOptionSlots = {
 };
 
 constexpr Rows<RunOptions, bool> kRunSwitches = {
+    {OPT_syntax_only, &RunOptions::syntax_only},
     {OPT_print_changed, &RunOptions::print_changed},
     {OPT_verify_each, &RunOptions::verify_each},
     {OPT_time_passes, &RunOptions::time_passes},
@@ -112,7 +113,7 @@ constexpr Rows<RunOptions, std::vector<std::string>> kRunLists = {
 
 constexpr Rows<Outputs, bool> kOutputSwitches = {
     {OPT_H, &Outputs::show_includes},
-    {OPT_syntax_only, &Outputs::syntax_only},
+    {OPT_MP, &Outputs::phony_dependencies},
 };
 constexpr Rows<Outputs, std::string> kOutputStrings = {
     {OPT_Fo, &Outputs::binary},      {OPT_Fc, &Outputs::assembly},
@@ -186,7 +187,7 @@ class Reader {
 
     result.inputs = flags_.getAllArgValues(OPT_INPUT);
     Read(result.options);
-    Read(result.run, kRunSwitches, kRunStrings, kRunLists);
+    Read(result.run);
     Read(result.diagnostics);
     ReadOutputs(result);
     return Finish(std::move(result));
@@ -400,6 +401,15 @@ class Reader {
                                            .number = Number(*flag, name.drop_front()),
                                            .space = Number(*flag, flag->getValue(1)),
                                            .slot = Slot(*flag, 2)});
+    }
+  }
+
+  void Read(RunOptions& run) {
+    Read(run, kRunSwitches, kRunStrings);
+    for (const auto& [id, field] : kRunLists) {
+      for (const std::string& list : flags_.getAllArgValues(id)) {
+        for (const StringRef pass : llvm::split(list, ',')) (run.*field).push_back(pass.str());
+      }
     }
   }
 

@@ -16,17 +16,17 @@ namespace weft {
 
 // Where the results go. An empty path means that one is not wanted, and "-" is standard output.
 struct Outputs {
-  std::string binary;           // -Fo
-  std::string assembly;         // -Fc
-  std::string header;           // -Fh
-  std::string header_variable;  // -Vn
-  std::string diagnostics;      // -Fe
-  std::string reflection;       // -Fre
-  std::string preprocessed;     // -P, -Fi
-  std::string depfile;          // -M, -MD, -MF
-  std::string depfile_target;   // -MT
-  bool show_includes = false;   // -H
-  bool syntax_only = false;     // -fsyntax-only
+  std::string binary;               // -Fo
+  std::string assembly;             // -Fc
+  std::string header;               // -Fh
+  std::string header_variable;      // -Vn
+  std::string diagnostics;          // -Fe
+  std::string reflection;           // -Fre
+  std::string preprocessed;         // -P, -Fi
+  std::string depfile;              // -M, -MD, -MF
+  std::string depfile_target;       // -MT
+  bool phony_dependencies = false;  // -MP
+  bool show_includes = false;       // -H
 };
 
 struct CommandLine {

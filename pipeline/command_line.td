@@ -128,14 +128,15 @@ def Fc : Value<"Fc", "FILE", "Write the disassembly (default: to standard output
 def Fh : Value<"Fh", "FILE", "Write the binary as an array in a C header">;
 def Vn : Value<"Vn", "NAME", "That array's name (default: g_ and the entry point's)">;
 def Fre : Next<"Fre", "FILE", "Write reflection as JSON">;
-def Fe : Value<"Fe", "FILE", "Also write errors and warnings to a file">;
+def Fe : Value<"Fe", "FILE", "Write errors and warnings to a file">;
 def P : Switch<"P", "Only preprocess, to the input's name with .i">;
 def : Switch<"Po">, Alias<P>;
 def Fi : Value<"Fi", "FILE", "With -P, write to this file">;
 def M : Switch<"M", "Print the dependencies, for Make or Ninja">;
-def MD : Switch<"MD", "Also write them, to the output's name with .d">;
-def MF : Value<"MF", "FILE", "Also write them to this file">;
-def MT : Value<"MT", "NAME", "The target that they are for (default: the output)">;
+def MD : Switch<"MD", "Write the dependencies to the output's name with .d">;
+def MF : Value<"MF", "FILE", "Write the dependencies to this file">;
+def MT : Value<"MT", "NAME", "The dependencies' target (default: the output)">;
+def MP : Switch<"MP", "Add a rule for each include, so that Make survives its removal">;
 def H : Flag<["-"], "H">, HelpText<"List the included files">;
 def : Switch<"Vi">, Alias<H>;
 def syntax_only : Switch<"fsyntax-only", "Only check the source">;
@@ -152,8 +153,9 @@ def no_show_option : Switch<"fno-diagnostics-show-option", "Do not name a warnin
 let Group = Pipeline in {
 defm pipeline : Long<"pipeline", "FILE.lua", "Run the pipeline that this script returns">;
 defm stop_after : Long<"stop-after", "PASS", "Stop, and print the unit, which weft can resume">;
-defm start_after : Long<"start-after", "PASS", "Resume there (default: where the unit was saved)">;
-defm skip : Long<"skip", "PASS", "Leave a pass out; PASS:2 is its second occurrence">;
+defm start_after : Long<"start-after", "PASS", "Resume a saved unit here, not where it stopped">;
+defm skip : Long<"skip", "PASS,...", "Leave these out; PASS:2 is its second occurrence">;
+defm print_cfg : Long<"print-cfg", "PASS,...", "Show the control-flow graphs after a pass, in DOT">;
 defm print_before : Long<"print-before", "PASS|all", "Show the unit before a pass">;
 defm print_after : Long<"print-after", "PASS|all", "Show the unit after a pass">;
 def : Next<"print-before", "">, Alias<print_before>;
@@ -161,7 +163,6 @@ def : Next<"print-after", "">, Alias<print_after>;
 def : Switch<"print-before-all">, Alias<print_before>, AliasArgs<["all"]>;
 foreach name = ["print-after-all", "fspv-print-all"] in
 def : Switch<name>, Alias<print_after>, AliasArgs<["all"]>;
-defm print_cfg : Long<"print-cfg", "PASS|all", "Show the control-flow graphs after a pass, in DOT">;
 def print_changed : LongSwitch<"print-changed", "Show what each pass changes">;
 def verify_each : LongSwitch<"verify-each", "Verify the unit after each pass">;
 def time_passes : LongSwitch<"time-passes", "Show the time that each pass takes">;

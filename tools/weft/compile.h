@@ -1,14 +1,38 @@
-// `weft [FLAGS] FILE`: one compilation, from the command line to the files that it names.
+// One compilation as a command line asks for it. Its results are plain data, which a batch can
+// share between jobs and keep in its cache; nothing here prints or writes them.
 
 #ifndef TOOLS_WEFT_COMPILE_H_
 #define TOOLS_WEFT_COMPILE_H_
 
+#include <cstdint>
+#include <string>
+#include <vector>
+
 #include "pipeline/command_line.h"
-#include "tools/weft/command.h"
+#include "pipeline/run_options.h"
+#include "pipeline/unit.h"
 
 namespace weft {
 
-ExitStatus CompileFile(const CommandLine& command_line);
+// The stack of each thread that compiles. Only the part that is used takes memory.
+inline constexpr unsigned kStackSize = 64 << 20;
+
+struct Compilation {
+  ExitStatus status = ExitStatus::kDone;
+  std::vector<uint32_t> binary;
+  std::string text;  // instead of a binary: the preprocessed source, or the unit as text
+  std::string diagnostics;
+  std::vector<std::string> dependencies;  // the input first
+};
+
+// The command line's style, with the question of colour settled.
+DiagnosticStyle StyleOfDiagnostics(const CommandLine& command_line);
+
+// The unit is left as the pipeline leaves it, so that a process about to end need not free it.
+Compilation CompileUnit(Unit& unit, const CommandLine& command_line);
+
+// Only the preprocessor, whatever the command line asks for.
+Compilation PreprocessUnit(Unit& unit, const CommandLine& command_line);
 
 }  // namespace weft
 

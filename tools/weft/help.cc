@@ -8,6 +8,7 @@
 #include "pipeline/command_line.h"
 #include "spirv-tools/libspirv.h"
 #include "tools/weft/command.h"
+#include "tools/weft/version.h"
 
 namespace weft {
 namespace {
@@ -57,7 +58,7 @@ std::string HelpText(bool hidden) {
 }
 
 std::string VersionText() {
-  return std::string("weft 0.1.0\nLLVM " LLVM_VERSION_STRING "\nSPIRV-Tools ") +
+  return std::string("weft ") + kVersion + "\nLLVM " LLVM_VERSION_STRING "\nSPIRV-Tools " +
          spvSoftwareVersionString() + "\n";
 }
 

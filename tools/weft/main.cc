@@ -4,12 +4,15 @@
 #include <utility>
 #include <vector>
 
-#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/raw_ostream.h"
 #include "pipeline/command_line.h"
 #include "pipeline/files.h"
+#include "pipeline/load.h"
 #include "tools/weft/command.h"
 #include "tools/weft/compile.h"
 #include "tools/weft/help.h"
+#include "tools/weft/outputs.h"
+#include "tools/weft/process.h"
 
 namespace weft {
 namespace {
@@ -19,6 +22,17 @@ ExitStatus Print(llvm::StringRef text) {
     return Fail(ExitStatus::kBadInput, std::move(error));
   }
   return ExitStatus::kDone;
+}
+
+[[noreturn]] void CompileFile(CommandLine& command_line) {
+  command_line.run.log = &llvm::errs();
+  command_line.run.script_output = &llvm::outs();
+  command_line.run.catch_faults = true;
+  Outputs& outputs = command_line.outputs;
+  if (NamesNoResult(outputs) && !NeedsOnlyPreprocessor(outputs)) outputs.assembly = "-";
+
+  Unit unit = LoadUnit(command_line.inputs.front(), command_line.options);
+  ExitProcess(WriteOutputs(CompileUnit(unit, command_line), command_line, llvm::errs()));
 }
 
 ExitStatus RunCommand(const Command& command, llvm::ArrayRef<std::string> words) {
@@ -41,15 +55,19 @@ ExitStatus Run(llvm::ArrayRef<std::string> given) {
   if (!command_line) return Fail(ExitStatus::kBadUsage, command_line.takeError());
   if (command_line->help) return Print(HelpText(command_line->help_hidden));
   if (command_line->version) return Print(VersionText());
-  if (command_line->inputs.size() != 1) {
-    return Fail(ExitStatus::kBadUsage, "expected one input file; see `weft --help`");
+  const std::vector<std::string>& inputs = command_line->inputs;
+  if (inputs.empty()) return Fail(ExitStatus::kBadUsage, "no input file; see `weft --help`");
+  if (inputs.size() > 1) {
+    return Fail(ExitStatus::kBadUsage, "more than one input file: '" + inputs[0] + "' and '" +
+                                           inputs[1] + "'; `weft batch` compiles many");
   }
-  return CompileFile(*command_line);
+  CompileFile(*command_line);
 }
 
 }  // namespace
 }  // namespace weft
 
 int main(int argc, char** argv) {
-  return static_cast<int>(weft::Run(std::vector<std::string>(argv + 1, argv + argc)));
+  weft::SetUpProcess();
+  weft::ExitProcess(weft::Run(std::vector<std::string>(argv + 1, argv + argc)));
 }

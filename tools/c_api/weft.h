@@ -1,0 +1,107 @@
+// weft as a library, for compiling shaders inside an engine or an editor. See docs/c-api.md.
+//
+// Any number of threads may compile at once. The library keeps no state between calls, prints
+// nothing and never ends the process.
+
+#ifndef WEFT_H_
+#define WEFT_H_
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define WEFT_API __attribute__((visibility("default")))
+#else
+#define WEFT_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// The same values as the weft command's exit status.
+typedef enum WeftStatus {
+  WEFT_STATUS_DONE = 0,
+  WEFT_STATUS_BAD_INPUT = 1,
+  WEFT_STATUS_BAD_USAGE = 2,
+  WEFT_STATUS_FAULT = 70,
+} WeftStatus;
+
+typedef enum WeftSeverity {
+  WEFT_SEVERITY_NOTE = 0,  // belongs to the warning or error before it
+  WEFT_SEVERITY_WARNING = 1,
+  WEFT_SEVERITY_ERROR = 2,
+} WeftSeverity;
+
+// Gives the contents of an included file, or returns false if there is none at `path`. weft asks
+// for each place that it searches: beside the including file, then in each -I folder. The bytes
+// need to last only until the next call. The calls come from a thread of weft's, one at a time,
+// while weft_compile() waits.
+typedef bool (*WeftReadFile)(void* user_data, const char* path, const void** bytes, size_t* size);
+
+// Set to zero what you do not use.
+typedef struct WeftRequest {
+  size_t struct_size;  // sizeof(WeftRequest), so that later versions can add fields
+
+  // The source's name in diagnostics. Its extension tells HLSL from IR, as on the command line.
+  const char* path;
+  // The source. If null, it is read from `path` as an include would be.
+  const void* source;
+  size_t source_size;
+
+  // DXC's flags, one word each: {"-T", "ps_6_0", "-D", "FOG=1"}. None may name an input or output.
+  const char* const* arguments;
+  size_t argument_count;
+
+  WeftReadFile read_file;  // if null, includes come from the disk
+  void* user_data;
+
+  const char* pipeline;  // the text of a Lua script that returns a pipeline; if null, the stock one
+} WeftRequest;
+
+typedef struct WeftDiagnostic {
+  WeftSeverity severity;
+  const char* message;
+  const char* flag;  // of a warning, as "conversion" for -Wconversion; otherwise empty
+  const char* path;  // empty if it has no place
+  uint32_t line;     // from 1; 0 if unknown
+  uint32_t column;   // in bytes, likewise
+  uint32_t length;   // of the text that it is about, in bytes; 0 if unknown
+} WeftDiagnostic;
+
+// All that it points to lives until weft_free_result(). No string is null.
+typedef struct WeftResult {
+  WeftStatus status;
+
+  const uint32_t* words;  // the SPIR-V module, or null if there is none
+  size_t word_count;
+
+  const WeftDiagnostic* diagnostics;
+  size_t diagnostic_count;
+  const char* messages;  // the diagnostics as the command would print them
+
+  // The files that were read, the source first: what to watch for a hot reload. Set on failure too.
+  const char* const* dependencies;
+  size_t dependency_count;
+} WeftResult;
+
+// Never returns null.
+WEFT_API const WeftResult* weft_compile(const WeftRequest* request);
+
+// Reflection as JSON, as from -Fre, and disassembly. Both are empty if there is no module. They are
+// made on first use, and live as long as the result.
+WEFT_API const char* weft_reflection(const WeftResult* result);
+WEFT_API const char* weft_disassembly(const WeftResult* result);
+
+// Accepts null.
+WEFT_API void weft_free_result(const WeftResult* result);
+
+// As in "0.1.0".
+WEFT_API const char* weft_version(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif  // WEFT_H_

@@ -1,0 +1,1 @@
+uint Affine(uint x, uint scale, uint offset) { return x * scale + offset; }

@@ -1,0 +1,1 @@
+static const uint kScale = 10;

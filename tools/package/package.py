@@ -1,0 +1,96 @@
+"""Writes weft's relocatable archive. The same inputs give the same bytes.
+
+usage: package.py ARCHIVE PATH_IN_ARCHIVE=FILE...
+
+Besides those files, the archive gets the shared libraries that they need from the conda
+environment, the licences of what is linked in, the manual page and shell completion.
+"""
+
+import gzip
+import io
+import re
+import subprocess
+import sys
+import tarfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from tools.package import manual
+
+ENVIRONMENT = Path(sys.prefix)
+
+# A program's other libraries, its Vulkan driver above all, need the system's own copies of these.
+SYSTEM_LIBRARIES = {"libgcc_s.so.1", "libstdc++.so.6", "libvulkan.so.1"}
+
+LICENSED_PACKAGES = [
+    "clangdev",
+    "libstdc++",
+    "llvmdev",
+    "lua",
+    "spirv-headers",
+    "spirv-tools",
+    "zlib",
+    "zstd",
+]
+
+
+def dynamic_section(path: Path) -> str:
+    return subprocess.check_output(["llvm-readelf", "--dynamic", path], encoding="utf-8")
+
+
+def needed_libraries(path: Path) -> Iterator[Path]:
+    """The libraries to bundle for an ELF file, directly needed or not."""
+    for name in re.findall(r"Shared library: \[(.*)\]", dynamic_section(path)):
+        library = ENVIRONMENT / "lib" / name
+        if name not in SYSTEM_LIBRARIES and library.exists():
+            yield library
+            yield from needed_libraries(library)
+
+
+def relocatable(path: Path) -> bytes:
+    """An ELF file without its symbols, and with only those search paths that are relative to it."""
+    data = subprocess.check_output(["llvm-strip", "-o", "-", path])
+    for search in re.findall(r"Library r(?:un)?path: \[(.*)\]", dynamic_section(path)):
+        kept = ":".join(folder for folder in search.split(":") if folder.startswith("$ORIGIN"))
+        data = data.replace(search.encode() + b"\0", kept.encode().ljust(len(search) + 1, b"\0"))
+    return data
+
+
+def contents(sources: dict[str, Path]) -> dict[str, bytes]:
+    described = manual.read_help(str(sources["bin/weft"]))
+    files = {
+        "share/bash-completion/completions/weft": manual.bash_completion(described).encode(),
+        "share/man/man1/weft.1": manual.man_page(described).encode(),
+        "share/zsh/site-functions/_weft": manual.zsh_completion(described).encode(),
+    }
+    for name, path in sources.items():
+        data = path.read_bytes()
+        if data.startswith(b"\x7fELF"):
+            files[name] = relocatable(path)
+            files |= {f"lib/weft/{lib.name}": lib.read_bytes() for lib in needed_libraries(path)}
+        else:
+            files[name] = data.replace(b"@VERSION@", described.version.encode())
+    for package in LICENSED_PACKAGES:
+        licences = [p for p in (ENVIRONMENT / "share/licenses" / package).rglob("*") if p.is_file()]
+        if not licences:
+            sys.exit(f"error: the environment has no licence for {package}")
+        files |= {f"share/licenses/weft/{package}/{p.name}": p.read_bytes() for p in licences}
+    return files
+
+
+def main(archive: str, *entries: str) -> None:
+    files = contents({name: Path(path) for name, path in (e.split("=", 1) for e in entries)})
+    with (
+        open(archive, "wb") as raw,
+        gzip.GzipFile("", "wb", compresslevel=3, fileobj=raw, mtime=0) as compressed,
+        tarfile.open(fileobj=compressed, mode="w") as tar,
+    ):
+        for name, data in sorted(files.items()):
+            member = tarfile.TarInfo(f"weft/{name}")
+            member.size = len(data)
+            member.mode = 0o755 if data.startswith(b"\x7fELF") else 0o644
+            tar.addfile(member, io.BytesIO(data))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,11 @@
+#ifndef TOOLS_WEFT_VERSION_H_
+#define TOOLS_WEFT_VERSION_H_
+
+namespace weft {
+
+// The package takes its version from `weft --version`, so this is the only place that states it.
+inline constexpr char kVersion[] = "0.1.0";
+
+}  // namespace weft
+
+#endif  // TOOLS_WEFT_VERSION_H_
