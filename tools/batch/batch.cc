@@ -24,6 +24,7 @@
 #include "tools/batch/sources.h"
 #include "tools/weft/compile.h"
 #include "tools/weft/outputs.h"
+#include "tools/weft/stack_size.h"
 
 namespace weft::batch {
 namespace {

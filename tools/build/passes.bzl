@@ -76,4 +76,5 @@ def weft_pass(name, srcs = None, deps = [], data = [], **kwargs):
         testonly = True,
         deps = [":driver_registry", "//tools/weft:single_pass_main"],
         tags = ["manual"],
+        visibility = ["//tools:__subpackages__"],
     )

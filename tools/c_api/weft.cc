@@ -16,6 +16,7 @@
 #include "pipeline/spirv/text.h"
 #include "tools/weft/compile.h"
 #include "tools/weft/outputs.h"
+#include "tools/weft/stack_size.h"
 #include "tools/weft/version.h"
 
 namespace weft {

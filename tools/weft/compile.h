@@ -14,9 +14,6 @@
 
 namespace weft {
 
-// The stack of each thread that compiles. Only the part that is used takes memory.
-inline constexpr unsigned kStackSize = 64 << 20;
-
 struct Compilation {
   ExitStatus status = ExitStatus::kDone;
   std::vector<uint32_t> binary;

@@ -8,7 +8,7 @@
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/raw_ostream.h"
 #include "tools/weft/command.h"
-#include "tools/weft/compile.h"
+#include "tools/weft/stack_size.h"
 
 #ifdef LLVM_ON_UNIX
 #include <sys/resource.h>

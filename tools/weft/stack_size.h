@@ -1,0 +1,11 @@
+#ifndef TOOLS_WEFT_STACK_SIZE_H_
+#define TOOLS_WEFT_STACK_SIZE_H_
+
+namespace weft {
+
+// The stack of each thread that compiles. Only the part that is used takes memory.
+inline constexpr unsigned kStackSize = 64 << 20;
+
+}  // namespace weft
+
+#endif  // TOOLS_WEFT_STACK_SIZE_H_
