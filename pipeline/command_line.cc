@@ -305,7 +305,8 @@ class Reader {
     for (const Arg* flag : flags_.filtered(OPT_Recorded)) {
       ArgStringList words;
       flag->render(flags_, words);
-      llvm::append_range(options.arguments, words);
+      options.arguments.push_back("-" + StringRef(words.front()).drop_front().str());  // never "/"
+      llvm::append_range(options.arguments, llvm::drop_begin(words));
     }
     Read(options, kOptionSwitches, kOptionStrings, kOptionLists, kOptionSlots);
     Set(options.environment, OPT_target_env, kEnvironments);

@@ -29,6 +29,17 @@ struct Outputs {
   bool show_includes = false;       // -H
 };
 
+// The paths of all the files that would be written.
+std::vector<llvm::StringRef> OutputPaths(const Outputs& outputs);
+
+bool NamesStandardOutput(const Outputs& outputs);
+
+// True for -P, and for -M on its own.
+bool NeedsOnlyPreprocessor(const Outputs& outputs);
+
+// Whether no flag says what to do with the compiled module.
+bool NamesNoResult(const Outputs& outputs);
+
 struct CommandLine {
   Options options;
   RunOptions run;

@@ -57,7 +57,7 @@ std::string KeyOf(const CommandLine& command_line, bool with_macros) {
   }
   const std::vector<std::string>& arguments = command_line.options.arguments;
   for (size_t i = 0; i < arguments.size(); ++i) {
-    if (!with_macros && (arguments[i] == "-D" || arguments[i] == "/D")) {
+    if (!with_macros && arguments[i] == "-D") {
       ++i;
     } else {
       AppendField(key, arguments[i]);

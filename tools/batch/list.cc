@@ -12,7 +12,6 @@
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/Path.h"
 #include "pipeline/source_text.h"
-#include "tools/weft/outputs.h"
 
 namespace weft::batch {
 namespace {

@@ -15,7 +15,6 @@
 #include "pipeline/spirv/reflection.h"
 #include "pipeline/spirv/text.h"
 #include "tools/weft/compile.h"
-#include "tools/weft/outputs.h"
 #include "tools/weft/stack_size.h"
 #include "tools/weft/version.h"
 

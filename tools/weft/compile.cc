@@ -8,7 +8,6 @@
 #include "lua/compile.h"
 #include "pipeline/render_diagnostics.h"
 #include "pipeline/saved_unit.h"
-#include "tools/weft/outputs.h"
 
 namespace weft {
 namespace {

@@ -17,11 +17,6 @@
 namespace weft {
 namespace {
 
-std::vector<llvm::StringRef> AllPaths(const Outputs& outputs) {
-  return {outputs.binary,     outputs.assembly, outputs.header,      outputs.diagnostics,
-          outputs.reflection, outputs.depfile,  outputs.preprocessed};
-}
-
 // An array of bytes, as from DXC, but aligned so that Vulkan can take it as words.
 std::string CHeader(llvm::ArrayRef<uint32_t> words, const CommandLine& command_line) {
   const std::string& name = command_line.outputs.header_variable;
@@ -146,25 +141,6 @@ llvm::Error Write(const Compilation& compilation, const CommandLine& command_lin
 
 llvm::StringRef BytesOf(llvm::ArrayRef<uint32_t> words) {
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
-}
-
-std::vector<llvm::StringRef> OutputPaths(const Outputs& outputs) {
-  std::vector<llvm::StringRef> paths = AllPaths(outputs);
-  llvm::erase_if(paths, [](llvm::StringRef path) { return path.empty() || path == "-"; });
-  return paths;
-}
-
-bool NamesStandardOutput(const Outputs& outputs) {
-  return llvm::is_contained(AllPaths(outputs), "-");
-}
-
-bool NamesNoResult(const Outputs& outputs) {
-  return outputs.binary.empty() && outputs.assembly.empty() && outputs.header.empty() &&
-         outputs.reflection.empty();
-}
-
-bool NeedsOnlyPreprocessor(const Outputs& outputs) {
-  return !outputs.preprocessed.empty() || (!outputs.depfile.empty() && NamesNoResult(outputs));
 }
 
 ExitStatus WriteOutputs(const Compilation& compilation, const CommandLine& command_line,

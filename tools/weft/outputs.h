@@ -15,17 +15,6 @@ namespace weft {
 
 llvm::StringRef BytesOf(llvm::ArrayRef<uint32_t> words);
 
-// The paths of all the files that would be written.
-std::vector<llvm::StringRef> OutputPaths(const Outputs& outputs);
-
-bool NamesStandardOutput(const Outputs& outputs);
-
-// True for -P, and for -M on its own.
-bool NeedsOnlyPreprocessor(const Outputs& outputs);
-
-// Whether no flag says what to do with the compiled module.
-bool NamesNoResult(const Outputs& outputs);
-
 // Writes the outputs, or only the diagnostics if the compilation failed. What is meant for
 // standard error goes to `messages`.
 ExitStatus WriteOutputs(const Compilation& compilation, const CommandLine& command_line,
