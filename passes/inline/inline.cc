@@ -1,0 +1,265 @@
+// Logical addressing lets a function take neither a resource nor most pointers, and drivers inline
+// everything anyway. Afterwards the only calls left go to `noinline` functions that can legally be
+// called, and the only other functions are entry points and exports.
+//
+//   main: ... f(x) ...        main: ... if (x) goto done;
+//   f: if (x) return;    =>         g's body
+//      g(); return;           done: ...
+//
+// A function with one call is moved there as it is. One with several is first completed and
+// cleaned up, so that each copy is small.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/InstIterator.h"
+#include "passes/inline/inline_call.h"
+#include "pipeline/ir/declaration.h"
+#include "pipeline/ir/operations.h"
+#include "pipeline/pass.h"
+#include "pipeline/transform/access_path.h"
+#include "pipeline/transform/control_flow.h"
+#include "pipeline/transform/promote.h"
+#include "pipeline/unit.h"
+
+namespace weft::passes {
+namespace {
+
+// Operations whose operands must be traced to a constant or to the entry point's inputs.
+constexpr llvm::StringLiteral kNeedCaller[] = {"hlsl.immediate", "hlsl.evaluate_",
+                                               "hlsl.attribute_at_vertex", "hlsl.dispatch_mesh"};
+
+using Calls = llvm::SmallVector<llvm::CallInst*, 8>;
+
+llvm::Function* DefinedCallee(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+  return callee != nullptr && !callee->empty() && !callee->isVarArg() ? callee : nullptr;
+}
+
+Calls CallsIn(llvm::Function& function) {
+  Calls calls;
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    if (DefinedCallee(instruction) != nullptr) {
+      calls.push_back(llvm::cast<llvm::CallInst>(&instruction));
+    }
+  }
+  return calls;
+}
+
+// Whether something outside the module may call `function`.
+bool IsRoot(const llvm::Function& function) {
+  if (function.hasFnAttribute("hlsl.shader") ||
+      function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL) {
+    return true;
+  }
+  if (!function.hasFnAttribute(llvm::Attribute::AlwaysInline) && Declaration::Of(function)) {
+    return true;
+  }
+  if (function.isDiscardableIfUnused()) return function.hasAddressTaken();
+  return !function.hasHiddenVisibility() || function.use_empty() || function.hasAddressTaken();
+}
+
+bool IsLegalArgument(llvm::Value* argument) {
+  if (!argument->getType()->isPointerTy()) return !ContainsHandle(argument->getType());
+  auto* local = llvm::dyn_cast<llvm::AllocaInst>(RootOf(argument));
+  return local != nullptr && !ContainsHandle(local->getAllocatedType());
+}
+
+bool HasLegalCalls(llvm::Function& function) {
+  llvm::Type* result = function.getReturnType();
+  if (result->isPointerTy() || ContainsHandle(result)) return false;
+  return llvm::all_of(function.users(), [](llvm::User* user) {
+    auto* call = llvm::dyn_cast<llvm::CallInst>(user);
+    return call == nullptr || llvm::all_of(call->args(), IsLegalArgument);
+  });
+}
+
+bool NeedsCaller(const llvm::Instruction& instruction) {
+  const llvm::StringRef name = OperationName(&instruction);
+  return llvm::any_of(kNeedCaller, [&](llvm::StringRef start) { return name.starts_with(start); });
+}
+
+std::string SourceName(const llvm::Function& function) {
+  if (const llvm::DISubprogram* subprogram = function.getSubprogram()) {
+    return subprogram->getName().str();
+  }
+  return function.getName().str();
+}
+
+class Inliner {
+ public:
+  Inliner(Unit& unit, int64_t limit) : unit_(unit), limit_(limit) {}
+
+  Outcome Run() {
+    llvm::Module& module = *unit_.ir;
+    for (llvm::Function& function : module) {
+      if (!function.empty() && IsRoot(function)) facts_[&function].stays = true;
+    }
+    for (llvm::Function& function : module) {
+      if (facts_.lookup(&function).stays && !Explore(function)) return Outcome::kFailed;
+    }
+    EraseFunctions([&](llvm::Function& function) { return !facts_.lookup(&function).finished; });
+    // With a subprogram, every inlined location would have to be made anew.
+    if (!unit_.options.debug.rich) {
+      for (llvm::Function* function : order_) {
+        if (!facts_[function].calls.empty()) function->setSubprogram(nullptr);
+      }
+    }
+    for (llvm::Function* function : order_) {
+      if (!Complete(*function)) return Outcome::kFailed;
+    }
+    EraseFunctions([&](llvm::Function& function) {
+      const Facts facts = facts_.lookup(&function);
+      return !facts.stays && (!facts.called || function.use_empty());
+    });
+    return ChangedIf(changed_);
+  }
+
+ private:
+  struct Facts {
+    Calls calls;
+    bool entered = false;
+    bool finished = false;
+    bool stays = false;     // in the module
+    bool called = false;    // rather than inlined
+    bool deferred = false;  // it will be moved into its only caller with its calls still in it
+  };
+
+  // Appends what `root` reaches to `order_`, callees first.
+  bool Explore(llvm::Function& root) {
+    struct Frame {
+      llvm::Function* function;
+      size_t next_call;
+    };
+    std::vector<Frame> stack;
+    const auto enter = [&](llvm::Function& function) {
+      changed_ |= RemoveUnreachableBlocks(function);
+      changed_ |= PromoteVariables(function);
+      facts_[&function].entered = true;
+      facts_[&function].calls = CallsIn(function);
+      stack.push_back({&function, 0});
+    };
+    if (!facts_[&root].entered) enter(root);
+    while (!stack.empty()) {
+      Frame& frame = stack.back();
+      Facts& facts = facts_[frame.function];
+      if (frame.next_call == facts.calls.size()) {
+        facts.finished = true;
+        order_.push_back(frame.function);
+        stack.pop_back();
+        continue;
+      }
+      llvm::Function* callee = facts.calls[frame.next_call++]->getCalledFunction();
+      if (!facts_[callee].entered) {
+        enter(*callee);
+      } else if (!facts_[callee].finished) {
+        Calls cycle;
+        for (const Frame& outer : stack) {
+          if (cycle.empty() && outer.function != callee) continue;
+          cycle.push_back(facts_[outer.function].calls[outer.next_call - 1]);
+        }
+        ReportRecursion(cycle);
+        return false;
+      }
+    }
+    return true;
+  }
+
+  void ReportRecursion(const Calls& cycle) {
+    std::string path = SourceName(*cycle.front()->getFunction());
+    for (const llvm::CallInst* call : cycle)
+      path += " -> " + SourceName(*call->getCalledFunction());
+    unit_.Error(*cycle.back(), "recursion is not allowed: " + path);
+    for (const llvm::CallInst* call : llvm::drop_end(cycle)) {
+      unit_.Note(LocationOf(*call), "'" + SourceName(*call->getFunction()) + "' calls '" +
+                                        SourceName(*call->getCalledFunction()) + "' here");
+    }
+  }
+
+  // Readies `function` for its callers. Its callees are ready.
+  bool Complete(llvm::Function& function) {
+    Facts& facts = facts_[&function];
+    const bool asks_for_calls = function.hasFnAttribute(llvm::Attribute::NoInline);
+    facts.deferred = !facts.stays && !asks_for_calls && function.hasOneUse();
+    if (facts.deferred) return true;
+    Calls pending = facts.calls;
+    while (!pending.empty()) {
+      if (!Inline(*pending.pop_back_val(), pending)) return false;
+    }
+    if (!facts.stays || !function.use_empty()) changed_ |= CleanUp(function);
+    facts.called = asks_for_calls && (HasPhysicalPointers(*unit_.ir) || CanBeCalled(function));
+    return true;
+  }
+
+  static bool CanBeCalled(llvm::Function& function) {
+    return HasLegalCalls(function) && llvm::none_of(llvm::instructions(function), NeedsCaller);
+  }
+
+  bool Inline(llvm::CallInst& call, Calls& pending) {
+    llvm::Function& callee = *call.getCalledFunction();
+    const Facts& facts = facts_[&callee];
+    if (facts.called) return true;
+    if (facts.deferred) llvm::append_range(pending, facts.calls);
+    const bool is_last = !facts.stays && callee.hasOneUse();
+    if (!is_last) copied_ += callee.getInstructionCount();
+    if (copied_ > limit_) {
+      unit_.Error(call, "inlining '" + SourceName(callee) +
+                            "' here copies more than the limit of " + llvm::Twine(limit_) +
+                            " instructions");
+      return false;
+    }
+    InlineCall(call, is_last ? Transfer::kMove : Transfer::kCopy);
+    changed_ = true;
+    return true;
+  }
+
+  // Among the functions that have or had a body.
+  void EraseFunctions(llvm::function_ref<bool(llvm::Function&)> unwanted) {
+    std::vector<llvm::Function*> functions;
+    for (llvm::Function& function : *unit_.ir) {
+      const bool had_body = !function.empty() || facts_.contains(&function);
+      if (had_body && !function.isVarArg() && unwanted(function)) functions.push_back(&function);
+    }
+    for (llvm::Function* function : functions) function->dropAllReferences();
+    for (llvm::Function* function : functions) {
+      function->replaceAllUsesWith(llvm::PoisonValue::get(function->getType()));
+      function->eraseFromParent();
+    }
+    changed_ |= !functions.empty();
+  }
+
+  Unit& unit_;
+  int64_t limit_;
+  int64_t copied_ = 0;
+  llvm::DenseMap<llvm::Function*, Facts> facts_;
+  std::vector<llvm::Function*> order_;
+  bool changed_ = false;
+};
+
+Outcome Run(Unit& unit, const PassArguments& arguments) {
+  return Inliner(unit, arguments.Int("limit")).Run();
+}
+
+constexpr PassOption kOptions[] = {
+    {"limit", "the most instructions to copy", int64_t{2'000'000}},
+};
+
+}  // namespace
+
+const Pass& Inline() {
+  static constexpr Pass kPass = {
+      .name = "inline",
+      .summary = "replace calls by the bodies of their functions",
+      .options = kOptions,
+      .needs = {Property::kTokens},
+      .invalidates = {Property::kReducible, Property::kStructured},
+      .run = Run,
+  };
+  return kPass;
+}
+
+}  // namespace weft::passes

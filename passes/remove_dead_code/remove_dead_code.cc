@@ -1,0 +1,226 @@
+// Assumes that everything is dead until an effect needs it: a value, a component of a vector, a
+// branch, a loop. A branch that decides nothing live goes straight to where its ways meet.
+//
+//   loop: %i = phi ...                    br done
+//         br %more, loop, done      =>
+//   done: store 1, %p                     done: store 1, %p
+//
+// A wave operation needs its loop's token, and so keeps that loop even from a block that leaves it.
+// A loop that nothing leaves stays.
+
+#include <cstdint>
+#include <vector>
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
+#include "pipeline/ir/declaration.h"
+#include "pipeline/pass.h"
+#include "pipeline/transform/access_path.h"
+#include "pipeline/transform/control_flow.h"
+#include "pipeline/transform/simplify.h"
+#include "pipeline/unit.h"
+
+namespace weft::passes {
+namespace {
+
+// One bit for each component of a vector that is needed.
+using Components = uint32_t;
+constexpr Components kAll = ~Components{0};
+
+bool HasTrackedComponents(const llvm::Value* value) {
+  return value->getType()->isVectorTy() && MemberCount(value->getType()) <= 16;
+}
+
+// The component that an insertion or extraction names, or 0 if that is not known.
+Components NamedComponent(const llvm::Instruction& instruction) {
+  const llvm::Value* vector = instruction.getOperand(0);
+  const llvm::Value* index = instruction.getOperand(instruction.getNumOperands() - 1);
+  const std::optional<unsigned> component = ConstantIndex(index, vector->getType());
+  return component && HasTrackedComponents(vector) ? Components{1} << *component : 0;
+}
+
+bool WorksByComponent(const llvm::Instruction& instruction) {
+  if (!HasTrackedComponents(&instruction)) return false;
+  if (instruction.isBinaryOp()) return !instruction.isIntDivRem();
+  if (instruction.isCast()) return !llvm::isa<llvm::BitCastInst>(instruction);
+  return llvm::isa<llvm::PHINode, llvm::SelectInst, llvm::CmpInst, llvm::UnaryOperator>(
+      instruction);
+}
+
+class Liveness {
+ public:
+  explicit Liveness(llvm::Function& function)
+      : function_(function),
+        needed_(function.getInstructionCount()),
+        deciders_(function.getMaxBlockNumber()),
+        live_blocks_(function.getMaxBlockNumber()) {
+    post_dominators_.recalculate(function);
+    for (llvm::BasicBlock& block : function) FindDecided(block);
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      if (IsRoot(instruction)) Need(&instruction, kAll);
+    }
+    while (!stack_.empty()) Propagate(*stack_.pop_back_val());
+  }
+
+  bool Sweep() {
+    std::vector<llvm::Instruction*> dead;
+    std::vector<llvm::BasicBlock*> undecided;
+    for (llvm::Instruction& instruction : llvm::instructions(function_)) {
+      const Components needed = needed_.lookup(&instruction);
+      if (needed == 0 && instruction.isTerminator()) {
+        if (instruction.getNumSuccessors() > 1) undecided.push_back(instruction.getParent());
+      } else if (needed == 0 && !instruction.getType()->isTokenTy()) {
+        dead.push_back(&instruction);
+      } else if (llvm::isa<llvm::InsertElementInst>(instruction) &&
+                 NamedComponent(instruction) != 0 && (needed & NamedComponent(instruction)) == 0) {
+        instruction.replaceAllUsesWith(instruction.getOperand(0));
+        dead.push_back(&instruction);
+      }
+    }
+    for (llvm::Instruction* instruction : dead) instruction->dropAllReferences();
+    for (llvm::Instruction* instruction : dead) {
+      if (!instruction->use_empty()) {
+        instruction->replaceAllUsesWith(llvm::UndefValue::get(instruction->getType()));
+      }
+      instruction->eraseFromParent();
+    }
+    // A live phi where the ways meet would have kept the branch.
+    for (llvm::BasicBlock* block : undecided) KeepOnlyEdge(*block, Meeting(*block));
+    if (!undecided.empty()) TidyBlocks(function_);
+    return !dead.empty() || !undecided.empty();
+  }
+
+ private:
+  // Null if the ways from `block` end apart.
+  llvm::BasicBlock* Meeting(llvm::BasicBlock& block) const {
+    return post_dominators_.getNode(&block)->getIDom()->getBlock();
+  }
+
+  // Notes `block` with the blocks whose running it decides.
+  void FindDecided(llvm::BasicBlock& block) {
+    if (llvm::succ_size(&block) < 2) return;
+    const llvm::DomTreeNode* stop = post_dominators_.getNode(&block)->getIDom();
+    for (llvm::BasicBlock* successor : llvm::successors(&block)) {
+      for (const llvm::DomTreeNode* node = post_dominators_.getNode(successor);
+           node != stop && node->getBlock() != nullptr; node = node->getIDom()) {
+        auto& deciders = deciders_[node->getBlock()->getNumber()];
+        if (!deciders.empty() && deciders.back() == &block) break;
+        deciders.push_back(&block);
+      }
+    }
+  }
+
+  bool IsRoot(llvm::Instruction& instruction) const {
+    if (!instruction.isTerminator()) {
+      return HasEffect(instruction) && !instruction.getType()->isTokenTy();
+    }
+    return !llvm::isa<llvm::BranchInst, llvm::SwitchInst>(instruction) ||
+           Meeting(*instruction.getParent()) == nullptr;
+  }
+
+  void Need(llvm::Value* value, Components components) {
+    auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
+    if (instruction == nullptr || components == 0) return;
+    if (!HasTrackedComponents(value)) {
+      components = kAll;
+    } else {
+      components &= (Components{1} << MemberCount(value->getType())) - 1;
+    }
+    Components& known = needed_[instruction];
+    if ((components & ~known) == 0) return;
+    known |= components;
+    stack_.push_back(instruction);
+  }
+
+  void Propagate(llvm::Instruction& instruction) {
+    llvm::BasicBlock* block = instruction.getParent();
+    if (!live_blocks_[block->getNumber()]) {
+      live_blocks_.set(block->getNumber());
+      for (llvm::BasicBlock* decider : deciders_[block->getNumber()]) {
+        Need(decider->getTerminator(), kAll);
+      }
+    }
+    if (auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
+      for (llvm::BasicBlock* from : phi->blocks()) Need(from->getTerminator(), kAll);
+    }
+    if (!PropagateComponents(instruction)) {
+      for (llvm::Value* operand : instruction.operands()) Need(operand, kAll);
+    }
+  }
+
+  bool PropagateComponents(llvm::Instruction& instruction) {
+    if (llvm::isa<llvm::ExtractElementInst>(instruction)) {
+      Need(instruction.getOperand(0), NamedComponent(instruction));
+      return NamedComponent(instruction) != 0;
+    }
+    if (!HasTrackedComponents(&instruction)) return false;
+    const Components needed = needed_[&instruction];
+    if (llvm::isa<llvm::InsertElementInst>(instruction)) {
+      const Components written = NamedComponent(instruction);
+      Need(instruction.getOperand(0), needed & ~written);
+      Need(instruction.getOperand(1), needed & written);
+      return written != 0;
+    }
+    if (auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(&instruction)) {
+      if (!HasTrackedComponents(shuffle->getOperand(0))) return false;
+      const unsigned width = MemberCount(shuffle->getOperand(0)->getType());
+      for (const auto [position, chosen] : llvm::enumerate(shuffle->getShuffleMask())) {
+        if (chosen < 0 || (needed >> position & 1) == 0) continue;
+        Need(shuffle->getOperand(chosen / width), Components{1} << (chosen % width));
+      }
+      return true;
+    }
+    if (!WorksByComponent(instruction)) return false;
+    for (llvm::Value* operand : instruction.operands()) Need(operand, needed);
+    return true;
+  }
+
+  llvm::Function& function_;
+  llvm::PostDomTreeBase<llvm::BasicBlock> post_dominators_;
+  llvm::DenseMap<llvm::Instruction*, Components> needed_;
+  std::vector<llvm::SmallVector<llvm::BasicBlock*, 2>> deciders_;  // by block number
+  llvm::BitVector live_blocks_;
+  llvm::SmallVector<llvm::Instruction*, 64> stack_;
+};
+
+bool RemoveUnusedGlobals(llvm::Module& module) {
+  bool changed = false;
+  for (llvm::GlobalVariable& global : llvm::make_early_inc_range(module.globals())) {
+    if (!global.hasLocalLinkage() || global.isUsedByMetadata() || Declaration::Of(global)) continue;
+    global.removeDeadConstantUsers();
+    if (!global.use_empty()) continue;
+    global.eraseFromParent();
+    changed = true;
+  }
+  return changed;
+}
+
+Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
+  bool changed = false;
+  for (llvm::Function& function : *unit.ir) {
+    if (function.empty()) continue;
+    changed |= RemoveUnreachableBlocks(function);
+    changed |= Liveness(function).Sweep();
+  }
+  changed |= RemoveUnusedGlobals(*unit.ir);
+  return ChangedIf(changed);
+}
+
+}  // namespace
+
+const Pass& RemoveDeadCode() {
+  static constexpr Pass kPass = {
+      .name = "remove-dead-code",
+      .summary = "remove the values, vector components, branches and loops that no effect needs",
+      .invalidates = {Property::kStructured},
+      .run = Run,
+  };
+  return kPass;
+}
+
+}  // namespace weft::passes

@@ -1,0 +1,232 @@
+// Reuses a value that a dominating instruction already has: the same computation, an earlier load,
+// the value just stored, or the condition of the branch that led here. A store goes if the same
+// block overwrites it unread.
+//
+//   %a = load %p                       %a = load %p
+//   store %x, %q                 =>    store %x, %q
+//   use(load %p, load %q)              use(%a, %x)
+//
+// A convergent call is reused only within its block, since another block has other lanes. Memory
+// that lanes share is read again after a barrier, an atomic or a wave operation, and coherent
+// memory always.
+
+#include <utility>
+#include <vector>
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Dominators.h"
+#include "passes/remove_redundancy/writes.h"
+#include "pipeline/pass.h"
+#include "pipeline/transform/control_flow.h"
+#include "pipeline/transform/rules.h"
+#include "pipeline/transform/simplify.h"
+#include "pipeline/unit.h"
+
+namespace weft::passes {
+namespace {
+
+// Instructions as keys, equal if they compute the same from the same operands.
+struct SameComputation : llvm::DenseMapInfo<llvm::Instruction*> {
+  static unsigned getHashValue(const llvm::Instruction* instruction) {
+    constexpr uint64_t kMix = 0x9E3779B97F4A7C15;
+    const bool ordered = !llvm::isa<llvm::BinaryOperator>(instruction);
+    uint64_t hash = instruction->getOpcode();
+    const auto add = [&](uint64_t part) { hash = (ordered ? hash * kMix : hash) + part * kMix; };
+    for (const llvm::Value* operand : instruction->operand_values()) {
+      add(reinterpret_cast<uintptr_t>(operand) >> 4);
+    }
+    if (const auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(instruction)) {
+      for (const int component : shuffle->getShuffleMask()) add(component);
+    } else if (const auto* extract = llvm::dyn_cast<llvm::ExtractValueInst>(instruction)) {
+      for (const unsigned index : extract->indices()) add(index);
+    } else if (llvm::isa<llvm::PHINode>(instruction)) {
+      add(instruction->getParent()->getNumber());
+    }
+    return (hash * kMix) >> 32;
+  }
+
+  static bool isEqual(const llvm::Instruction* left, const llvm::Instruction* right) {
+    if (left == right) return true;
+    if (right == getEmptyKey() || right == getTombstoneKey() || left == getEmptyKey() ||
+        left == getTombstoneKey() || left->getOpcode() != right->getOpcode()) {
+      return false;
+    }
+    if (llvm::isa<llvm::PHINode>(left) && left->getParent() != right->getParent()) return false;
+    if (left->isBinaryOp() && left->isCommutative() &&
+        left->getOperand(0) == right->getOperand(1) &&
+        left->getOperand(1) == right->getOperand(0)) {
+      return true;
+    }
+    return left->isIdenticalToWhenDefined(right);
+  }
+};
+
+class Remover {
+ public:
+  explicit Remover(llvm::Function& function)
+      : order_(ReversePostOrder(function)),
+        dominators_(function),
+        writes_(order_),
+        precision_(function.getContext()),
+        computed_(function.getInstructionCount()),
+        seen_(function.getMaxBlockNumber()) {
+    dominators_.updateDFSNumbers();
+  }
+
+  bool Run() {
+    for (llvm::BasicBlock* block : order_) {
+      block_ = block;
+      LearnCondition();
+      const bool heads_cycle = llvm::any_of(llvm::predecessors(block), [&](llvm::BasicBlock* from) {
+        return !seen_[from->getNumber()];
+      });
+      seen_.set(block->getNumber());
+      for (llvm::Instruction& instruction : *block) {
+        // The operands of a header's phis may still change, and with them the hash.
+        if (!heads_cycle || !llvm::isa<llvm::PHINode>(instruction)) Visit(instruction);
+        ++number_;
+      }
+    }
+    for (llvm::Instruction* instruction : redundant_) instruction->eraseFromParent();
+    return used_condition_ || !redundant_.empty();
+  }
+
+ private:
+  struct Seen {
+    llvm::Instruction* instruction = nullptr;
+    unsigned number = 0;
+  };
+  struct Truth {
+    llvm::BasicBlock* from = nullptr;
+    bool value = false;
+  };
+
+  bool Dominates(const llvm::BasicBlock* block) const {
+    return block == block_ ||
+           dominators_.dominates(dominators_.getNode(block), dominators_.getNode(block_));
+  }
+
+  void LearnCondition() {
+    llvm::BasicBlock* from = block_->getSinglePredecessor();
+    auto* branch = from ? llvm::dyn_cast<llvm::BranchInst>(from->getTerminator()) : nullptr;
+    if (branch == nullptr || !branch->isConditional()) return;
+    if (llvm::isa<llvm::Constant>(branch->getCondition())) return;
+    truths_[branch->getCondition()] = {block_, branch->getSuccessor(0) == block_};
+  }
+
+  void UseCondition(llvm::Use& condition) {
+    const Truth truth = truths_.lookup(condition);
+    if (truth.from == nullptr || !Dominates(truth.from)) return;
+    condition.set(llvm::ConstantInt::getBool(condition->getContext(), truth.value));
+    used_condition_ = true;
+  }
+
+  void Visit(llvm::Instruction& instruction) {
+    if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction); store && store->isSimple()) {
+      return VisitStore(*store);
+    }
+    if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction); load && load->isSimple()) {
+      return VisitLoad(*load);
+    }
+    auto* branch = llvm::dyn_cast<llvm::BranchInst>(&instruction);
+    if ((branch != nullptr && branch->isConditional()) ||
+        llvm::isa<llvm::SelectInst>(instruction)) {
+      UseCondition(instruction.getOperandUse(0));
+    }
+    const bool touches_memory = instruction.mayReadOrWriteMemory();
+    if (touches_memory) last_read_ = number_;
+    if (HasEffect(instruction) || llvm::isa<llvm::AllocaInst>(instruction)) return;
+    const auto [entry, is_new] = computed_.try_emplace(&instruction, Seen{&instruction, number_});
+    if (is_new) return;
+    Seen& earlier = entry->second;
+    if (CanReuse(earlier, instruction, touches_memory)) {
+      earlier.instruction->andIRFlags(&instruction);
+      precision_.Merge(*earlier.instruction, instruction);
+      Replace(instruction, earlier.instruction);
+    } else {
+      earlier = {&instruction, number_};
+    }
+  }
+
+  bool CanReuse(const Seen& earlier, llvm::Instruction& instruction, bool touches_memory) {
+    if (!Dominates(earlier.instruction->getParent())) return false;
+    auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    if (call == nullptr || (!touches_memory && !call->isConvergent())) return true;
+    if (call->isConvergent() && earlier.instruction->getParent() != block_) return false;
+    if (touches_memory && writes_.IsCoherent(*call)) return false;
+    return !writes_.MayChange(instruction, earlier.number, number_);
+  }
+
+  void VisitLoad(llvm::LoadInst& load) {
+    const Sharing sharing = writes_.SharingOf(load.getPointerOperand());
+    Seen& earlier = accessed_[{load.getPointerOperand(), load.getType()}];
+    if (sharing != Sharing::kCoherent && earlier.instruction != nullptr &&
+        Dominates(earlier.instruction->getParent()) &&
+        (sharing == Sharing::kReadOnly || !writes_.MayChange(load, earlier.number, number_))) {
+      auto* store = llvm::dyn_cast<llvm::StoreInst>(earlier.instruction);
+      Replace(load, store != nullptr ? store->getValueOperand() : earlier.instruction);
+      return;
+    }
+    earlier = {&load, number_};
+    if (sharing != Sharing::kReadOnly) last_read_ = number_;
+  }
+
+  void VisitStore(llvm::StoreInst& store) {
+    Seen& earlier = accessed_[{store.getPointerOperand(), store.getValueOperand()->getType()}];
+    const Seen overwritten = std::exchange(earlier, {&store, number_});
+    if (llvm::isa_and_nonnull<llvm::StoreInst>(overwritten.instruction) &&
+        overwritten.instruction->getParent() == block_ && last_read_ < overwritten.number &&
+        writes_.SharingOf(store.getPointerOperand()) != Sharing::kCoherent) {
+      redundant_.push_back(overwritten.instruction);
+    }
+  }
+
+  void Replace(llvm::Instruction& instruction, llvm::Value* value) {
+    instruction.replaceAllUsesWith(value);
+    redundant_.push_back(&instruction);
+  }
+
+  std::vector<llvm::BasicBlock*> order_;
+  llvm::DominatorTree dominators_;
+  Writes writes_;
+  Precision precision_;
+
+  // The latest of each kind, which need not dominate the current block.
+  llvm::DenseMap<llvm::Instruction*, Seen, SameComputation> computed_;
+  llvm::DenseMap<std::pair<llvm::Value*, llvm::Type*>, Seen> accessed_;
+  llvm::DenseMap<llvm::Value*, Truth> truths_;
+
+  llvm::BitVector seen_;  // by block number
+  llvm::BasicBlock* block_ = nullptr;
+  unsigned number_ = 0;
+  unsigned last_read_ = 0;
+  std::vector<llvm::Instruction*> redundant_;
+  bool used_condition_ = false;
+};
+
+Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
+  bool changed = false;
+  for (llvm::Function& function : *unit.ir) {
+    if (function.empty()) continue;
+    changed |= RemoveUnreachableBlocks(function);
+    changed |= Remover(function).Run();
+  }
+  return ChangedIf(changed);
+}
+
+}  // namespace
+
+const Pass& RemoveRedundancy() {
+  static constexpr Pass kPass = {
+      .name = "remove-redundancy",
+      .summary = "reuse values that were already computed, loaded or stored",
+      .invalidates = {Property::kStructured},
+      .run = Run,
+  };
+  return kPass;
+}
+
+}  // namespace weft::passes

@@ -1,0 +1,40 @@
+// Folds constants and branches and applies local identities, those of floating point included
+// where nothing is `precise`. Vectors stay vectors, and memory keeps its types.
+//
+//   %a = shufflevector %v, <2, 1, 0>
+//   %b = shufflevector %a, <2, 0>        =>    %c = shufflevector %v, <0, 2>
+//   %c = fmul %b, 1.0
+
+#include "pipeline/transform/simplify.h"
+
+#include "pipeline/pass.h"
+#include "pipeline/transform/access_path.h"
+#include "pipeline/unit.h"
+
+namespace weft::passes {
+namespace {
+
+Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
+  // OpenCL C's arithmetic is IEEE's.
+  const bool exact = unit.options.ieee_strict || HasPhysicalPointers(*unit.ir);
+  bool changed = false;
+  for (llvm::Function& function : *unit.ir) {
+    if (function.empty()) continue;
+    changed |= weft::Simplify(function, exact ? FloatRules::kExact : FloatRules::kHlsl);
+  }
+  return ChangedIf(changed);
+}
+
+}  // namespace
+
+const Pass& Simplify() {
+  static constexpr Pass kPass = {
+      .name = "simplify",
+      .summary = "fold constants and branches, and apply algebraic and vector identities",
+      .invalidates = {Property::kReducible, Property::kStructured},
+      .run = Run,
+  };
+  return kPass;
+}
+
+}  // namespace weft::passes

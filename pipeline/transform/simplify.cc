@@ -1,0 +1,318 @@
+// Blocks are visited in reverse post-order, so an instruction's operands are final when its turn
+// comes, and a folded branch has taken its edge from the phis below. Only what flows round a loop
+// needs another walk. Nothing is erased during a walk, and nothing depends on the order of uses.
+
+#include "pipeline/transform/simplify.h"
+
+#include <utility>
+#include <vector>
+
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "pipeline/transform/access_path.h"
+#include "pipeline/transform/control_flow.h"
+#include "pipeline/transform/fold_instruction.h"
+#include "pipeline/transform/members.h"
+#include "pipeline/transform/rules.h"
+
+namespace weft {
+namespace {
+
+enum class Reach : uint8_t {
+  kNotYet,    // the walk has not come to it
+  kLive,      // reached from the entry
+  kDead,      // every predecessor is dead
+  kDoubtful,  // reached only round a cycle, if at all; left for the next walk
+};
+
+// The one value that a phi can have, or null.
+llvm::Value* SoleValue(llvm::PHINode& phi) {
+  llvm::Value* sole = nullptr;
+  bool undefined = false;
+  for (llvm::Value* value : phi.incoming_values()) {
+    if (value == &phi || value == sole) continue;
+    if (llvm::isa<llvm::UndefValue>(value)) {
+      undefined = true;
+    } else if (std::exchange(sole, value) != nullptr) {
+      return nullptr;
+    }
+  }
+  if (sole == nullptr) return llvm::UndefValue::get(phi.getType());
+  // An instruction need not dominate the edges on which the value is undefined.
+  auto* instruction = llvm::dyn_cast<llvm::Instruction>(sole);
+  return undefined && instruction != nullptr && !instruction->getParent()->isEntryBlock() ? nullptr
+                                                                                          : sole;
+}
+
+// The only successor that `terminator` can go to, if it names others or that one twice.
+llvm::BasicBlock* SoleTarget(llvm::Instruction& terminator) {
+  if (!llvm::isa<llvm::BranchInst, llvm::SwitchInst>(terminator)) return nullptr;
+  auto* choice = llvm::dyn_cast<llvm::SwitchInst>(&terminator);
+  auto* branch = llvm::dyn_cast<llvm::BranchInst>(&terminator);
+  if (branch != nullptr && branch->isUnconditional()) return nullptr;
+  if (llvm::all_equal(llvm::successors(&terminator))) return terminator.getSuccessor(0);
+  llvm::Value* condition = branch != nullptr ? branch->getCondition() : choice->getCondition();
+  if (llvm::isa<llvm::UndefValue>(condition)) {
+    condition = llvm::Constant::getNullValue(condition->getType());
+  }
+  auto* known = llvm::dyn_cast<llvm::ConstantInt>(condition);
+  if (known == nullptr) return nullptr;
+  if (branch != nullptr) return branch->getSuccessor(known->isZero() ? 1 : 0);
+  return choice->findCaseValue(known)->getCaseSuccessor();
+}
+
+// One step from the root instead of two.
+llvm::Value* JoinSteps(llvm::GetElementPtrInst& step, llvm::IRBuilderBase& builder) {
+  auto* outer = llvm::dyn_cast<llvm::GEPOperator>(step.getPointerOperand());
+  if (outer == nullptr || !IsTypedStep(*outer) ||
+      !IsTypedStep(llvm::cast<llvm::GEPOperator>(step)) ||
+      outer->getResultElementType() != step.getSourceElementType()) {
+    return nullptr;
+  }
+  const Indices indices(step.idx_begin() + 1, step.idx_end());
+  return MemberAddress(builder, outer, step.getSourceElementType(), indices);
+}
+
+class Walk {
+ public:
+  Walk(llvm::Function& function, FloatRules rules)
+      : function_(function),
+        rules_(rules),
+        precision_(function.getContext()),
+        builder_(function.getContext()),
+        reach_(function.getMaxBlockNumber(), Reach::kNotYet) {}
+
+  void Run() {
+    llvm::SmallVector<llvm::BasicBlock*> headers;
+    for (llvm::BasicBlock* block : ReversePostOrder(function_)) {
+      bool heads_cycle = false;
+      const Reach reach = ReachOf(*block, heads_cycle);
+      reach_[block->getNumber()] = reach;
+      if (reach == Reach::kLive) {
+        VisitBlock(*block);
+        if (heads_cycle) headers.push_back(block);
+      } else if (reach == Reach::kDead) {
+        KeepOnlyEdge(*block, nullptr);
+      } else {
+        again_ = true;
+      }
+    }
+    if (again_) return;
+    for (llvm::BasicBlock* header : headers) {
+      for (llvm::PHINode& phi : header->phis()) again_ |= ResolvePhis(phi);
+    }
+  }
+
+  bool changed() const { return changed_; }
+  bool again() const { return again_; }
+
+ private:
+  Reach ReachOf(llvm::BasicBlock& block, bool& heads_cycle) const {
+    bool live = block.isEntryBlock();
+    for (const llvm::BasicBlock* from : llvm::predecessors(&block)) {
+      live |= reach_[from->getNumber()] == Reach::kLive;
+      heads_cycle |= reach_[from->getNumber()] == Reach::kNotYet;
+    }
+    if (live) return Reach::kLive;
+    return llvm::pred_empty(&block) ? Reach::kDead : Reach::kDoubtful;
+  }
+
+  void VisitBlock(llvm::BasicBlock& block) {
+    llvm::Instruction* next = &block.front();
+    while (!next->isTerminator()) {
+      llvm::Instruction* previous = next->getPrevNode();
+      // After a change, go on with what the rule inserted. The replaced instruction is unused.
+      if (!Visit(*next)) {
+        next = next->getNextNode();
+      } else {
+        next = previous != nullptr ? previous->getNextNode() : &block.front();
+      }
+    }
+    if (llvm::BasicBlock* target = SoleTarget(*next)) {
+      KeepOnlyEdge(block, target);
+      changed_ = true;
+    }
+  }
+
+  bool Visit(llvm::Instruction& instruction) {
+    if (instruction.use_empty()) return false;
+    if (auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) return ResolvePhis(*phi);
+    if (auto* extract = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction)) {
+      if (Members::CanTrace(extract->getAggregateOperand())) return TraceMember(*extract);
+    }
+    const llvm::Instruction* previous = instruction.getPrevNode();
+    llvm::Value* simpler = FoldInstruction(instruction);
+    if (simpler == nullptr) simpler = ApplyRules(instruction);
+    if (simpler == nullptr) return false;
+    changed_ = true;
+    if (simpler == &instruction) return true;
+    if (instruction.hasMetadataOtherThanDebugLoc()) {
+      for (auto* made = instruction.getPrevNode(); made != previous; made = made->getPrevNode()) {
+        made->copyMetadata(instruction, {precision_.precise, precision_.relaxed});
+      }
+    }
+    instruction.replaceAllUsesWith(simpler);
+    return true;
+  }
+
+  llvm::Value* ApplyRules(llvm::Instruction& instruction) {
+    switch (instruction.getOpcode()) {
+      case llvm::Instruction::Alloca:
+      case llvm::Instruction::Load:
+      case llvm::Instruction::Call:
+      case llvm::Instruction::ExtractValue:
+        return nullptr;
+      case llvm::Instruction::InsertValue:
+        return SimplifyInsertion(llvm::cast<llvm::InsertValueInst>(instruction));
+      case llvm::Instruction::GetElementPtr:
+        return JoinSteps(llvm::cast<llvm::GetElementPtrInst>(instruction), At(instruction));
+      case llvm::Instruction::ExtractElement:
+      case llvm::Instruction::InsertElement:
+      case llvm::Instruction::ShuffleVector:
+        return SimplifyVector(instruction, At(instruction));
+      case llvm::Instruction::FAdd:
+      case llvm::Instruction::FSub:
+      case llvm::Instruction::FMul:
+      case llvm::Instruction::FDiv:
+      case llvm::Instruction::FNeg:
+        if (rules_ == FloatRules::kExact) return nullptr;
+        return SimplifyFloat(instruction, At(instruction), precision_);
+      default:
+        return SimplifyExact(instruction, At(instruction));
+    }
+  }
+
+  llvm::IRBuilderBase& At(llvm::Instruction& instruction) {
+    builder_.SetInsertPoint(&instruction);
+    return builder_;
+  }
+
+  // Replaces `first` if it has one value, and then the phis that this leaves with one.
+  bool ResolvePhis(llvm::PHINode& first) {
+    bool changed = false;
+    llvm::SmallVector<llvm::PHINode*, 8> phis = {&first};
+    while (!phis.empty()) {
+      llvm::PHINode* phi = phis.pop_back_val();
+      llvm::Value* sole = phi->use_empty() ? nullptr : SoleValue(*phi);
+      if (sole == nullptr) continue;
+      for (llvm::User* user : phi->users()) {
+        auto* other = llvm::dyn_cast<llvm::PHINode>(user);
+        if (other != nullptr && other != phi && MayRevisit(*other)) phis.push_back(other);
+      }
+      // The walk has passed the users of another block's phi, unless the phi is new.
+      again_ |= phi != &first && !traced_.contains(phi);
+      phi->replaceAllUsesWith(sole);
+      changed = true;
+    }
+    changed_ |= changed;
+    return changed;
+  }
+
+  bool MayRevisit(const llvm::Instruction& instruction) const {
+    return reach_[instruction.getParent()->getNumber()] == Reach::kLive;
+  }
+
+  bool TraceMember(llvm::ExtractValueInst& extract) {
+    // The members of a member are traced in one go.
+    if (llvm::all_of(extract.users(), llvm::IsaPred<llvm::ExtractValueInst>) &&
+        extract.getType()->isAggregateType()) {
+      return false;
+    }
+    llvm::SmallVector<llvm::Instruction*, 8> created;
+    extract.replaceAllUsesWith(
+        members_.Get(extract.getAggregateOperand(), extract.getIndices(), created));
+    traced_.insert_range(created);
+    for (llvm::Instruction* instruction : llvm::reverse(created)) {
+      if (MayRevisit(*instruction) && !llvm::isa<llvm::ExtractValueInst>(instruction)) {
+        Visit(*instruction);
+      }
+    }
+    traced_.clear();
+    changed_ = true;
+    return true;
+  }
+
+  llvm::Function& function_;
+  FloatRules rules_;
+  Precision precision_;
+  llvm::IRBuilder<> builder_;
+  std::vector<Reach> reach_;  // by block number
+  Members members_;
+  llvm::SmallPtrSet<llvm::Instruction*, 8> traced_;  // made for the current `extractvalue`
+  bool changed_ = false;
+  bool again_ = false;
+};
+
+// Erases unused instructions, the last first. Returns whether a phi is left, which may be in a
+// cycle of unused values.
+bool EraseUnused(llvm::Function& function, bool& changed) {
+  bool has_phi = false;
+  const std::vector<llvm::BasicBlock*> order = ReversePostOrder(function);
+  for (llvm::BasicBlock* block : llvm::reverse(order)) {
+    for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::reverse(*block))) {
+      if (instruction.use_empty() && !HasEffect(instruction)) {
+        instruction.eraseFromParent();
+        changed = true;
+      } else {
+        has_phi |= llvm::isa<llvm::PHINode>(instruction);
+      }
+    }
+  }
+  return has_phi;
+}
+
+bool EraseUnusedCycles(llvm::Function& function) {
+  llvm::DenseSet<llvm::Instruction*> live(function.getInstructionCount());
+  llvm::SmallVector<llvm::Instruction*, 64> stack;
+  llvm::SmallVector<llvm::Instruction*, 64> candidates;
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    (HasEffect(instruction) ? stack : candidates).push_back(&instruction);
+  }
+  while (!stack.empty()) {
+    for (llvm::Value* operand : stack.pop_back_val()->operands()) {
+      auto* used = llvm::dyn_cast<llvm::Instruction>(operand);
+      if (used != nullptr && live.insert(used).second) stack.push_back(used);
+    }
+  }
+  llvm::erase_if(candidates,
+                 [&](llvm::Instruction* candidate) { return live.contains(candidate); });
+  for (llvm::Instruction* dead : candidates) dead->dropAllReferences();
+  for (llvm::Instruction* dead : candidates) dead->eraseFromParent();
+  return !candidates.empty();
+}
+
+}  // namespace
+
+bool HasEffect(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  if (call == nullptr) return instruction.isTerminator() || instruction.mayWriteToMemory();
+  // Tokens stay: they describe the loop even while nothing uses them.
+  return call->getType()->isTokenTy() || !call->onlyReadsMemory() || !call->willReturn();
+}
+
+bool RemoveUnusedValues(llvm::Function& function) {
+  bool changed = false;
+  if (EraseUnused(function, changed)) changed |= EraseUnusedCycles(function);
+  return changed;
+}
+
+bool Simplify(llvm::Function& function, FloatRules rules) {
+  bool changed = false;
+  for (bool again = true; again;) {
+    changed |= RemoveUnreachableBlocks(function);
+    Walk walk(function, rules);
+    walk.Run();
+    changed |= walk.changed();
+    again = walk.again();
+  }
+  changed |= TidyBlocks(function);
+  changed |= RemoveUnusedValues(function);
+  return changed;
+}
+
+}  // namespace weft

@@ -1,0 +1,57 @@
+// Everything that a function does with one of its local variables.
+
+#ifndef PIPELINE_TRANSFORM_VARIABLE_H_
+#define PIPELINE_TRANSFORM_VARIABLE_H_
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Instructions.h"
+#include "pipeline/transform/access_path.h"
+
+namespace weft {
+
+// The address operand of a load, a store, an atomic instruction or an operation.
+struct Access {
+  llvm::Use* address;
+  Indices indices;
+
+  llvm::Instruction* instruction() const {
+    return llvm::cast<llvm::Instruction>(address->getUser());
+  }
+};
+
+struct Variable {
+  llvm::AllocaInst* storage = nullptr;
+  // In the order of use lists, which must not show in any result.
+  llvm::SmallVector<Access, 4> accesses;
+  // Its `getelementptr`s and lifetime markers, each after the one that it uses.
+  llvm::SmallVector<llvm::Instruction*, 2> scaffolding;
+  bool escapes = false;    // it has other uses, so the lists above are incomplete
+  bool addressed = false;  // an atomic instruction or an operation takes a pointer into it
+  bool indexed = false;    // an array in it is indexed at run time, or beyond its bounds
+
+  llvm::Type* type() const { return storage->getAllocatedType(); }
+};
+
+Variable DescribeVariable(llvm::AllocaInst& storage);
+
+// Erases a variable that has no accesses left.
+void EraseVariable(const Variable& variable);
+
+// Gives each member of a struct a variable of its own, and appends those to `members`. Returns
+// false, having done nothing, if the whole is needed in memory.
+bool SplitVariable(const Variable& variable, llvm::SmallVectorImpl<llvm::AllocaInst*>& members);
+
+// Replaces variables that neither escape nor are addressed or indexed by SSA values. Every block
+// must be reachable.
+void PromoteToValues(llvm::ArrayRef<Variable> variables, const llvm::DominatorTree& dominators);
+
+// If the variable is only ever a copy of a constant or of read-only memory, reads that instead.
+bool ReadInPlace(const Variable& variable,
+                 llvm::function_ref<const llvm::DominatorTree&()> dominators);
+
+}  // namespace weft
+
+#endif  // PIPELINE_TRANSFORM_VARIABLE_H_
