@@ -1,0 +1,192 @@
+// LLVM's optimizers make integers of any width, and SPIR-V has 8, 16, 32 and 64 bits. Arithmetic
+// of another width up to 64 is done in 32 or 64 bits, on values whose upper bits are kept zero.
+// Such integers in memory, in aggregates or in signatures stay, for `select-instructions` to refuse.
+//
+//   %t = trunc i32 %x to i3             %t = and i32 %x, 7
+//   %s = add i3 %t, 1             =>    %s = and i32 (add i32 %t, 1), 7
+//   %r = zext i3 %s to i32              %r = %s
+
+#include <vector>
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "pipeline/pass.h"
+#include "pipeline/transform/access_path.h"
+#include "pipeline/transform/control_flow.h"
+#include "pipeline/transform/simplify.h"
+#include "pipeline/unit.h"
+
+namespace weft::passes {
+namespace {
+
+bool IsOdd(const llvm::Type* type) {
+  if (!type->isIntOrIntVectorTy()) return false;
+  const unsigned width = type->getScalarSizeInBits();
+  return width < 64 && width != 1 && width != 8 && width != 16 && width != 32;
+}
+
+bool TouchesOdd(const llvm::Instruction& instruction) {
+  return IsOdd(instruction.getType()) ||
+         llvm::any_of(instruction.operand_values(),
+                      [](const llvm::Value* operand) { return IsOdd(operand->getType()); });
+}
+
+llvm::Type* Widened(llvm::Type* type) {
+  if (!IsOdd(type)) return type;
+  return type->getWithNewBitWidth(type->getScalarSizeInBits() < 32 ? 32 : 64);
+}
+
+class Widener {
+ public:
+  explicit Widener(llvm::Function& function) : function_(function), builder_(function.getContext()) {}
+
+  void Run() {
+    std::vector<llvm::Instruction*> originals;
+    for (llvm::BasicBlock* block : ReversePostOrder(function_)) {
+      for (llvm::Instruction& instruction : *block) {
+        if (TouchesOdd(instruction)) originals.push_back(&instruction);
+      }
+    }
+    for (llvm::Instruction* original : originals) {
+      builder_.SetInsertPoint(original);
+      llvm::Value* result = Rewrite(*original);
+      if (result != nullptr && IsOdd(original->getType())) {
+        wide_[original] = result;
+      } else if (result != nullptr) {
+        original->replaceAllUsesWith(result);
+      }
+    }
+    for (llvm::Instruction* original : originals) {
+      if (auto* phi = llvm::dyn_cast<llvm::PHINode>(original)) FillPhi(*phi);
+    }
+    RemoveUnusedValues(function_);
+  }
+
+ private:
+  llvm::Value* Unsigned(llvm::Value* value) {
+    llvm::Value* known = wide_.lookup(value);
+    return known != nullptr ? known : builder_.CreateZExt(value, Widened(value->getType()));
+  }
+
+  llvm::Value* Signed(llvm::Value* value) {
+    if (!IsOdd(value->getType())) return value;
+    const unsigned spare = Widened(value->getType())->getScalarSizeInBits() -
+                           value->getType()->getScalarSizeInBits();
+    return builder_.CreateAShr(builder_.CreateShl(Unsigned(value), spare), spare);
+  }
+
+  llvm::Value* Operand(llvm::Instruction& user, unsigned position, bool is_signed) {
+    return is_signed ? Signed(user.getOperand(position)) : Unsigned(user.getOperand(position));
+  }
+
+  // `value` with the bits beyond those of `type` cleared.
+  llvm::Value* Wrapped(llvm::Value* value, const llvm::Type* type) {
+    if (!IsOdd(type)) return value;
+    return builder_.CreateAnd(value, llvm::maskTrailingOnes<uint64_t>(type->getScalarSizeInBits()));
+  }
+
+  // The result in the widened type, or null if `instruction` stays.
+  llvm::Value* Rewrite(llvm::Instruction& instruction) {
+    llvm::Type* type = instruction.getType();
+    if (auto* operation = llvm::dyn_cast<llvm::BinaryOperator>(&instruction)) {
+      const auto opcode = operation->getOpcode();
+      const bool divides = opcode == llvm::Instruction::SDiv || opcode == llvm::Instruction::SRem;
+      llvm::Value* left = Operand(instruction, 0, divides || opcode == llvm::Instruction::AShr);
+      return Wrapped(builder_.CreateBinOp(opcode, left, Operand(instruction, 1, divides)), type);
+    }
+    if (auto* compare = llvm::dyn_cast<llvm::ICmpInst>(&instruction)) {
+      llvm::Value* left = Operand(instruction, 0, compare->isSigned());
+      return builder_.CreateICmp(compare->getPredicate(), left,
+                                 Operand(instruction, 1, compare->isSigned()));
+    }
+    if (auto* cast = llvm::dyn_cast<llvm::CastInst>(&instruction)) return RewriteCast(*cast);
+    if (llvm::isa<llvm::PHINode>(instruction)) return builder_.CreatePHI(Widened(type), 2);
+    if (auto* choice = llvm::dyn_cast<llvm::SwitchInst>(&instruction)) {
+      choice->setCondition(Unsigned(choice->getCondition()));
+      for (const auto& label : choice->cases()) {
+        label.setValue(llvm::cast<llvm::ConstantInt>(Unsigned(label.getCaseValue())));
+      }
+    } else if (llvm::isa<llvm::GetElementPtrInst>(instruction)) {
+      for (llvm::Use& index : instruction.operands()) index.set(Signed(index));
+    } else if (llvm::isa<llvm::SelectInst, llvm::FreezeInst, llvm::ExtractElementInst,
+                         llvm::InsertElementInst, llvm::ShuffleVectorInst>(instruction)) {
+      llvm::Instruction* copy = instruction.clone();
+      copy->mutateType(Widened(type));
+      for (llvm::Use& operand : copy->operands()) operand.set(Unsigned(operand));
+      return builder_.Insert(copy);
+    }
+    return nullptr;
+  }
+
+  llvm::Value* RewriteCast(llvm::CastInst& cast) {
+    llvm::Type* type = Widened(cast.getType());
+    const auto opcode = cast.getOpcode();
+    if (opcode == llvm::Instruction::BitCast) return RewriteBitCast(cast);
+    const bool is_signed = opcode == llvm::Instruction::SExt || opcode == llvm::Instruction::SIToFP;
+    llvm::Value* source = Operand(cast, 0, is_signed);
+    return Wrapped(cast.isIntegerCast() ? builder_.CreateIntCast(source, type, is_signed)
+                                        : builder_.CreateCast(opcode, source, type),
+                   cast.getType());
+  }
+
+  // Between an integer and a vector of integers, such as a mask and booleans.
+  llvm::Value* RewriteBitCast(llvm::CastInst& cast) {
+    llvm::Type* from = cast.getSrcTy();
+    llvm::Type* to = cast.getDestTy();
+    if (!from->isIntOrIntVectorTy() || !to->isIntOrIntVectorTy()) return nullptr;
+    if (from->isVectorTy() == to->isVectorTy()) return nullptr;
+    llvm::Value* source = Unsigned(cast.getOperand(0));
+    llvm::Value* result = llvm::Constant::getNullValue(Widened(to));
+    for (uint64_t i = 0; i < MemberCount(from); ++i) {
+      llvm::Value* part = builder_.CreateZExtOrTrunc(builder_.CreateExtractElement(source, i),
+                                                     result->getType());
+      result = builder_.CreateOr(builder_.CreateShl(part, i * from->getScalarSizeInBits()), result);
+    }
+    for (uint64_t i = 0; i < MemberCount(to); ++i) {
+      llvm::Value* part = builder_.CreateZExtOrTrunc(
+          builder_.CreateLShr(source, i * to->getScalarSizeInBits()), Widened(to)->getScalarType());
+      result = builder_.CreateInsertElement(result, Wrapped(part, to), i);
+    }
+    return result;
+  }
+
+  void FillPhi(llvm::PHINode& phi) {
+    auto* wide = llvm::cast<llvm::PHINode>(wide_[&phi]);
+    for (const auto [value, from] : llvm::zip(phi.incoming_values(), phi.blocks())) {
+      const int earlier = wide->getBasicBlockIndex(from);
+      builder_.SetInsertPoint(from->getTerminator());
+      wide->addIncoming(earlier >= 0 ? wide->getIncomingValue(earlier) : Unsigned(value), from);
+    }
+  }
+
+  llvm::Function& function_;
+  llvm::IRBuilder<> builder_;
+  llvm::DenseMap<llvm::Value*, llvm::Value*> wide_;
+};
+
+Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
+  bool changed = false;
+  for (llvm::Function& function : *unit.ir) {
+    if (llvm::none_of(llvm::instructions(function), TouchesOdd)) continue;
+    RemoveUnreachableBlocks(function);
+    Widener(function).Run();
+    changed = true;
+  }
+  return ChangedIf(changed);
+}
+
+}  // namespace
+
+const Pass& LegalizeIntegers() {
+  static constexpr Pass kPass = {
+      .name = "legalize-integers",
+      .summary = "compute integers of odd widths in 32 or 64 bits",
+      .invalidates = {Property::kStructured},
+      .run = Run,
+  };
+  return kPass;
+}
+
+}  // namespace weft::passes

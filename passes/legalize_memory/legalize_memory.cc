@@ -1,0 +1,134 @@
+// Clang copies and clears aggregates by the byte, which hides their members from promotion and
+// cannot move a resource. A `memcpy`, `memmove` or `memset` of a whole variable or member becomes a
+// typed load and store, a constant byte offset becomes a path, and lifetime markers go. What does
+// not line up with a type stays, for `select-instructions` to take apart.
+//
+//   memcpy(%a, %b, 16)              =>    store (load { float, [3 x i32] }, %b), %a
+//   load float, (gep i8, %a, 4)           load float, (gep { float, float }, %a, 0, 1)
+
+#include <optional>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/DataLayout.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "pipeline/pass.h"
+#include "pipeline/transform/access_path.h"
+#include "pipeline/unit.h"
+
+namespace weft::passes {
+namespace {
+
+// The type at `pointer`, as far as the pointer itself says.
+llvm::Type* PointeeOf(llvm::Value* pointer) {
+  if (auto* local = llvm::dyn_cast<llvm::AllocaInst>(pointer)) return local->getAllocatedType();
+  if (auto* global = llvm::dyn_cast<llvm::GlobalVariable>(pointer)) return global->getValueType();
+  if (auto* parameter = llvm::dyn_cast<llvm::Argument>(pointer)) {
+    return parameter->getPointeeInMemoryValueType();
+  }
+  auto* step = llvm::dyn_cast<llvm::GEPOperator>(pointer);
+  return step != nullptr && IsTypedStep(*step) ? step->getResultElementType() : nullptr;
+}
+
+// The outermost type at `pointer` that is `size` bytes long, or null.
+llvm::Type* TypeOfSize(llvm::Value* pointer, uint64_t size, const llvm::DataLayout& layout) {
+  for (llvm::Type* type = PointeeOf(pointer); type != nullptr && type->isSized();
+       type = MemberCount(type) > 0 ? MemberType(type, 0) : nullptr) {
+    if (layout.getTypeAllocSize(type) == size) return type;
+  }
+  return nullptr;
+}
+
+// Whether a value of `type` carries every byte. The padding of one member of a union may be data
+// of another.
+bool IsDense(llvm::Type* type, const llvm::DataLayout& layout) {
+  if (type->isArrayTy()) return IsDense(type->getArrayElementType(), layout);
+  if (!type->isStructTy()) return layout.getTypeSizeInBits(type) == layout.getTypeAllocSizeInBits(type);
+  return !layout.getStructLayout(llvm::cast<llvm::StructType>(type))->hasPadding() &&
+         llvm::all_of(type->subtypes(), [&](llvm::Type* member) { return IsDense(member, layout); });
+}
+
+bool TypeTransfer(llvm::MemIntrinsic& transfer) {
+  auto* size = llvm::dyn_cast<llvm::ConstantInt>(transfer.getLength());
+  if (size == nullptr || transfer.isVolatile()) return false;
+  const llvm::DataLayout& layout = transfer.getDataLayout();
+  auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&transfer);
+  llvm::Type* type = TypeOfSize(transfer.getRawDest(), size->getLimitedValue(), layout);
+  if (copy != nullptr) {
+    llvm::Type* source = TypeOfSize(copy->getRawSource(), size->getLimitedValue(), layout);
+    if (type != nullptr && source != nullptr && type != source) return false;
+    if (type == nullptr) type = source;
+  }
+  if (type == nullptr || (HasPhysicalPointers(*transfer.getModule()) && !IsDense(type, layout))) {
+    return false;
+  }
+  llvm::IRBuilder<> builder(&transfer);
+  llvm::Value* value = llvm::Constant::getNullValue(type);
+  if (copy != nullptr) {
+    value = builder.CreateAlignedLoad(type, copy->getRawSource(), copy->getSourceAlign().valueOrOne());
+  } else if (auto* byte = llvm::dyn_cast<llvm::ConstantInt>(transfer.getArgOperand(1));
+             byte == nullptr || !byte->isZero()) {
+    return false;
+  }
+  builder.CreateAlignedStore(value, transfer.getRawDest(), transfer.getDestAlign().valueOrOne());
+  transfer.eraseFromParent();
+  return true;
+}
+
+// An offset such as `gep i8, p, 4` or `gep float, p, 1` into something of known type.
+bool TypeOffset(llvm::GetElementPtrInst& step) {
+  llvm::Type* const outer = PointeeOf(step.getPointerOperand());
+  const llvm::DataLayout& layout = step.getDataLayout();
+  llvm::APInt offset(layout.getIndexTypeSizeInBits(step.getType()), 0);
+  if (IsTypedStep(llvm::cast<llvm::GEPOperator>(step)) || outer == nullptr || !outer->isSized() ||
+      !step.getType()->isPointerTy() || !step.accumulateConstantOffset(layout, offset) ||
+      offset.uge(layout.getTypeAllocSize(outer))) {
+    return false;
+  }
+  llvm::IRBuilder<> builder(&step);
+  Indices indices;
+  for (llvm::Type* type = outer; !offset.isZero();) {
+    const std::optional<llvm::APInt> index = layout.getGEPIndexForOffset(type, offset);
+    if (!index) return false;
+    indices.push_back(builder.getInt32(index->getZExtValue()));
+  }
+  step.replaceAllUsesWith(MemberAddress(builder, step.getPointerOperand(), outer, indices));
+  step.eraseFromParent();
+  return true;
+}
+
+bool Legalize(llvm::Instruction& instruction) {
+  if (instruction.isLifetimeStartOrEnd()) {
+    instruction.eraseFromParent();
+    return true;
+  }
+  if (llvm::isa<llvm::MemTransferInst, llvm::MemSetInst>(instruction)) {
+    return TypeTransfer(llvm::cast<llvm::MemIntrinsic>(instruction));
+  }
+  auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction);
+  return step != nullptr && TypeOffset(*step);
+}
+
+Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
+  bool changed = false;
+  for (llvm::Function& function : *unit.ir) {
+    for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+      changed |= Legalize(instruction);
+    }
+  }
+  return ChangedIf(changed);
+}
+
+}  // namespace
+
+const Pass& LegalizeMemory() {
+  static constexpr Pass kPass = {
+      .name = "legalize-memory",
+      .summary = "turn byte copies and byte offsets into typed accesses",
+      .run = Run,
+  };
+  return kPass;
+}
+
+}  // namespace weft::passes
