@@ -1,6 +1,7 @@
 // LLVM's optimizers make integers of any width, and SPIR-V has 8, 16, 32 and 64 bits. Arithmetic
 // of another width up to 64 is done in 32 or 64 bits, on values whose upper bits are kept zero.
-// Such integers in memory, in aggregates or in signatures stay, for `select-instructions` to refuse.
+// Such integers in memory, in aggregates or in signatures stay, for `select-instructions` to
+// refuse.
 //
 //   %t = trunc i32 %x to i3             %t = and i32 %x, 7
 //   %s = add i3 %t, 1             =>    %s = and i32 (add i32 %t, 1), 7
@@ -40,7 +41,8 @@ llvm::Type* Widened(llvm::Type* type) {
 
 class Widener {
  public:
-  explicit Widener(llvm::Function& function) : function_(function), builder_(function.getContext()) {}
+  explicit Widener(llvm::Function& function)
+      : function_(function), builder_(function.getContext()) {}
 
   void Run() {
     std::vector<llvm::Instruction*> originals;
@@ -72,8 +74,8 @@ class Widener {
 
   llvm::Value* Signed(llvm::Value* value) {
     if (!IsOdd(value->getType())) return value;
-    const unsigned spare = Widened(value->getType())->getScalarSizeInBits() -
-                           value->getType()->getScalarSizeInBits();
+    const unsigned spare =
+        Widened(value->getType())->getScalarSizeInBits() - value->getType()->getScalarSizeInBits();
     return builder_.CreateAShr(builder_.CreateShl(Unsigned(value), spare), spare);
   }
 
@@ -140,8 +142,8 @@ class Widener {
     llvm::Value* source = Unsigned(cast.getOperand(0));
     llvm::Value* result = llvm::Constant::getNullValue(Widened(to));
     for (uint64_t i = 0; i < MemberCount(from); ++i) {
-      llvm::Value* part = builder_.CreateZExtOrTrunc(builder_.CreateExtractElement(source, i),
-                                                     result->getType());
+      llvm::Value* part =
+          builder_.CreateZExtOrTrunc(builder_.CreateExtractElement(source, i), result->getType());
       result = builder_.CreateOr(builder_.CreateShl(part, i * from->getScalarSizeInBits()), result);
     }
     for (uint64_t i = 0; i < MemberCount(to); ++i) {

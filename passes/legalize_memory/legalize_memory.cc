@@ -44,9 +44,11 @@ llvm::Type* TypeOfSize(llvm::Value* pointer, uint64_t size, const llvm::DataLayo
 // of another.
 bool IsDense(llvm::Type* type, const llvm::DataLayout& layout) {
   if (type->isArrayTy()) return IsDense(type->getArrayElementType(), layout);
-  if (!type->isStructTy()) return layout.getTypeSizeInBits(type) == layout.getTypeAllocSizeInBits(type);
+  if (!type->isStructTy())
+    return layout.getTypeSizeInBits(type) == layout.getTypeAllocSizeInBits(type);
   return !layout.getStructLayout(llvm::cast<llvm::StructType>(type))->hasPadding() &&
-         llvm::all_of(type->subtypes(), [&](llvm::Type* member) { return IsDense(member, layout); });
+         llvm::all_of(type->subtypes(),
+                      [&](llvm::Type* member) { return IsDense(member, layout); });
 }
 
 bool TypeTransfer(llvm::MemIntrinsic& transfer) {
@@ -66,7 +68,8 @@ bool TypeTransfer(llvm::MemIntrinsic& transfer) {
   llvm::IRBuilder<> builder(&transfer);
   llvm::Value* value = llvm::Constant::getNullValue(type);
   if (copy != nullptr) {
-    value = builder.CreateAlignedLoad(type, copy->getRawSource(), copy->getSourceAlign().valueOrOne());
+    value =
+        builder.CreateAlignedLoad(type, copy->getRawSource(), copy->getSourceAlign().valueOrOne());
   } else if (auto* byte = llvm::dyn_cast<llvm::ConstantInt>(transfer.getArgOperand(1));
              byte == nullptr || !byte->isZero()) {
     return false;
@@ -113,7 +116,8 @@ bool Legalize(llvm::Instruction& instruction) {
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   bool changed = false;
   for (llvm::Function& function : *unit.ir) {
-    for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
+    for (llvm::Instruction& instruction :
+         llvm::make_early_inc_range(llvm::instructions(function))) {
       changed |= Legalize(instruction);
     }
   }

@@ -178,7 +178,7 @@ class Remover {
     Seen& earlier = accessed_[{store.getPointerOperand(), store.getValueOperand()->getType()}];
     const Seen overwritten = std::exchange(earlier, {&store, number_});
     if (llvm::isa_and_nonnull<llvm::StoreInst>(overwritten.instruction) &&
-        overwritten.instruction->getParent() == block_ && last_read_ < overwritten.number &&
+        overwritten.instruction->getParent() == block_ && last_read_ <= overwritten.number &&
         writes_.SharingOf(store.getPointerOperand()) != Sharing::kCoherent) {
       redundant_.push_back(overwritten.instruction);
     }
