@@ -7,12 +7,33 @@ local function from_hlsl(options)
   return options.language == "hlsl"
 end
 
+---@param options weft.Options
+local function optimizing(options)
+  return options.optimization_level > 0
+end
+
 return weft.pipeline {
   weft.when(from_hlsl, {}, { "parse-ir" }),
   "entry-points",
   "flatten-resource-arrays",
 
+  -- What legal code needs, at every level.
+  weft.when(from_hlsl, {}, { "legalize-memory", "legalize-integers" }),
+  "inline",
+  "promote-variables",
+  "legalize-resources",
+  "propagate-precise",
+
   "lower-stage-io",
   "bind-resources",
   "lay-out-buffers",
+
+  weft.when(optimizing, {
+    "remove-redundancy",
+    "simplify",
+    "flatten-branches",
+    "remove-redundancy",
+    "simplify",
+    "remove-dead-code",
+  }),
 }
