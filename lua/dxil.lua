@@ -10,4 +10,5 @@ end
 return weft.pipeline {
   weft.when(from_hlsl, {}, { "parse-ir" }),
   "entry-points",
+  "dispatch-intrinsics",
 }

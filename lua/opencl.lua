@@ -4,4 +4,6 @@ local weft = require "weft"
 
 return weft.pipeline {
   "parse-ir",
+  "dispatch-intrinsics",
+  "expand-intrinsics",
 }

@@ -16,6 +16,8 @@ return weft.pipeline {
   weft.when(from_hlsl, {}, { "parse-ir" }),
   "entry-points",
   "flatten-resource-arrays",
+  "dispatch-intrinsics",
+  "expand-intrinsics",
 
   -- What legal code needs, at every level.
   weft.when(from_hlsl, {}, { "legalize-memory", "legalize-integers" }),
@@ -27,6 +29,7 @@ return weft.pipeline {
   "lower-stage-io",
   "bind-resources",
   "lay-out-buffers",
+  "finish-intrinsics",
 
   weft.when(optimizing, {
     "remove-redundancy",

@@ -14,7 +14,8 @@ namespace weft {
 
 class Expansion;
 
-// Builds what replaces a call, and returns its value: null for void, or after an error.
+// Builds what replaces a call, and returns its value, or for void any instruction. It returns the
+// call itself to keep it, and null if the call's types are wrong.
 using Expander = llvm::Value* (*)(Expansion & expansion);
 
 struct Spelling {
@@ -22,10 +23,10 @@ struct Spelling {
   std::string_view instruction = {};
   Effect effect = Effect::kPure;
   Expander expand = nullptr;
-  // What the expander relies on, as "result:operands" with a letter for each: `f`, `i` and `b` for
-  // a float, integer or bool scalar or vector, `w` for i32, `p` for a pointer, `v` for void, `=`
-  // for the type of the one before, `~` for its length, `*` for any type, and `.` for any number
-  // more.
+  // The types that the expander relies on, as "result:operands" with a letter for each:
+  //   f, i, n  a scalar or vector of floats, of integers, of either    b, w, p, v  i1, i32, ptr,
+  //   void =  the type of the one before    ~i  an `i` of its length    *  any type    .  any
+  //   number more
   std::string_view types = {};
 
   constexpr bool empty() const { return instruction.empty() && expand == nullptr; }
@@ -38,9 +39,11 @@ struct TargetRow {
   llvm::Intrinsic::ID intrinsic = llvm::Intrinsic::not_intrinsic;
 };
 
+using TargetTable = std::span<const TargetRow> (*)();
+
 struct Target {
   std::string_view name;
-  std::span<const std::span<const TargetRow>> tables;
+  std::span<const TargetTable> tables;  // of two rows for one thing, the first holds
 
   const TargetRow* Find(std::string_view operation) const {
     return FindIf([&](const TargetRow& row) { return row.operation == operation; });
@@ -52,8 +55,8 @@ struct Target {
  private:
   // A search is made once for each declaration, so it need not be clever.
   const TargetRow* FindIf(auto matches) const {
-    for (const std::span<const TargetRow> table : tables) {
-      for (const TargetRow& row : table) {
+    for (const TargetTable table : tables) {
+      for (const TargetRow& row : table()) {
         if (matches(row)) return &row;
       }
     }

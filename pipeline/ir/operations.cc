@@ -59,15 +59,13 @@ void SetEffect(llvm::Function& function, Effect effect) {
 
 }  // namespace
 
-llvm::CallInst* CallOperation(llvm::IRBuilderBase& builder, llvm::StringRef name,
-                              llvm::Type* result, llvm::ArrayRef<llvm::Value*> operands,
-                              Effect effect, llvm::Value* token) {
+llvm::Function* DeclareOperation(llvm::Module& module, llvm::StringRef name, llvm::Type* result,
+                                 Effect effect) {
   llvm::SmallString<64> symbol = name;
   llvm::raw_svector_ostream out(symbol);
   out << '.';
   Mangle(result, out);
 
-  llvm::Module& module = *builder.GetInsertBlock()->getModule();
   llvm::FunctionType* type = llvm::FunctionType::get(result, /*isVarArg=*/true);
   llvm::Function* function = module.getFunction(symbol);
   // Handle types may mangle alike.
@@ -79,6 +77,14 @@ llvm::CallInst* CallOperation(llvm::IRBuilderBase& builder, llvm::StringRef name
     function = llvm::Function::Create(type, llvm::Function::ExternalLinkage, symbol, module);
     SetEffect(*function, effect);
   }
+  return function;
+}
+
+llvm::CallInst* CallOperation(llvm::IRBuilderBase& builder, llvm::StringRef name,
+                              llvm::Type* result, llvm::ArrayRef<llvm::Value*> operands,
+                              Effect effect, llvm::Value* token) {
+  llvm::Function* function =
+      DeclareOperation(*builder.GetInsertBlock()->getModule(), name, result, effect);
   llvm::SmallVector<llvm::OperandBundleDef, 1> bundles;
   if (token != nullptr && function->isConvergent()) bundles.emplace_back("convergencectrl", token);
   return builder.CreateCall(function, operands, bundles);

@@ -25,6 +25,10 @@ enum class Effect : uint8_t {
   kConvergentWrites,  // both, as a barrier
 };
 
+// The function that stands for the operation `name` with this result.
+llvm::Function* DeclareOperation(llvm::Module& module, llvm::StringRef name, llvm::Type* result,
+                                 Effect effect);
+
 // Calls the operation `name`, such as "hlsl.all". A convergent call carries `token` if given.
 llvm::CallInst* CallOperation(llvm::IRBuilderBase& builder, llvm::StringRef name,
                               llvm::Type* result, llvm::ArrayRef<llvm::Value*> operands,

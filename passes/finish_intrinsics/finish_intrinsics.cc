@@ -1,0 +1,280 @@
+// Some intrinsics depend on what only inlining, unrolling and buffer layout reveal: whether an
+// operand is a constant, where a pointer leads, which stage a function is in. They are expanded
+// early in their general form, and this pass settles them.
+//
+//   OpImageGather(t, s, uv, 0, Offset, <1, 2>)      OpImageGather(t, s, uv, 0, ConstOffset, <1, 2>)
+//   OpAtomicIAdd(@groupshared, Device, 0, 1)    =>  OpAtomicIAdd(@groupshared, Workgroup, 0, 1)
+//   hlsl.stride(buffer)                             24
+//
+// When it is done, no `hlsl.immediate`, `stride`, `wide_buffer` or `interlock` is left.
+
+#include <string_view>
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Operator.h"
+#include "passes/finish_intrinsics/entry_effects.h"
+#include "pipeline/ir/decorations.h"
+#include "pipeline/ir/operations.h"
+#include "pipeline/pass.h"
+#include "pipeline/unit.h"
+
+namespace weft::finish_intrinsics {
+namespace {
+
+using llvm::CallInst;
+using llvm::Value;
+using Mask = spv::ImageOperandsMask;
+using Model = spv::ExecutionModel;
+
+struct State {
+  explicit State(Unit& unit) : unit(unit) {}
+
+  Unit& unit;
+  llvm::SmallVector<CallInst*> interlocks;
+  llvm::DenseMap<llvm::GlobalVariable*, llvm::GlobalVariable*> wide_views;
+};
+
+Outcome Replace(CallInst& call, Value* value) {
+  call.replaceAllUsesWith(value);
+  call.eraseFromParent();
+  return Outcome::kChanged;
+}
+
+llvm::ConstantInt* Word(CallInst& call, auto value) {
+  return llvm::ConstantInt::get(llvm::Type::getInt32Ty(call.getContext()),
+                                static_cast<uint32_t>(value));
+}
+
+Outcome FinishImmediate(State& state, CallInst& call) {
+  Value* value = call.getArgOperand(0);
+  if (value->getType() == call.getType() &&
+      (llvm::isa<llvm::Constant>(value) || call.use_empty())) {
+    return Replace(call, value);
+  }
+  return state.unit.Error(call, "the offset of a texture sample must be a constant");
+}
+
+// Four offsets must be constants. Otherwise each texel comes from a gather of its own.
+Outcome SplitGather(CallInst& call) {
+  llvm::IRBuilder<> builder(&call);
+  const bool is_sparse = call.getType()->isStructTy();
+  llvm::SmallVector<Value*, 6> operands(call.args());
+  operands[4] = Word(call, Mask::Offset);
+  Value* texels = nullptr;
+  Value* result = nullptr;
+  for (unsigned i = 0; i < 4; ++i) {
+    operands[5] = builder.CreateExtractValue(call.getArgOperand(5), i);
+    result = builder.CreateCall(call.getCalledFunction(), operands);
+    Value* gathered = is_sparse ? builder.CreateExtractValue(result, 1) : result;
+    texels =
+        i == 0 ? gathered
+               : builder.CreateInsertElement(texels, builder.CreateExtractElement(gathered, i), i);
+  }
+  return Replace(call, is_sparse ? builder.CreateInsertValue(result, texels, 1) : texels);
+}
+
+Outcome FinishGather(State& /*state*/, CallInst& call) {
+  const bool is_constant = llvm::isa<llvm::Constant>(call.getArgOperand(5));
+  llvm::Type* offsets = call.getArgOperand(5)->getType();
+  llvm::Type* texels = call.getType()->getNumContainedTypes() == 2
+                           ? call.getType()->getContainedType(1)
+                           : call.getType();
+  if (!is_constant && call.getArgOperand(4) == Word(call, Mask::ConstOffsets) &&
+      texels->isVectorTy() && offsets->isArrayTy() && offsets->getArrayNumElements() == 4) {
+    return SplitGather(call);
+  }
+  if (!is_constant || call.getArgOperand(4) != Word(call, Mask::Offset)) return Outcome::kUnchanged;
+  call.setArgOperand(4, Word(call, Mask::ConstOffset));
+  return Outcome::kChanged;
+}
+
+Outcome FinishAtomic(State& state, CallInst& call) {
+  constexpr unsigned kGroupSharedSpace = 3;
+  Value* root = call.getArgOperand(0);
+  while (auto* part = llvm::dyn_cast<llvm::GEPOperator>(root)) root = part->getPointerOperand();
+  auto* global = llvm::dyn_cast<llvm::GlobalVariable>(root);
+  if (global != nullptr && (global->getAddressSpace() == kGroupSharedSpace ||
+                            HasStorage(*global, spv::StorageClass::Workgroup) ||
+                            HasStorage(*global, spv::StorageClass::TaskPayloadWorkgroupEXT))) {
+    Value* scope = Word(call, spv::Scope::Workgroup);
+    const bool changes = call.getArgOperand(1) != scope;
+    call.setArgOperand(1, scope);
+    return ChangedIf(changes);
+  }
+  if (llvm::isa<llvm::AllocaInst>(root) || (global != nullptr && global->getAddressSpace() == 0 &&
+                                            !AttributesOf(*global).Has("storage"))) {
+    return state.unit.Error(call,
+                            "an atomic operation needs groupshared memory or a writable resource, "
+                            "not a local or static variable");
+  }
+  return Outcome::kUnchanged;
+}
+
+// A quad broadcast needs the same index in every lane, and a shuffle does not.
+Outcome FinishQuadRead(State& /*state*/, CallInst& call) {
+  Value* index = call.getArgOperand(2);
+  if (llvm::isa<llvm::Constant>(index) || !index->getType()->isIntegerTy(32))
+    return Outcome::kUnchanged;
+  llvm::IRBuilder<> builder(&call);
+  Value* lane = CallOperation(builder, "spirv.BuiltIn.SubgroupLocalInvocationId", index->getType(),
+                              {}, Effect::kPure);
+  call.setArgOperand(2, builder.CreateOr(builder.CreateAnd(lane, ~3U), index));
+  call.setCalledFunction(DeclareOperation(*call.getModule(), "spirv.OpGroupNonUniformShuffle",
+                                          call.getType(), Effect::kConvergent));
+  return Outcome::kChanged;
+}
+
+bool MayBeIn(const CallInst& call, std::initializer_list<Model> models) {
+  const std::optional<Model> model = ExecutionModelOf(*call.getFunction());
+  return !model || llvm::is_contained(models, *model);
+}
+
+Outcome FinishHelperLane(State& /*state*/, CallInst& call) {
+  if (MayBeIn(call, {Model::Fragment})) return Outcome::kUnchanged;
+  return Replace(call, llvm::Constant::getNullValue(call.getType()));
+}
+
+Outcome CheckDiscard(State& state, CallInst& call) {
+  if (MayBeIn(call, {Model::Fragment})) return Outcome::kUnchanged;
+  return state.unit.Error(call, "only a pixel shader can discard or clip");
+}
+
+Outcome CheckDerivative(State& state, CallInst& call) {
+  if (MayBeIn(call, {Model::Fragment, Model::GLCompute, Model::MeshEXT, Model::TaskEXT}))
+    return Outcome::kUnchanged;
+  return state.unit.Error(
+      call,
+      "this needs derivatives, which only pixel, compute, mesh and amplification shaders have; to "
+      "sample elsewhere, give a level or gradients");
+}
+
+// The array in the block of a structured or byte-address buffer.
+std::optional<DeclaredType> ContentsOf(const std::optional<DirectHandle>& handle) {
+  const std::optional<Declaration> buffer =
+      handle ? Declaration::Of(*handle->resource) : std::nullopt;
+  if (!buffer) return std::nullopt;
+  const DeclaredType block = buffer->type().Innermost();
+  if (!block.Is(DeclaredType::Kind::kStruct) || block.count() != 1) return std::nullopt;
+  const DeclaredType contents = block.field(0).type();
+  return contents.Is(DeclaredType::Kind::kArray) ? std::optional(contents) : std::nullopt;
+}
+
+Outcome LacksLayout(State& state, CallInst& call) {
+  return state.unit.Error(call,
+                          "the buffer's layout is not known: run `legalize-resources` and "
+                          "`lay-out-buffers` before `finish-intrinsics`");
+}
+
+Outcome FinishStride(State& state, CallInst& call) {
+  const std::optional<DeclaredType> contents = ContentsOf(AsDirectHandle(call.getArgOperand(0)));
+  const std::optional<Attribute> stride =
+      contents ? FindDecoration(contents->attributes(), spv::Decoration::ArrayStride)
+               : std::nullopt;
+  if (!stride || !call.getType()->isIntegerTy(32)) return LacksLayout(state, call);
+  return Replace(call, Word(call, stride->Int(1).value_or(0)));
+}
+
+// Memory keeps its types, so 64-bit words need a second variable with the same binding.
+llvm::GlobalVariable* AddWideView(llvm::GlobalVariable& buffer) {
+  llvm::LLVMContext& context = buffer.getContext();
+  Decorate(buffer, spv::Decoration::Aliased);
+  const Declaration narrow = *Declaration::Of(buffer);
+  const DeclaredType words =
+      DeclaredType::Array(DeclaredType::Scalar(context, DeclaredType::Kind::kUint, 64), 0)
+          .WithAttributes(Decorated(Attributes::Get(context), spv::Decoration::ArrayStride, {8}));
+  DeclaredType type = narrow.type().Innermost();
+  type = type.WithFields(type.field(0).WithType(words));
+  if (narrow.type().Is(DeclaredType::Kind::kArray)) type = narrow.type().WithElement(type);
+  return AddDeclaredGlobal(*buffer.getParent(), narrow.WithType(type), buffer.getValueType());
+}
+
+Outcome FinishWideBuffer(State& state, CallInst& call) {
+  const std::optional<DirectHandle> handle = AsDirectHandle(call.getArgOperand(0));
+  if (!ContentsOf(handle)) return LacksLayout(state, call);
+  llvm::GlobalVariable*& view = state.wide_views[handle->resource];
+  if (view == nullptr) view = AddWideView(*handle->resource);
+  llvm::IRBuilder<> builder(&call);
+  llvm::Instruction* wide = builder.Insert(llvm::cast<CallInst>(call.getArgOperand(0))->clone());
+  wide->setOperand(0, view);
+  return Replace(call,
+                 CallOperation(builder, kBufferOperation, call.getType(), wide, Effect::kPure));
+}
+
+Outcome FinishExecutionMode(State& state, CallInst& call) {
+  return MoveExecutionMode(state.unit, call) ? Outcome::kChanged : Outcome::kFailed;
+}
+
+Outcome NoteInterlock(State& state, CallInst& call) {
+  state.interlocks.push_back(&call);
+  return Outcome::kChanged;
+}
+
+struct Rule {
+  std::string_view prefix;  // of the operation's name
+  std::string_view suffix;
+  unsigned operands;  // at least
+  Outcome (*finish)(State& state, CallInst& call);
+};
+
+constexpr Rule kRules[] = {
+    {"hlsl.immediate", "", 1, FinishImmediate},
+    {"hlsl.interlock", "", 0, NoteInterlock},
+    {"hlsl.stride", "", 1, FinishStride},
+    {"hlsl.wide_buffer", "", 1, FinishWideBuffer},
+    {"spirv.OpImage", "Gather", 6, FinishGather},
+    {"spirv.OpAtomic", "", 3, FinishAtomic},
+    {"spirv.OpGroupNonUniformQuadBroadcast", "", 3, FinishQuadRead},
+    {"spirv.OpExecutionMode", "", 1, FinishExecutionMode},
+    {"spirv.OpIsHelperInvocationEXT", "", 0, FinishHelperLane},
+    {"spirv.BuiltIn.HelperInvocation", "", 0, FinishHelperLane},
+    {"spirv.OpKill", "", 0, CheckDiscard},
+    {"spirv.OpDemoteToHelperInvocation", "", 0, CheckDiscard},
+    {"spirv.OpImage", "ImplicitLod", 0, CheckDerivative},
+    {"spirv.OpImageQueryLod", "", 0, CheckDerivative},
+    {"spirv.OpDPd", "", 0, CheckDerivative},
+    {"spirv.OpFwidth", "", 0, CheckDerivative},
+};
+
+Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
+  llvm::SmallDenseMap<const Value*, const Rule*> rules;
+  for (const llvm::Function& function : *unit.ir) {
+    const llvm::StringRef name = function.use_empty() ? "" : OperationName(&function);
+    for (const Rule& rule : kRules) {
+      if (name.starts_with(rule.prefix) && name.ends_with(rule.suffix)) rules[&function] = &rule;
+    }
+  }
+  if (rules.empty()) return Outcome::kUnchanged;
+
+  State state(unit);
+  Outcome outcome = Outcome::kUnchanged;
+  for (llvm::Function& function : *unit.ir) {
+    for (llvm::Instruction& instruction :
+         llvm::make_early_inc_range(llvm::instructions(function))) {
+      auto* call = llvm::dyn_cast<CallInst>(&instruction);
+      const Rule* rule = call != nullptr ? rules.lookup(call->getCalledOperand()) : nullptr;
+      if (rule == nullptr || call->arg_size() < rule->operands) continue;
+      outcome = std::max(outcome, rule->finish(state, *call));
+    }
+  }
+  if (!state.interlocks.empty()) PlaceInterlocks(*unit.ir, state.interlocks);
+  return outcome;
+}
+
+}  // namespace
+}  // namespace weft::finish_intrinsics
+
+namespace weft::passes {
+
+const Pass& FinishIntrinsics() {
+  static constexpr Pass kPass = {
+      .name = "finish-intrinsics",
+      .summary = "settles the intrinsics that depend on constants, layout or the stage",
+      .needs = {Property::kDispatched},
+      .run = finish_intrinsics::Run,
+  };
+  return kPass;
+}
+
+}  // namespace weft::passes

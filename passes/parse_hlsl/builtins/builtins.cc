@@ -1,0 +1,85 @@
+// Looks built-ins up in the tables, which are sorted by name.
+
+#include "passes/parse_hlsl/builtins/builtins.h"
+
+#include <algorithm>
+
+#include "llvm/IR/Constants.h"
+#include "passes/parse_hlsl/builtins/row.h"
+#include "passes/parse_hlsl/builtins/signature.h"
+
+namespace weft::hlsl {
+namespace {
+
+constexpr BuiltinTable (*kTables[])() = {
+    MathBuiltins, MatrixBuiltins,          TextureBuiltins, BufferBuiltins, BitBuiltins,
+    WaveBuiltins, SynchronizationBuiltins, StageBuiltins,   RayBuiltins,    VulkanBuiltins,
+};
+
+bool BelongsTo(const BuiltinRow& row, const Type* object) {
+  return object == nullptr ? row.objects == 0 : TraitsOf(object).Has(row.objects);
+}
+
+// Visits the rows of this name until `visit` returns true, and returns whether it did.
+bool AnyRow(std::string_view name, const Type* object,
+            llvm::function_ref<bool(const BuiltinRow&)> visit) {
+  for (const auto get_table : kTables) {
+    const BuiltinTable table = get_table();
+    auto row = std::partition_point(table.begin(), table.end(), [&](const BuiltinRow& other) {
+      return Precedes(other.name, name);
+    });
+    for (; row != table.end() && row->name == name; ++row) {
+      if (BelongsTo(*row, object) && visit(*row)) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+bool IsBuiltin(llvm::StringRef name, const Type* object) {
+  return AnyRow(name, object, [](const BuiltinRow&) { return true; });
+}
+
+void FindBuiltinSignatures(TypeTable& types, const BuiltinUse& use,
+                           llvm::SmallVectorImpl<BuiltinSignature>& signatures) {
+  AnyRow(use.name, use.object, [&](const BuiltinRow& row) {
+    std::optional<BuiltinSignature> signature = Instantiate(types, row, use);
+    if (signature) signatures.push_back(*std::move(signature));
+    return signature.has_value();
+  });
+}
+
+std::vector<std::string> DescribeBuiltin(llvm::StringRef name, const Type* object) {
+  std::vector<std::string> forms;
+  AnyRow(name, object, [&](const BuiltinRow& row) {
+    forms.push_back(Describe(row, object));
+    return false;
+  });
+  return forms;
+}
+
+std::vector<llvm::StringRef> BuiltinNames(const Type* object) {
+  std::vector<llvm::StringRef> names;
+  for (const auto get_table : kTables) {
+    for (const BuiltinRow& row : get_table()) {
+      const llvm::StringRef name = row.name;
+      if (BelongsTo(row, object) && (names.empty() || names.back() != name)) names.push_back(name);
+    }
+  }
+  return names;
+}
+
+llvm::Value* EmitBuiltin(ValueBuilder& builder, const BuiltinSignature& signature, Value object,
+                         llvm::ArrayRef<Value> arguments) {
+  const BuiltinCall call = {builder, builder.ir(), signature, object, arguments};
+  llvm::Value* value = signature.row->lowering.emit(call);
+  if (signature.result->Is(Type::Kind::kVoid)) return nullptr;
+  if (value != nullptr) return value;
+  // After an error, the caller goes on with a value of the right type.
+  const bool is_address = signature.result_kind == BuiltinSignature::Result::kAddress ||
+                          signature.result_kind == BuiltinSignature::Result::kConstAddress;
+  return llvm::PoisonValue::get(is_address ? call.ir.getPtrTy() : call.result());
+}
+
+}  // namespace weft::hlsl

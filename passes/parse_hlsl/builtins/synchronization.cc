@@ -1,0 +1,164 @@
+// Barriers and atomic operations.
+
+#include "llvm/IR/Constants.h"
+#include "passes/parse_hlsl/builtins/row.h"
+#include "pipeline/ir/operands.h"
+
+namespace weft::hlsl {
+namespace {
+
+llvm::Value* Barrier(const BuiltinCall& call, llvm::Value* memory, llvm::Value* semantics) {
+  if (!llvm::isa<llvm::ConstantInt>(memory) || !llvm::isa<llvm::ConstantInt>(semantics)) {
+    return call.Error("needs constant flags");
+  }
+  return call.builder.Operation("hlsl.barrier", call.ir.getVoidTy(), {memory, semantics},
+                                Effect::kConvergentWrites);
+}
+
+template <uint32_t kMemory, uint32_t kSemantics>
+llvm::Value* EmitFixedBarrier(const BuiltinCall& call) {
+  return Barrier(call, call.ir.getInt32(kMemory), call.ir.getInt32(kSemantics));
+}
+
+llvm::Value* EmitBarrier(const BuiltinCall& call) {
+  const bool has_flags = call.arguments[0].type->IsNumeric();
+  return Barrier(call, has_flags ? call[0] : call.ir.getInt32(kUavMemory), call[1]);
+}
+
+// The arguments after the first are the operands, and then perhaps where the old value goes.
+// Floats are exchanged as the `type` that is in memory.
+llvm::Value* Atomic(const BuiltinCall& call, llvm::Value* pointer, llvm::Type* type,
+                    Scalar scalar) {
+  llvm::SmallVector<llvm::Value*, 3> operands = {pointer};
+  const BuiltinParameter& last = call.signature.parameters.back();
+  const bool returns_original = last.passing == Passing::kOut;
+  for (const Value& argument : call.arguments.drop_front().drop_back(returns_original ? 1 : 0)) {
+    operands.push_back(call.ir.CreateTruncOrBitCast(argument.ir, type));
+  }
+  llvm::Value* original = call.Operation(type, operands, scalar);
+  if (returns_original) {
+    call.ir.CreateStore(call.ir.CreateBitCast(original, call.builder.Lower(last.type)),
+                        call.arguments.back().ir);
+  }
+  return nullptr;
+}
+
+llvm::Value* EmitAtomic(const BuiltinCall& call) {
+  const Type* type = call.signature.parameters[0].type;
+  const bool takes_floats = call.row().lowering.operation == "atomic_exchange";
+  if (BitWidth(type->scalar) < 32 || (IsFloat(type->scalar) && !takes_floats)) {
+    return call.Error("needs a 32-bit or 64-bit integer to work on, not '" + type->ToString() +
+                      "'");
+  }
+  return Atomic(call, call[0], call.builder.Lower(type), type->scalar);
+}
+
+// `variant` is the width of the words.
+llvm::Value* EmitAtomicOnBytes(const BuiltinCall& call) {
+  llvm::IRBuilder<>& ir = call.ir;
+  const bool is_wide = call.variant() == 64;
+  llvm::Type* word = ir.getIntNTy(call.variant());
+  OrderAccess(call.builder, call.object.type);
+  llvm::Value* words = call.builder.Operation(
+      is_wide ? "hlsl.wide_buffer" : kBufferOperation.data(), ir.getPtrTy(), call.object.ir);
+  llvm::Value* pointer = ir.CreateGEP(llvm::ArrayType::get(word, 0), words,
+                                      {ir.getInt32(0), ir.CreateLShr(call[0], is_wide ? 3 : 2)});
+  Scalar scalar = call.scalar(1);
+  if (const auto* literal = llvm::dyn_cast<llvm::ConstantInt>(call[1]);
+      literal != nullptr && literal->getBitWidth() > word->getIntegerBitWidth()) {
+    scalar = literal->isNegative() ? Scalar::kInt : Scalar::kUint;
+  }
+  return Atomic(call, pointer, word, scalar);
+}
+
+// A buffer of bytes has no signedness, so the value's type decides how to compare. A literal is
+// signed only if it is negative: it arrives wider than a word, for the emitter to look at.
+bool TakeSignOfValue(TypeTable& types, const BuiltinUse& use, BuiltinSignature& signature) {
+  const Scalar given = use.arguments[1]->scalar;
+  const bool is_signed = IsSigned(given) && given != Scalar::kLiteralInt;
+  Scalar scalar = is_signed ? Scalar::kInt64 : Scalar::kUint64;
+  if (signature.row->lowering.variant == 32 && given != Scalar::kLiteralInt) {
+    scalar = is_signed ? Scalar::kInt : Scalar::kUint;
+  }
+  signature.parameters[1].type = types.Get(scalar);
+  return true;
+}
+
+constexpr Lowering OnVariable(std::string_view operation) {
+  return {EmitAtomic, operation, Effect::kWrites};
+}
+constexpr Lowering OnBytes(std::string_view operation, int32_t width = 32) {
+  return {EmitAtomicOnBytes, operation, Effect::kWrites, width,
+          operation.find('?') != std::string_view::npos ? TakeSignOfValue : nullptr};
+}
+
+constexpr uint32_t kAllMemory = kUavMemory | kGroupSharedMemory;
+constexpr Lowering kNoBitwiseCompare =
+    Refuse("works only on a byte-address buffer: Vulkan cannot compare and exchange a float");
+
+constexpr Form kUpdate32 = "void (uint, uint, [out uint])";
+constexpr Form kUpdate64 = "void (uint, uint64_t, [out uint64_t])";
+
+constexpr auto kRows = SortedByName({
+    {"GroupMemoryBarrier", "void ()", {EmitFixedBarrier<kGroupSharedMemory, kGroupScope>}},
+    {"GroupMemoryBarrierWithGroupSync", "void ()",
+     Direct("group_barrier", Effect::kConvergentWrites)},
+    {"DeviceMemoryBarrier", "void ()", {EmitFixedBarrier<kUavMemory, kDeviceScope>}},
+    {"DeviceMemoryBarrierWithGroupSync",
+     "void ()",
+     {EmitFixedBarrier<kUavMemory, kDeviceScope | kGroupSync>}},
+    {"AllMemoryBarrier", "void ()", {EmitFixedBarrier<kAllMemory, kDeviceScope>}},
+    {"AllMemoryBarrierWithGroupSync",
+     "void ()",
+     {EmitFixedBarrier<kAllMemory, kDeviceScope | kGroupSync>}},
+    {"Barrier", "void (uint, uint)", {EmitBarrier}},
+    {"Barrier", "void (resource, uint)", {EmitBarrier}},
+
+    {"InterlockedAdd", "void (ref A, A, [out A])", OnVariable("atomic_add")},
+    {"InterlockedAnd", "void (ref A, A, [out A])", OnVariable("atomic_and")},
+    {"InterlockedOr", "void (ref A, A, [out A])", OnVariable("atomic_or")},
+    {"InterlockedXor", "void (ref A, A, [out A])", OnVariable("atomic_xor")},
+    {"InterlockedMin", "void (ref A, A, [out A])", OnVariable("atomic_?min")},
+    {"InterlockedMax", "void (ref A, A, [out A])", OnVariable("atomic_?max")},
+    {"InterlockedExchange", "void (ref A, A, out A)", OnVariable("atomic_exchange")},
+    {"InterlockedCompareStore", "void (ref A, A, A)", OnVariable("atomic_compare")},
+    {"InterlockedCompareExchange", "void (ref A, A, A, out A)", OnVariable("atomic_compare")},
+    {"InterlockedCompareStoreFloatBitwise", "void (ref F, F, F)", kNoBitwiseCompare},
+    {"InterlockedCompareExchangeFloatBitwise", "void (ref F, F, F, out F)", kNoBitwiseCompare},
+
+    {"InterlockedAdd", kUpdate32, OnBytes("atomic_add"), kWritesBytes},
+    {"InterlockedAnd", kUpdate32, OnBytes("atomic_and"), kWritesBytes},
+    {"InterlockedOr", kUpdate32, OnBytes("atomic_or"), kWritesBytes},
+    {"InterlockedXor", kUpdate32, OnBytes("atomic_xor"), kWritesBytes},
+    {"InterlockedMin", kUpdate32, OnBytes("atomic_?min"), kWritesBytes},
+    {"InterlockedMax", kUpdate32, OnBytes("atomic_?max"), kWritesBytes},
+    {"InterlockedExchange", kUpdate32, OnBytes("atomic_exchange"), kWritesBytes},
+    {"InterlockedCompareStore", "void (uint, uint, uint)", OnBytes("atomic_compare"), kWritesBytes},
+    {"InterlockedCompareExchange", "void (uint, uint, uint, out uint)", OnBytes("atomic_compare"),
+     kWritesBytes},
+
+    {"InterlockedAdd64", kUpdate64, OnBytes("atomic_add", 64), kWritesBytes},
+    {"InterlockedAnd64", kUpdate64, OnBytes("atomic_and", 64), kWritesBytes},
+    {"InterlockedOr64", kUpdate64, OnBytes("atomic_or", 64), kWritesBytes},
+    {"InterlockedXor64", kUpdate64, OnBytes("atomic_xor", 64), kWritesBytes},
+    {"InterlockedMin64", kUpdate64, OnBytes("atomic_?min", 64), kWritesBytes},
+    {"InterlockedMax64", kUpdate64, OnBytes("atomic_?max", 64), kWritesBytes},
+    {"InterlockedExchange64", kUpdate64, OnBytes("atomic_exchange", 64), kWritesBytes},
+    {"InterlockedCompareStore64", "void (uint, uint64_t, uint64_t)", OnBytes("atomic_compare", 64),
+     kWritesBytes},
+    {"InterlockedCompareExchange64", "void (uint, uint64_t, uint64_t, out uint64_t)",
+     OnBytes("atomic_compare", 64), kWritesBytes},
+
+    {"InterlockedExchangeFloat", "void (uint, float, out float)", OnBytes("atomic_exchange"),
+     kWritesBytes},
+    {"InterlockedCompareStoreFloatBitwise", "void (uint, float, float)", OnBytes("atomic_compare"),
+     kWritesBytes},
+    {"InterlockedCompareExchangeFloatBitwise", "void (uint, float, float, out float)",
+     OnBytes("atomic_compare"), kWritesBytes},
+});
+
+}  // namespace
+
+BuiltinTable SynchronizationBuiltins() { return kRows; }
+
+}  // namespace weft::hlsl

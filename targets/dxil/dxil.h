@@ -1,0 +1,14 @@
+// The `llvm.dx.*` and generic intrinsics of the operations that LLVM has one for.
+
+#ifndef TARGETS_DXIL_DXIL_H_
+#define TARGETS_DXIL_DXIL_H_
+
+#include "pipeline/target.h"
+
+namespace weft {
+
+const Target& DxilTarget();
+
+}  // namespace weft
+
+#endif  // TARGETS_DXIL_DXIL_H_

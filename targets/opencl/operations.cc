@@ -1,0 +1,138 @@
+// LLVM's intrinsics, as instructions of OpenCL.std and as Kernel SPIR-V's built-in variables.
+
+#include "llvm/IR/IntrinsicsSPIRV.h"
+#include "spirv/unified1/spirv.hpp11"
+#include "targets/expansion.h"
+#include "targets/opencl/opencl.h"
+#include "targets/portable.h"
+
+namespace weft {
+namespace {
+
+using llvm::Value;
+namespace Intrinsic = llvm::Intrinsic;
+
+// The built-in vectors have components of size_t.
+Value* Component(Expansion& e) {
+  if (e.result()->isVectorTy()) return nullptr;
+  llvm::Type* size = e.ir().getIntNTy(e.unit().triple.isArch64Bit() ? 64 : 32);
+  Value* vector = e.Emit(e.instruction(), llvm::FixedVectorType::get(size, 3), {});
+  return e.ir().CreateZExtOrTrunc(e.ir().CreateExtractElement(vector, e[0]), e.result());
+}
+
+Value* IntegerPower(Expansion& e) {
+  Value* exponent = e.ir().CreateSExtOrTrunc(e[1], e[1]->getType()->getWithNewBitWidth(32));
+  if (e.result()->isVectorTy() && !exponent->getType()->isVectorTy()) {
+    exponent = e.ir().CreateVectorSplat(ComponentCount(e.result()), exponent);
+  }
+  return e.Emit({e[0], exponent});
+}
+
+// llvm.minimum and llvm.maximum return a NaN operand, where fmin and fmax return the other.
+Value* ExtremeOrNan(Expansion& e) {
+  Value* extreme = e.Emit(e.operands());
+  Value* nan = e.ir().CreateFAdd(e[0], e[1]);
+  return e.ir().CreateSelect(e.ir().CreateFCmpUNO(e[0], e[1]), nan, extreme);
+}
+
+Value* Ballot(Expansion& e) { return e.Emit({e.Word(spv::Scope::Subgroup), e[0]}); }
+
+Value* GroupBarrier(Expansion& e) {
+  using Semantics = spv::MemorySemanticsMask;
+  Value* group = e.Word(spv::Scope::Workgroup);
+  return e.Emit({group, group, e.Word(Semantics::AcquireRelease | Semantics::WorkgroupMemory)});
+}
+
+constexpr Spelling Id(std::string_view built_in) { return Adapt(built_in, Component, "i:w"); }
+
+constexpr TargetRow Row(Intrinsic::ID intrinsic, std::string_view instruction,
+                        Expander expand = nullptr) {
+  return {{}, Adapt(instruction, expand, {}), intrinsic};
+}
+
+constexpr TargetRow kRows[] = {
+    {"thread_id", Id("BuiltIn.GlobalInvocationId"), Intrinsic::spv_thread_id},
+    {"group_id", Id("BuiltIn.WorkgroupId"), Intrinsic::spv_group_id},
+    {"thread_id_in_group", Id("BuiltIn.LocalInvocationId"), Intrinsic::spv_thread_id_in_group},
+    {{}, Id("BuiltIn.WorkgroupSize"), Intrinsic::spv_workgroup_size},
+    {{}, Id("BuiltIn.GlobalSize"), Intrinsic::spv_global_size},
+    {{}, Id("BuiltIn.GlobalOffset"), Intrinsic::spv_global_offset},
+    {{}, Id("BuiltIn.NumWorkgroups"), Intrinsic::spv_num_workgroups},
+    Row(Intrinsic::spv_subgroup_size, "BuiltIn.SubgroupSize"),
+    Row(Intrinsic::spv_subgroup_max_size, "BuiltIn.SubgroupMaxSize"),
+    Row(Intrinsic::spv_num_subgroups, "BuiltIn.NumSubgroups"),
+    Row(Intrinsic::spv_subgroup_id, "BuiltIn.SubgroupId"),
+    Row(Intrinsic::spv_subgroup_local_invocation_id, "BuiltIn.SubgroupLocalInvocationId"),
+    {"wave_ballot", Adapt("OpGroupNonUniformBallot", Ballot, "i:b", Effect::kConvergent),
+     Intrinsic::spv_wave_ballot},
+    {"group_barrier", Adapt("OpControlBarrier", GroupBarrier, "v:", Effect::kConvergentWrites),
+     Intrinsic::spv_group_memory_barrier_with_group_sync},
+
+    Row(Intrinsic::acos, "OpenCL.acos"),
+    Row(Intrinsic::asin, "OpenCL.asin"),
+    Row(Intrinsic::atan, "OpenCL.atan"),
+    Row(Intrinsic::atan2, "OpenCL.atan2"),
+    Row(Intrinsic::ceil, "OpenCL.ceil"),
+    Row(Intrinsic::copysign, "OpenCL.copysign"),
+    Row(Intrinsic::cos, "OpenCL.cos"),
+    Row(Intrinsic::cosh, "OpenCL.cosh"),
+    Row(Intrinsic::exp, "OpenCL.exp"),
+    Row(Intrinsic::exp10, "OpenCL.exp10"),
+    Row(Intrinsic::exp2, "OpenCL.exp2"),
+    Row(Intrinsic::fabs, "OpenCL.fabs"),
+    Row(Intrinsic::floor, "OpenCL.floor"),
+    Row(Intrinsic::fma, "OpenCL.fma"),
+    Row(Intrinsic::fmuladd, "OpenCL.fma"),
+    Row(Intrinsic::ldexp, "OpenCL.ldexp"),
+    Row(Intrinsic::log, "OpenCL.log"),
+    Row(Intrinsic::log10, "OpenCL.log10"),
+    Row(Intrinsic::log2, "OpenCL.log2"),
+    Row(Intrinsic::maximum, "OpenCL.fmax", ExtremeOrNan),
+    Row(Intrinsic::maximumnum, "OpenCL.fmax"),
+    Row(Intrinsic::maxnum, "OpenCL.fmax"),
+    Row(Intrinsic::minimum, "OpenCL.fmin", ExtremeOrNan),
+    Row(Intrinsic::minimumnum, "OpenCL.fmin"),
+    Row(Intrinsic::minnum, "OpenCL.fmin"),
+    Row(Intrinsic::nearbyint, "OpenCL.rint"),
+    Row(Intrinsic::pow, "OpenCL.pow"),
+    Row(Intrinsic::powi, "OpenCL.pown", IntegerPower),
+    Row(Intrinsic::rint, "OpenCL.rint"),
+    Row(Intrinsic::round, "OpenCL.round"),
+    Row(Intrinsic::roundeven, "OpenCL.rint"),
+    Row(Intrinsic::sin, "OpenCL.sin"),
+    Row(Intrinsic::sinh, "OpenCL.sinh"),
+    Row(Intrinsic::sqrt, "OpenCL.sqrt"),
+    Row(Intrinsic::tan, "OpenCL.tan"),
+    Row(Intrinsic::tanh, "OpenCL.tanh"),
+    Row(Intrinsic::trunc, "OpenCL.trunc"),
+    Row(Intrinsic::spv_distance, "OpenCL.distance"),
+    Row(Intrinsic::spv_fdot, "OpDot"),
+    Row(Intrinsic::spv_length, "OpenCL.length"),
+    Row(Intrinsic::spv_normalize, "OpenCL.normalize"),
+    Row(Intrinsic::spv_smoothstep, "OpenCL.smoothstep"),
+
+    Row(Intrinsic::abs, "OpenCL.s_abs", ExpandFirstOperand),
+    Row(Intrinsic::ctlz, "OpenCL.clz", ExpandFirstOperand),
+    Row(Intrinsic::cttz, "OpenCL.ctz", ExpandFirstOperand),
+    Row(Intrinsic::ctpop, "OpBitCount"),
+    Row(Intrinsic::bitreverse, "OpBitReverse"),
+    Row(Intrinsic::smax, "OpenCL.s_max"),
+    Row(Intrinsic::smin, "OpenCL.s_min"),
+    Row(Intrinsic::umax, "OpenCL.u_max"),
+    Row(Intrinsic::umin, "OpenCL.u_min"),
+    Row(Intrinsic::sadd_sat, "OpenCL.s_add_sat"),
+    Row(Intrinsic::ssub_sat, "OpenCL.s_sub_sat"),
+    Row(Intrinsic::uadd_sat, "OpenCL.u_add_sat"),
+    Row(Intrinsic::usub_sat, "OpenCL.u_sub_sat"),
+};
+
+}  // namespace
+
+const Target& OpenClTarget() {
+  static constexpr TargetTable kTables[] = {[] { return std::span<const TargetRow>(kRows); },
+                                            PortableRows};
+  static constexpr Target kTarget = {"opencl", kTables};
+  return kTarget;
+}
+
+}  // namespace weft

@@ -1,0 +1,34 @@
+// Applies a target's table to the calls in a unit.
+
+#ifndef TARGETS_REWRITE_H_
+#define TARGETS_REWRITE_H_
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/IR/Function.h"
+#include "llvm/TargetParser/Triple.h"
+#include "pipeline/pass.h"
+#include "pipeline/target.h"
+#include "pipeline/unit.h"
+
+namespace weft {
+
+const Target& TargetOf(const llvm::Triple& triple);
+
+// The target's row for an `hlsl.*` operation or an intrinsic, which may be another target's. Null
+// if it has none.
+const TargetRow* FindRow(const Target& target, const llvm::Function& callee);
+
+// What becomes of the calls to one function: the intrinsic where it takes their types, or else the
+// spelling. With neither they stay.
+struct Rewrite {
+  llvm::Intrinsic::ID intrinsic = llvm::Intrinsic::not_intrinsic;
+  const Spelling* spelling = nullptr;
+};
+
+// Asks `choose` once for each declaration, and rewrites the calls in program order. A call keeps
+// its location, and its convergence token if what replaces it is convergent.
+Outcome RewriteCalls(Unit& unit, llvm::function_ref<Rewrite(const llvm::Function&)> choose);
+
+}  // namespace weft
+
+#endif  // TARGETS_REWRITE_H_

@@ -1,0 +1,89 @@
+// Atomic operations and barriers. HLSL's atomics order nothing but themselves, so they are relaxed.
+
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/IntrinsicsSPIRV.h"
+#include "pipeline/ir/operands.h"
+#include "spirv/unified1/spirv.hpp11"
+#include "targets/expansion.h"
+#include "targets/vulkan/tables.h"
+
+namespace weft::vulkan {
+namespace {
+
+using llvm::Value;
+using Semantics = spv::MemorySemanticsMask;
+
+// Under Vulkan's memory model, the queue family is what the device is under GLSL's.
+Value* DeviceScope(Expansion& e) {
+  return e.Word(e.unit().options.vulkan_memory_model ? spv::Scope::QueueFamily
+                                                     : spv::Scope::Device);
+}
+
+// `finish-intrinsics` narrows the scope where the pointer turns out to be to groupshared memory.
+Value* Atomic(Expansion& e) {
+  return e.Emit({e[0], DeviceScope(e), e.Word(Semantics::MaskNone), e[1]});
+}
+
+Value* CompareExchange(Expansion& e) {
+  Value* relaxed = e.Word(Semantics::MaskNone);
+  return e.Emit({e[0], DeviceScope(e), relaxed, relaxed, e[2], e[1]});
+}
+
+Value* EmitBarrier(Expansion& e, uint64_t memory, uint64_t flags) {
+  Semantics semantics = Semantics::MaskNone;
+  if ((flags & (kGroupScope | kDeviceScope)) != 0) {
+    if ((memory & kUavMemory) != 0) semantics = Semantics::UniformMemory | Semantics::ImageMemory;
+    if ((memory & kGroupSharedMemory) != 0) semantics = semantics | Semantics::WorkgroupMemory;
+  }
+  if (semantics != Semantics::MaskNone) {
+    semantics = semantics | Semantics::AcquireRelease;
+    if (e.unit().options.vulkan_memory_model) {
+      semantics = semantics | Semantics::MakeAvailable | Semantics::MakeVisible;
+    }
+  }
+  Value* group = e.Word(spv::Scope::Workgroup);
+  Value* scope = (flags & kDeviceScope) != 0 ? DeviceScope(e) : group;
+  if ((flags & kGroupSync) != 0) {
+    return e.Emit("OpControlBarrier", e.result(), {group, scope, e.Word(semantics)});
+  }
+  if (semantics == Semantics::MaskNone) return scope;  // it orders nothing
+  return e.Emit("OpMemoryBarrier", e.result(), {scope, e.Word(semantics)});
+}
+
+Value* Barrier(Expansion& e) {
+  const auto* memory = llvm::dyn_cast<llvm::ConstantInt>(e[0]);
+  const auto* flags = llvm::dyn_cast<llvm::ConstantInt>(e[1]);
+  if (memory == nullptr || flags == nullptr) return e.Fail("a barrier needs constant flags");
+  return EmitBarrier(e, memory->getZExtValue(), flags->getZExtValue());
+}
+
+Value* GroupBarrier(Expansion& e) {
+  return EmitBarrier(e, kGroupSharedMemory, kGroupScope | kGroupSync);
+}
+
+constexpr Spelling Update(std::string_view instruction) {
+  return Adapt(instruction, Atomic, "n:pn", Effect::kWrites);
+}
+
+constexpr TargetRow kRows[] = {
+    {"atomic_add", Update("OpAtomicIAdd")},
+    {"atomic_and", Update("OpAtomicAnd")},
+    {"atomic_or", Update("OpAtomicOr")},
+    {"atomic_xor", Update("OpAtomicXor")},
+    {"atomic_smin", Update("OpAtomicSMin")},
+    {"atomic_smax", Update("OpAtomicSMax")},
+    {"atomic_umin", Update("OpAtomicUMin")},
+    {"atomic_umax", Update("OpAtomicUMax")},
+    {"atomic_exchange", Update("OpAtomicExchange")},
+    {"atomic_compare", Adapt("OpAtomicCompareExchange", CompareExchange, "i:pi=", Effect::kWrites)},
+    {"barrier", Expand(Barrier, "v:ww", Effect::kConvergentWrites)},
+    {"group_barrier", Expand(GroupBarrier, "v:", Effect::kConvergentWrites),
+     llvm::Intrinsic::spv_group_memory_barrier_with_group_sync},
+    {"buffer_length", {"OpArrayLength", Effect::kLooksUp}},
+};
+
+}  // namespace
+
+std::span<const TargetRow> MemoryRows() { return kRows; }
+
+}  // namespace weft::vulkan
