@@ -107,7 +107,11 @@ class Runner {
     return jobs_[task.index].command_line;
   }
 
-  bool UsesCache(const Task& task) const { return cache_ && !IsWatched(CommandLineOf(task).run); }
+  bool UsesCache(const Task& task) {
+    const CommandLine& command_line = CommandLineOf(task);
+    return cache_ && !IsWatched(command_line.run) &&
+           sources_.Get(command_line.inputs.front()).bytes;
+  }
 
   void Start(Task task) {
     const CommandLine& command_line = CommandLineOf(task);

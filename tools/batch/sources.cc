@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
 #include "pipeline/files.h"
 
@@ -21,7 +22,9 @@ const Source& Sources::Get(llvm::StringRef path) {
   Entry& entry = entries_[path];
   lock.unlock();
   std::call_once(entry.read, [&] {
-    if (path != "-") entry.source.bytes = llvm::expectedToOptional(ReadFile(path));
+    // Not a device or a pipe, which may never end.
+    if (path == "-" || !llvm::sys::fs::is_regular_file(path)) return;
+    entry.source.bytes = llvm::expectedToOptional(ReadFile(path));
     if (entry.source.bytes) entry.source.digest = Digest(*entry.source.bytes);
   });
   return entry.source;

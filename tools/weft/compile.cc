@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/StringSet.h"
 #include "lua/compile.h"
+#include "passes/parse_hlsl/lex/sources.h"
 #include "pipeline/render_diagnostics.h"
 #include "pipeline/saved_unit.h"
 
@@ -41,7 +42,7 @@ Compilation PreprocessUnit(Unit& unit, const CommandLine& command_line) {
   std::optional<std::string> text;
   if (!unit.HasErrors()) {
     if (unit.language == Language::kHlsl && unit.form == Form::kSource) {
-      unit.Error(Location{}, "there is no preprocessor");
+      text = hlsl::Sources(unit).PreprocessedText();
     } else {
       unit.Error(Location{.file = command_line.inputs.front()}, "only HLSL can be preprocessed");
     }
