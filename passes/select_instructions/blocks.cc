@@ -6,10 +6,10 @@
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/IntrinsicsSPIRV.h"
 #include "passes/select_instructions/memory.h"
 #include "passes/select_instructions/retype.h"
 #include "passes/select_instructions/selector.h"
+#include "pipeline/analysis/merge_markers.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft::selection {
@@ -21,12 +21,34 @@ bool TakesNoContraction(Op opcode) {
   return (opcode >= Op::OpFNegate && opcode <= Op::OpDot) || opcode == Op::OpExtInst;
 }
 
+// A constant whose type asks nothing of the device.
+bool IsEverydayConstant(const llvm::Value* value) {
+  const llvm::Type* scalar = value->getType()->getScalarType();
+  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(value->getType());
+  return llvm::isa<llvm::ConstantData, llvm::ConstantVector>(value) &&
+         !llvm::isa<llvm::UndefValue>(value) &&
+         (vector == nullptr || vector->getNumElements() <= 4) &&
+         (scalar->isIntegerTy(1) || scalar->isIntegerTy(32) || scalar->isFloatTy());
+}
+
 // The memory that a load, store or atomic reaches, and its type.
 std::pair<llvm::Value*, llvm::Type*> AccessOf(Instruction& instruction) {
   if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) {
     return {llvm::getLoadStorePointerOperand(&instruction), llvm::getLoadStoreType(&instruction)};
   }
   return {instruction.getOperand(0), instruction.getOperand(1)->getType()};
+}
+
+// Whether nothing depends on the end of a block: it leaves the function, or is a whole arm of an
+// `if` whose merge block keeps its phis without it.
+bool CanEndEarly(const llvm::BasicBlock& block) {
+  if (llvm::succ_empty(&block)) return true;
+  const llvm::BasicBlock* header = block.getSinglePredecessor();
+  const llvm::BasicBlock* next = block.getSingleSuccessor();
+  const auto marker = header != nullptr ? MergeMarkerOf(*header) : std::nullopt;
+  return marker && marker->merge == next && marker->continue_target == nullptr &&
+         !MergeMarkerOf(block) &&
+         (next->phis().empty() || llvm::is_contained(llvm::successors(header), next));
 }
 
 class Body {
@@ -49,13 +71,33 @@ class Body {
  private:
   void SelectBlock(llvm::BasicBlock& block) {
     label_ = labels_[&block];
-    marker_ = nullptr;
+    marker_ = MergeMarkerOf(block);
+    exited_ = false;
     s_.ForgetBlock();
     s_.StartBlock(label_);
     for (Instruction* next = &block.front(); next != nullptr && !s_.builder.failed();) {
       s_.builder.WorkOn(next);
+      if (s_.debug != nullptr) DescribeVariables(*next);
       s_.SetLocation(next->getDebugLoc().get());
       next = Step(*next);
+    }
+  }
+
+  // A record that would need anything more than an id at hand is left out, so that asking for debug
+  // information cannot make selection fail.
+  void DescribeVariables(const Instruction& instruction) {
+    for (const llvm::DbgVariableRecord& record :
+         llvm::filterDbgVars(instruction.getDbgRecordRange())) {
+      llvm::Value* value = record.hasArgList() ? nullptr : record.getVariableLocationOp(0);
+      if (value == nullptr || IsHandleType(value->getType()) || record.isDbgAssign()) continue;
+      const bool is_memory = llvm::isa<llvm::AllocaInst, llvm::Argument>(value);
+      if (record.isDbgDeclare() != value->getType()->isPointerTy() ||
+          (record.isDbgDeclare() && !is_memory)) {
+        continue;
+      }
+      const Id id = IsEverydayConstant(value) ? s_.Get(value) : s_.Lookup(value);
+      s_.SetLocation(record.getDebugLoc().get());
+      if (id != 0) s_.debug->DescribeLocal(s_, record, id);
     }
   }
 
@@ -66,22 +108,14 @@ class Body {
       return nullptr;
     }
     if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
-      const llvm::Intrinsic::ID intrinsic = call->getIntrinsicID();
-      if (intrinsic == llvm::Intrinsic::spv_loop_merge ||
-          intrinsic == llvm::Intrinsic::spv_selection_merge) {
-        marker_ = call;
-      } else if (llvm::isa<llvm::MemCpyInst>(call) && s_.builder.kernel()) {
+      if (llvm::isa<llvm::MemCpyInst>(call) && s_.builder.kernel()) {
         SelectCopy(s_, llvm::cast<llvm::MemCpyInst>(*call));
         return call->getNextNode();
       } else if (llvm::isa<llvm::MemIntrinsic>(call)) {
         return Retype(instruction);
       } else if (llvm::Function* callee = call->getCalledFunction();
                  callee != nullptr && EndsBlock(s_.functions.Get(*callee))) {
-        if (!llvm::isa<llvm::UnreachableInst>(call->getNextNode())) {
-          s_.builder.Fail("'" + OperationName(call) + "' must be followed by 'unreachable'");
-        }
-        SelectCall(s_, *call);
-        return nullptr;
+        return SelectExit(*call);
       }
     }
     const Id first_new = s_.builder.module().bound;
@@ -181,6 +215,33 @@ class Body {
     return before != nullptr ? before->getNextNode() : &block->front();
   }
 
+  // OpKill and its kin end a block. Where the rest of the LLVM block matters to the function's
+  // structure, they get a block of their own, behind a branch that is always taken.
+  Instruction* SelectExit(llvm::CallInst& call) {
+    if (std::exchange(exited_, true)) return call.getNextNode();
+    if (CanEndEarly(*call.getParent())) {
+      SelectCall(s_, call);
+      return nullptr;
+    }
+    const llvm::BasicBlock& block = *call.getParent();
+    const Id exit = s_.builder.NewId();
+    label_ = s_.builder.NewId();
+    if (marker_ && marker_->continue_target != nullptr) {
+      const Id next =
+          marker_->continue_target == &block ? label_ : labels_[marker_->continue_target];
+      s_.Emit(Op::OpLoopMerge, nullptr, {labels_[marker_->merge], next}, marker_->control);
+      marker_.reset();
+    } else {
+      s_.Emit(Op::OpSelectionMerge, nullptr, label_, {0});
+    }
+    s_.Emit(Op::OpBranchConditional, nullptr, {s_.types.Number(s_.types.Bool(), 1), exit, label_});
+    s_.StartBlock(exit);
+    SelectCall(s_, call);
+    s_.ForgetBlock();
+    s_.StartBlock(label_);
+    return call.getNextNode();
+  }
+
   // A phi's operand is converted, if it must be, at the end of the block that it comes from.
   void FeedPhis(llvm::BasicBlock& block) {
     llvm::SmallPtrSet<llvm::BasicBlock*, 4> seen;
@@ -208,24 +269,13 @@ class Body {
   }
 
   void SelectMarker() {
-    if (marker_ == nullptr) return;
-    Words labels;
-    Words controls;
-    for (const llvm::Value* operand : marker_->args()) {
-      if (const auto* address = llvm::dyn_cast<llvm::BlockAddress>(operand)) {
-        labels.push_back(labels_.lookup(address->getBasicBlock()));
-      } else if (const auto* control = llvm::dyn_cast<llvm::ConstantInt>(operand)) {
-        controls.push_back(control->getLimitedValue(UINT32_MAX));
-      }
+    if (!marker_) return;
+    if (marker_->continue_target == nullptr) {
+      s_.Emit(Op::OpSelectionMerge, nullptr, labels_[marker_->merge], marker_->control);
+    } else {
+      s_.Emit(Op::OpLoopMerge, nullptr,
+              {labels_[marker_->merge], labels_[marker_->continue_target]}, marker_->control);
     }
-    // The loop controls that have parameters came with SPIR-V 1.4.
-    if (controls.size() > 1 && !s_.builder.HasVersion(1, 4)) {
-      const bool partial = (controls[0] & Word(spv::LoopControlMask::PartialCount)) != 0;
-      controls = {(controls[0] & 3) != 0 ? controls[0] & 3 : uint32_t{partial}};
-    }
-    if (controls.empty()) controls = {0};
-    const bool is_loop = marker_->getIntrinsicID() == llvm::Intrinsic::spv_loop_merge;
-    s_.Emit(is_loop ? Op::OpLoopMerge : Op::OpSelectionMerge, nullptr, labels, controls);
   }
 
   void SelectSwitch(llvm::SwitchInst& branch) {
@@ -274,7 +324,8 @@ class Body {
   llvm::DenseMap<llvm::PHINode*, Words> phi_operands_;
   llvm::DenseMap<std::pair<const llvm::PHINode*, const llvm::BasicBlock*>, unsigned> incoming_;
   Id label_ = 0;                          // of the SPIR-V block being filled
-  llvm::CallInst* marker_ = nullptr;      // the block's merge marker
+  std::optional<MergeMarker> marker_;     // of the block, until it is emitted
+  bool exited_ = false;                   // whether the rest of the block never runs
   Instruction* retyped_until_ = nullptr;  // what follows the last access that was replaced
 };
 

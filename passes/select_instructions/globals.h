@@ -25,6 +25,8 @@ class Globals {
 
   // The pointer to a variable, or the value of a specialization constant.
   Id Variable(llvm::GlobalVariable* global);
+  // The same if it has been made, or 0.
+  Id Existing(llvm::GlobalVariable* global) const { return variables_.lookup(global); }
   // The Input variable for a built-in: the module's own if it declares one.
   Id BuiltIn(spv::BuiltIn built_in, const Type* type);
   // A constant in its plain type, or a variable.

@@ -108,13 +108,13 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   Types types(builder);
   Globals globals(builder, types);
   Functions functions(builder, types);
-  Selector s(builder, types, globals, functions);
-  DebugInfo debug_info(builder);
+  DebugInfo debug_info(builder, types);
+  Selector s(builder, types, globals, functions, debug_info.graph());
 
   DeclareRoots(s);
   DeclareSpecializationConstants(s);
   // SPIR-V wants the imported functions ahead of the others.
-  std::vector<std::vector<Code::Line>> definitions;
+  std::vector<std::pair<llvm::Function*, std::vector<Code::Line>>> definitions;
   for (size_t i = 0; i < functions.needed().size() && !builder.failed(); ++i) {
     llvm::Function& function = *functions.needed()[i];
     std::vector<Code::Line> lines = SelectFunction(s, function);
@@ -122,13 +122,14 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
       const std::optional<Declaration> declaration = Declaration::Of(function);
       DecorateLinkage(builder, functions.Get(function).id,
                       declaration ? declaration->name() : function.getName(), /*defined=*/false);
-      debug_info.AddFunction(std::move(lines));
+      debug_info.AddFunction(function, std::move(lines));
     } else {
-      definitions.push_back(std::move(lines));
+      definitions.emplace_back(&function, std::move(lines));
     }
   }
   if (builder.failed()) return Outcome::kFailed;
-  for (std::vector<Code::Line>& lines : definitions) debug_info.AddFunction(std::move(lines));
+  for (auto& [function, lines] : definitions) debug_info.AddFunction(*function, std::move(lines));
+  debug_info.Finish(globals);
   unit.spirv = std::move(builder.module());
   return Outcome::kChanged;
 }

@@ -48,9 +48,11 @@ llvm::DenseSet<const llvm::Value*> FindNonUniformValues(const llvm::Module& modu
 
 }  // namespace
 
-Selector::Selector(ModuleBuilder& builder, Types& types, Globals& globals, Functions& functions)
+Selector::Selector(ModuleBuilder& builder, Types& types, Globals& globals, Functions& functions,
+                   DebugGraph* debug)
     : Code(builder, types, globals),
       functions(functions),
+      debug(debug),
       non_uniform(FindNonUniformValues(*builder.unit().ir)) {}
 
 Id Selector::Get(llvm::Value* value) {

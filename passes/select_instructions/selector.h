@@ -7,13 +7,15 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/Instructions.h"
 #include "passes/select_instructions/code.h"
+#include "passes/select_instructions/debug_graph.h"
 #include "passes/select_instructions/functions.h"
 
 namespace weft::selection {
 
 class Selector : public Code {
  public:
-  Selector(ModuleBuilder& builder, Types& types, Globals& globals, Functions& functions);
+  Selector(ModuleBuilder& builder, Types& types, Globals& globals, Functions& functions,
+           DebugGraph* debug);
 
   // A value in the type that it happens to have: for a scalar or vector the plain type, signedness
   // aside; for an aggregate any type that matches; for a handle the pointer to its resource.
@@ -24,6 +26,8 @@ class Selector : public Code {
   Id GetPointer(llvm::Value* pointer);
   const Type* PlainOf(const llvm::Value* value) { return types.Plain(value->getType()); }
 
+  // The id that an instruction or parameter has been given, or 0.
+  Id Lookup(const llvm::Value* value) const { return values_.lookup(value); }
   void Set(const llvm::Value* value, Id id) { values_[value] = id; }
   void ForgetBlock() { constant_pointers_.clear(); }
   void ForgetFunction() { values_.clear(); }
@@ -32,6 +36,7 @@ class Selector : public Code {
   Id Unsupported(const llvm::Instruction& instruction);
 
   Functions& functions;
+  DebugGraph* const debug;  // null unless variables are to be described
   // Values that derive from `hlsl.non_uniform`.
   const llvm::DenseSet<const llvm::Value*> non_uniform;
 
