@@ -1,0 +1,65 @@
+// `weft run`: dispatches a compute shader on a Vulkan device.
+
+#include <cstdint>
+#include <cstdlib>
+#include <string>
+#include <utility>
+
+#include "pipeline/device/device.h"
+#include "tools/weft/command.h"
+#include "tools/weft/job_command.h"
+
+namespace weft::commands {
+namespace {
+
+constexpr char kHelp[] = R"(usage: weft run [FLAGS] FILE
+
+Dispatches a compute shader on a Vulkan device. FILE is SPIR-V, binary or assembly, or "-"; or HLSL
+or LLVM IR with the flags of a compilation. `weft sim` takes the same arguments, without a device.
+
+  --set NAME=VALUES      fill a buffer, image or constant: 1,2.5,0xFF,0*8,1..4
+  --expect NAME=VALUES   check its first values afterwards; without any, the results are printed
+  --tolerance=T          for floats, relative; 1e-5 by default
+  --groups=X,Y,Z         how many workgroups
+  --wave=N               lanes in a wave, where the device has a choice
+  --function=NAME        the entry point, where there are several
+  --device=NAME          a part of the device's name; by default a GPU if there is one
+  --timeout=SECONDS      give up after this long; 10 by default
+  --layers               run under Khronos's validation layer
+
+Example:
+  weft run -T cs_6_0 blur.hlsl --groups=2,2 --set Source=16x16:0.5*1024 --set Radius=3
+)";
+
+// Lavapipe's waves are as wide as its vectors, which only its environment sets.
+void AskLavapipeForWave([[maybe_unused]] uint32_t wave) {
+#ifndef _WIN32
+  if (wave != 4 && wave != 8 && wave != 16) return;
+  setenv("LP_NATIVE_VECTOR_WIDTH", std::to_string(32 * wave).c_str(), /*overwrite=*/1);
+#endif
+}
+
+ExitStatus Dispatch(Arguments& arguments) {
+  device::Settings settings = {.device = arguments.TakeValue("--device").value_or(""),
+                               .validate = arguments.TakeSwitch("--layers")};
+  if (llvm::Error error = TakeNumber(arguments, "--timeout", settings.timeout)) {
+    return Fail(ExitStatus::kBadUsage, std::move(error));
+  }
+  return RunJobCommand(arguments, [&](Job& job, Unit& unit) {
+    AskLavapipeForWave(job.wave);
+    if (llvm::Error error = device::Run(job, settings))
+      unit.Error(Location{}, llvm::toString(std::move(error)));
+  });
+}
+
+}  // namespace
+
+const Command& Run() {
+  static constexpr Command kCommand = {.name = "run",
+                                       .summary = "Dispatch a compute shader on a Vulkan device",
+                                       .help = kHelp,
+                                       .run = Dispatch};
+  return kCommand;
+}
+
+}  // namespace weft::commands
