@@ -4,6 +4,14 @@ local weft = require "weft"
 
 return weft.pipeline {
   "parse-ir",
+  "expand-opencl-functions",
   "dispatch-intrinsics",
   "expand-intrinsics",
+  "legalize-integers",
+
+  "select-instructions",
+  "drop-unused",
+  "declare-capabilities",
+  "emit",
+  "validate",
 }

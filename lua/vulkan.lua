@@ -39,4 +39,10 @@ return weft.pipeline {
     "simplify",
     "remove-dead-code",
   }),
+
+  "select-instructions",
+  "drop-unused",
+  "declare-capabilities",
+  "emit",
+  "validate",
 }

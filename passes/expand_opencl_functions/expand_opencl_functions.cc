@@ -1,0 +1,33 @@
+// Clang leaves OpenCL C's built-in functions as calls to mangled names, which no driver resolves.
+// This spells the ones in targets/opencl/functions.cc as `spirv.*` operations and plain IR. Any
+// other declaration stays, and becomes an import.
+//
+//   %i = call i64 @_Z13get_global_idj(i32 0)   =>   %v = spirv.BuiltIn.GlobalInvocationId()
+//                                                   %i = extractelement <3 x i64> %v, i32 0
+
+#include "pipeline/pass.h"
+#include "pipeline/unit.h"
+#include "targets/opencl/functions.h"
+#include "targets/rewrite.h"
+
+namespace weft::passes {
+namespace {
+
+Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
+  return RewriteCalls(unit, [](const llvm::Function& callee) {
+    return Rewrite{.spelling = FindOpenClFunction(callee)};
+  });
+}
+
+}  // namespace
+
+const Pass& ExpandOpenclFunctions() {
+  static constexpr Pass kPass = {
+      .name = "expand-opencl-functions",
+      .summary = "Spell OpenCL C's built-in functions as SPIR-V instructions and plain IR",
+      .run = Run,
+  };
+  return kPass;
+}
+
+}  // namespace weft::passes
