@@ -1,6 +1,7 @@
 #include "pipeline/properties.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "pipeline/analysis/verify_flow.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft {
@@ -38,14 +39,13 @@ std::optional<std::string> VerifyDispatched(llvm::Module& module) {
   return std::nullopt;
 }
 
-std::optional<std::string> Assume(llvm::Module&) { return std::nullopt; }
-
 constexpr PropertyRow kProperties[] = {
-    {Property::kTokens, "tokens", "a convergence token on every convergent call", Assume},
+    {Property::kTokens, "tokens", "a convergence token on every convergent call", VerifyTokens},
     {Property::kDispatched, "dispatched", "the target's operations in place of HLSL's",
      VerifyDispatched},
-    {Property::kReducible, "reducible", "reducible control flow with legal branches", Assume},
-    {Property::kStructured, "structured", "structured control flow", Assume},
+    {Property::kReducible, "reducible", "reducible control flow with legal branches",
+     VerifyReducible},
+    {Property::kStructured, "structured", "structured control flow", VerifyStructured},
 };
 
 constexpr FormRow kForms[] = {

@@ -89,7 +89,8 @@ std::vector<IrreducibleCycle> FindIrreducibleCycles(const FlowGraph& graph) {
       for (std::vector<Node>& component : components.Of(blocks)) {
         std::vector<Node> entries;
         std::vector<Node>& inside = level.emplace_back();
-        for (const Node node : component) (components.IsEntry(node) ? entries : inside).push_back(node);
+        for (const Node node : component)
+          (components.IsEntry(node) ? entries : inside).push_back(node);
         if (entries.size() > 1) cycles.push_back({std::move(component), std::move(entries)});
       }
     }

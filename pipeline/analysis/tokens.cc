@@ -35,7 +35,11 @@ bool IsAnchor(const llvm::Value* value) {
 
 struct Completion {
   Completion(const FlowGraph& graph, Anchors anchors)
-      : graph(graph), regions(graph), anchors(anchors), tokens(graph.size()), tangled(graph.size()) {
+      : graph(graph),
+        regions(graph),
+        anchors(anchors),
+        tokens(graph.size()),
+        tangled(graph.size()) {
     for (const IrreducibleCycle& cycle : FindIrreducibleCycles(graph)) {
       for (const Node node : cycle.blocks) tangled[node] = true;
     }
@@ -71,7 +75,8 @@ struct Completion {
     tokens[header] = token;
   }
 
-  // A call without a token is where the convergent call before it is: that may have left the region.
+  // A call without a token is where the convergent call before it is: that may have left the
+  // region.
   void CompleteCalls(Node node, llvm::Value* current) {
     llvm::BasicBlock& block = *graph.block(node);
     for (llvm::Instruction& instruction : llvm::make_early_inc_range(block)) {

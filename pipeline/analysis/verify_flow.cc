@@ -148,8 +148,7 @@ class StructureChecker {
 
   Fault Open(const llvm::BasicBlock& header, const MergeMarker& marker, Construct* around) {
     Construct& construct = constructs_.emplace_back(
-        Construct{&header, marker, around->loop, around->choice,
-                  around->depth + 1});
+        Construct{&header, marker, around->loop, around->choice, around->depth + 1});
     if (construct.depth > kMaxConstructDepth) return At(header, "is nested too deeply");
     if (!places_.try_emplace(marker.merge, Place{around, Role::kDeclared}).second) {
       return At(header, "names " + BlockName(*marker.merge) + ", which is not its own, as merge");

@@ -1,0 +1,96 @@
+// Rebuilds a function's edges, and carries along them what the phis at their ends will need.
+//
+// Edges to different labels may have to share a merge block. What comes out of it is one edge with
+// several destinations and a selector, the flag that says which is meant. The values for phis share
+// too: the Nth phi of a type uses the same slot in every block, so a merge block needs no more phis
+// than its neediest destination, however many there are.
+
+#ifndef PASSES_STRUCTURIZE_ROUTER_H_
+#define PASSES_STRUCTURIZE_ROUTER_H_
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/IR/Instructions.h"
+#include "passes/structurize/nest.h"
+
+namespace weft {
+
+// An edge that does not lead anywhere yet.
+struct Edge {
+  struct Carried {
+    unsigned slot;
+    llvm::Value* value;
+  };
+
+  // Whether `from` still lacks its terminator.
+  bool IsOpenEnd() const { return successors == 0; }
+  Position nearest() const { return destinations.back(); }
+
+  llvm::BasicBlock* from = nullptr;
+  unsigned first_successor = 0;
+  unsigned successors = 0;
+  llvm::SmallVector<Position, 2> destinations;  // descending
+  llvm::Value* selector = nullptr;              // if there are several
+  llvm::SmallVector<Carried, 4> values;
+  llvm::DebugLoc location;
+};
+
+class Router {
+ public:
+  // Takes the phis out of the function.
+  explicit Router(const Nest& nest);
+
+  // The edge that stands for one of the old graph, at the open end `end`.
+  Edge Depart(const Edge& end, Node from, Node to) const;
+  // Puts a block's code, with its old terminator, where the edge leads. Returns the block it is in.
+  llvm::BasicBlock* Arrive(const Edge& edge, Node node);
+  // As Arrive, but leaves the header's phis open for Repeat.
+  llvm::BasicBlock* Enter(Edge edge, Node header);
+  void Repeat(const Edge& back_edge, Node header);
+
+  // Leads the edge into a new block, whose open end it becomes.
+  void Extend(Edge& edge, const llvm::Twine& name = "");
+  // Extends an edge that is not an open end.
+  void Land(Edge& edge, const llvm::Twine& name = "");
+  // Leads edges from different blocks into a new block. With no edges, that block is unreachable.
+  std::pair<llvm::BasicBlock*, std::optional<Edge>> Join(llvm::MutableArrayRef<Edge> edges,
+                                                         const llvm::Twine& name);
+  // Takes the nearest destination out of an open end, and gives its edge and the test for it.
+  std::pair<Edge, llvm::Value*> Separate(Edge& edge);
+  // Ends the block that two open ends share with a conditional branch.
+  static llvm::BranchInst* Fork(llvm::Value* condition, Edge& if_true, Edge& if_false);
+
+  // Orders the blocks as they were reached, and leaves valid SSA.
+  void Finish();
+  // Leaves a function without a body.
+  void Abandon();
+
+ private:
+  struct Phi {
+    llvm::PHINode* old;
+    unsigned slot;
+  };
+
+  llvm::BasicBlock* NewBlock(const llvm::Twine& name);
+  llvm::Value* Merge(llvm::BasicBlock& block, llvm::ArrayRef<Edge> edges,
+                     llvm::ArrayRef<llvm::Value*> values);
+  void Replace(llvm::PHINode& old, llvm::Value* value);
+  void DeleteOldPhis();
+
+  const Nest& nest_;
+  llvm::Function& function_;
+  std::vector<llvm::SmallVector<Phi, 2>> phis_;  // by node
+  llvm::DenseMap<std::pair<Node, Node>, llvm::SmallVector<Edge::Carried, 4>> incoming_;
+  llvm::DenseMap<llvm::Value*, llvm::Value*> replacements_;  // of old phis
+  std::vector<llvm::BasicBlock*> order_;
+  std::vector<llvm::PHINode*> merged_;
+  std::vector<llvm::ICmpInst*> tests_;
+};
+
+}  // namespace weft
+
+#endif  // PASSES_STRUCTURIZE_ROUTER_H_
