@@ -10,5 +10,6 @@ end
 return weft.pipeline {
   weft.when(from_hlsl, {}, { "parse-ir" }),
   "entry-points",
+  "convergence-tokens",
   "dispatch-intrinsics",
 }

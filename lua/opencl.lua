@@ -9,6 +9,8 @@ return weft.pipeline {
   "expand-intrinsics",
   "legalize-integers",
 
+  "lower-expect-assume",
+  "branch-cleanup",
   "select-instructions",
   "drop-unused",
   "declare-capabilities",

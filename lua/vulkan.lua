@@ -15,6 +15,7 @@ end
 return weft.pipeline {
   weft.when(from_hlsl, {}, { "parse-ir" }),
   "entry-points",
+  "convergence-tokens",
   "flatten-resource-arrays",
   "dispatch-intrinsics",
   "expand-intrinsics",
@@ -40,6 +41,9 @@ return weft.pipeline {
     "remove-dead-code",
   }),
 
+  "lower-expect-assume",
+  "branch-cleanup",
+  "structurize",
   "select-instructions",
   "drop-unused",
   "declare-capabilities",
