@@ -38,6 +38,7 @@ constexpr Lowering Derivative(std::string_view operation) {
   return Each(operation, Effect::kConvergent);
 }
 
+constexpr Lowering kNotBuilt = Refuse("is not supported");
 constexpr Lowering kLegacySampling = Refuse("is from Direct3D 9: use a Texture and a SamplerState");
 
 constexpr auto kRows = SortedByName({
@@ -70,6 +71,16 @@ constexpr auto kRows = SortedByName({
     {"abort", "void ()", Refuse()},
     {"GetRenderTargetSampleCount", "uint ()", Refuse()},
     {"GetRenderTargetSamplePosition", "float2 (int)", Refuse()},
+    {"ProcessIsolineTessFactors", "void (...)", kNotBuilt},
+    {"Process2DQuadTessFactorsAvg", "void (...)", kNotBuilt},
+    {"Process2DQuadTessFactorsMax", "void (...)", kNotBuilt},
+    {"Process2DQuadTessFactorsMin", "void (...)", kNotBuilt},
+    {"ProcessQuadTessFactorsAvg", "void (...)", kNotBuilt},
+    {"ProcessQuadTessFactorsMax", "void (...)", kNotBuilt},
+    {"ProcessQuadTessFactorsMin", "void (...)", kNotBuilt},
+    {"ProcessTriTessFactorsAvg", "void (...)", kNotBuilt},
+    {"ProcessTriTessFactorsMax", "void (...)", kNotBuilt},
+    {"ProcessTriTessFactorsMin", "void (...)", kNotBuilt},
     {"tex1D", "float4 (...)", kLegacySampling},
     {"tex1Dbias", "float4 (...)", kLegacySampling},
     {"tex1Dgrad", "float4 (...)", kLegacySampling},

@@ -1,0 +1,143 @@
+// What holds of every row, so that a new row is tested by being there.
+
+#include <initializer_list>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "gtest/gtest.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/raw_ostream.h"
+#include "pipeline/spirv/grammar.h"
+#include "targets/dxil/dxil.h"
+#include "targets/opencl/opencl.h"
+#include "targets/rewrite.h"
+#include "targets/vulkan/vulkan.h"
+
+namespace weft {
+namespace {
+
+std::vector<const TargetRow*> RowsOf(const Target& target) {
+  std::vector<const TargetRow*> rows;
+  for (const TargetTable table : target.tables) {
+    for (const TargetRow& row : table()) rows.push_back(&row);
+  }
+  return rows;
+}
+
+// A result and operands.
+using Signature = std::vector<llvm::Type*>;
+
+// Between them, these are the types that the front end gives operations.
+std::vector<Signature> Signatures(llvm::LLVMContext& context) {
+  llvm::IRBuilder<> b(context);
+  const auto vector = [](llvm::Type* type, unsigned n) {
+    return llvm::FixedVectorType::get(type, n);
+  };
+  llvm::Type* truth = b.getInt1Ty();
+  llvm::Type* word = b.getInt32Ty();
+  llvm::Type* words = vector(word, 3);
+  llvm::Type* floats = vector(b.getFloatTy(), 3);
+  llvm::Type* halves = vector(b.getHalfTy(), 2);
+  std::vector<Signature> signatures = {
+      {b.getVoidTy()},
+      {truth},
+      {truth, truth},
+      {word, truth},
+      {vector(word, 4), truth},
+      {vector(truth, 3), floats},
+      {words, floats},
+      {floats, words},
+      {floats, floats, word},
+      {b.getFloatTy(), floats, floats},
+      {word, words, words},
+      {b.getDoubleTy(), word, word},
+      {b.getFloatTy(), b.getFloatTy(), halves, halves},
+      {llvm::StructType::get(floats, floats), floats},
+      {llvm::StructType::get(floats, words), floats},
+  };
+  for (llvm::Type* type : {floats, word}) {
+    for (size_t count = 1; count <= 4; ++count) signatures.emplace_back(count, type);
+  }
+  return signatures;
+}
+
+// Rewrites one call of the row's operation. Returns whether only intrinsics are left.
+bool Dispatches(Unit& unit, const TargetRow& row, const Signature& signature) {
+  unit.ir = std::make_unique<llvm::Module>("", *unit.context);
+  auto* type = llvm::FunctionType::get(signature[0], llvm::ArrayRef(signature).drop_front(), false);
+  auto* function = llvm::Function::Create(type, llvm::Function::ExternalLinkage, "f", *unit.ir);
+  function->setConvergent();
+  llvm::IRBuilder<> builder(llvm::BasicBlock::Create(*unit.context, "", function));
+  llvm::Value* token = builder.CreateIntrinsic(llvm::Intrinsic::experimental_convergence_entry, {});
+  std::vector<llvm::Value*> operands;
+  for (llvm::Argument& argument : function->args()) operands.push_back(&argument);
+  const std::string name = "hlsl." + std::string(row.operation);
+  llvm::Value* result =
+      CallOperation(builder, name, signature[0], operands, Effect::kConvergent, token);
+  builder.CreateRet(signature[0]->isVoidTy() ? nullptr : result);
+
+  const Outcome outcome = RewriteCalls(unit, [&](const llvm::Function& callee) -> Rewrite {
+    if (OperationName(&callee) != name) return {};
+    return {row.intrinsic, row.spelling.empty() ? nullptr : &row.spelling};
+  });
+  return outcome == Outcome::kChanged && llvm::all_of(*unit.ir, [&](const llvm::Function& other) {
+           return &other == function || other.isIntrinsic();
+         });
+}
+
+TEST(Dxil, EveryRowPassesTheVerifier) {
+  Unit unit;
+  unit.context = std::make_unique<llvm::LLVMContext>();
+  for (const TargetRow* row : RowsOf(DxilTarget())) {
+    int accepted = 0;
+    for (const Signature& signature : Signatures(*unit.context)) {
+      if (!Dispatches(unit, *row, signature)) continue;
+      ++accepted;
+      std::string problems;
+      llvm::raw_string_ostream out(problems);
+      EXPECT_FALSE(llvm::verifyModule(*unit.ir, &out)) << row->operation << ": " << problems;
+    }
+    EXPECT_GT(accepted, 0) << row->operation;
+  }
+}
+
+TEST(Dxil, VulkanHasEveryOperation) {
+  for (const TargetRow* row : RowsOf(DxilTarget())) {
+    if (row->operation == "non_uniform") continue;  // `legalize-resources` reads it
+    EXPECT_NE(VulkanTarget().Find(row->operation), nullptr) << row->operation;
+  }
+}
+
+TEST(Tables, NoOperationHasTwoRows) {
+  for (const Target* target : {&VulkanTarget(), &OpenClTarget(), &DxilTarget()}) {
+    std::set<std::string_view> seen;
+    for (const TargetRow* row : RowsOf(*target)) {
+      EXPECT_TRUE(row->operation.empty() || seen.insert(row->operation).second) << row->operation;
+    }
+  }
+}
+
+bool IsInGrammar(llvm::StringRef name) {
+  if (name.consume_front("GLSL."))
+    return spirv::FindExtended(spirv::ExtendedSet::kGlsl, name) != nullptr;
+  if (name.consume_front("OpenCL."))
+    return spirv::FindExtended(spirv::ExtendedSet::kOpenCl, name) != nullptr;
+  if (name.consume_front("BuiltIn."))
+    return spirv::FindEnumerant(spirv::OperandKind::kBuiltIn, name) != nullptr;
+  // Any other name is a part that an expander completes, or a non-semantic instruction.
+  return !name.starts_with("Op") || spirv::FindOpcode(std::string_view(name)) != nullptr;
+}
+
+TEST(Tables, InstructionsAreInTheGrammar) {
+  for (const Target* target : {&VulkanTarget(), &OpenClTarget()}) {
+    for (const TargetRow* row : RowsOf(*target)) {
+      EXPECT_FALSE(row->spelling.empty()) << row->operation;
+      EXPECT_TRUE(IsInGrammar(row->spelling.instruction)) << row->spelling.instruction;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace weft
