@@ -35,7 +35,7 @@ constexpr unsigned kFlattenBudget = 512 * kSimple;
 
 // Whether a load cannot be out of bounds, and costs little more than a register.
 bool IsSafeLoad(llvm::LoadInst& load) {
-  const AccessPath path = PathOf(load.getPointerOperand(), load.getType());
+  const TypedPath path = PathOf(load.getPointerOperand(), load.getType());
   if (!load.isSimple() || path.type == nullptr || !IsReadOnly(path.root)) return false;
   if (auto* buffer = llvm::dyn_cast<llvm::CallInst>(path.root)) {
     // An element of an array of buffers need not be bound.

@@ -46,8 +46,8 @@ llvm::GlobalVariable* GlobalOf(llvm::Value* root) {
 
 // Whether two accesses to one object differ in a constant index.
 bool AreDisjoint(llvm::LoadInst& load, llvm::StoreInst& store) {
-  const AccessPath read = PathOf(load.getPointerOperand(), load.getType());
-  const AccessPath written = PathOf(store.getPointerOperand(), store.getValueOperand()->getType());
+  const TypedPath read = PathOf(load.getPointerOperand(), load.getType());
+  const TypedPath written = PathOf(store.getPointerOperand(), store.getValueOperand()->getType());
   if (read.type == nullptr || read.type != written.type) return false;
   return llvm::any_of(llvm::zip(read.indices, written.indices), [](const auto& pair) {
     const auto* left = llvm::dyn_cast<llvm::ConstantInt>(std::get<0>(pair));

@@ -94,13 +94,13 @@ llvm::Value* RootOf(llvm::Value* pointer) {
   return pointer;
 }
 
-AccessPath PathOf(llvm::Value* pointer, llvm::Type* accessed) {
+TypedPath PathOf(llvm::Value* pointer, llvm::Type* accessed) {
   llvm::SmallVector<llvm::GEPOperator*, 4> steps;
   while (auto* step = llvm::dyn_cast<llvm::GEPOperator>(pointer)) {
     steps.push_back(step);
     pointer = step->getPointerOperand();
   }
-  AccessPath path = {.root = pointer, .type = VariableType(pointer), .indices = {}};
+  TypedPath path = {.root = pointer, .type = VariableType(pointer), .indices = {}};
   if (path.type == nullptr) {
     path.type = steps.empty() ? accessed : steps.back()->getSourceElementType();
   }

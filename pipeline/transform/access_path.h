@@ -35,7 +35,7 @@ bool HasPhysicalPointers(const llvm::Module& module);
 // What `pointer` is derived from by `getelementptr`.
 llvm::Value* RootOf(llvm::Value* pointer);
 
-struct AccessPath {
+struct TypedPath {
   llvm::Value* root = nullptr;
   // The type that the indices start in: that of a variable, and otherwise the outermost one that
   // the path names. Null if the path is not typed.
@@ -44,7 +44,7 @@ struct AccessPath {
 };
 
 // The path of an access of type `accessed`, with folded zeros put back.
-AccessPath PathOf(llvm::Value* pointer, llvm::Type* accessed);
+TypedPath PathOf(llvm::Value* pointer, llvm::Type* accessed);
 
 // The address of a member of the `type` at `pointer`, in one step from the root where possible.
 llvm::Value* MemberAddress(llvm::IRBuilderBase& builder, llvm::Value* pointer, llvm::Type* type,

@@ -23,7 +23,7 @@ llvm::Constant* FoldLoad(const llvm::LoadInst& load, llvm::Value* address) {
       !load.isSimple()) {
     return nullptr;
   }
-  const AccessPath path = PathOf(address, load.getType());
+  const TypedPath path = PathOf(address, load.getType());
   if (path.type == nullptr) return nullptr;
   llvm::Constant* value = global->getInitializer();
   for (const llvm::Value* index : path.indices) {
