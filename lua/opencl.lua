@@ -1,4 +1,5 @@
--- The stock pipeline for Kernel SPIR-V, with physical addressing, from LLVM IR.
+-- The stock pipeline for Kernel SPIR-V, with physical addressing, from LLVM IR. A kernel's driver
+-- has an optimizer like LLVM's own, so this one only tidies.
 
 local weft = require "weft"
 
@@ -9,6 +10,7 @@ end
 
 return weft.pipeline {
   "parse-ir",
+  "convergence-tokens",
   "expand-opencl-functions",
   "dispatch-intrinsics",
   "expand-intrinsics",
@@ -23,8 +25,12 @@ return weft.pipeline {
     "remove-dead-code",
   }),
 
+  weft.when(optimizing, { "inline", "promote-variables" }),
+
   "lower-expect-assume",
   "branch-cleanup",
+  "structurize",
+
   "select-instructions",
   "drop-unused",
   "declare-capabilities",
