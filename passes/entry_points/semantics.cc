@@ -63,6 +63,7 @@ constexpr auto kSystemValues = std::to_array<SystemValue>({
     {"SV_ShadingRate", BuiltIn::PrimitiveShadingRateKHR, kUint,
      kVertexOut | kGeometryOut | kMeshPrimitiveOut},
     {"SV_CullPrimitive", BuiltIn::CullPrimitiveEXT, kBool, kMeshPrimitiveOut},
+    {"SV_CullPrimitive", BuiltIn::Max, kBool, kPixelIn},
 });
 
 constexpr auto kNamedBuiltIns = std::to_array<SystemValue>({

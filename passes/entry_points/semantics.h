@@ -63,7 +63,7 @@ DeclaredType TypeOf(Shape shape, DeclaredType declared);
 
 struct SystemValue {
   llvm::StringLiteral name;
-  spv::BuiltIn built_in;
+  spv::BuiltIn built_in;  // Max where the value is always zero
   Shape shape;
   Points built_in_at;
   Points located_at = 0;               // where it is a variable with a location, as a user's is

@@ -200,6 +200,10 @@ class Declarer {
       return leaf.With("operation", {llvm::StringRef(element.row->operation)}).With("first", {0});
     }
     BuiltIn built_in = element.row->built_in;
+    // A pixel shader may share the struct of the stage before, but cannot read all that it wrote.
+    if (built_in == BuiltIn::Max || (built_in == BuiltIn::PointSize && element.point == kPixelIn)) {
+      return leaf;
+    }
     if (built_in == BuiltIn::BaryCoordKHR && leaf.attributes().Has("noperspective")) {
       built_in = BuiltIn::BaryCoordNoPerspKHR;
     }

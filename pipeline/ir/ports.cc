@@ -74,7 +74,10 @@ class Leaf {
       return BuildParts(builder_, type,
                         [&](llvm::Type* part, unsigned i) { return Load(part, Extend(path, i)); });
     }
-    if (variable_ == nullptr) return Convert(builder_, CallOperationFor(path), type);
+    if (const std::optional<llvm::StringRef> operation = leaf_.attributes().String("operation")) {
+      return Convert(builder_, Call(*operation, path), type);
+    }
+    if (variable_ == nullptr) return llvm::Constant::getNullValue(type);
     const auto [address, stored] = Address(path);
     llvm::Value* value = builder_.CreateLoad(stored, address);
     if (llvm::GlobalVariable* base = GlobalIn(leaf_, "minus")) {
@@ -104,8 +107,7 @@ class Leaf {
     return longer;
   }
 
-  llvm::Value* CallOperationFor(Path path) {
-    const llvm::StringRef name = leaf_.attributes().String("operation").value_or("");
+  llvm::Value* Call(llvm::StringRef name, Path path) {
     AccessPath operands;
     if (!name.contains("flattened")) operands.push_back(ScalarIndex(path));
     return CallOperation(builder_, name, builder_.getInt32Ty(), operands, Effect::kPure);
