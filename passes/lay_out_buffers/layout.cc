@@ -116,7 +116,7 @@ std::optional<Layout> LayoutCache::Compute(DeclaredType type, Declaration owner)
     const std::optional<Layout> pointee = storage_.Of(type.element(), owner);
     return pointee ? std::optional(Layout{type.WithElement(pointee->type), 8, 8}) : std::nullopt;
   }
-  if (const std::optional<Attribute> given = type.attributes().Find("size");
+  if (const std::optional<Attribute> given = type.attributes().Find("extent");
       given && type.Is(Kind::kSpirv) && given->Int(1).value_or(0) > 0) {
     return Layout{type, static_cast<uint32_t>(given->Int(0).value_or(0)),
                   static_cast<uint32_t>(given->Int(1).value_or(0))};

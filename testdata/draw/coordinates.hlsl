@@ -1,10 +1,10 @@
 // -fvk-invert-y turns the picture over, and -fvk-use-dx-position-w gives w rather than 1 / w.
 // RUN: weft -fspv-entrypoint-name=main -T vs_6_0 -E Vertex %s -Fo %t.vs
 // RUN: weft -fspv-entrypoint-name=main -T ps_6_0 -E Pixel %s -Fo %t.ps
-// RUN: %S/draw 3 %t.vs %t.ps | FileCheck %s --check-prefix=VULKAN
+// RUN: LD_LIBRARY_PATH=$WEFT_LAVAPIPE/lib %S/draw 3 %t.vs %t.ps | FileCheck %s --check-prefix=VULKAN
 // RUN: weft -fspv-entrypoint-name=main -T vs_6_0 -E Vertex -fvk-invert-y %s -Fo %t.vs
 // RUN: weft -fspv-entrypoint-name=main -T ps_6_0 -E Pixel -fvk-use-dx-position-w %s -Fo %t.ps
-// RUN: %S/draw 3 %t.vs %t.ps | FileCheck %s --check-prefix=DX
+// RUN: LD_LIBRARY_PATH=$WEFT_LAVAPIPE/lib %S/draw 3 %t.vs %t.ps | FileCheck %s --check-prefix=DX
 
 // VULKAN: row 0: (0.5 0.5 0.5 0.25)
 // DX: row 0: (0.5 3.5 0.5 4)

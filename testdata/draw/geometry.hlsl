@@ -2,7 +2,7 @@
 // RUN: weft -fspv-entrypoint-name=main -T vs_6_0 -E Vertex %s -Fo %t.vs
 // RUN: weft -fspv-entrypoint-name=main -T gs_6_0 -E Geometry %s -Fo %t.gs
 // RUN: weft -fspv-entrypoint-name=main -T ps_6_0 -E Pixel %s -Fo %t.ps
-// RUN: %S/draw 3 %t.vs %t.gs %t.ps | FileCheck %s
+// RUN: LD_LIBRARY_PATH=$WEFT_LAVAPIPE/lib %S/draw 3 %t.vs %t.gs %t.ps | FileCheck %s
 
 // CHECK: row 0: (0.5 0.5 210 9) (1.5 0.5 210 9) (-1 -1 -1 -1) (-1 -1 -1 -1)
 // CHECK: row 3: (0.5 3.5 210 9) (1.5 3.5 210 9) (-1 -1 -1 -1) (-1 -1 -1 -1)

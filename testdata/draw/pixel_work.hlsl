@@ -1,7 +1,7 @@
 // Sampling, derivatives, evaluation at an offset, and discard.
 // RUN: weft -fspv-entrypoint-name=main -T vs_6_0 -E Vertex %s -Fo %t.vs
 // RUN: weft -fspv-entrypoint-name=main -T ps_6_0 -E Pixel -fspv-target-env=vulkan1.3 %s -Fo %t.ps
-// RUN: %S/draw 3 %t.vs %t.ps | FileCheck %s
+// RUN: LD_LIBRARY_PATH=$WEFT_LAVAPIPE/lib %S/draw 3 %t.vs %t.ps | FileCheck %s
 
 // The discarded pixel still helps its neighbour to a derivative.
 // CHECK: row 0: (-1 -1 -1 -1) (1 2 1.25 5) (5 6 2.25 5) (5 6 3.25 5)

@@ -4,7 +4,7 @@
 // RUN: weft -fspv-entrypoint-name=main -T hs_6_0 -E Hull %s -Fo %t.hs
 // RUN: weft -fspv-entrypoint-name=main -T ds_6_0 -E Domain %s -Fo %t.ds
 // RUN: weft -fspv-entrypoint-name=main -T ps_6_0 -E Pixel %s -Fo %t.ps
-// RUN: %S/draw 3 %t.vs %t.hs %t.ds %t.ps | FileCheck %s
+// RUN: LD_LIBRARY_PATH=$WEFT_LAVAPIPE/lib %S/draw 3 %t.vs %t.hs %t.ds %t.ps | FileCheck %s
 
 // CHECK: row 0: (0.5 0.5 36 2) (1.5 0.5 36 2) (2.5 0.5 36 2) (3.5 0.5 36 2)
 // CHECK: row 3: (0.5 3.5 36 2) (1.5 3.5 36 2) (2.5 3.5 36 2) (3.5 3.5 36 2)

@@ -1,10 +1,10 @@
 // Everything that a vertex shader writes arrives in the pixel shader.
 // RUN: weft -fspv-entrypoint-name=main -T vs_6_0 -E Vertex %s -Fo %t.vs
 // RUN: weft -fspv-entrypoint-name=main -T ps_6_0 -E Pixel %s -Fo %t.ps
-// RUN: %S/draw 3 %t.vs %t.ps | FileCheck %s
+// RUN: LD_LIBRARY_PATH=$WEFT_LAVAPIPE/lib %S/draw 3 %t.vs %t.ps | FileCheck %s
 // RUN: weft -fspv-entrypoint-name=main -T vs_6_0 -E Vertex -pack-optimized -O0 %s -Fo %t.vs
 // RUN: weft -fspv-entrypoint-name=main -T ps_6_0 -E Pixel -pack-optimized -O0 %s -Fo %t.ps
-// RUN: %S/draw 3 %t.vs %t.ps | FileCheck %s
+// RUN: LD_LIBRARY_PATH=$WEFT_LAVAPIPE/lib %S/draw 3 %t.vs %t.ps | FileCheck %s
 
 // CHECK: row 0: (0.5 0.5 17 7) (1.5 0.5 27 7) (2.5 0.5 17 7) (-1 -1 -1 -1)
 // CHECK: row 3: (0.5 3.5 17 7) (1.5 3.5 27 7) (2.5 3.5 17 7) (-1 -1 -1 -1)
