@@ -16,7 +16,8 @@
 //   minus(@global)     that variable is subtracted from an input
 //   operation("name")  in place of a variable, the operation that gives each component of an input
 //
-// An input with neither is zero. A port may spell an array or a matrix as a struct, to give each element a variable.
+// An input with neither is zero. A port may spell an array or a matrix as a struct, to give each
+// element a variable.
 
 #ifndef PIPELINE_IR_PORTS_H_
 #define PIPELINE_IR_PORTS_H_

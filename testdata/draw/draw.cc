@@ -27,7 +27,8 @@ namespace {
 constexpr uint32_t kSize = 4;
 constexpr VkFormat kFormat = VK_FORMAT_R32G32B32A32_SFLOAT;
 constexpr std::array kDescriptorTypes = {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
-                                         VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, VK_DESCRIPTOR_TYPE_SAMPLER};
+                                         VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE,
+                                         VK_DESCRIPTOR_TYPE_SAMPLER};
 
 using Pixels = std::array<std::array<std::array<float, 4>, kSize>, kSize>;
 
@@ -78,8 +79,8 @@ class Scene {
     ExitIfFailed(session_.Status());
     Render(target, count);
     session_.Synchronize();
-    WEFT_VK(session_, vkCmdCopyImageToBuffer)(session_.commands, target.handle,
-                                              VK_IMAGE_LAYOUT_GENERAL, copy.handle, 1, &target.whole);
+    WEFT_VK(session_, vkCmdCopyImageToBuffer)(
+        session_.commands, target.handle, VK_IMAGE_LAYOUT_GENERAL, copy.handle, 1, &target.whole);
     ExitIfFailed(session_.Submit());
     Pixels pixels;
     std::memcpy(&pixels, copy.bytes, sizeof(Pixels));
@@ -103,9 +104,10 @@ class Scene {
         .bindingCount = bindings.size(),
         .pBindings = bindings.data()};
     VkDescriptorSetLayout set_layout = WEFT_VK_CREATE(session_, DescriptorSetLayout, set);
-    const VkPipelineLayoutCreateInfo layout = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                               .setLayoutCount = 1,
-                                               .pSetLayouts = &set_layout};
+    const VkPipelineLayoutCreateInfo layout = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+        .setLayoutCount = 1,
+        .pSetLayouts = &set_layout};
     layout_ = WEFT_VK_CREATE(session_, PipelineLayout, layout);
     const VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                              .maxSets = 1,
@@ -216,9 +218,10 @@ class Scene {
                                   .pColorAttachments = &attachment};
     VkCommandBuffer commands = session_.commands;
     WEFT_VK(session_, vkCmdBeginRendering)(commands, &info);
-    WEFT_VK(session_, vkCmdBindPipeline)(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, CreatePipeline());
-    WEFT_VK(session_, vkCmdBindDescriptorSets)(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, 0,
-                                               1, &set_, 0, nullptr);
+    WEFT_VK(session_, vkCmdBindPipeline)(commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
+                                         CreatePipeline());
+    WEFT_VK(session_, vkCmdBindDescriptorSets)(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_,
+                                               0, 1, &set_, 0, nullptr);
     if ((stage_bits_ & VK_SHADER_STAGE_MESH_BIT_EXT) != 0) {
       WEFT_VK(session_, vkCmdDrawMeshTasksEXT)(commands, count, 1, 1);
     } else {
