@@ -126,6 +126,8 @@ bool ExecuteComposite(const Step& step) {
     case Op::OpCopyObject:
     case Op::OpCopyLogical:
     case Op::OpExpectKHR:
+    case Op::OpPtrCastToGeneric:
+    case Op::OpGenericCastToPtr:
     case Op::OpSampledImage:  // every sampler is the same
     case Op::OpImage:
       step.Result().Assign(step.Operand(0));

@@ -210,15 +210,18 @@ void Job::AddParameters() {
   }
   for (unsigned index = 0; it->opcode != Op::OpLabel && it->opcode != Op::OpFunctionEnd; ++it) {
     if (it->opcode != Op::OpFunctionParameter) continue;
-    // What a pointer points to is both given and read back.
-    const Type& type = reflection.types[it->type];
-    const bool is_pointer = type.Is(Op::OpTypePointer);
-    AddResource({.id = it->result,
-                 .name = "arg" + std::to_string(index++),
-                 .kind = VariableKind::kInput,
-                 .type = is_pointer ? type.element : &type,
-                 .writable = is_pointer},
-                0);
+    Variable parameter = {.id = it->result,
+                          .name = "arg" + std::to_string(index++),
+                          .type = &reflection.types[it->type]};
+    parameter.writable = parameter.type->Is(Op::OpTypePointer);
+    if (parameter.writable) parameter.type = parameter.type->element;
+    if (entry_point) {
+      // A kernel's threads share its arguments.
+      parameter.kind =
+          parameter.writable ? VariableKind::kStorageBuffer : VariableKind::kPushConstant;
+      if (parameter.writable) parameter.type = &reflection.types.RuntimeArrayOf(*parameter.type);
+    }
+    AddResource(parameter, 0);
   }
 }
 

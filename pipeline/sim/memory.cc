@@ -109,6 +109,19 @@ void ResetVariable(const Step& step) {
     Store(step, pointer, step.TypeAt(1), step.machine.Value(step.thread, step.Word(1)));
 }
 
+// Padding is copied along, so undefined bytes are no finding here.
+void CopyBytes(const Step& step) {
+  const Cell to = step.Operand(0)[0], from = step.Operand(1)[0];
+  const Type block = {.size = std::min<uint64_t>(step.Operand(2).Unsigned(0), kOutOfBounds)};
+  const auto source = Access(step, from, {&block, OffsetOf(from)}, "reads");
+  const auto target = Access(step, to, {&block, OffsetOf(to)}, "writes");
+  if (!source || !target || block.size == 0) return;
+  std::memmove(target->data, source->data, block.size);
+  for (size_t i = 0; target->undefined && i < block.size; ++i) {
+    target->undefined[i] = source->undefined ? source->undefined[i] : 0;
+  }
+}
+
 // What an atomic instruction leaves in memory, or nothing if the instruction is not one.
 std::optional<uint64_t> Combine(const Step& step, const Row& old) {
   const Row value = step.Operand(3);
@@ -235,6 +248,9 @@ bool ExecuteMemory(const Step& step) {
       Store(step, step.Operand(0)[0], type, value);
       return true;
     }
+    case Op::OpCopyMemorySized:
+      CopyBytes(step);
+      return true;
     case Op::OpAccessChain:
     case Op::OpInBoundsAccessChain:
       AccessChain(step, /*steps_over_whole=*/false);

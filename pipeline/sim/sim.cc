@@ -32,7 +32,9 @@ Size Unflatten(uint64_t index, const Size& size) {
 class Simulation {
  public:
   Simulation(Job& job, const Settings& settings) : job_(job), machine_(job, settings) {
-    machine_.wave_size = job.wave != 0 ? job.wave : job.entry_point ? kDefaultWave : 1;
+    // A kernel has no merge blocks, so lanes of one wave would never meet again.
+    const bool is_shader = job.entry_point && job.entry_point->model != spv::ExecutionModel::Kernel;
+    machine_.wave_size = job.wave != 0 ? job.wave : is_shader ? kDefaultWave : 1;
     if (!job.entry_point) {
       size_ = {machine_.wave_size, 1, 1};
     } else if (job.entry_point->workgroup_size) {
@@ -76,17 +78,22 @@ class Simulation {
     machine_.constants.resize(constants);
 
     Thread none;
-    for (const Instruction& it : job_.module[Section::kGlobals]) {
-      if (it.type != 0 && it.opcode != Op::OpVariable) Evaluate({machine_, none, it});
-    }
+
     for (const Section section : {Section::kGlobals, Section::kFunctions}) {
       for (const Instruction& it : job_.module[section]) {
-        if (it.opcode == Op::OpVariable) machine_.Value(none, it.result)[0] = Allocate(it);
+        if (it.opcode == Op::OpVariable) {
+          machine_.Value(none, it.result)[0] = Allocate(it);
+        } else if (it.type != 0 && section == Section::kGlobals) {
+          Evaluate({machine_, none, it});
+        }
       }
     }
     for (Resource& resource : job_.resources) {
       const Op opcode = machine_.definitions[resource.variable.id].opcode;
-      if (opcode == Op::OpFunction || opcode == Op::OpFunctionParameter) {
+      if (opcode != Op::OpFunction && opcode != Op::OpFunctionParameter) continue;
+      if (job_.entry_point) {
+        AddObject(Object::Home::kResource, resource.variable.id, resource.bytes.size(), &resource);
+      } else {
         AddObject(Object::Home::kThread, resource.variable.id, resource.variable.type->size,
                   &resource);
       }
@@ -110,7 +117,8 @@ class Simulation {
     operation.opcode = static_cast<Op>(step.Word(0));
     operation.operands.erase(operation.operands.begin());
     const Step inner = {machine_, step.thread, operation};
-    if (!ExecuteArithmetic(inner) && !ExecuteComposite(inner)) Unsupported(operation);
+    if (!ExecuteArithmetic(inner) && !ExecuteComposite(inner) && !ExecuteMemory(inner))
+      Unsupported(operation);
   }
 
   void Unsupported(const Instruction& it) {
@@ -184,7 +192,12 @@ class Simulation {
       case NumWorkgroups:
         return {groups_[0], groups_[1], groups_[2]};
       case WorkgroupSize:
+      case EnqueuedWorkgroupSize:
         return {size_[0], size_[1], size_[2]};
+      case GlobalSize:
+        return {groups_[0] * size_[0], groups_[1] * size_[1], groups_[2] * size_[2]};
+      case WorkDim:
+        return {3};
       case SubgroupSize:
         return {lanes};
       case NumSubgroups:
@@ -235,11 +248,16 @@ class Simulation {
         cell.bits = word;
       Store(step, PointerTo(index), type, value);
     }
-    if (variable.opcode != Op::OpFunctionParameter) return;
-    if (input->variable.writable) {
+  }
+
+  void PassArgument(size_t index, Thread& thread) {
+    const Object& object = machine_.objects[index];
+    const Step step = {machine_, thread, machine_.definitions[object.variable]};
+    if (step.at.opcode != Op::OpFunctionParameter) return;
+    if (step.ResultType().Is(Op::OpTypePointer)) {
       step.Result()[0] = PointerTo(index);
     } else {
-      Load(step, PointerTo(index), type, machine_.Value(thread, object.variable));
+      Load(step, PointerTo(index), step.ResultType(), machine_.Value(thread, object.variable));
     }
   }
 
@@ -262,6 +280,7 @@ class Simulation {
             (object.home == Object::Home::kWorkgroup && position == 0)) {
           Initialize(index, wave, thread);
         }
+        PassArgument(index, thread);
       }
     }
     for (Wave& wave : waves_) {

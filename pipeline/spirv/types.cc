@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace weft::spirv {
 namespace {
@@ -20,6 +21,7 @@ void Repeat(Type& type, const Type& element, uint64_t count, uint64_t stride) {
   type.stride = static_cast<uint32_t>(std::max<uint64_t>(stride, 1));
   type.size = type.count * std::max<uint64_t>(type.stride, element.size);
   type.scalars = type.count * element.scalars;
+  type.alignment = element.alignment;
   if (type.IsArray()) return;
   type.width = element.width;
   type.is_signed = element.is_signed;
@@ -34,27 +36,32 @@ uint64_t SizeOf(const Member& member) {
 
 void ReadMembers(Type& type, const Instruction& it, const Types& types, const Annotations& notes) {
   for (uint32_t i = 0; i < it.operands.size(); ++i) {
+    const Type& part = types[it.operands[i]];
+    const uint32_t alignment = notes.Find(type.id, Decoration::CPacked) ? 1 : part.alignment;
     const Member member = {
         .name = std::string(notes.Name(type.id, i)),
-        .type = &types[it.operands[i]],
-        .offset = notes.Find(type.id, Decoration::Offset, i).value_or(type.size),
+        .type = &part,
+        .offset = notes.Find(type.id, Decoration::Offset, i)
+                      .value_or(llvm::alignTo(type.size, alignment)),
         .matrix_stride = notes.Find(type.id, Decoration::MatrixStride, i).value_or(0),
         .row_major = notes.Find(type.id, Decoration::RowMajor, i).has_value(),
         .first_scalar = type.scalars,
     };
     type.size = std::max(type.size, member.offset + SizeOf(member));
     type.scalars += member.type->scalars;
+    type.alignment = std::max(type.alignment, alignment);
     type.members.push_back(member);
   }
+  type.size = llvm::alignTo(type.size, type.alignment);
 }
 
 Type ReadType(const Instruction& it, const Types& types, const Definitions& definitions,
-              const Annotations& notes) {
+              const Annotations& notes, bool is_kernel) {
   Type type = {.opcode = it.opcode, .id = it.result, .name = std::string(notes.Name(it.result))};
   const Type& first = types[OperandAt(it, 0)];
   const auto make_scalar = [&](uint32_t width) {
     type.width = width;
-    type.size = width == 1 ? 4 : width / 8;
+    type.size = width != 1 ? width / 8 : is_kernel ? 1 : 4;
     type.scalars = 1;
   };
   switch (it.opcode) {
@@ -91,6 +98,8 @@ Type ReadType(const Instruction& it, const Types& types, const Definitions& defi
     default:
       make_scalar(64);
   }
+  if (is_kernel && type.width != 0)
+    type.size = type.alignment = llvm::PowerOf2Ceil(std::max<uint64_t>(type.size, 1));
   return type;
 }
 
@@ -179,11 +188,14 @@ llvm::Expected<Types> Types::Read(const Module& module, const Definitions& defin
   types.Add({});
   types.indices_.resize(module.bound);
   std::vector<uint32_t> depths = {0};
+  const bool is_kernel = llvm::any_of(module[Section::kMemoryModel], [](const Instruction& it) {
+    return OperandAt(it, 1) == Word(spv::MemoryModel::OpenCL);
+  });
   // Pointers come first, since a struct may hold a pointer to itself.
   for (const bool pointers : {true, false}) {
     for (const Instruction& it : module[Section::kGlobals]) {
       if (it.result == 0 || it.type != 0 || pointers != (it.opcode == Op::OpTypePointer)) continue;
-      const Type& type = types.Add(ReadType(it, types, definitions, annotations));
+      const Type& type = types.Add(ReadType(it, types, definitions, annotations, is_kernel));
       const auto depth_of = [&](const Type* part) { return depths[types.indices_[part->id]]; };
       uint32_t depth = type.element ? depth_of(type.element) : 0;
       for (const Member& member : type.members) depth = std::max(depth, depth_of(member.type));

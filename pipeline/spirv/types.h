@@ -64,7 +64,8 @@ struct ImageTraits {
   spv::ImageFormat format = spv::ImageFormat::Unknown;
 };
 
-// Where the module gives no offsets and strides, the parts are packed, and a bool takes four bytes.
+// Where the module gives no offsets and strides, a kernel has OpenCL C's. In a shader the parts are
+// then packed, and a bool takes four bytes.
 // A pointer or an opaque type counts as one scalar of eight bytes.
 struct Type {
   bool Is(spv::Op op) const { return opcode == op; }
@@ -84,6 +85,7 @@ struct Type {
   ImageTraits image;
   uint64_t size = 0;     // in bytes, without a runtime array
   uint64_t scalars = 0;  // likewise
+  uint32_t alignment = 1;
 };
 
 // A part of a value in memory.
