@@ -13,7 +13,14 @@ local function optimizing(options)
 end
 
 return weft.pipeline {
-  weft.when(from_hlsl, {}, { "parse-ir" }),
+  weft.when(from_hlsl, {}, {
+    "parse-ir",
+    -- Clang hands bindings on through constructors and variables.
+    "convergence-tokens",
+    "inline",
+    "promote-variables",
+    "import-resources",
+  }),
   "entry-points",
   "convergence-tokens",
   "flatten-resource-arrays",
@@ -23,6 +30,8 @@ return weft.pipeline {
   -- What legal code needs, at every level.
   weft.when(from_hlsl, {}, { "legalize-memory", "legalize-integers" }),
   "inline",
+  "promote-variables",
+  weft.when(optimizing, { "unroll" }, { weft.pass("unroll", { ["required-only"] = true }) }),
   "promote-variables",
   "legalize-resources",
   "propagate-precise",

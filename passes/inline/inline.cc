@@ -60,7 +60,9 @@ bool IsRoot(const llvm::Function& function) {
     return true;
   }
   if (function.isDiscardableIfUnused()) return function.hasAddressTaken();
-  return !function.hasHiddenVisibility() || function.use_empty() || function.hasAddressTaken();
+  if (!function.hasHiddenVisibility() || function.hasAddressTaken()) return true;
+  // Clang leaves behind the hidden functions that it has inlined.
+  return function.use_empty() && !function.hasFnAttribute(llvm::Attribute::AlwaysInline);
 }
 
 bool IsLegalArgument(llvm::Value* argument) {

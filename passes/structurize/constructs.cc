@@ -37,6 +37,7 @@ using Edges = std::vector<Edge>;
 struct Breakable {
   llvm::BasicBlock* header = nullptr;
   Position next = kEndOfFunction;  // what follows it
+  bool in_choice = false;          // whether it is in a switch or wrapper of the same loop
   Edges breaks = {};
 };
 
@@ -67,6 +68,8 @@ Edges* ExitFor(const Edge& edge, const Scope& scope) {
   const Position nearest = edge.nearest();
   if (scope.loop != nullptr && nearest >= scope.loop->next) return &scope.loop->breaks;
   const bool leaves_choice = scope.choice != nullptr && nearest >= scope.choice->next;
+  // Mesa's drivers lose a `continue` that leaves two switches, so it leaves them one at a time.
+  if (leaves_choice && scope.choice->in_choice) return &scope.choice->breaks;
   if (scope.loop != nullptr && edge.selector == nullptr &&
       nearest == scope.loop->continue_position) {
     // The end of the body is reached through merge blocks, where every driver reconverges.
@@ -206,7 +209,7 @@ class Builder {
   // Puts a statement in `switch (0) { default: ... }`, and moves `start` inside.
   std::optional<Edge> Wrap(Edge& start, const Scope& scope, Statement statement) {
     MakeRoomForMerge(start, scope);
-    Breakable wrapper = {start.from, scope.next};
+    Breakable wrapper = {start.from, scope.next, scope.choice != nullptr};
     llvm::IRBuilder<> builder(start.from);
     builder.SetCurrentDebugLocation(start.location);
     builder.CreateSwitch(builder.getInt32(0), start.from, 0);
@@ -335,7 +338,7 @@ class Builder {
   Step BuildSwitch(Edge& end, Node node, llvm::SwitchInst& old, const Scope& scope) {
     MakeRoomForMerge(end, scope);
     const uint32_t control = SelectionControl(old);
-    Breakable choice = {end.from, scope.next};
+    Breakable choice = {end.from, scope.next, scope.choice != nullptr};
     Scope inner = scope.Inside();
     inner.choice = &choice;
 

@@ -1,0 +1,151 @@
+#include "passes/import_resources/habits.h"
+
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsSPIRV.h"
+#include "llvm/IR/Operator.h"
+#include "passes/import_resources/handles.h"
+#include "passes/import_resources/shapes.h"
+#include "pipeline/ir/decorations.h"
+#include "pipeline/ir/operations.h"
+
+namespace weft::import_resources {
+namespace {
+
+constexpr unsigned kWorkgroupAddressSpace = 3;
+
+llvm::Value* WithoutCast(llvm::Value* pointer) {
+  auto* cast = llvm::dyn_cast<llvm::AddrSpaceCastOperator>(pointer);
+  return cast != nullptr ? cast->getPointerOperand() : pointer;
+}
+
+llvm::Type* PointeeOf(llvm::Value* pointer) {
+  if (auto* variable = llvm::dyn_cast<llvm::AllocaInst>(pointer))
+    return variable->getAllocatedType();
+  if (auto* global = llvm::dyn_cast<llvm::GlobalVariable>(pointer)) return global->getValueType();
+  if (auto* step = llvm::dyn_cast<llvm::GEPOperator>(pointer)) return step->getResultElementType();
+  auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(pointer);
+  if (call == nullptr || call->getIntrinsicID() != llvm::Intrinsic::spv_resource_getpointer)
+    return nullptr;
+  llvm::Type* resource = call->getArgOperand(0)->getType();
+  return IsResourceType(resource) ? resource->getContainedType(0) : nullptr;
+}
+
+// The type of the value of `size` bytes at a pointer, or null.
+llvm::Type* TypeOfSize(llvm::Value* pointer, uint64_t size, const llvm::DataLayout& layout) {
+  llvm::Type* type = PointeeOf(pointer);
+  while (type != nullptr && type->isSized() && layout.getTypeAllocSize(type) != size) {
+    type = type->isAggregateType() && type->getNumContainedTypes() > 0 ? type->getContainedType(0)
+                                                                       : nullptr;
+  }
+  return type != nullptr && Declare(type, layout) ? type : nullptr;
+}
+
+bool CopyAsValue(llvm::MemTransferInst& copy) {
+  const std::optional<llvm::APInt> size = copy.getLengthInBytes();
+  if (!size) return false;
+  llvm::Value* from = WithoutCast(copy.getRawSource());
+  llvm::Value* to = WithoutCast(copy.getRawDest());
+  llvm::Type* type = TypeOfSize(to, size->getLimitedValue(), copy.getDataLayout());
+  if (type == nullptr) type = TypeOfSize(from, size->getLimitedValue(), copy.getDataLayout());
+  if (type == nullptr) return false;
+  llvm::IRBuilder<> builder(&copy);
+  builder.CreateStore(builder.CreateLoad(type, from), to);
+  copy.eraseFromParent();
+  return true;
+}
+
+// GetDimensions stores its stride as 64 bits into a `uint`.
+bool NarrowStride(llvm::StoreInst& store) {
+  auto* value = llvm::dyn_cast<llvm::ConstantInt>(store.getValueOperand());
+  auto* variable = llvm::dyn_cast<llvm::AllocaInst>(store.getPointerOperand());
+  if (value == nullptr || variable == nullptr || !value->getType()->isIntegerTy(64) ||
+      !variable->getAllocatedType()->isIntegerTy(32) || variable->isArrayAllocation()) {
+    return false;
+  }
+  store.setOperand(0, llvm::ConstantInt::get(store.getContext(), value->getValue().trunc(32)));
+  return true;
+}
+
+using Constants = llvm::SmallDenseMap<std::pair<int64_t, llvm::Type*>, llvm::GlobalVariable*, 4>;
+
+// `__spirv_SpecConstant(id, default)`.
+bool LoadSpecializationConstant(llvm::CallInst& call, Constants& constants) {
+  const llvm::Function* callee = call.getCalledFunction();
+  if (callee == nullptr || !callee->getName().starts_with("_Z20__spirv_SpecConstant") ||
+      call.arg_size() != 2) {
+    return false;
+  }
+  llvm::Type* type = call.getType();
+  const std::optional<int64_t> id = ConstantOperand(call, 0);
+  auto* value = llvm::dyn_cast<llvm::Constant>(call.getArgOperand(1));
+  const std::optional<DeclaredType> declared =
+      type->isIntegerTy(1) ? DeclaredType::Scalar(call.getContext(), DeclaredType::Kind::kBool)
+                           : Declare(type, call.getDataLayout());
+  if (!id || value == nullptr || value->getType() != type || !declared || !declared->IsScalar()) {
+    return false;
+  }
+  llvm::GlobalVariable*& global = constants[{*id, type}];
+  if (global == nullptr) {
+    const Attributes attributes = Attributes::Get(call.getContext()).With("vk::constant_id", {*id});
+    global = AddDeclaredGlobal(
+        *call.getModule(),
+        Declaration::Get("constant" + std::to_string(*id), *declared, attributes), type);
+    global->setInitializer(value);
+    global->setExternallyInitialized(true);
+  }
+  call.replaceAllUsesWith(llvm::IRBuilder<>(&call).CreateLoad(type, global));
+  call.eraseFromParent();
+  return true;
+}
+
+// The one wave function that has no intrinsic.
+bool AskForLane(llvm::CallInst& call) {
+  if (call.getCalledOperand()->getName() != "__hlsl_wave_get_lane_index") return false;
+  llvm::IRBuilder<> builder(&call);
+  call.replaceAllUsesWith(
+      CallOperation(builder, "hlsl.wave_lane_index", call.getType(), {}, Effect::kPure));
+  call.eraseFromParent();
+  return true;
+}
+
+bool Respell(llvm::Instruction& instruction, Constants& constants) {
+  if (llvm::isa<llvm::NoAliasScopeDeclInst>(instruction)) {
+    instruction.eraseFromParent();
+    return true;
+  }
+  if (auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&instruction)) return CopyAsValue(*copy);
+  if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) return NarrowStride(*store);
+  auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  return call != nullptr && (LoadSpecializationConstant(*call, constants) || AskForLane(*call));
+}
+
+}  // namespace
+
+bool DropHabits(llvm::Module& module) {
+  bool changed = false;
+  for (llvm::GlobalVariable& global : module.globals()) {
+    if (global.getAddressSpace() == kWorkgroupAddressSpace && global.hasInitializer() &&
+        global.getInitializer()->isNullValue()) {
+      global.setInitializer(llvm::PoisonValue::get(global.getValueType()));
+      changed = true;
+    }
+  }
+  Constants constants;
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& instruction :
+         llvm::make_early_inc_range(llvm::instructions(function))) {
+      changed |= Respell(instruction, constants);
+    }
+  }
+  return changed;
+}
+
+}  // namespace weft::import_resources

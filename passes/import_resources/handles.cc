@@ -1,0 +1,233 @@
+#include "passes/import_resources/handles.h"
+
+#include <string>
+#include <utility>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicsSPIRV.h"
+#include "passes/import_resources/shapes.h"
+#include "pipeline/ir/decorations.h"
+#include "pipeline/ir/operations.h"
+
+namespace weft::import_resources {
+namespace {
+
+using Kind = DeclaredType::Kind;
+using enum spv::ImageFormat;
+
+// Which operand of an intrinsic that makes a handle says what.
+struct Binding {
+  llvm::Intrinsic::ID intrinsic;
+  unsigned set;
+  unsigned number;  // the binding, or for an implicit one its turn
+  bool is_implicit;
+  bool is_counter;  // of the buffer that is operand 0
+};
+
+constexpr Binding kBindings[] = {
+    {llvm::Intrinsic::spv_resource_handlefrombinding, 0, 1, false, false},
+    {llvm::Intrinsic::spv_resource_handlefromimplicitbinding, 1, 0, true, false},
+    {llvm::Intrinsic::spv_resource_counterhandlefrombinding, 1, 2, false, true},
+    {llvm::Intrinsic::spv_resource_counterhandlefromimplicitbinding, 2, 1, true, true},
+};
+// Those of a handle that is not a counter's.
+constexpr unsigned kCountOperand = 2;
+constexpr unsigned kIndexOperand = 3;
+constexpr unsigned kNameOperand = 4;
+
+// The integer parameters of `spirv.Image` and `spirv.VulkanBuffer`.
+enum ImageParameter : uint8_t { kDim, kDepth, kArrayed, kMultisampled, kSampled, kFormat, kCount };
+enum BufferParameter : uint8_t { kStorageClass, kWritable };
+
+const Binding* BindingOf(const llvm::Value* value) {
+  const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(value);
+  if (call == nullptr) return nullptr;
+  const auto* row = llvm::find_if(kBindings, [&](const Binding& binding) {
+    return binding.intrinsic == call->getIntrinsicID();
+  });
+  return row != std::end(kBindings) ? row : nullptr;
+}
+
+// The call that has the name, count and index of a handle, or null.
+llvm::CallBase* MainCall(llvm::CallBase& call) {
+  llvm::Value* main = BindingOf(&call)->is_counter ? call.getArgOperand(0) : &call;
+  const Binding* binding = BindingOf(main);
+  return binding != nullptr && !binding->is_counter ? llvm::cast<llvm::CallBase>(main) : nullptr;
+}
+
+unsigned ComponentsOf(spv::ImageFormat format) {
+  if (llvm::is_contained({R32f, R16f, R32i, R16i, R64i, R32ui, R16ui, R64ui}, format)) return 1;
+  return llvm::is_contained({Rg32f, Rg16f, Rg32i, Rg16i, Rg32ui, Rg16ui}, format) ? 2 : 4;
+}
+
+std::optional<DeclaredType> ImageObject(llvm::TargetExtType& image,
+                                        const llvm::DataLayout& layout) {
+  std::optional<DeclaredType> texel = Declare(image.getTypeParameter(0), layout);
+  if (!texel || !texel->IsScalar() || image.getNumIntParameters() < kCount ||
+      image.getIntParameter(kDim) != static_cast<unsigned>(spv::Dim::Buffer)) {
+    return std::nullopt;
+  }
+  if (image.getName() == "spirv.SignedImage") {
+    texel = DeclaredType::Scalar(image.getContext(), Kind::kInt, texel->width());
+  }
+  const unsigned count =
+      ComponentsOf(static_cast<spv::ImageFormat>(image.getIntParameter(kFormat)));
+  return DeclaredType::Object(image.getIntParameter(kSampled) == 2 ? "RWBuffer" : "Buffer",
+                              count == 1 ? *texel : DeclaredType::Vector(*texel, count));
+}
+
+std::optional<DeclaredType> BufferObject(llvm::TargetExtType& buffer,
+                                         const llvm::DataLayout& layout) {
+  if (buffer.getNumIntParameters() <= kWritable) return std::nullopt;
+  llvm::Type* contents = buffer.getTypeParameter(0);
+  std::string name = buffer.getIntParameter(kWritable) != 0 ? "RW" : "";
+  if (buffer.getIntParameter(kStorageClass) == static_cast<unsigned>(spv::StorageClass::Uniform)) {
+    if (!contents->isStructTy()) return std::nullopt;
+    name = "cbuffer";
+  } else if (contents->isArrayTy() && contents->getArrayElementType()->isIntegerTy(8)) {
+    return DeclaredType::Object(name + "ByteAddressBuffer",
+                                DeclaredType::Scalar(buffer.getContext(), Kind::kVoid));
+  } else {
+    // A counter is a lone integer, which lies as the first of an array does.
+    if (contents->isArrayTy()) contents = contents->getArrayElementType();
+    name += "StructuredBuffer";
+  }
+  const std::optional<DeclaredType> element = Declare(contents, layout);
+  return element ? std::optional(DeclaredType::Object(name, *element)) : std::nullopt;
+}
+
+// Implicit bindings come after the others, in their turn.
+int64_t TurnOf(const llvm::IntrinsicInst* call) {
+  const Binding& binding = *BindingOf(call);
+  return binding.is_implicit ? ConstantOperand(*call, binding.number).value_or(0) : -1;
+}
+
+}  // namespace
+
+bool IsImage(llvm::Type* type) {
+  return AsExtension(type, "spirv.Image") != nullptr ||
+         AsExtension(type, "spirv.SignedImage") != nullptr;
+}
+
+bool IsResourceType(llvm::Type* type) {
+  return type->isTargetExtTy() && type->getNumContainedTypes() == 1 &&
+         (IsImage(type) || AsExtension(type, "spirv.VulkanBuffer") != nullptr);
+}
+
+std::optional<DeclaredType> ObjectType(llvm::Type* type, const llvm::DataLayout& layout) {
+  if (!IsResourceType(type)) return std::nullopt;
+  return (IsImage(type) ? ImageObject : BufferObject)(*llvm::cast<llvm::TargetExtType>(type),
+                                                      layout);
+}
+
+std::optional<int64_t> ConstantOperand(const llvm::CallBase& call, unsigned index) {
+  const auto* value = llvm::dyn_cast<llvm::ConstantInt>(call.getArgOperand(index));
+  return value != nullptr ? value->getValue().trySExtValue() : std::nullopt;
+}
+
+llvm::Value* HandleOf(llvm::IRBuilderBase& builder, llvm::GlobalVariable& resource,
+                      llvm::Value* index) {
+  return CallOperation(builder, kHandleOperation,
+                       Declaration::Of(resource)->type().Innermost().ValueType(),
+                       {&resource, index != nullptr ? index : builder.getInt32(0)}, Effect::kPure);
+}
+
+bool Handles::DeclareResource(llvm::IntrinsicInst& call) {
+  const Binding& binding = *BindingOf(&call);
+  llvm::CallBase* main = MainCall(call);
+  const std::optional<int64_t> set = ConstantOperand(call, binding.set);
+  const std::optional<int64_t> number = ConstantOperand(call, binding.number);
+  const std::optional<int64_t> count = main ? ConstantOperand(*main, kCountOperand) : std::nullopt;
+  if (!set || !number || !count) {
+    unit_.Error(call,
+                "a resource's binding must be constant: run `inline` and `promote-variables`");
+    return false;
+  }
+  llvm::GlobalVariable*& global = by_binding_[{binding.intrinsic, *set, *number, call.getType()}];
+  if (global == nullptr) {
+    std::optional<DeclaredType> type = ObjectType(call.getType(), call.getDataLayout());
+    if (*count != 1) type = DeclaredType::Array(*type, std::max<int64_t>(*count, 0));
+    Attributes attributes = Attributes::Get(call.getContext());
+    attributes = binding.is_implicit ? attributes.With("register", {"", -1, *set})
+                                     : attributes.With("vk::binding", {*number, *set});
+    auto* extension = llvm::cast<llvm::TargetExtType>(call.getType());
+    if (IsImage(extension) && extension->getIntParameter(kFormat) == 0) {
+      attributes = attributes.With("vk::image_format", {"unknown"});
+    }
+    llvm::StringRef name = "resource";
+    llvm::getConstantStringInfo(main->getArgOperand(kNameOperand), name);
+    const std::string prefix = binding.is_counter ? "counter.var." : "";
+    global = AddDeclaredGlobal(*unit_.ir, Declaration::Get(prefix + name.str(), *type, attributes),
+                               type->ValueType());
+  }
+  resources_[&call] = global;
+  return true;
+}
+
+// A function that stays a function finds its resources in variables that the entry point sets.
+void Handles::NoteVariables(llvm::ArrayRef<llvm::Instruction*> handles) {
+  for (llvm::Instruction* handle : handles) {
+    llvm::GlobalVariable* resource = resources_.lookup(handle);
+    if (resource != nullptr && Declaration::Of(*resource)->type().Is(Kind::kArray))
+      resource = nullptr;
+    for (llvm::User* user : handle->users()) {
+      auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
+      if (store == nullptr || !llvm::isa<llvm::Constant>(store->getPointerOperand())) continue;
+      const auto [held, is_new] = held_.try_emplace(store->getPointerOperand(), resource);
+      if (held->second != resource) held->second = nullptr;
+    }
+  }
+}
+
+// Leaves the operands of a phi or select for later.
+llvm::Value* Handles::Convert(llvm::Instruction& handle) {
+  llvm::IRBuilder<> builder(&handle);
+  if (llvm::GlobalVariable* resource = resources_.lookup(&handle)) {
+    return HandleOf(builder, *resource,
+                    MainCall(llvm::cast<llvm::CallBase>(handle))->getArgOperand(kIndexOperand));
+  }
+  if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&handle)) {
+    llvm::GlobalVariable* resource = HeldBy(load->getPointerOperand());
+    return resource != nullptr ? HandleOf(builder, *resource) : nullptr;
+  }
+  if (!llvm::isa<llvm::PHINode, llvm::SelectInst>(handle)) return nullptr;
+  llvm::Instruction* copy = builder.Insert(handle.clone());
+  copy->mutateType(ObjectType(handle.getType(), handle.getDataLayout())->ValueType());
+  return copy;
+}
+
+bool Handles::Import(llvm::ArrayRef<llvm::Instruction*> handles) {
+  llvm::SmallVector<llvm::IntrinsicInst*, 8> bindings;
+  for (llvm::Instruction* handle : handles) {
+    if (!ObjectType(handle->getType(), handle->getDataLayout())) {
+      unit_.Error(*handle, "this type of resource is not supported");
+      return false;
+    }
+    if (BindingOf(handle) != nullptr) bindings.push_back(llvm::cast<llvm::IntrinsicInst>(handle));
+  }
+  llvm::stable_sort(bindings, [](auto* a, auto* b) { return TurnOf(a) < TurnOf(b); });
+  for (llvm::IntrinsicInst* call : bindings) {
+    if (!DeclareResource(*call)) return false;
+  }
+  NoteVariables(handles);
+  for (llvm::Instruction* handle : handles) {
+    if ((converted_[handle] = Convert(*handle)) != nullptr) continue;
+    unit_.Error(*handle, "cannot tell which resource this is");
+    return false;
+  }
+  for (llvm::Instruction* handle : handles) {
+    for (llvm::Use& use : llvm::cast<llvm::Instruction>(converted_[handle])->operands()) {
+      if (IsResourceType(use->getType())) use.set(Of(use.get()));
+    }
+  }
+  return true;
+}
+
+llvm::Value* Handles::Of(llvm::Value* handle) const {
+  if (llvm::Value* converted = converted_.lookup(handle)) return converted;
+  return llvm::PoisonValue::get(
+      ObjectType(handle->getType(), unit_.ir->getDataLayout())->ValueType());
+}
+
+}  // namespace weft::import_resources

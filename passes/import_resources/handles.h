@@ -1,0 +1,60 @@
+// Declares a resource for each binding that Clang's IR makes a handle from.
+
+#ifndef PASSES_IMPORT_RESOURCES_HANDLES_H_
+#define PASSES_IMPORT_RESOURCES_HANDLES_H_
+
+#include <map>
+#include <optional>
+#include <tuple>
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "pipeline/ir/declaration.h"
+#include "pipeline/unit.h"
+
+namespace weft::import_resources {
+
+// Whether this is one of Clang's types for buffers and images.
+bool IsResourceType(llvm::Type* type);
+bool IsImage(llvm::Type* type);
+
+// What HLSL calls a resource of that type, if weft has such a one.
+std::optional<DeclaredType> ObjectType(llvm::Type* type, const llvm::DataLayout& layout);
+
+// The integer that an instruction's operand is, or nothing.
+std::optional<int64_t> ConstantOperand(const llvm::CallBase& call, unsigned index);
+
+// `hlsl.handle(@resource, index)`, or of its first element.
+llvm::Value* HandleOf(llvm::IRBuilderBase& builder, llvm::GlobalVariable& resource,
+                      llvm::Value* index = nullptr);
+
+class Handles {
+ public:
+  explicit Handles(Unit& unit) : unit_(unit) {}
+
+  // Declares the resources, in the order in which they take free bindings, and puts weft's handle
+  // next to each of Clang's. Returns false after an error.
+  bool Import(llvm::ArrayRef<llvm::Instruction*> handles);
+
+  llvm::Value* Of(llvm::Value* handle) const;
+  // The resource that a variable always holds, or null.
+  llvm::GlobalVariable* HeldBy(const llvm::Value* variable) const { return held_.lookup(variable); }
+
+ private:
+  using Key = std::tuple<llvm::Intrinsic::ID, int64_t, int64_t, llvm::Type*>;
+
+  bool DeclareResource(llvm::IntrinsicInst& call);
+  void NoteVariables(llvm::ArrayRef<llvm::Instruction*> handles);
+  llvm::Value* Convert(llvm::Instruction& handle);
+
+  Unit& unit_;
+  std::map<Key, llvm::GlobalVariable*> by_binding_;
+  llvm::DenseMap<const llvm::Value*, llvm::GlobalVariable*> resources_;  // by call
+  llvm::DenseMap<const llvm::Value*, llvm::GlobalVariable*> held_;
+  llvm::DenseMap<const llvm::Value*, llvm::Value*> converted_;
+};
+
+}  // namespace weft::import_resources
+
+#endif  // PASSES_IMPORT_RESOURCES_HANDLES_H_

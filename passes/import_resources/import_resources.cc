@@ -1,0 +1,313 @@
+// Brings the resources of Clang's IR for HLSL into the conventions of docs/ir.md, so that they are
+// bound and laid out like those of weft's own front end:
+//
+//   %h = llvm.spv.resource.handlefrombinding(0, 1, 1, 0, "In")      @In, with vk::binding(1, 0)
+//   %p = llvm.spv.resource.getpointer(%h, %i)                   =>  %b =
+//   hlsl.buffer(hlsl.handle(@In)) load i32, ptr addrspace(11) %p load i32, ptr (gep %b, 0, %i)
+//
+// Clang passes bindings through constructors and variables, so `inline` and `promote-variables`
+// come first. Afterwards no `llvm.spv.resource.*` is left, nor any member of a constant buffer.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicsSPIRV.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "passes/import_resources/accesses.h"
+#include "passes/import_resources/habits.h"
+#include "passes/import_resources/handles.h"
+#include "passes/import_resources/shapes.h"
+#include "pipeline/ir/decorations.h"
+#include "pipeline/ir/operations.h"
+#include "pipeline/pass.h"
+#include "pipeline/unit.h"
+
+namespace weft::import_resources {
+namespace {
+
+namespace intrinsic = llvm::Intrinsic;
+
+constexpr unsigned kPushConstantAddressSpace = 13;
+
+bool IsGetPointer(const llvm::Value* value) {
+  const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(value);
+  return call != nullptr && call->getIntrinsicID() == intrinsic::spv_resource_getpointer &&
+         IsResourceType(call->getArgOperand(0)->getType());
+}
+
+llvm::Value* Contents(llvm::IRBuilderBase& builder, llvm::Value* handle) {
+  return CallOperation(builder, kBufferOperation, builder.getPtrTy(), {handle}, Effect::kPure);
+}
+
+class Importer {
+ public:
+  explicit Importer(Unit& unit)
+      : unit_(unit), module_(*unit.ir), layout_(module_.getDataLayout()), handles_(unit) {}
+
+  Outcome Run() {
+    const bool changed = DropHabits(module_);
+    std::vector<llvm::Instruction*> handles;
+    for (llvm::Instruction* instruction : Instructions()) {
+      if (IsResourceType(instruction->getType())) handles.push_back(instruction);
+    }
+    if (!handles_.Import(handles) || !ImportConstantBuffers()) return Outcome::kFailed;
+    if (handles.empty() && members_.empty()) return ChangedIf(changed);
+
+    for (llvm::Instruction* instruction : Instructions()) {
+      if (!Rewrite(*instruction)) return Unsupported(*instruction);
+    }
+    return EraseLeftovers();
+  }
+
+ private:
+  // A global that stands for a constant buffer, or for one of its members.
+  struct Member {
+    llvm::GlobalVariable* buffer;
+    std::optional<unsigned> index;
+  };
+
+  std::vector<llvm::Instruction*> Instructions() const {
+    std::vector<llvm::Instruction*> all;
+    for (llvm::Function& function : module_) {
+      llvm::append_range(all, llvm::make_pointer_range(llvm::instructions(function)));
+    }
+    return all;
+  }
+
+  bool ImportConstantBuffers() {
+    if (llvm::NamedMDNode* buffers = module_.getNamedMetadata("hlsl.cbs")) {
+      for (const llvm::MDNode* buffer : buffers->operands()) ImportMembers(*buffer);
+      buffers->eraseFromParent();
+    }
+    for (llvm::GlobalVariable& global : module_.globals()) {
+      if (global.getAddressSpace() != kPushConstantAddressSpace) continue;
+      const std::optional<DeclaredType> type = Declare(global.getValueType(), layout_);
+      if (!type || !type->Is(DeclaredType::Kind::kStruct)) {
+        unit_.Error(Location{}, "the push constant '" + global.getName() + "' must be a struct");
+        return false;
+      }
+      const DeclaredType object = DeclaredType::Object("ConstantBuffer", *type);
+      const Attributes attributes = Attributes::Get(module_.getContext()).With("vk::push_constant");
+      members_[&global] = {
+          AddDeclaredGlobal(module_, Declaration::Get(global.getName(), object, attributes),
+                            object.ValueType()),
+          std::nullopt};
+    }
+    return true;
+  }
+
+  // `!{ptr @buffer.cb, ptr @member...}` gives the fields their names.
+  void ImportMembers(const llvm::MDNode& list) {
+    const auto global_at = [&](size_t i) {
+      return i < list.getNumOperands()
+                 ? llvm::mdconst::dyn_extract_or_null<llvm::GlobalVariable>(list.getOperand(i))
+                 : nullptr;
+    };
+    llvm::GlobalVariable* variable = global_at(0);
+    llvm::GlobalVariable* buffer = handles_.HeldBy(variable);
+    if (buffer == nullptr || !IsResourceType(variable->getValueType())) return;
+    const Declaration declaration = *Declaration::Of(*buffer);
+    if (declaration.type() != ObjectType(variable->getValueType(), layout_) ||
+        declaration.type().name() != "cbuffer") {
+      return;
+    }
+    auto& record = *llvm::cast<llvm::StructType>(variable->getValueType()->getContainedType(0));
+    const llvm::SmallVector<unsigned, 8> elements = MembersOf(record);
+    const auto offsets = ChosenOffsets(record);
+    llvm::SmallVector<Declaration, 8> fields = declaration.type().element().fields();
+    for (auto [index, field] : llvm::enumerate(fields)) {
+      llvm::GlobalVariable* member = global_at(index + 1);
+      if (member != nullptr && member->getValueType() == record.getElementType(elements[index])) {
+        members_[member] = {buffer, index};
+        field = Declaration::Get(member->getName(), field.type(), field.attributes());
+      }
+      if (offsets[index]) field = field.With("packoffset", {*offsets[index]});
+    }
+    declaration
+        .WithType(declaration.type().WithElement(declaration.type().element().WithFields(fields)))
+        .AttachTo(*buffer);
+  }
+
+  Memory MemoryAt(llvm::IRBuilderBase& builder, llvm::Value* root) const {
+    if (auto* global = llvm::dyn_cast<llvm::GlobalVariable>(root)) {
+      const Member member = members_.lookup(global);
+      return {global->getValueType(), Contents(builder, HandleOf(builder, *member.buffer)),
+              Declaration::Of(*member.buffer)->type().element().ValueType(),
+              member.index ? builder.getInt32(*member.index) : nullptr};
+    }
+    auto* call = llvm::cast<llvm::CallInst>(root);
+    return ElementOf(builder, call->getArgOperand(0), call->getArgOperand(1));
+  }
+
+  // Has no type unless the buffer has such an element.
+  Memory ElementOf(llvm::IRBuilderBase& builder, llvm::Value* handle, llvm::Value* index) const {
+    const std::optional<DeclaredType> object = ObjectType(handle->getType(), layout_);
+    if (!object || !object->name().contains("Buffer") || IsImage(handle->getType())) return {};
+    llvm::Type* element = handle->getType()->getContainedType(0);
+    if (element->isArrayTy()) element = element->getArrayElementType();
+    if (element->isIntegerTy(8)) {
+      element = builder.getInt32Ty();
+      index = builder.CreateLShr(index, 2);
+    }
+    return {element, Contents(builder, handles_.Of(handle)),
+            llvm::ArrayType::get(Declare(element, layout_)->ValueType(), 0), index};
+  }
+
+  Texel TexelOf(llvm::CallBase& call) const {
+    llvm::Value* handle = call.getArgOperand(0);
+    return {llvm::cast<llvm::TargetExtType>(handle->getType()), handles_.Of(handle),
+            call.getArgOperand(1)};
+  }
+
+  static bool Replace(llvm::Instruction& instruction, llvm::Value* value) {
+    if (value == nullptr) return false;
+    instruction.replaceAllUsesWith(value);
+    return Erase(instruction);
+  }
+
+  static bool Erase(llvm::Instruction& instruction) {
+    instruction.eraseFromParent();
+    return true;
+  }
+
+  bool Rewrite(llvm::Instruction& instruction) {
+    if (auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) return RewriteCall(*call);
+    auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
+    if (store != nullptr && IsResourceType(store->getValueOperand()->getType()))
+      return Erase(*store);
+    if (!llvm::isa<llvm::LoadInst, llvm::StoreInst, llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(
+            instruction)) {
+      return true;
+    }
+    llvm::Use& pointer = instruction.getOperandUse(store != nullptr ? 1 : 0);
+    const Address address = AddressOf(pointer.get(), layout_);
+    if (!IsInResource(address)) return true;
+
+    llvm::IRBuilder<> builder(&instruction);
+    const auto access = [&](const auto& place) {
+      if (store != nullptr)
+        return Store(builder, place, address, store->getValueOperand()) && Erase(*store);
+      return llvm::isa<llvm::LoadInst>(instruction) &&
+             Replace(instruction, Load(builder, place, address, instruction.getType()));
+    };
+    if (auto* call = llvm::dyn_cast<llvm::CallInst>(address.root);
+        call != nullptr && IsImage(call->getArgOperand(0)->getType())) {
+      return access(TexelOf(*call));
+    }
+    const Memory memory = MemoryAt(builder, address.root);
+    if (memory.clang_type == nullptr) return false;
+    if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) return access(memory);
+    llvm::Value* typed = PointerTo(builder, memory, address, instruction.getOperand(1)->getType());
+    if (typed == nullptr) return false;
+    pointer.set(typed);
+    return true;
+  }
+
+  bool RewriteCall(llvm::IntrinsicInst& call) {
+    llvm::IRBuilder<> builder(&call);
+    if (call.getIntrinsicID() == intrinsic::spv_resource_nonuniformindex) {
+      return Replace(call, CallOperation(builder, kNonUniformOperation, call.getType(),
+                                         {call.getArgOperand(0)}, Effect::kPure));
+    }
+    if (call.arg_empty() || !ObjectType(call.getArgOperand(0)->getType(), layout_)) return true;
+    const bool is_image = IsImage(call.getArgOperand(0)->getType());
+    switch (call.getIntrinsicID()) {
+      case intrinsic::spv_resource_updatecounter:
+        return Replace(call, StepCounter(builder, call));
+      case intrinsic::spv_resource_getdimensions_x:
+        return Replace(call, Length(builder, call.getArgOperand(0)));
+      case intrinsic::spv_resource_load_typedbuffer:
+        return is_image && Replace(call, Load(builder, TexelOf(call), {}, call.getType()));
+      case intrinsic::spv_resource_store_typedbuffer:
+        return is_image && Store(builder, TexelOf(call), {}, call.getArgOperand(2)) && Erase(call);
+      default:
+        return true;
+    }
+  }
+
+  // Gives the value before an increment, and after a decrement.
+  llvm::Value* StepCounter(llvm::IRBuilderBase& builder, llvm::CallBase& call) const {
+    const Memory counter = ElementOf(builder, call.getArgOperand(0), builder.getInt32(0));
+    const std::optional<int64_t> step = ConstantOperand(call, 1);
+    if (!step || counter.clang_type != builder.getInt32Ty()) return nullptr;
+    llvm::Value* amount = builder.getInt32(static_cast<uint32_t>(*step));
+    llvm::Value* before = CallOperation(
+        builder, "hlsl.atomic_add", builder.getInt32Ty(),
+        {PointerTo(builder, counter, {}, counter.clang_type), amount}, Effect::kWrites);
+    return *step < 0 ? builder.CreateAdd(before, amount) : before;
+  }
+
+  llvm::Value* Length(llvm::IRBuilderBase& builder, llvm::Value* handle) const {
+    const llvm::StringRef kind = ObjectType(handle->getType(), layout_)->name();
+    if (kind == "cbuffer") return nullptr;
+    llvm::Value* length = CallOperation(
+        builder, IsImage(handle->getType()) ? "hlsl.image_size" : "hlsl.buffer_length",
+        builder.getInt32Ty(), {handles_.Of(handle)}, Effect::kLooksUp);
+    return kind.ends_with("ByteAddressBuffer") ? builder.CreateShl(length, 2) : length;
+  }
+
+  // Clang's handles and its pointers into buffers must now be used by nothing but each other.
+  Outcome EraseLeftovers() {
+    std::vector<llvm::Instruction*> leftovers;
+    const auto is_leftover = [&](llvm::Value* value) {
+      if (IsResourceType(value->getType())) return true;
+      return value->getType()->isPointerTy() && IsInResource(AddressOf(value, layout_));
+    };
+    for (llvm::Instruction* instruction : Instructions()) {
+      if (is_leftover(instruction)) {
+        leftovers.push_back(instruction);
+      } else if (llvm::any_of(instruction->operand_values(), is_leftover)) {
+        return Unsupported(*instruction);
+      }
+    }
+    llvm::SmallVector<llvm::WeakTrackingVH, 32> operands;
+    for (llvm::Instruction* instruction : leftovers) {
+      llvm::append_range(operands, instruction->operand_values());
+      instruction->dropAllReferences();
+    }
+    for (llvm::Instruction* instruction : leftovers) instruction->eraseFromParent();
+    llvm::RecursivelyDeleteTriviallyDeadInstructionsPermissive(operands);
+
+    for (llvm::GlobalVariable& global : llvm::make_early_inc_range(module_.globals())) {
+      global.removeDeadConstantUsers();
+      if (global.use_empty() && !Declaration::Of(global)) global.eraseFromParent();
+    }
+    return Outcome::kChanged;
+  }
+
+  bool IsInResource(const Address& address) const {
+    return IsGetPointer(address.root) ||
+           members_.contains(llvm::dyn_cast<llvm::GlobalVariable>(address.root));
+  }
+
+  Outcome Unsupported(const llvm::Instruction& instruction) const {
+    return unit_.Error(instruction, "this use of a resource is not supported");
+  }
+
+  Unit& unit_;
+  llvm::Module& module_;
+  const llvm::DataLayout& layout_;
+  Handles handles_;
+  llvm::SmallMapVector<llvm::GlobalVariable*, Member, 8> members_;
+};
+
+Outcome Run(Unit& unit, const PassArguments& /*arguments*/) { return Importer(unit).Run(); }
+
+}  // namespace
+}  // namespace weft::import_resources
+
+namespace weft::passes {
+
+const Pass& ImportResources() {
+  static constexpr Pass kPass = {
+      .name = "import-resources",
+      .summary = "Declare the resources of Clang's IR, and give their accesses typed paths",
+      .invalidates = {Property::kDispatched},
+      .run = import_resources::Run};
+  return kPass;
+}
+
+}  // namespace weft::passes

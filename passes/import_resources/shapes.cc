@@ -1,0 +1,122 @@
+#include "passes/import_resources/shapes.h"
+
+#include <string>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace weft::import_resources {
+namespace {
+
+using Kind = DeclaredType::Kind;
+
+constexpr unsigned kMaxDepth = 64;
+constexpr uint64_t kRegisterBytes = 16;
+
+llvm::TargetExtType* AsPadding(llvm::Type* type) { return AsExtension(type, "spirv.Padding"); }
+
+// The two halves of a literal struct of two.
+llvm::ArrayRef<llvm::Type*> AsPair(llvm::Type* type) {
+  auto* record = llvm::dyn_cast<llvm::StructType>(type);
+  if (record == nullptr || !record->isLiteral() || record->getNumElements() != 2) return {};
+  return record->elements();
+}
+
+llvm::Type* Unpadded(llvm::Type* type) {
+  const llvm::ArrayRef<llvm::Type*> pair = AsPair(type);
+  return !pair.empty() && AsPadding(pair[1]) != nullptr ? pair[0] : type;
+}
+
+// As Direct3D counts, with twelve bytes for a vector of three.
+uint64_t PackedSize(llvm::Type* type) {
+  if (llvm::TargetExtType* padding = AsPadding(type)) return padding->getIntParameter(0);
+  if (type->isArrayTy())
+    return type->getArrayNumElements() * PackedSize(type->getArrayElementType());
+  if (!type->isStructTy()) return type->getPrimitiveSizeInBits() / 8;
+  uint64_t size = 0;
+  for (llvm::Type* element : type->subtypes()) size += PackedSize(element);
+  return size;
+}
+
+std::optional<DeclaredType> Declare(llvm::Type* type, const llvm::DataLayout& layout,
+                                    unsigned depth) {
+  llvm::LLVMContext& context = type->getContext();
+  if (depth > kMaxDepth || !type->isSized() || type->isScalableTy()) return std::nullopt;
+  if (type->isIntegerTy() || type->isHalfTy() || type->isFloatTy() || type->isDoubleTy()) {
+    const unsigned width = type->getScalarSizeInBits();
+    if (!llvm::is_contained({16U, 32U, 64U}, width)) return std::nullopt;
+    return DeclaredType::Scalar(context, type->isIntegerTy() ? Kind::kUint : Kind::kFloat, width);
+  }
+  if (const std::optional<Sequence> sequence = AsSequence(type, layout)) {
+    const std::optional<DeclaredType> element = Declare(sequence->element, layout, depth + 1);
+    if (!element || sequence->count == 0 || sequence->count > UINT32_MAX) return std::nullopt;
+    const bool is_vector = type->isVectorTy() && sequence->count > 1 && sequence->count <= 4;
+    return (is_vector ? DeclaredType::Vector : DeclaredType::Array)(*element, sequence->count);
+  }
+  auto* record = llvm::dyn_cast<llvm::StructType>(type);
+  if (record == nullptr) return std::nullopt;
+  llvm::SmallVector<Declaration, 8> fields;
+  for (const unsigned index : MembersOf(*record)) {
+    const std::optional<DeclaredType> field =
+        Declare(record->getElementType(index), layout, depth + 1);
+    if (!field) return std::nullopt;
+    fields.push_back(
+        Declaration::Get("m" + std::to_string(fields.size()), *field, Attributes::Get(context)));
+  }
+  llvm::StringRef name = record->hasName() ? record->getName() : "";
+  name.consume_front("struct.");
+  return DeclaredType::Struct(context, name, fields);
+}
+
+}  // namespace
+
+llvm::TargetExtType* AsExtension(llvm::Type* type, llvm::StringRef name) {
+  auto* extension = llvm::dyn_cast<llvm::TargetExtType>(type);
+  return extension != nullptr && extension->getName() == name ? extension : nullptr;
+}
+
+std::optional<Sequence> AsSequence(llvm::Type* type, const llvm::DataLayout& layout) {
+  if (auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type)) {
+    llvm::Type* element = vector->getElementType();
+    return Sequence{element, vector->getNumElements(), layout.getTypeAllocSize(element)};
+  }
+  const llvm::ArrayRef<llvm::Type*> pair = AsPair(type);
+  llvm::Type* array = pair.empty() ? type : pair[0];
+  if (!array->isArrayTy()) return std::nullopt;
+  llvm::Type* padded = array->getArrayElementType();
+  if (!pair.empty() && (padded == pair[1] || Unpadded(padded) != pair[1])) return std::nullopt;
+  return Sequence{Unpadded(padded), array->getArrayNumElements() + (pair.empty() ? 0 : 1),
+                  layout.getTypeAllocSize(padded)};
+}
+
+llvm::SmallVector<unsigned, 8> MembersOf(llvm::StructType& record) {
+  llvm::SmallVector<unsigned, 8> members;
+  for (unsigned i = 0; i < record.getNumElements(); ++i) {
+    if (AsPadding(record.getElementType(i)) == nullptr) members.push_back(i);
+  }
+  return members;
+}
+
+std::optional<DeclaredType> Declare(llvm::Type* type, const llvm::DataLayout& layout) {
+  return Declare(type, layout, 0);
+}
+
+llvm::SmallVector<std::optional<uint64_t>, 8> ChosenOffsets(llvm::StructType& record) {
+  llvm::SmallVector<std::optional<uint64_t>, 8> offsets;
+  uint64_t offset = 0;
+  uint64_t end = 0;  // of the member before
+  for (llvm::Type* type : record.elements()) {
+    const uint64_t size = PackedSize(type);
+    if (AsPadding(type) == nullptr) {
+      const bool fits = !type->isAggregateType() && end % kRegisterBytes + size <= kRegisterBytes;
+      const uint64_t natural =
+          llvm::alignTo(end, fits ? type->getScalarSizeInBits() / 8 : kRegisterBytes);
+      offsets.push_back(offset == natural ? std::nullopt : std::optional(offset));
+      end = offset + size;
+    }
+    offset += size;
+  }
+  return offsets;
+}
+
+}  // namespace weft::import_resources

@@ -1,0 +1,40 @@
+// Reads the HLSL type out of the LLVM type that Clang gives memory in a buffer. In a constant
+// buffer, that has `spirv.Padding` between members, and an array is a struct of its padded elements
+// and its last one.
+
+#ifndef PASSES_IMPORT_RESOURCES_SHAPES_H_
+#define PASSES_IMPORT_RESOURCES_SHAPES_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/IR/DataLayout.h"
+#include "llvm/IR/DerivedTypes.h"
+#include "pipeline/ir/declaration.h"
+
+namespace weft::import_resources {
+
+// Whether `type` is `target("name", ...)`.
+llvm::TargetExtType* AsExtension(llvm::Type* type, llvm::StringRef name);
+
+// An array or a vector. The stride is LLVM's, which is only good for reading addresses.
+struct Sequence {
+  llvm::Type* element;
+  uint64_t count;
+  uint64_t stride;
+};
+std::optional<Sequence> AsSequence(llvm::Type* type, const llvm::DataLayout& layout);
+
+// The indices of a struct's elements other than padding.
+llvm::SmallVector<unsigned, 8> MembersOf(llvm::StructType& record);
+
+// Nothing if a buffer cannot hold it.
+std::optional<DeclaredType> Declare(llvm::Type* type, const llvm::DataLayout& layout);
+
+// For each member of a constant buffer, its offset if `packoffset` must have put it there.
+llvm::SmallVector<std::optional<uint64_t>, 8> ChosenOffsets(llvm::StructType& record);
+
+}  // namespace weft::import_resources
+
+#endif  // PASSES_IMPORT_RESOURCES_SHAPES_H_

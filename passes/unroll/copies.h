@@ -1,0 +1,20 @@
+// Replaces a loop by copies of its iterations. The whole convergence region is copied, so a wave
+// operation before a `break` still runs once for each iteration. The old blocks become unreachable.
+
+#ifndef PASSES_UNROLL_COPIES_H_
+#define PASSES_UNROLL_COPIES_H_
+
+#include "passes/unroll/iteration.h"
+#include "pipeline/analysis/spills.h"
+
+namespace weft {
+
+// Constants must end the loop.
+void UnrollFully(const LoopBody& body, Spills& spills);
+
+// Leaves a loop whose iteration is `count` of the old ones, each with its exits.
+void UnrollPartly(const LoopBody& body, unsigned count, Spills& spills);
+
+}  // namespace weft
+
+#endif  // PASSES_UNROLL_COPIES_H_
