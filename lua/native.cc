@@ -5,7 +5,10 @@
 #include <vector>
 
 #include "lua/interpreter.h"
+#include "lua/ir_handles.h"
+#include "lua/jobs.h"
 #include "lua/resolve.h"
+#include "lua/spirv_handles.h"
 #include "lua/unit_handle.h"
 #include "passes/registry.h"
 #include "pipeline/debug/watch.h"
@@ -120,11 +123,32 @@ std::vector<Record> Passes(Call&) {
   return passes;
 }
 
+// For each class, whether each member is a "field" or a "method".
+Record Classes(Call&) {
+  Record classes;
+  for (const Class* type :
+       {&UnitHandle::Descriptor(), &OptionsHandle::Descriptor(), &FunctionHandle::Descriptor(),
+        &BlockHandle::Descriptor(), &InstructionHandle::Descriptor(), &ValueHandle::Descriptor(),
+        &SpirvHandle::Descriptor(), &ResultHandle::Descriptor()}) {
+    Record members;
+    for (const Member& member : type->members) {
+      members.push_back({member.name, member.is_field ? "field" : "method"});
+    }
+    classes.push_back({type->name, members});
+  }
+  return classes;
+}
+
 constexpr Member kFunctions[] = {
-    Method<Complaints>("complaints"), Method<RaiseAtScript>("fail"),
-    Method<Labels>("labels"),         Method<Log>("log"),
-    Method<Passes>("passes"),         Method<Run>("run"),
-    Method<Suggest>("suggest"),       Method<Validate>("validate"),
+    Method<Classes>("classes"),
+    Method<Complaints>("complaints"),
+    Method<RaiseAtScript>("fail"),
+    Method<Labels>("labels"),
+    Method<Log>("log"),
+    Method<Passes>("passes"),
+    Method<Run>("run"),
+    Method<Suggest>("suggest"),
+    Method<Validate>("validate"),
 };
 
 }  // namespace

@@ -4,13 +4,19 @@
 #include <utility>
 
 #include "llvm/Support/Path.h"
+#include "lua/ir_handles.h"
+#include "lua/jobs.h"
+#include "lua/spirv_handles.h"
 #include "pipeline/debug/diff.h"
+#include "pipeline/debug/listing.h"
 #include "pipeline/files.h"
+#include "pipeline/ir/declaration.h"
 #include "pipeline/load.h"
 #include "pipeline/properties.h"
 #include "pipeline/read_ir.h"
 #include "pipeline/render_diagnostics.h"
 #include "pipeline/saved_unit.h"
+#include "pipeline/spirv/lines.h"
 
 namespace weft::lua {
 namespace {
@@ -43,16 +49,13 @@ std::string Path(Call&, const UnitHandle& self) { return self->files.front().pat
 
 OptionsHandle OptionsOf(Call&, const UnitHandle& self) { return OptionsHandle::Of(*self); }
 
-// A pass that fails may leave a module that cannot even be printed.
-llvm::Error CheckWhole(const UnitHandle& self) { return self.state->CheckEdits(); }
-
 llvm::Expected<std::string> Text(Call&, const UnitHandle& self) {
-  if (llvm::Error error = CheckWhole(self)) return error;
+  if (llvm::Error error = self.state->CheckEdits()) return error;
   return UnitBody(*self);
 }
 
 llvm::Expected<std::string> Serialize(Call&, const UnitHandle& self) {
-  if (llvm::Error error = CheckWhole(self)) return error;
+  if (llvm::Error error = self.state->CheckEdits()) return error;
   return SaveUnit(*self);
 }
 
@@ -73,19 +76,20 @@ llvm::Error Save(Call& call, const UnitHandle& self, StringRef path) {
 }
 
 llvm::Expected<UnitHandle> Clone(Call&, const UnitHandle& self) {
-  if (llvm::Error error = CheckWhole(self)) return error;
+  if (llvm::Error error = self.state->CheckEdits()) return error;
   return UnitHandle::Own(CloneUnit(*self));
 }
 
 llvm::Expected<std::optional<std::string>> Diff(Call&, const UnitHandle& self,
                                                 const UnitHandle& other) {
-  if (llvm::Error error = llvm::joinErrors(CheckWhole(self), CheckWhole(other))) return error;
+  if (llvm::Error error = llvm::joinErrors(self.state->CheckEdits(), other.state->CheckEdits()))
+    return error;
   std::string diff = UnifiedDiff(UnitBody(*self), UnitBody(*other));
   return diff.empty() ? std::nullopt : std::optional(std::move(diff));
 }
 
 llvm::Expected<std::vector<StringRef>> PropertiesOf(Call&, const UnitHandle& self) {
-  if (llvm::Error error = CheckWhole(self)) return error;
+  if (llvm::Error error = self.state->CheckEdits()) return error;
   std::vector<StringRef> names;
   for (const PropertyRow& row : PropertyTable()) {
     if (self->form != Form::kIr || row.verify(*self->ir)) continue;
@@ -122,20 +126,73 @@ std::vector<Record> Timings(Call&, const UnitHandle& self) {
   return records;
 }
 
+llvm::Expected<std::string> Dot(Call&, const UnitHandle& self) {
+  if (llvm::Error error = self.state->CheckEdits()) return error;
+  return ToDot(MakeListing(*self).graphs);
+}
+
+// From an instruction of either kind, a declared global or function, or a location.
+llvm::Expected<Location> ReadPlace(const UnitHandle& unit, Slot at) {
+  Location location = {.file = unit->files.front().path};
+  if (at.type() != LUA_TUSERDATA) {
+    Fields fields(at);
+    fields.Get("file", location.file).Get("line", location.line).Get("column", location.column);
+    if (llvm::Error error = fields.Finish()) return error;
+    return location;
+  }
+  Location found;
+  if (const SpirvHandle* instruction = at.GetIf<SpirvHandle>()) {
+    if (llvm::Error error = instruction->Check()) return error;
+    found = spirv::Locate(instruction->state->unit->spirv, **instruction);
+  } else if (IrRef ref; llvm::Error error = Read(at, ref)) {
+    return error;
+  } else if (const auto* instruction = llvm::dyn_cast<llvm::Instruction>(ref.value)) {
+    found = LocationOf(*instruction);
+  } else if (const auto* global = llvm::dyn_cast<llvm::GlobalObject>(ref.value)) {
+    if (const auto declaration = Declaration::Of(*global)) found = declaration->location();
+  }
+  return found.line != 0 ? found : location;
+}
+
+template <Severity kSeverity>
+llvm::Error Report(Call&, const UnitHandle& self, StringRef message, Slot at,
+                   std::optional<StringRef> flag) {
+  llvm::Expected<Location> location = ReadPlace(self, at);
+  if (!location) return location.takeError();
+  if (kSeverity == Severity::kError) self->Error(*location, message);
+  if (kSeverity == Severity::kWarning) self->Warning(*location, flag.value_or("script"), message);
+  if (kSeverity == Severity::kNote) self->Note(*location, message);
+  return llvm::Error::success();
+}
+
 constexpr Member kMembers[] = {
+    Method<Bindings>("bindings"),
     Method<Bytes>("bytes"),
     Method<Clone>("clone"),
+    Method<Definition>("definition"),
     Method<Diagnostics>("diagnostics"),
     Method<Diff>("diff"),
+    Method<Dispatch>("dispatch"),
+    Method<Dot>("dot"),
+    Method<Report<Severity::kError>>("error"),
     Method<Files>("files"),
+    Method<FindGlobal>("find"),
     Getter<FormName>("form"),
+    Method<Functions>("functions"),
+    Method<Globals>("globals"),
+    Method<Instructions>("instructions"),
+    Method<Report<Severity::kNote>>("note"),
     Getter<OptionsOf>("options"),
     Getter<Path>("path"),
     Method<PropertiesOf>("properties"),
+    Method<Reflect>("reflect"),
     Method<Save>("save"),
     Method<Serialize>("serialize"),
+    Method<Simulate>("simulate"),
+    Method<SpirvInstructions>("spirv"),
     Method<Text>("text"),
     Method<Timings>("timings"),
+    Method<Report<Severity::kWarning>>("warn"),
 };
 
 }  // namespace
@@ -149,10 +206,10 @@ llvm::Error UnitState::CheckEdits() {
   return llvm::Error::success();
 }
 
-void UnitState::ForgetSpirv() {}
-
 bool TimeKeeper::After(const Unit&, const PassRun& run) {
-  state_.timings.push_back({run.label.str(), run.seconds, run.outcome == Outcome::kChanged});
+  state_.timings.push_back(
+      {run.label.str(), run.seconds, run.outcome == Outcome::kChanged, run.step.foreign});
+  state_.ForgetSpirv();
   if (run.outcome != Outcome::kUnchanged) ++state_.edits;
   if (run.outcome != Outcome::kFailed) state_.edits_checked = state_.edits;
   return true;

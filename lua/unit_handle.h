@@ -14,12 +14,14 @@
 
 namespace weft::lua {
 
-struct SpirvPlace;
+struct FlowFacts;
+struct SpirvView;
 
 struct Timing {
   std::string pass;
   double seconds = 0;
   bool changed = false;
+  bool foreign = false;
 };
 
 struct UnitState {
@@ -31,16 +33,15 @@ struct UnitState {
   // Fails if edits have left the IR invalid, since LLVM's analyses and passes may crash on that.
   llvm::Error CheckEdits();
   // Call when passes have run, which may have moved or replaced anything.
-  void ForgetSpirv();
+  void ForgetSpirv() { spirv.reset(); }
 
   Unit* unit = nullptr;  // null once a borrowed unit has gone back
   std::unique_ptr<Unit> owned;
   size_t edits = 0;
   size_t edits_checked = 0;
   std::vector<Timing> timings;
-  // Where each SPIR-V handle points, for insertions and erasures to update.
-  std::vector<std::weak_ptr<SpirvPlace>> spirv_places;
-  bool binary_is_decoded = false;
+  std::shared_ptr<FlowFacts> flow;
+  std::shared_ptr<SpirvView> spirv;
 };
 
 struct UnitHandle {

@@ -1,5 +1,6 @@
 #include "pipeline/debug/watch.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -8,6 +9,9 @@
 #include "llvm/Support/Format.h"
 #include "pipeline/debug/diff.h"
 #include "pipeline/debug/faults.h"
+#include "pipeline/debug/listing.h"
+#include "pipeline/debug/report.h"
+#include "pipeline/files.h"
 #include "pipeline/saved_unit.h"
 
 namespace weft {
@@ -35,6 +39,8 @@ class Printer : public RunObserver {
   bool After(const Unit& unit, const PassRun& run) override {
     if (run.outcome == Outcome::kFailed) return true;
     if (after_.contains(&run.step)) Print("after", run, UnitBody(unit));
+    if (graphs_.contains(&run.step))
+      log_ << ToDot(MakeListing(unit).graphs, "after " + run.Title());
     if (options_.print_changed) PrintChanges(unit, run);
     return true;
   }
@@ -112,14 +118,21 @@ ExitStatus RunAndWatch(Unit& unit, const Steps& steps, PassList known, const Run
     return ExitStatus::kBadUsage;
   }
   Timer timer;
+  Report report;
   std::vector<RunObserver*> all = {&printer};
   if (options.time_passes) all.push_back(&timer);
+  if (!options.report.empty()) all.push_back(&report);
   llvm::append_range(all, observers);
 
   const ExitStatus status = options.catch_faults
                                 ? RunCatchingFaults(unit, steps, known, options, all)
                                 : RunSteps(unit, steps, known, options, all);
   if (options.time_passes) timer.Print(log);
+  if (options.report.empty() || status == ExitStatus::kBadUsage) return status;
+  if (llvm::Error error = WriteFile(options.report, report.Html(unit))) {
+    unit.Error(Location(), llvm::toString(std::move(error)));
+    return std::max(status, ExitStatus::kBadInput);
+  }
   return status;
 }
 

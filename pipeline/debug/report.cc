@@ -1,0 +1,158 @@
+#include "pipeline/debug/report.h"
+
+#include <utility>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Base64.h"
+#include "llvm/Support/Compression.h"
+#include "llvm/Support/JSON.h"
+#include "pipeline/debug/diff.h"
+#include "pipeline/debug/report_page.h"
+#include "pipeline/properties.h"
+#include "pipeline/read_ir.h"
+#include "pipeline/render_diagnostics.h"
+#include "pipeline/spirv/text.h"
+
+namespace weft {
+namespace {
+
+using llvm::StringRef;
+namespace json = llvm::json;
+
+// Above this the data is compressed; below it, it stays searchable.
+constexpr size_t kMaxPlainBytes = 1 << 21;
+
+std::string Utf8(StringRef text) { return json::isUTF8(text) ? text.str() : json::fixUTF8(text); }
+
+std::vector<StringRef> TextsOf(const Listing& listing) {
+  std::vector<StringRef> texts;
+  for (const ListedLine& line : listing.lines) texts.emplace_back(line.text);
+  return texts;
+}
+
+json::Value GraphJson(const ListedGraph& graph) {
+  json::Array blocks;
+  for (const ListedBlock& block : graph.blocks) {
+    blocks.push_back(json::Object{{"name", Utf8(block.name)},
+                                  {"first", block.first_line},
+                                  {"end", block.end_line},
+                                  {"next", block.successors},
+                                  {"merge", block.merge},
+                                  {"continues", block.continue_target},
+                                  {"construct", block.construct},
+                                  {"region", block.region},
+                                  {"loop", block.heads_region}});
+  }
+  return json::Object{{"name", Utf8(graph.name)}, {"blocks", std::move(blocks)}};
+}
+
+// No text of the user's can end the script element, or become markup.
+std::string Packed(StringRef data) {
+  if (data.size() > kMaxPlainBytes) {
+    llvm::SmallVector<uint8_t, 0> compressed;
+    llvm::compression::zlib::compress(llvm::arrayRefFromStringRef(data), compressed);
+    return llvm::encodeBase64(compressed);
+  }
+  return llvm::join(llvm::split(data, '<'), "\\u003c");
+}
+
+StringRef PageFile(StringRef name) {
+  for (const EmbeddedFile& file : ReportPage()) {
+    if (StringRef(file.name).split('/').second == name) return file.contents;
+  }
+  return "";
+}
+
+}  // namespace
+
+unsigned Report::Intern(StringRef text) {
+  const auto [entry, added] = numbers_.try_emplace(text, strings_.size());
+  if (added) strings_.push_back(entry->first());
+  return entry->second;
+}
+
+bool Report::Before(const Unit& unit, const PassRun&) {
+  if (stages_.empty() && unit.form != Form::kSource) AddStage(unit, "input", 0, Outcome::kChanged);
+  return true;
+}
+
+bool Report::After(const Unit& unit, const PassRun& run) {
+  AddStage(unit, run.Title(), run.seconds, run.outcome);
+  return true;
+}
+
+// A stage's rows are four numbers each: a mark, the text, and the source's file and line.
+void Report::AddStage(const Unit& unit, StringRef title, double seconds, Outcome outcome) {
+  llvm::raw_string_ostream stream(stages_.emplace_back());
+  json::OStream out(stream);
+  out.object([&] {
+    out.attribute("title", Utf8(title));
+    out.attribute("ms", seconds * 1e3);
+    out.attribute("form", RowOf(unit.form).name);
+    out.attribute("failed", outcome == Outcome::kFailed);
+    if (outcome != Outcome::kChanged) return;
+
+    Listing listing = MakeListing(unit);
+    const bool comparable =
+        (previous_form_ >= Form::kSpirv) == (unit.form >= Form::kSpirv) && !previous_.lines.empty();
+    const std::vector<StringRef> texts = TextsOf(listing);
+    out.attributeArray("rows", [&] {
+      size_t old_index = 0;
+      for (const auto [mark, index] : DiffLines(comparable ? TextsOf(previous_) : texts, texts)) {
+        ListedLine& line = (mark == '-' ? previous_ : listing).lines[index];
+        // A binary has no lines unless they were asked for, but the same instruction had one.
+        if (mark == ' ' && comparable && unit.form == Form::kBinary && line.location.line == 0) {
+          line.location = previous_.lines[old_index].location;
+        }
+        if (mark != '+') ++old_index;
+        out.value(mark == '-' ? -1 : mark == '+' ? 1 : 0);
+        out.value(Intern(line.text));
+        out.value(Intern(line.location.file));
+        out.value(line.location.line);
+      }
+    });
+    out.attributeArray("graphs", [&] {
+      for (const ListedGraph& graph : listing.graphs) out.value(GraphJson(graph));
+    });
+    previous_ = std::move(listing);
+    previous_form_ = unit.form;
+  });
+}
+
+std::string Report::Html(const Unit& unit) const {
+  std::string data;
+  llvm::raw_string_ostream stream(data);
+  json::OStream out(stream);
+  out.object([&] {
+    out.attribute("command", Utf8(llvm::join(unit.options.arguments, " ")));
+    out.attribute("target", unit.triple.str());
+    out.attribute("diagnostics",
+                  Utf8(RenderDiagnostics(unit.diagnostics, unit.files, {.color = false})));
+    out.attributeArray("files", [&] {
+      for (const auto& [path, text] : unit.files) {
+        const bool is_binary = IsBitcode(text) || spirv::IsBinary(text);
+        out.value(json::Object{{"path", Utf8(path)}, {"text", is_binary ? "" : Utf8(text)}});
+      }
+    });
+    out.attributeArray("strings", [&] {
+      for (const StringRef text : strings_) out.value(Utf8(text));
+    });
+    out.attributeArray("stages", [&] {
+      for (const std::string& stage : stages_) out.rawValue(stage);
+    });
+  });
+
+  // The page names its parts as {{NAME}}.
+  std::string html;
+  for (StringRef rest = PageFile("page.html"); !rest.empty();) {
+    const auto [before, after] = rest.split("{{");
+    const auto [name, tail] = after.split("}}");
+    html += before;
+    html += name == "data" ? Packed(data) : PageFile(name).str();
+    rest = tail;
+  }
+  return html;
+}
+
+}  // namespace weft
