@@ -162,10 +162,12 @@ llvm::Expected<ResultHandle> Simulate(Call&, const UnitHandle& unit, Slot option
 }
 
 llvm::Expected<ResultHandle> Dispatch(Call&, const UnitHandle& unit, Slot options) {
+  device::Settings settings;
   Fields fields(options);
+  fields.Get("device", settings.device).Get("timeout", settings.timeout);
   llvm::Expected<ResultHandle> result = Prepare(unit, fields);
   if (!result) return result;
-  if (llvm::Error error = device::Run(*result->job)) return error;
+  if (llvm::Error error = device::Run(*result->job, settings)) return error;
   return result;
 }
 

@@ -107,7 +107,7 @@ Outcome Run(Unit& unit, StringRef passes) {
   const std::string before = UnitBody(unit);
   llvm::Expected<std::string> after = RunCompanion(passes, before);
   if (!after) return unit.Error(Location(), llvm::toString(after.takeError()));
-  if (*after == before) return Outcome::kUnchanged;
+  if (StringRef(*after).ltrim() == StringRef(before).ltrim()) return Outcome::kUnchanged;
   return ReadIr(unit, ("<the output of " + passes + ">").str(), *after);
 }
 

@@ -3,6 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "pipeline/analysis/verify_flow.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/spirv/operands.h"
 
 namespace weft {
 namespace {
@@ -65,6 +66,26 @@ std::vector<llvm::StringRef> PropertyNames(Properties properties) {
     if (properties.Has(row.property)) names.push_back(row.name);
   }
   return names;
+}
+
+std::optional<std::string> VerifyIds(const spirv::Module& module) {
+  const spirv::Definitions definitions(module);
+  for (const std::vector<spirv::Instruction>& section : module.sections) {
+    for (const spirv::Instruction& instruction : section) {
+      if (instruction.result != 0 && &definitions[instruction.result] != &instruction) {
+        return "%" + std::to_string(instruction.result) + " has two definitions";
+      }
+      spirv::Id missing = definitions[instruction.type].result == 0 ? instruction.type : 0;
+      spirv::ForEachId(instruction, definitions, [&](size_t index) {
+        const spirv::Id id = instruction.operands[index];
+        if (definitions[id].result == 0) missing = id;
+      });
+      if (missing == 0) continue;
+      return std::string(spirv::OpcodeName(instruction.opcode)) + " uses %" +
+             std::to_string(missing) + ", which has no definition";
+    }
+  }
+  return std::nullopt;
 }
 
 llvm::ArrayRef<FormRow> FormTable() { return kForms; }

@@ -11,6 +11,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/IR/Module.h"
 #include "pipeline/pass.h"
+#include "pipeline/spirv/module.h"
 
 namespace weft {
 
@@ -24,6 +25,10 @@ struct PropertyRow {
 
 llvm::ArrayRef<PropertyRow> PropertyTable();
 std::vector<llvm::StringRef> PropertyNames(Properties properties);
+
+// Whether each id has one definition, and none is used without one. The passes on SPIR-V rely on
+// this, and run before the module is complete enough for the validator.
+std::optional<std::string> VerifyIds(const spirv::Module& module);
 
 struct FormRow {
   Form form;

@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "pipeline/properties.h"
 #include "pipeline/read_ir.h"
+#include "pipeline/spirv/validation.h"
 
 namespace weft {
 namespace {
@@ -181,7 +182,20 @@ class Runner {
     unit_.properties.Add(step.provides);
     const bool suspect =
         step.foreign && (outcome == Outcome::kChanged || step.provides != Properties());
-    if (unit_.form == Form::kIr && (suspect || options_.verify_each)) Verify(step);
+    if (!suspect && !options_.verify_each) return;
+    if (unit_.form == Form::kIr) Verify(step);
+    if (const std::optional<std::string> flaw = FlawInSpirv(step)) {
+      Blame(step, "left invalid SPIR-V: " + *flaw);
+    }
+  }
+
+  // A binary from weft's own passes is left to `validate`, which knows the target's rules.
+  std::optional<std::string> FlawInSpirv(const Step& step) const {
+    if (unit_.form == Form::kSpirv) return VerifyIds(unit_.spirv);
+    if (unit_.form != Form::kBinary || !step.foreign || !unit_.options.validate)
+      return std::nullopt;
+    const std::optional<spirv::Violation> violation = spirv::Validate(unit_.binary);
+    return violation ? std::optional(violation->message) : std::nullopt;
   }
 
   void Verify(const Step& step) {

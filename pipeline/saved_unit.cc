@@ -16,6 +16,7 @@
 #include "pipeline/read_ir.h"
 #include "pipeline/source_text.h"
 #include "pipeline/spirv/binary.h"
+#include "pipeline/spirv/renumber.h"
 #include "pipeline/spirv/text.h"
 
 namespace weft {
@@ -26,7 +27,7 @@ using llvm::StringRef;
 constexpr llvm::StringLiteral kOpening = "; weft unit, format ";
 constexpr unsigned kFormat = 1;
 constexpr llvm::StringLiteral kKeys[] = {"form",  "language",  "target", "arguments",
-                                         "after", "remaining", "file"};
+                                         "after", "remaining", "file",   "ids"};
 // The text of the files follows the body: "; text of FILE", then each line behind ";|".
 constexpr llvm::StringLiteral kTextOpening = "\n; text of ";
 constexpr llvm::StringLiteral kLanguageNames[] = {"hlsl", "ir", "spirv"};
@@ -61,12 +62,18 @@ std::vector<std::string> Words(StringRef text) {
   return words;
 }
 
-// Names read better, but only numbers are sure to give the same words back.
-std::string BinaryText(llvm::ArrayRef<uint32_t> words) {
-  std::string text = spirv::Disassemble(words, spirv::IdStyle::kNames);
-  const auto again = llvm::expectedToOptional(spirv::Assemble(text));
-  if (again && llvm::ArrayRef(*again) == words) return text;
-  return spirv::Disassemble(words, spirv::IdStyle::kNumbers);
+std::vector<uint32_t> WordsOf(const Unit& unit) {
+  return unit.form == Form::kBinary ? unit.binary : spirv::Encode(unit.spirv);
+}
+
+// Assembly with names has lost the numbers of its ids. That is no loss where numbering them as
+// `emit` does gives the binary back, or the binary that the instructions would have become.
+bool NamesSuffice(const Unit& unit, StringRef assembly) {
+  const auto words = llvm::expectedToOptional(spirv::Assemble(assembly));
+  const auto module = words ? llvm::expectedToOptional(spirv::Decode(*words)) : std::nullopt;
+  const auto again = module ? spirv::EncodeRenumbered(*module) : std::nullopt;
+  return again &&
+         again == (unit.form == Form::kBinary ? unit.binary : spirv::EncodeRenumbered(unit.spirv));
 }
 
 bool IsText(const SourceFile& file) { return !IsBitcode(file.text) && !spirv::IsBinary(file.text); }
@@ -125,6 +132,8 @@ class Restorer {
       unit_.last_pass = value;
     } else if (key == "remaining") {
       unit_.remaining_passes = value;
+    } else if (key == "ids") {
+      exact_ids_ = value == "exact";
     } else if (key == "file") {
       const std::vector<std::string> words = Words(value);
       if (words.size() != 2 || StringRef(words[1]).getAsInteger(10, sizes_.emplace_back())) {
@@ -180,6 +189,8 @@ class Restorer {
       unit_.files = {{unit_.files.empty() ? path_.str() : unit_.files.front().path, body_.str()}};
     } else if (form_ != Form::kIr) {
       ReadSpirv(unit_, path_, text_, *form_);
+      if (unit_.form != Form::kBinary || exact_ids_) return;
+      if (auto words = spirv::EncodeRenumbered(unit_.spirv)) unit_.binary = std::move(*words);
     } else if (ReadIr(unit_, path_, text_) != Outcome::kFailed) {
       unit_.ir->setTargetTriple(unit_.triple);
       unit_.form = Form::kIr;
@@ -192,6 +203,7 @@ class Restorer {
   unsigned line_ = 1;
   unsigned arguments_line_ = 1;
   std::optional<Form> form_;
+  bool exact_ids_ = false;
   StringRef triple_;
   std::vector<std::string> arguments_;
   std::vector<size_t> sizes_;
@@ -201,8 +213,7 @@ class Restorer {
 }  // namespace
 
 std::string UnitBody(const Unit& unit) {
-  if (unit.form == Form::kBinary) return BinaryText(unit.binary);
-  if (unit.form == Form::kSpirv) return spirv::Disassemble(spirv::Encode(unit.spirv));
+  if (unit.form >= Form::kSpirv) return spirv::Disassemble(WordsOf(unit));
   if (unit.form == Form::kSource) {
     return !unit.files.empty() && IsText(unit.files.front()) ? unit.files.front().text : "";
   }
@@ -227,7 +238,12 @@ std::string SaveUnit(const Unit& unit, Sources sources) {
   for (const SourceFile& file : unit.files) {
     out << "; file: " << Word(file.path) << " " << file.text.size() << "\n";
   }
-  out << "\n" << UnitBody(unit);
+  std::string body = UnitBody(unit);
+  if (unit.form >= Form::kSpirv && !NamesSuffice(unit, body)) {
+    out << "; ids: exact\n";
+    body = spirv::Disassemble(WordsOf(unit), spirv::IdStyle::kNumbers);
+  }
+  out << "\n" << body;
 
   const bool needed = unit.form == Form::kIr && unit.options.debug.source;
   if (unit.form == Form::kSource || (sources == Sources::kIfNeeded && !needed)) return text;

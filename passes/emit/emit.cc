@@ -22,6 +22,7 @@
 #include "pipeline/pass.h"
 #include "pipeline/spirv/binary.h"
 #include "pipeline/spirv/operands.h"
+#include "pipeline/spirv/renumber.h"
 #include "pipeline/unit.h"
 
 namespace weft::passes {
@@ -31,8 +32,6 @@ using spirv::Id;
 using spirv::Instruction;
 using spirv::Section;
 using spv::Op;
-
-constexpr size_t kBoundWord = 3;
 
 // Also drops the strings that only lines used.
 void DropLines(spirv::Module& module) {
@@ -64,45 +63,15 @@ void DropLines(spirv::Module& module) {
   });
 }
 
-// The module's words with new ids, or nothing if some word cannot be told from an id. An id without
-// a definition becomes 0, which the validator reports.
-std::optional<std::vector<uint32_t>> EncodeRenumbered(const spirv::Module& module) {
-  std::vector<Id> numbers(module.bound);
-  Id bound = 1;
-  for (const auto& section : module.sections) {
-    for (const Instruction& it : section) {
-      if (it.result != 0 && it.result < module.bound) numbers[it.result] = bound++;
-    }
-  }
-
-  const spirv::Definitions definitions(module);
-  std::vector<uint32_t> words = spirv::Encode(module);
-  words[kBoundWord] = bound;
-  const auto renumber = [&](uint32_t& id) { id = id < numbers.size() ? numbers[id] : 0; };
-  uint32_t* next = words.data() + spirv::kHeaderWords;
-  for (const auto& section : module.sections) {
-    for (const Instruction& it : section) {
-      ++next;
-      if (it.type != 0) renumber(*next++);
-      if (it.result != 0) renumber(*next++);
-      const size_t explained =
-          spirv::ForEachId(it, definitions, [&](size_t index) { renumber(next[index]); });
-      if (explained != it.operands.size() || !spirv::FindOpcode(it.opcode)) return std::nullopt;
-      next += explained;
-    }
-  }
-  return words;
-}
-
 Outcome Run(Unit& unit, const PassArguments&) {
   if (!CheckLimits(unit, spirv::Definitions(unit.spirv))) return Outcome::kFailed;
   if (!unit.options.debug.line) DropLines(unit.spirv);
 
-  std::optional<std::vector<uint32_t>> words = EncodeRenumbered(unit.spirv);
+  std::optional<std::vector<uint32_t>> words = spirv::EncodeRenumbered(unit.spirv);
   if (!words) words = spirv::Encode(unit.spirv);
-  if ((*words)[kBoundWord] > unit.options.max_id) {
+  if ((*words)[spirv::kBoundWord] > unit.options.max_id) {
     return unit.Error(Location{},
-                      llvm::Twine((*words)[kBoundWord]) + " ids are over the limit of " +
+                      llvm::Twine((*words)[spirv::kBoundWord]) + " ids are over the limit of " +
                           llvm::Twine(unit.options.max_id) + ", which -fspv-max-id sets");
   }
   unit.binary = std::move(*words);
