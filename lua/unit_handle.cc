@@ -120,7 +120,7 @@ std::vector<Record> Diagnostics(Call&, const UnitHandle& self) {
 
 std::vector<Record> Timings(Call&, const UnitHandle& self) {
   std::vector<Record> records;
-  for (const auto& [pass, seconds, changed] : self.state->timings) {
+  for (const auto& [pass, seconds, changed, foreign] : self.state->timings) {
     records.push_back({{"pass", pass}, {"seconds", seconds}, {"changed", changed}});
   }
   return records;
