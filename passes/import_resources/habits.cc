@@ -116,8 +116,18 @@ bool AskForLane(llvm::CallInst& call) {
   return true;
 }
 
+bool IsNote(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
+  return call != nullptr &&
+         llvm::is_contained({llvm::Intrinsic::experimental_noalias_scope_decl,
+                             llvm::Intrinsic::invariant_start, llvm::Intrinsic::invariant_end},
+                            call->getIntrinsicID());
+}
+
 bool Respell(llvm::Instruction& instruction, Constants& constants) {
-  if (llvm::isa<llvm::NoAliasScopeDeclInst>(instruction)) {
+  if (IsNote(instruction)) {
+    if (!instruction.use_empty())
+      instruction.replaceAllUsesWith(llvm::PoisonValue::get(instruction.getType()));
     instruction.eraseFromParent();
     return true;
   }

@@ -6,6 +6,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "passes/import_resources/accesses.h"
 #include "passes/import_resources/shapes.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operations.h"
@@ -165,6 +167,12 @@ bool Handles::DeclareResource(llvm::IntrinsicInst& call) {
   return true;
 }
 
+Handles::Place Handles::PlaceOf(llvm::Value* pointer) const {
+  const Address address = AddressOf(pointer, unit_.ir->getDataLayout());
+  if (!llvm::isa<llvm::GlobalVariable>(address.root) || !address.scaled.empty()) return {};
+  return {address.root, address.offset};
+}
+
 // A function that stays a function finds its resources in variables that the entry point sets.
 void Handles::NoteVariables(llvm::ArrayRef<llvm::Instruction*> handles) {
   for (llvm::Instruction* handle : handles) {
@@ -173,8 +181,9 @@ void Handles::NoteVariables(llvm::ArrayRef<llvm::Instruction*> handles) {
       resource = nullptr;
     for (llvm::User* user : handle->users()) {
       auto* store = llvm::dyn_cast<llvm::StoreInst>(user);
-      if (store == nullptr || !llvm::isa<llvm::Constant>(store->getPointerOperand())) continue;
-      const auto [held, is_new] = held_.try_emplace(store->getPointerOperand(), resource);
+      const Place place = store != nullptr ? PlaceOf(store->getPointerOperand()) : Place();
+      if (place.first == nullptr) continue;
+      const auto [held, is_new] = held_.try_emplace(place, resource);
       if (held->second != resource) held->second = nullptr;
     }
   }
@@ -222,6 +231,14 @@ bool Handles::Import(llvm::ArrayRef<llvm::Instruction*> handles) {
     }
   }
   return true;
+}
+
+void Handles::EraseUnused() {
+  llvm::SmallVector<llvm::WeakTrackingVH, 16> handles(llvm::make_second_range(converted_));
+  llvm::RecursivelyDeleteTriviallyDeadInstructionsPermissive(handles);
+  for (llvm::GlobalVariable* resource : llvm::make_second_range(by_binding_)) {
+    if (resource->use_empty()) resource->eraseFromParent();
+  }
 }
 
 llvm::Value* Handles::Of(llvm::Value* handle) const {

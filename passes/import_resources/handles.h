@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <tuple>
+#include <utility>
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/IRBuilder.h"
@@ -39,11 +40,20 @@ class Handles {
 
   llvm::Value* Of(llvm::Value* handle) const;
   // The resource that a variable always holds, or null.
-  llvm::GlobalVariable* HeldBy(const llvm::Value* variable) const { return held_.lookup(variable); }
+  llvm::GlobalVariable* HeldBy(llvm::Value* variable) const {
+    return held_.lookup(PlaceOf(variable));
+  }
+
+  // Clang may or may not have dropped what nothing uses, so that takes no binding.
+  void EraseUnused();
 
  private:
   using Key = std::tuple<llvm::Intrinsic::ID, int64_t, int64_t, llvm::Type*>;
 
+  // A global and an offset in it; no global for any other address.
+  using Place = std::pair<const llvm::Value*, int64_t>;
+
+  Place PlaceOf(llvm::Value* pointer) const;
   bool DeclareResource(llvm::IntrinsicInst& call);
   void NoteVariables(llvm::ArrayRef<llvm::Instruction*> handles);
   llvm::Value* Convert(llvm::Instruction& handle);
@@ -51,7 +61,7 @@ class Handles {
   Unit& unit_;
   std::map<Key, llvm::GlobalVariable*> by_binding_;
   llvm::DenseMap<const llvm::Value*, llvm::GlobalVariable*> resources_;  // by call
-  llvm::DenseMap<const llvm::Value*, llvm::GlobalVariable*> held_;
+  llvm::DenseMap<Place, llvm::GlobalVariable*> held_;
   llvm::DenseMap<const llvm::Value*, llvm::Value*> converted_;
 };
 

@@ -107,7 +107,7 @@ class Importer {
                  : nullptr;
     };
     llvm::GlobalVariable* variable = global_at(0);
-    llvm::GlobalVariable* buffer = handles_.HeldBy(variable);
+    llvm::GlobalVariable* buffer = variable != nullptr ? handles_.HeldBy(variable) : nullptr;
     if (buffer == nullptr || !IsResourceType(variable->getValueType())) return;
     const Declaration declaration = *Declaration::Of(*buffer);
     if (declaration.type() != ObjectType(variable->getValueType(), layout_) ||
@@ -269,6 +269,7 @@ class Importer {
       instruction->dropAllReferences();
     }
     for (llvm::Instruction* instruction : leftovers) instruction->eraseFromParent();
+    handles_.EraseUnused();
     llvm::RecursivelyDeleteTriviallyDeadInstructionsPermissive(operands);
 
     for (llvm::GlobalVariable& global : llvm::make_early_inc_range(module_.globals())) {

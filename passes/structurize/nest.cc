@@ -201,19 +201,23 @@ void Nest::CheckReach(Node from, Node to) {
   const bool leaves_loop = regions_.region(from) != level;
   const Surroundings& around = surroundings_[start];
   Position next = leaves_loop ? around.after_loop : around.after_branch;
+  Node left = leaves_loop ? start : kNoNode;  // the outermost loop or switch
   for (Node choice = !leaves_loop && IsSwitch(start) ? start : around.in_switch;
        next != target.position && choice != kNoNode &&
        surroundings_[choice].after_branch <= target.position;
        choice = surroundings_[choice].in_switch) {
     next = surroundings_[choice].after_branch;
+    left = choice;
   }
 
   const bool is_next = next == target.position;
   const bool leaves_loops = leaves_loop && regions_.region(from) != start;
   if ((!is_next || leaves_loops) && IsSharedReturn(graph_, to)) far_returns_.emplace_back(from, to);
-  // After a loop there is a flag either way, and one test of it is less than a wrapper.
-  if (is_next || (leaves_loop && (target.parent == start || around.after == target.position)))
+  if (is_next) return;
+  // After a loop or switch there is a flag either way, and one test of it is less than a wrapper.
+  if (left != kNoNode && (target.parent == left || surroundings_[left].after == target.position)) {
     return;
+  }
   Place& parent = places_[target.parent];
   Labels& labels = target.role == Role::kLabel ? parent.labels : parent.followers;
   if (labels.nodes.back() == to) labels.wrapped = true;

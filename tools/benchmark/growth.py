@@ -1,0 +1,136 @@
+"""Measures how weft's time, memory and output grow with ten times the control flow.
+
+Each program is compiled with -Vd at two sizes, and its outputs are validated once, outside the
+timing. The status is 1 if any grows by more than the limits.
+"""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from testdata.control_flow import graphs, shaders
+from tools.benchmark.benchmark import Cost, measure
+
+MOST_TIME, MOST_MEMORY, MOST_OUTPUT = 15, 15, 12
+MIX = "h = h * 31 + WaveActiveSum(x);"
+
+
+def test(n: int) -> str:
+    return f"(h + {n}) * x > {n * 429497 % 2**32}u"
+
+
+def function(body: str, before: str = "") -> str:
+    return f"{before}\nexport uint f(uint x) {{\nuint h = x;\n{body}\nreturn h;\n}}\n"
+
+
+def each(count: int, line: Callable[[int], str]) -> str:
+    return "\n".join(map(line, range(count)))
+
+
+def in_loop(body: str) -> str:
+    return f"for (uint i = 0; i < x; ++i) {{\n{body}\n}}"
+
+
+def nest(depth: int, opening: Callable[[int], str]) -> str:
+    return function(each(depth, opening) + f"{MIX} }}\n" * depth)
+
+
+def inlined(body: str) -> str:
+    return function(
+        f"h = g(x, h); {MIX}", f"static uint g(uint x, uint h) {{\n{body}\nreturn h; }}"
+    )
+
+
+def ladder(count: int) -> str:
+    """Each block leads to the next two, so all are joins that the entry dominates."""
+    blocks = [graphs.HEAD, "define i32 @f(i32 %h0) {", "b0: br label %b1"]
+    for n in range(1, count + 3):
+        edges = [f"[ %h{m}, %b{m} ]" for m in (n - 2, n - 1) if 0 < m <= count or m == n - 1 == 0]
+        blocks += [f"b{n}:", f"%in{n} = phi i32 {', '.join(edges)}", f"%h{n} = mul i32 %in{n}, 31"]
+        branch = f"%c{n} = icmp ult i32 %h{n}, {n}\nbr i1 %c{n}, label %b{n + 1}, label %b{n + 2}"
+        blocks.append(branch if n <= count else f"ret i32 %h{n}")
+    return "\n".join([*blocks, "}"])
+
+
+# The smaller size of each program, and how to make it.
+PROGRAMS: dict[str, tuple[int, Callable[[int], str]]] = {
+    "reducible graph": (1000, lambda n: graphs.generate(1, n, reducible=True, waves=True)),
+    "irreducible graph": (1000, lambda n: graphs.generate(1, n, reducible=False, waves=False)),
+    "ladder": (1000, ladder),
+    "statements": (1000, lambda n: shaders.generate(1, n)[0]),
+    "nested ifs": (20, lambda n: nest(n, lambda k: f"if ({test(k)}) {{")),
+    "nested loops": (20, lambda n: nest(n, lambda k: f"while ({test(k)}) {{")),
+    "else ifs": (50, lambda n: function(each(n, lambda k: f"if ({test(k)}) {MIX} else") + " ++h;")),
+    "cases": (
+        100,
+        lambda n: function(f"switch (x) {{ {each(n, lambda k: f'case {k}: {MIX} break;')} }}"),
+    ),
+    "cases that fall through": (
+        100,
+        lambda n: function(f"switch (x) {{ {each(n, lambda k: f'case {k}: {MIX}')} }}"),
+    ),
+    "diamonds in a loop": (
+        200,
+        lambda n: function(in_loop(each(n, lambda k: f"if ({test(k)}) {MIX} else ++h;"))),
+    ),
+    "breaks": (
+        200,
+        lambda n: function(in_loop(each(n, lambda k: f"if ({test(k)}) {{ {MIX} break; }}"))),
+    ),
+    "early returns": (200, lambda n: inlined(each(n, lambda k: f"if ({test(k)}) return h; {MIX}"))),
+    "returns from loops": (
+        200,
+        lambda n: inlined(each(n, lambda k: in_loop(f"if ({test(k)}) return h; {MIX}"))),
+    ),
+    "unrolled trips": (
+        100,
+        lambda n: function(
+            f"[unroll] for (uint i = 0; i < {n}; ++i) {{ if (h > x + i) break; {MIX} }}"
+        ),
+    ),
+}
+
+
+def cost_of(weft: str, text: str, runs: int, folder: Path) -> Cost:
+    is_ir = text.startswith(graphs.HEAD)
+    source, output = folder / ("f.ll" if is_ir else "f.hlsl"), folder / "f.spv"
+    source.write_text(text)
+    profile = [] if is_ir else ["-T", "lib_6_6", "--target=spirv-unknown-unknown"]
+    command = [weft, *profile, "-Fo", str(output), str(source)]
+    subprocess.run(command, check=True)
+    return min(filter(None, (measure([*command, "-Vd"], folder, output) for _ in range(runs))))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("programs", nargs="*", help=f"some of: {', '.join(PROGRAMS)}")
+    parser.add_argument("--weft", default="weft")
+    parser.add_argument("--runs", type=int, default=3, help="the fastest counts")
+    parser.add_argument("--scale", type=float, default=1.0, help="of the sizes; below 1, no limits")
+    options = parser.parse_args()
+    print("| program | size | ms | time | memory | output |\n|---|---|---|---|---|---|")
+    within_limits = True
+    with tempfile.TemporaryDirectory() as folder:
+        for name in options.programs or PROGRAMS:
+            size, make = PROGRAMS[name]
+            size = max(2, round(size * options.scale))
+            small, large = (
+                cost_of(options.weft, make(n), options.runs, Path(folder))
+                for n in (size, 10 * size)
+            )
+            time = large.milliseconds / max(small.milliseconds, 0.1)
+            memory, output = large.megabytes / small.megabytes, large.size / small.size
+            print(
+                f"| {name} | {size:,} to {10 * size:,} | {small.milliseconds:.0f} to "
+                f"{large.milliseconds:.0f} | {time:.1f}x | {memory:.1f}x | {output:.1f}x |",
+                flush=True,
+            )
+            within_limits &= time <= MOST_TIME and memory <= MOST_MEMORY and output <= MOST_OUTPUT
+    return int(options.scale >= 1 and not within_limits)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
