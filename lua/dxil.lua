@@ -8,7 +8,7 @@ local function from_hlsl(options)
 end
 
 return weft.pipeline {
-  weft.when(from_hlsl, {}, { "parse-ir" }),
+  weft.when(from_hlsl, { "parse-hlsl" }, { "parse-ir" }),
   "entry-points",
   "convergence-tokens",
   "dispatch-intrinsics",

@@ -13,7 +13,7 @@ local function optimizing(options)
 end
 
 return weft.pipeline {
-  weft.when(from_hlsl, {}, {
+  weft.when(from_hlsl, { "parse-hlsl" }, {
     "parse-ir",
     -- Clang hands bindings on through constructors and variables.
     "convergence-tokens",

@@ -34,10 +34,14 @@ void Reporter::Fatal(Position at, const llvm::Twine& message) {
 }
 
 bool Reporter::Warning(Position at, llvm::StringRef flag, const llvm::Twine& message) {
-  shows_notes_ = attempt_error_ == nullptr && !has_stopped_ &&
-                 unit_.Warning(sources_.Locate(at), flag, message);
-  if (shows_notes_) AddContext(at);
-  return shows_notes_;
+  shows_notes_ = false;
+  if (attempt_error_ != nullptr || has_stopped_ || IsSilenced(flag)) return false;
+  if (!unit_.Warning(sources_.Locate(at), flag, message)) {
+    silenced_.push_back(flag);
+    return false;
+  }
+  AddContext(at);
+  return true;
 }
 
 void Reporter::Note(Position at, const llvm::Twine& message) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/Twine.h"
 #include "passes/parse_hlsl/lex/sources.h"
@@ -24,6 +25,8 @@ class Reporter {
   void Fatal(Position at, const llvm::Twine& message);
   // Returns whether the warning is shown.
   bool Warning(Position at, llvm::StringRef flag, const llvm::Twine& message);
+  // Whether warnings of this kind have proved to be off, so that none need be worded.
+  bool IsSilenced(llvm::StringRef flag) const { return llvm::is_contained(silenced_, flag); }
   // Goes with the last error or warning, and is dropped if that was.
   void Note(Position at, const llvm::Twine& message);
 
@@ -43,6 +46,7 @@ class Reporter {
   const Sources& sources_;
   std::string* attempt_error_ = nullptr;
   std::vector<std::pair<Position, std::string>> instantiations_;
+  std::vector<llvm::StringRef> silenced_;
   unsigned error_count_ = 0;
   bool has_stopped_ = false;
   bool shows_notes_ = false;

@@ -1,0 +1,250 @@
+// Names, members, swizzles and subscripts: the expressions that may be assigned to.
+
+#include <string_view>
+
+#include "llvm/ADT/STLExtras.h"
+#include "passes/parse_hlsl/check/checker.h"
+#include "passes/parse_hlsl/check/conversions.h"
+
+namespace weft::hlsl {
+namespace {
+
+using Category = Expr::Category;
+using Kind = Expr::Kind;
+using Storage = Variable::Storage;
+using Components = llvm::SmallVector<uint8_t, 4>;
+
+// "xyzw" or "rgba".
+std::optional<Components> ParseVectorSwizzle(llvm::StringRef letters, const Type* type) {
+  const std::string_view set = llvm::StringRef("xyzw").contains(letters.front()) ? "xyzw" : "rgba";
+  Components components;
+  for (const char letter : letters) {
+    const size_t component = set.find(letter);
+    if (component >= type->columns) return std::nullopt;
+    components.push_back(component);
+  }
+  return components;
+}
+
+// "_m00_m11", or from one, "_11_22".
+std::optional<Components> ParseMatrixSwizzle(llvm::StringRef letters, const Type* type) {
+  Components components;
+  while (letters.consume_front("_")) {
+    const char first = letters.consume_front("m") ? '0' : '1';
+    if (letters.size() < 2) return std::nullopt;
+    const unsigned row = letters[0] - first;
+    const unsigned column = letters[1] - first;
+    if (row >= type->rows || column >= type->columns) return std::nullopt;
+    components.push_back(row * type->columns + column);
+    letters = letters.drop_front(2);
+  }
+  return letters.empty() ? std::optional(components) : std::nullopt;
+}
+
+Expr* RootOf(Expr* expr) {
+  while (expr->kind >= Kind::kField && expr->kind <= Kind::kSwizzle) expr = expr->operands[0];
+  return expr;
+}
+
+}  // namespace
+
+Expr* Checker::Reference(Variable& variable, Position at) {
+  if (variable.type->Is(Type::Kind::kError)) return Error();
+  if (variable.storage == Storage::kField) {
+    const UserRecord& owner = *variable.scope->record;
+    if (function == nullptr || function->object == nullptr ||
+        !DerivesFrom(function->object, owner.type)) {
+      return Error(at, "the member '" + variable.name->text + "' needs an object");
+    }
+    return FieldOf(ToBase(This(at), owner.type), owner.fields[variable.index], at);
+  }
+  if (variable.storage <= Storage::kParameter && variable.function != function) {
+    return Error(at, "'" + variable.name->text + "' belongs to another function");
+  }
+  if (variable.type->Is(Type::Kind::kString) && variable.initializer != nullptr) {
+    return variable.initializer;
+  }
+  if (&variable == initializing) variable.is_written = true;
+  Expr* expr = Node(Kind::kVariable, variable.type, at);
+  expr->variable = &variable;
+  const bool is_uniform =
+      variable.storage >= Storage::kUniform && variable.storage != Storage::kForeign;
+  expr->category = variable.is_const || is_uniform ? Category::kReadOnly : Category::kWritable;
+  expr->is_constant = variable.is_const && variable.storage <= Storage::kLocalStatic &&
+                      variable.storage != Storage::kParameter && variable.initializer != nullptr &&
+                      variable.initializer->is_constant;
+  if (expr->is_constant) {
+    // Values are kept once they are known, so evaluating now cuts a long chain of constants short.
+    expr->depth = variable.initializer->depth + 1;
+    if (expr->depth > 32) {
+      expr->is_constant = IsConstant(expr);
+      expr->depth = 0;
+    }
+  }
+  return expr;
+}
+
+Expr* Checker::This(Position at) {
+  if (function == nullptr || function->object == nullptr) {
+    return Error(at, "'this' is only in a method that is not static");
+  }
+  Expr* expr = Node(Kind::kThis, function->object, at);
+  expr->category = Category::kWritable;
+  expr->is_constant = false;
+  return expr;
+}
+
+// A ConstantBuffer<T> stands for its T.
+Expr* Checker::Contents(Expr* expr) {
+  if (!expr->type->IsObject(ObjectKind::Class::kConstantBuffer)) return expr;
+  Expr* contents = Node(Kind::kContents, expr->type->element, expr->position, expr);
+  contents->category = Category::kReadOnly;
+  return contents;
+}
+
+Expr* Checker::ToBase(Expr* object, const Type* base) {
+  while (object->type->plain != base->plain) {
+    const Category category = object->category;
+    object = Node(Kind::kBase, object->type->record->base, object->position, object);
+    object->category = category;
+  }
+  return object;
+}
+
+Expr* Checker::FieldOf(Expr* object, const Field& field, Position at) {
+  if (field.type->Is(Type::Kind::kError)) return Error();
+  Expr* expr = Node(Kind::kField, field.type, at, object);
+  expr->field = &field;
+  expr->category = object->category;
+  return expr;
+}
+
+Expr* Checker::Swizzle(Expr* operand, llvm::StringRef letters, Position at) {
+  const Type* type = operand->type;
+  const std::optional<Components> components = type->Is(Type::Kind::kMatrix)
+                                                   ? ParseMatrixSwizzle(letters, type)
+                                                   : ParseVectorSwizzle(letters, type);
+  if (!components || components->size() > 4) {
+    return Error(at, "'" + letters + "' is not a swizzle of " + Quoted(type));
+  }
+  Expr* expr =
+      Node(Kind::kSwizzle, types_.ScalarOrVector(type->scalar, components->size()), at, operand);
+  expr->components = program_.arena.Copy(*components).data();
+  const bool repeats = llvm::any_of(
+      *components, [&](uint8_t component) { return llvm::count(*components, component) > 1; });
+  expr->category = repeats ? Category::kValue : operand->category;
+  return expr;
+}
+
+Expr* Checker::Member(Expr* object, const Name* name, Position at) {
+  if (object->is_error()) return object;
+  object = Contents(object);
+  const Type* type = object->type;
+  if (HasScalars(type)) return Swizzle(object, name->text, at);
+  const bool has_length = type->Is(Type::Kind::kArray) || type->IsObject(ObjectKind::Class::kPatch);
+  if (has_length && name->text == "Length")
+    return Integer(type->count, types_.Get(Scalar::kUint), at);
+  const std::string missing = "no member named '" + name->text.str() + "' in ";
+  if (!type->Is(Type::Kind::kStruct)) return Error(at, missing + Quoted(type));
+  if (!type->record->is_complete) return Error(at, Quoted(type) + " is incomplete here");
+
+  const UserRecord* record = AsUserRecord(type);
+  if (record == nullptr) {
+    for (const Field& field : type->record->fields) {
+      if (field.name == name->text) return FieldOf(object, field, at);
+    }
+    return Error(at, missing + Quoted(type));
+  }
+  const llvm::ArrayRef<Symbol*> found = symbols_.FindMember(record->members, name);
+  if (found.empty()) {
+    return Error(at, missing + Quoted(type) + symbols_.ExplainMissing(record->members, name, true));
+  }
+  Variable* member = found.front()->As<Variable>();
+  if (member == nullptr) return Error(at, "'" + name->text + "' is not a data member");
+  if (member->storage != Storage::kField) return Reference(*member, at);
+  const UserRecord& owner = *member->scope->record;
+  return FieldOf(ToBase(object, owner.type), owner.fields[member->index], at);
+}
+
+Callee Checker::Method(Expr* object, llvm::StringRef name, Position at) {
+  Callee callee = {.name = name, .position = at, .object = Contents(object)};
+  const Type* type = callee.object->type;
+  if (const UserRecord* record = AsUserRecord(type)) {
+    llvm::append_range(callee.overloads,
+                       symbols_.FindMember(record->members, program_.names.Get(name)));
+  } else if (type->Is(Type::Kind::kObject) && IsBuiltin(name, type)) {
+    callee.builtin = name;
+    callee.builtin_owner = type;
+  }
+  return callee;
+}
+
+Expr* Checker::Subscript(Expr* container, Expr* index, Position at) {
+  if (container->is_error() || index->is_error()) return Error();
+  container = Contents(container);
+  const Type* type = container->type;
+  const Type* element = type->element;
+  unsigned length = type->count;
+  if (type->Is(Type::Kind::kVector)) {
+    element = types_.Get(type->scalar);
+    length = type->columns;
+  } else if (type->Is(Type::Kind::kMatrix)) {
+    element = types_.Vector(type->scalar, type->columns);
+    length = type->rows;
+  } else if (!type->Is(Type::Kind::kArray) && !type->IsObject(ObjectKind::Class::kPatch)) {
+    const Callee callee = Method(container, "operator[]", at);
+    if (!callee.builtin.empty() || !callee.overloads.empty()) return Call(callee, index);
+    return Error(at, Quoted(type) + " cannot be subscripted");
+  }
+
+  if (!HasScalars(index->type)) {
+    return Error(index->position, "an index must be a number, not " + Quoted(index->type));
+  }
+  const Type* word = types_.Get(IsSigned(index->type->scalar) ? Scalar::kInt : Scalar::kUint);
+  if (index->type->components() > 1) WarnOfLoss(index, word);
+  if (index->Is(Kind::kInteger) && length != 0 && static_cast<uint64_t>(index->integer) >= length) {
+    const std::string message =
+        "the index " + std::to_string(index->integer) + " is outside " + Quoted(type);
+    return Error(index->position, message);
+  }
+  Expr* expr = Node(Kind::kIndex, element, at, {container, Coerce(index, word)});
+  expr->category = container->category;
+  if (type->IsObject(ObjectKind::Class::kPatch)) expr->category = Category::kReadOnly;
+  return expr;
+}
+
+Expr* Checker::HeapElement(const Heap& heap, Expr* index, Position at) {
+  index = Convert(index, types_.Get(Scalar::kUint));
+  if (index->is_error()) return index;
+  Expr* expr = Node(Kind::kHeapElement, types_.HeapElement(heap.holds_samplers), at, index);
+  expr->is_constant = false;
+  return expr;
+}
+
+void Checker::MarkAddressed(Expr* target) {
+  const Expr* root = RootOf(target);
+  if (root->Is(Kind::kVariable) && !root->variable->is_const) root->variable->is_written = true;
+}
+
+bool Checker::MarkWritten(Expr* target, llvm::StringRef action) {
+  if (target->is_error()) return false;
+  const Expr* root = RootOf(target);
+  if (target->category == Category::kWritable) {
+    MarkAddressed(target);
+    if (root->Is(Kind::kThis)) function->writes_object = true;
+    return true;
+  }
+  std::string reason = "it is a value, not a variable";
+  if (target->category == Category::kReadOnly) reason = "it is read-only";
+  if (target->Is(Kind::kSwizzle) && target->operands[0]->category == Category::kWritable) {
+    reason = "the swizzle repeats a component";
+  } else if (root->Is(Kind::kVariable) && root->category == Category::kReadOnly) {
+    reason =
+        "'" + root->variable->name->text.str() + "' is " +
+        (root->variable->is_const ? "const" : "a global that is not static, so it is constant");
+  }
+  Error(target->position, "cannot " + action + " this: " + reason);
+  return false;
+}
+
+}  // namespace weft::hlsl

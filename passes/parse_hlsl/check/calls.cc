@@ -1,0 +1,285 @@
+// Overload resolution. The user's functions, instances of templates and built-ins compete alike:
+// the candidate whose conversions cost least wins.
+
+#include <tuple>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "passes/parse_hlsl/check/checker.h"
+#include "passes/parse_hlsl/check/conversions.h"
+
+namespace weft::hlsl {
+namespace {
+
+constexpr size_t kMaxCandidateNotes = 8;
+
+std::string ListTypes(llvm::ArrayRef<Expr*> arguments) {
+  return llvm::join(llvm::map_range(arguments, [](const Expr* e) { return e->type->ToString(); }),
+                    ", ");
+}
+
+// How much of a template's signature is spelled out; the more specific template wins a tie.
+int Specificity(llvm::ArrayRef<TemplateArgument> patterns) {
+  int total = 0;
+  for (const TemplateArgument& argument : patterns) {
+    if (!argument.type->Is(Type::Kind::kDependent)) {
+      total += 2;
+    } else if (const auto* pattern = static_cast<const Pattern*>(argument.type->record);
+               pattern->kind != Pattern::Kind::kParameter) {
+      total += 1 + Specificity(pattern->arguments);
+    }
+  }
+  return total;
+}
+
+}  // namespace
+
+int Specificity(const Template& generic) {
+  return 16 * Specificity(generic.patterns) - static_cast<int>(generic.parameters.size());
+}
+
+struct Checker::Candidate {
+  Symbol* symbol = nullptr;  // null for a built-in
+  Function* function = nullptr;
+  BuiltinSignature signature = {};  // for a function, only the parameters
+  std::string why_not = {};         // empty if it is viable
+  uint64_t cost = 0;
+  int tie_break = 0;
+
+  auto rank() const { return std::tuple(!why_not.empty(), cost, function == nullptr, tie_break); }
+};
+
+void Checker::AddCandidates(const Callee& callee, llvm::ArrayRef<Expr*> arguments,
+                            llvm::SmallVectorImpl<Candidate>& candidates) {
+  llvm::SmallVector<const Type*, 8> types;
+  for (const Expr* argument : arguments) types.push_back(argument->type->plain);
+  const llvm::ArrayRef<TemplateArgument> given = callee.template_arguments
+                                                     ? llvm::ArrayRef(*callee.template_arguments)
+                                                     : llvm::ArrayRef<TemplateArgument>();
+  for (Symbol* symbol : callee.overloads) {
+    Candidate candidate = {.symbol = symbol, .function = symbol->As<Function>()};
+    if (Template* generic = symbol->As<Template>();
+        generic != nullptr && generic->form == Template::Form::kFunction) {
+      candidate.function =
+          instantiator_.Deduce(*generic, given, types, callee.position, candidate.why_not, nullptr);
+      candidate.tie_break = (1 << 20) - 4 * Specificity(*generic);
+    } else if (candidate.function == nullptr) {
+      continue;
+    } else if (callee.template_arguments) {
+      candidate.why_not = "it is not a template";
+    }
+    if (candidate.function != nullptr) {
+      for (const Variable* parameter : candidate.function->parameters) {
+        candidate.signature.parameters.push_back({parameter->type, parameter->passing});
+      }
+    }
+    candidates.push_back(std::move(candidate));
+  }
+  if (callee.builtin.empty()) return;
+
+  llvm::SmallVector<const Type*, 2> type_arguments;
+  llvm::SmallVector<int64_t, 2> value_arguments;
+  for (const TemplateArgument& argument : given) {
+    if (argument.is_value) value_arguments.push_back(argument.value);
+    if (!argument.is_value) type_arguments.push_back(argument.type);
+  }
+  for (const Type*& type : types) {
+    if (type->Is(Type::Kind::kEnum)) type = types_.Get(type->scalar);
+    if (type->IsObject(ObjectKind::Class::kConstantBuffer)) type = type->element->plain;
+  }
+  llvm::SmallVector<BuiltinSignature, 2> signatures;
+  FindBuiltinSignatures(
+      types_, {callee.builtin, callee.builtin_owner, type_arguments, value_arguments, types},
+      signatures);
+  for (BuiltinSignature& signature : signatures) {
+    // The table's order decides among built-ins that fit equally well.
+    candidates.push_back(
+        {.signature = std::move(signature), .tie_break = static_cast<int>(candidates.size())});
+  }
+}
+
+void Checker::Rank(Candidate& candidate, const Callee& callee, llvm::ArrayRef<Expr*> arguments) {
+  const llvm::ArrayRef<BuiltinParameter> parameters = candidate.signature.parameters;
+  const Function* function = candidate.function;
+  const bool has_defaults = function != nullptr && arguments.size() < parameters.size() &&
+                            function->parameters[arguments.size()]->initializer != nullptr;
+  if (arguments.size() != parameters.size() && !has_defaults) {
+    candidate.why_not = "it takes " + std::to_string(parameters.size()) +
+                        (parameters.size() == 1 ? " argument" : " arguments");
+    return;
+  }
+  const unsigned version = program_.options.hlsl_version;
+  for (const auto [index, argument] : llvm::enumerate(arguments)) {
+    const BuiltinParameter& parameter = parameters[index];
+    const Type* from = argument->type;
+    if (function == nullptr && from->Is(Type::Kind::kEnum)) from = types_.Get(from->scalar);
+    const Type* to = parameter.type;
+    if (from->plain == to->plain || to->Is(Type::Kind::kError)) continue;
+    // An array for an unbounded parameter, or a struct for its base, is passed as it is.
+    const bool is_view = DerivesFrom(from, to) || (to->Is(Type::Kind::kArray) && to->count == 0);
+    const bool goes_in = parameter.passing != Passing::kOut || is_view;
+    const bool goes_out = parameter.passing != Passing::kIn && !is_view;
+    if ((goes_in && !ConvertsImplicitly(from, to, version)) ||
+        (goes_out && !ConvertsImplicitly(to, from, version))) {
+      candidate.why_not = "argument " + std::to_string(index + 1) + " is " + Quoted(from) +
+                          ", and it takes " + Quoted(to);
+      return;
+    }
+    if (goes_in) candidate.cost += ConversionCost(from, to);
+    if (goes_out) candidate.cost += ConversionCost(to, from);
+  }
+  if (function != nullptr) {
+    const bool object_is_const =
+        callee.object != nullptr && callee.object->category == Expr::Category::kReadOnly;
+    candidate.tie_break += (function->is_const != object_is_const ? 2 : 0) +
+                           (function->origin != nullptr && !function->has_definition() ? 1 : 0);
+  }
+}
+
+Expr* Checker::ReportFailedCall(const Callee& callee, llvm::ArrayRef<Expr*> arguments,
+                                llvm::ArrayRef<Candidate> candidates, const Candidate* tied) {
+  const std::string call = "'" + callee.name.str() + "(" + ListTypes(arguments) + ")'";
+  Error(callee.position, tied != nullptr ? "the call " + call + " is ambiguous"
+                                         : "no matching function for the call " + call);
+  for (const Candidate& candidate : candidates.take_front(kMaxCandidateNotes)) {
+    if (candidate.symbol == nullptr || (tied != nullptr && candidate.rank() != tied->rank()))
+      continue;
+    reporter_.Note(candidate.symbol->position,
+                   tied != nullptr ? "a candidate" : "not this one: " + candidate.why_not);
+  }
+  if (!callee.builtin.empty() && tied == nullptr) {
+    const std::vector<std::string> forms = DescribeBuiltin(callee.builtin, callee.builtin_owner);
+    for (const std::string& form : llvm::ArrayRef(forms).take_front(kMaxCandidateNotes)) {
+      reporter_.Note(Position::kNone, "built in: " + form);
+    }
+  }
+  return Error();
+}
+
+Expr* Checker::Call(const Callee& callee, llvm::ArrayRef<Expr*> arguments) {
+  if ((callee.object != nullptr && callee.object->is_error()) ||
+      llvm::any_of(arguments, std::mem_fn(&Expr::is_error))) {
+    return Error();
+  }
+  if (callee.overloads.empty() && callee.builtin.empty()) {
+    const Type* type = callee.object->type;
+    const UserRecord* record = AsUserRecord(type);
+    return Error(
+        callee.position,
+        "no method named '" + callee.name + "' in " + Quoted(type) +
+            (record != nullptr
+                 ? symbols_.ExplainMissing(record->members, program_.names.Get(callee.name), true)
+             : type->Is(Type::Kind::kObject) ? Suggestion(callee.name, BuiltinNames(type))
+                                             : ""));
+  }
+  llvm::SmallVector<Candidate, 4> candidates;
+  AddCandidates(callee, arguments, candidates);
+  const Candidate* best = nullptr;
+  bool is_tied = false;
+  for (Candidate& candidate : candidates) {
+    if (candidate.why_not.empty()) Rank(candidate, callee, arguments);
+    if (!candidate.why_not.empty()) continue;
+    if (best == nullptr || candidate.rank() < best->rank()) {
+      best = &candidate;
+      is_tied = false;
+    } else if (candidate.rank() == best->rank() && candidate.function != best->function) {
+      is_tied = true;
+    }
+  }
+  if (best == nullptr || is_tied) return ReportFailedCall(callee, arguments, candidates, best);
+  return best->function != nullptr ? CallFunction(*best->function, callee, arguments)
+                                   : CallBuiltin(best->signature, callee, arguments);
+}
+
+// Converts an `in` argument. Any other stays as it is, since it is converted as it is copied.
+Expr* Checker::Pass(Expr* argument, const BuiltinParameter& parameter, bool is_builtin) {
+  const Type* type = parameter.type;
+  if (type->Is(Type::Kind::kError)) return Error();
+  if (type->Is(Type::Kind::kArray) && type->count == 0) {
+    MarkAddressed(argument);
+    return argument;
+  }
+  if (parameter.passing == Passing::kIn) {
+    if (type->IsObject(ObjectKind::Class::kRayQuery)) MarkAddressed(argument);
+    // A built-in's own narrowing, as of a coordinate, is none of the user's doing.
+    if (!is_builtin || argument->type->components() > type->components())
+      WarnOfLoss(argument, type);
+    return Coerce(argument, type);
+  }
+  if (DerivesFrom(argument->type, type)) argument = ToBase(argument, type);
+  // A resource may be passed `inout`, and is then not written back; so may an amplification
+  // payload.
+  const bool is_lent = parameter.passing != Passing::kOut && !type->IsNumeric() &&
+                       argument->type->plain == type->plain &&
+                       (is_builtin || Contains(type, std::mem_fn(&Type::IsResource)));
+  if (is_lent && argument->category != Expr::Category::kWritable) return argument;
+  if (parameter.passing == Passing::kReference && argument->type->plain != type->plain) {
+    return Error(argument->position, "this argument must be " + Quoted(type) + " itself, not " +
+                                         Quoted(argument->type));
+  }
+  return MarkWritten(argument, "write a result to") ? argument : Error();
+}
+
+Expr* Checker::CallFunction(Function& target, const Callee& callee,
+                            llvm::ArrayRef<Expr*> arguments) {
+  llvm::SmallVector<Expr*, 8> operands;
+  if (target.object != nullptr) {
+    Expr* object = callee.object;
+    if (object == nullptr && function != nullptr && function->object != nullptr) {
+      object = This(callee.position);
+    }
+    if (object == nullptr || !DerivesFrom(object->type, target.object)) {
+      return Error(callee.position, "the method '" + callee.name + "' needs an object");
+    }
+    MarkAddressed(object);
+    if (target.writes_object && object->category == Expr::Category::kWritable)
+      MarkWritten(object, "");
+    operands.push_back(ToBase(object, target.object));
+  }
+  for (const auto [index, parameter] : llvm::enumerate(target.parameters)) {
+    Expr* argument = index < arguments.size() ? arguments[index] : parameter->initializer;
+    if (argument == nullptr)
+      return Error(callee.position, "too few arguments for '" + callee.name + "'");
+    if (argument->is_error()) return argument;
+    if (Find(parameter->annotations, "vk::ext_reference") != nullptr) MarkAddressed(argument);
+    operands.push_back(Pass(argument, {parameter->type, parameter->passing}, false));
+    if (operands.back()->is_error()) return Error();
+  }
+  instantiator_.Use(target, callee.position);
+  if (target.result->Is(Type::Kind::kError)) return Error();
+  Expr* call = Node(Expr::Kind::kCall, target.result, callee.position, operands);
+  call->function = &target;
+  call->has_object = target.object != nullptr;
+  call->has_call = true;
+  const bool skips_effects =
+      callee.object != nullptr && target.object == nullptr && callee.object->has_call;
+  return skips_effects ? Comma({callee.object, call}, callee.position) : call;
+}
+
+Expr* Checker::CallBuiltin(const BuiltinSignature& signature, const Callee& callee,
+                           llvm::ArrayRef<Expr*> arguments) {
+  using Result = BuiltinSignature::Result;
+  llvm::SmallVector<Expr*, 8> operands;
+  if (callee.object != nullptr) {
+    if (callee.object->type->IsObject(ObjectKind::Class::kRayQuery)) MarkAddressed(callee.object);
+    operands.push_back(callee.object);
+  }
+  for (const auto [argument, parameter] : llvm::zip_equal(arguments, signature.parameters)) {
+    operands.push_back(Pass(argument, parameter, true));
+    if (operands.back()->is_error()) return Error();
+  }
+  Expr* call = Node(Expr::Kind::kBuiltin, signature.result, callee.position, operands);
+  call->builtin = program_.arena.New(signature);
+  call->has_object = callee.object != nullptr;
+  call->is_constant = callee.builtin_owner == nullptr && signature.result->IsNumeric() &&
+                      !operands.empty() && llvm::all_of(operands, std::mem_fn(&Expr::is_constant));
+  call->has_call |= signature.result->Is(Type::Kind::kVoid) || callee.name.ends_with("Counter") ||
+                    callee.name == "Consume";
+  if (signature.result_kind != Result::kValue) {
+    call->category = signature.result_kind == Result::kConstAddress ? Expr::Category::kReadOnly
+                                                                    : Expr::Category::kWritable;
+  }
+  return call;
+}
+
+}  // namespace weft::hlsl

@@ -1,0 +1,47 @@
+// Declares and finds names. Built-in names are made on first use, in a scope around the global one.
+
+#ifndef PASSES_PARSE_HLSL_CHECK_SYMBOL_TABLE_H_
+#define PASSES_PARSE_HLSL_CHECK_SYMBOL_TABLE_H_
+
+#include <string>
+
+#include "llvm/ADT/ArrayRef.h"
+#include "passes/parse_hlsl/syntax/program.h"
+
+namespace weft::hlsl {
+
+class SymbolTable {
+ public:
+  explicit SymbolTable(Program& program);
+
+  Scope* global_scope() const { return global_; }
+  Scope* NewScope(Scope::Kind kind, Scope* parent, std::string prefix = "");
+
+  // Reports a redefinition, unless both are functions.
+  void Declare(Scope* scope, Symbol* symbol);
+
+  // What the name means in the scope or those around it. Valid until the next call.
+  llvm::ArrayRef<Symbol*> Find(Scope* scope, const Name* name);
+  // The same for `scope::name`.
+  llvm::ArrayRef<Symbol*> FindMember(Scope* scope, const Name* name);
+
+  // Words for the error about a name that was not found: a near one, or why it is missing.
+  std::string ExplainMissing(Scope* scope, const Name* name, bool is_member);
+
+ private:
+  llvm::ArrayRef<Symbol*> FindDeclared(Scope* scope, const Name* name, unsigned depth = 0);
+  Symbol* MakeBuiltin(Scope* scope, const Name* name);
+  const Type* BuiltinType(llvm::StringRef name);
+
+  Program& program_;
+  Scope* builtins_;
+  Scope* global_;
+  Scope* vk_;
+};
+
+// The struct whose method or member is being parsed in `scope`, if it is the innermost thing there.
+UserRecord* EnclosingRecord(const Scope* scope);
+
+}  // namespace weft::hlsl
+
+#endif  // PASSES_PARSE_HLSL_CHECK_SYMBOL_TABLE_H_

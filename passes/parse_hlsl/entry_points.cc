@@ -1,0 +1,57 @@
+#include "passes/parse_hlsl/entry_points.h"
+
+#include <array>
+#include <string_view>
+#include <utility>
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace weft::hlsl {
+namespace {
+
+constexpr std::pair<std::string_view, std::string_view> kStageNames[] = {
+    {"vs", "vertex"}, {"ps", "pixel"},   {"gs", "geometry"}, {"hs", "hull"},
+    {"ds", "domain"}, {"cs", "compute"}, {"ms", "mesh"},     {"as", "amplification"},
+};
+
+void SetStage(Program& program, Function& function, llvm::StringRef stage) {
+  Expr* name = program.arena.New(Expr{.kind = Expr::Kind::kString,
+                                      .type = program.types.String(),
+                                      .text = program.names.Get(stage)});
+  llvm::SmallVector<Annotation> annotations(function.annotations);
+  llvm::erase_if(annotations, [](const Annotation& other) { return other.name == "shader"; });
+  annotations.push_back({"shader", function.position, program.arena.Copy(std::array{name})});
+  function.annotations = program.arena.Copy(annotations);
+}
+
+}  // namespace
+
+void FindEntryPoints(Program& program, Unit& unit) {
+  const Options& options = program.options;
+  const auto* stage =
+      llvm::find_if(kStageNames, [&](const auto& row) { return row.first == options.stage; });
+  const bool is_library = stage == std::end(kStageNames);
+  std::vector<llvm::StringRef> names;
+  for (Function* function : program.functions) {
+    if (function->body == nullptr) continue;
+    names.push_back(function->name->text);
+    const bool is_wanted = is_library ? Find(function->annotations, "shader") != nullptr ||
+                                            Find(function->annotations, "export") != nullptr
+                                      : function->name->text == options.entry &&
+                                            QualifiedName(*function) == options.entry;
+    if (is_wanted) program.entry_points.push_back(function);
+  }
+  if (is_library) return;
+  if (program.entry_points.empty()) {
+    unit.Error({unit.files.front().path, 1, 1}, "the entry point '" + options.entry +
+                                                    "' is not defined" +
+                                                    Suggestion(options.entry, names));
+  } else if (program.entry_points.size() > 1) {
+    program.reporter.Error(program.entry_points[1]->position,
+                           "the entry point '" + options.entry + "' is overloaded");
+  } else {
+    SetStage(program, *program.entry_points.front(), stage->second);
+  }
+}
+
+}  // namespace weft::hlsl

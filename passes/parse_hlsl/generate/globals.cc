@@ -1,0 +1,250 @@
+// Variables outside functions: statics, resources, and the members of constant buffers.
+
+#include "llvm/ADT/STLExtras.h"
+#include "passes/parse_hlsl/generate/generator.h"
+#include "spirv/unified1/spirv.hpp11"
+
+namespace weft::hlsl {
+namespace {
+
+using Storage = Variable::Storage;
+
+bool HoldsResources(const Type* type) {
+  return Contains(type, [](const Type* part) { return part->IsResource(); });
+}
+
+uint64_t BindingCount(const Type* type) {
+  if (type->Is(Type::Kind::kArray)) return std::max(type->count, 1U) * BindingCount(type->element);
+  if (!type->Is(Type::Kind::kStruct)) return type->IsResource() ? 1 : 0;
+  uint64_t count = 0;
+  for (const Type* member : MemberTypes(*type->record)) count += BindingCount(member);
+  return count;
+}
+
+}  // namespace
+
+llvm::Constant* Generator::ConstantOf(const Variable& variable) {
+  if (const auto known = constants_.find(&variable); known != constants_.end())
+    return known->second;
+  llvm::Constant* value =
+      variable.initializer != nullptr ? Evaluate(*variable.initializer) : nullptr;
+  constants_[&variable] = value;
+  return value;
+}
+
+llvm::GlobalVariable* Generator::NewGlobal(llvm::Type* type, llvm::Constant* initializer,
+                                           const llvm::Twine& name) {
+  const auto linkage = initializer != nullptr ? llvm::GlobalValue::InternalLinkage
+                                              : llvm::GlobalValue::ExternalLinkage;
+  return new llvm::GlobalVariable(module(), type, /*isConstant=*/false, linkage, initializer, name);
+}
+
+llvm::GlobalVariable* Generator::ConstantGlobal(llvm::Constant* value) {
+  llvm::GlobalVariable*& global = constant_globals_[value];
+  if (global == nullptr) {
+    global = NewGlobal(value->getType(), value, "constant");
+    global->setConstant(true);
+  }
+  return global;
+}
+
+llvm::GlobalVariable* Generator::NewResource(const Variable& variable, bool is_used) {
+  const bool is_full = is_used || program_.options.preserve_bindings;
+  DeclaredType type = declarations_.Of(types().Void());
+  if (variable.storage == Storage::kBlock) {
+    llvm::StringRef kind = "ConstantBuffer";
+    if (variable.block != nullptr) kind = variable.block->is_texture ? "tbuffer" : "cbuffer";
+    type = DeclaredType::Object(kind, is_full ? Declare(variable.type) : type);
+  } else {
+    type = is_full ? Declare(variable.type) : declarations_.Outline(variable.type);
+  }
+  llvm::GlobalVariable* global = NewGlobal(type.ValueType(), nullptr, QualifiedName(variable));
+  const Declaration declaration = declarations_.Of(variable, type);
+  (is_full ? declaration : declaration.With("unused")).AttachTo(*global);
+  return global;
+}
+
+llvm::GlobalVariable* Generator::NewStatic(const Variable& variable) {
+  llvm::Type* type = Lower(variable.type);
+  llvm::Constant* value = ConstantOf(variable);
+  if (value == nullptr && variable.initializer != nullptr && variable.storage == Storage::kStatic) {
+    pending_initializers_.push_back(&variable);
+  }
+  if (value == nullptr) {
+    const bool has_zero =
+        variable.initializer == nullptr && !Contains(variable.type, [](const Type* part) {
+          return part->Is(Type::Kind::kSpirv) || part->Is(Type::Kind::kObject);
+        });
+    value = has_zero ? llvm::Constant::getNullValue(type) : llvm::UndefValue::get(type);
+  }
+  return NewGlobal(type, value, QualifiedName(variable));
+}
+
+llvm::GlobalVariable* Generator::GlobalFor(const Variable& variable, bool is_used) {
+  if (llvm::GlobalVariable* known = globals_.lookup(&variable)) return known;
+  llvm::GlobalVariable* global = nullptr;
+  if (variable.storage == Storage::kResource || variable.storage == Storage::kBlock) {
+    global = NewResource(variable, is_used);
+  } else if (variable.storage == Storage::kStatic || variable.storage == Storage::kLocalStatic) {
+    global = NewStatic(variable);
+  } else {
+    const bool is_specialized = variable.storage == Storage::kSpecialization;
+    global = NewGlobal(Lower(variable.type), is_specialized ? ConstantOf(variable) : nullptr,
+                       QualifiedName(variable));
+    global->setExternallyInitialized(is_specialized);
+    Declaration declaration = declarations_.Of(variable, Declare(variable.type));
+    if (variable.storage == Storage::kGroupshared) {
+      declaration = declaration.With("storage", {spv::StorageClass::Workgroup});
+    }
+    declaration.AttachTo(*global);
+    if (variable.storage == Storage::kForeign && variable.initializer != nullptr) {
+      pending_initializers_.push_back(&variable);
+    }
+  }
+  globals_[&variable] = global;
+  return global;
+}
+
+llvm::Value* Generator::Handle(llvm::Value* resource, const Type* type, llvm::Value* index) {
+  llvm::Type* handle =
+      type != nullptr ? Lower(type) : llvm::cast<llvm::GlobalVariable>(resource)->getValueType();
+  return CallOperation(ir(), kHandleOperation, handle, {resource, index}, Effect::kPure);
+}
+
+llvm::Value* Generator::HeapHandle(const Expr& element, const Type* type) {
+  llvm::Value* index = Emit(element);
+  const Type* key = (type->modifiers & kCoherent) != 0
+                        ? types().WithModifiers(type->plain, kCoherent)
+                        : types().Object(type->object, type->element, type->count);
+  llvm::GlobalVariable*& heap = heaps_[key];
+  if (heap == nullptr) {
+    const bool holds_samplers = element.type->count != 0;
+    const llvm::StringRef name =
+        holds_samplers ? "SamplerDescriptorHeap" : "ResourceDescriptorHeap";
+    const Type* array = types().Array(key, 0);
+    heap = NewGlobal(Lower(array), nullptr, name);
+    const Attributes attributes = Attributes::Get(module().getContext())
+                                      .With("heap", {holds_samplers ? "sampler" : "resource"});
+    Declaration::Get(name, Declare(array), attributes, program_.sources.Locate(element.position))
+        .AttachTo(*heap);
+  }
+  return Handle(heap, type, index);
+}
+
+Place Generator::UniformPlace(const Variable& variable) {
+  const BufferBlock& block = *variable.block;
+  return MemberPlace(GlobalPlace(*block.variable), variable.index,
+                     block.record.fields[variable.index].type);
+}
+
+Place Generator::GlobalPlace(const Variable& variable) {
+  const Type* type = variable.type;
+  switch (variable.storage) {
+    case Storage::kUniform:
+      return UniformPlace(variable);
+    case Storage::kResource:
+      return {Place::Kind::kResources, GlobalFor(variable), type, ir().getInt32(0)};
+    case Storage::kBundle:
+      return {Place::Kind::kValue, BundleValue(variable), type};
+    case Storage::kBlock: {
+      llvm::Value* handle = Handle(GlobalFor(variable), nullptr, ir().getInt32(0));
+      return {Place::Kind::kMemory, Operation(kBufferOperation, ir().getPtrTy(), handle), type};
+    }
+    default:
+      return {Place::Kind::kMemory, GlobalFor(variable), type};
+  }
+}
+
+// A struct with resources is one global for each resource or array of them.
+void Generator::DeclareBundle(const Variable& variable, const Type* type, const std::string& name,
+                              const Variable* field, uint64_t& binding, bool is_used) {
+  if (type->Innermost()->IsResource()) {
+    Declaration whole = declarations_.Of(variable, Declare(type));
+    Attributes attributes =
+        whole.attributes().With("part_of", {whole.name(), binding, BindingCount(variable.type)});
+    for (const Attribute attribute : declarations_.Of(field->annotations).All()) {
+      if (attribute.name() != "register") attributes = attributes.With(attribute);
+    }
+    llvm::GlobalVariable* global = NewGlobal(Lower(type), nullptr, name);
+    Declaration::Get(name, whole.type(), is_used ? attributes : attributes.With("unused"),
+                     whole.location())
+        .AttachTo(*global);
+    bundles_[&variable].push_back(global);
+    binding += BindingCount(type);
+  } else if (type->Is(Type::Kind::kArray) && HoldsResources(type)) {
+    for (unsigned i = 0; i < type->count; ++i) {
+      DeclareBundle(variable, type->element, name + "[" + std::to_string(i) + "]", field, binding,
+                    is_used);
+    }
+  } else if (type->Is(Type::Kind::kStruct)) {
+    if (const Type* base = type->record->base) {
+      DeclareBundle(variable, base, name, field, binding, is_used);
+    }
+    for (const Field& member : type->record->fields) {
+      DeclareBundle(variable, member.type, name + "." + member.name.str(), member.declaration,
+                    binding, is_used);
+    }
+  }
+}
+
+// Takes the resources in order from `resources`, and the rest from `data`, which has the members of
+// `type` that hold anything else.
+llvm::Value* Generator::BundlePart(llvm::ArrayRef<llvm::GlobalVariable*>& resources,
+                                   const Type* type, const Place* data) {
+  if (type->Innermost()->IsResource()) {
+    return Load({Place::Kind::kResources, resources.consume_front(), type, ir().getInt32(0)});
+  }
+  llvm::Value* whole = llvm::Constant::getNullValue(Lower(type));
+  if (!HoldsResources(type)) return data != nullptr ? Load(*data) : whole;
+  const bool is_array = type->Is(Type::Kind::kArray);
+  const llvm::SmallVector<const Type*, 8> members =
+      is_array ? llvm::SmallVector<const Type*, 8>(type->count, type->element)
+               : MemberTypes(*type->record);
+  unsigned next = 0;
+  for (const auto [index, member] : llvm::enumerate(members)) {
+    Place part;
+    const bool has_data = data != nullptr && LeafCount(member) > BindingCount(member);
+    if (has_data) {
+      const Type* stored = is_array ? data->type->element : data->type->record->fields[next].type;
+      part = MemberPlace(*data, next++, stored);
+    }
+    whole = ir().CreateInsertValue(whole, BundlePart(resources, member, has_data ? &part : nullptr),
+                                   index);
+  }
+  return whole;
+}
+
+llvm::Value* Generator::BundleValue(const Variable& variable) {
+  uint64_t binding = 0;
+  if (!bundles_.contains(&variable)) {
+    DeclareBundle(variable, variable.type, QualifiedName(variable), nullptr, binding, true);
+  }
+  llvm::ArrayRef<llvm::GlobalVariable*> resources = bundles_[&variable];
+  if (variable.block == nullptr) return BundlePart(resources, variable.type, nullptr);
+  const Place data = UniformPlace(variable);
+  return BundlePart(resources, variable.type, &data);
+}
+
+// Adds the resources that nothing used, and puts all in the order of the source, which bindings
+// follow.
+void Generator::OrderGlobals() {
+  const auto append = [&](llvm::GlobalVariable* global) {
+    module().removeGlobalVariable(global);
+    module().insertGlobalVariable(global);
+  };
+  for (const Variable* variable : program_.globals) {
+    if (variable->storage == Storage::kBundle) {
+      uint64_t binding = 0;
+      if (!bundles_.contains(variable)) {
+        DeclareBundle(*variable, variable->type, QualifiedName(*variable), nullptr, binding, false);
+      }
+      llvm::for_each(bundles_[variable], append);
+    } else if (variable->storage == Storage::kResource || variable->storage == Storage::kBlock ||
+               variable->storage == Storage::kSpecialization || globals_.contains(variable)) {
+      append(GlobalFor(*variable, /*is_used=*/false));
+    }
+  }
+  for (const auto& [type, heap] : heaps_) append(heap);
+}
+
+}  // namespace weft::hlsl

@@ -1,0 +1,79 @@
+#include "passes/parse_hlsl/parse/cursor.h"
+
+#include <string>
+
+namespace weft::hlsl {
+namespace {
+
+bool Opens(Tok kind) {
+  return kind == Tok::kLeftParen || kind == Tok::kLeftSquare || kind == Tok::kLeftBrace;
+}
+
+bool Closes(Tok kind) {
+  return kind == Tok::kRightParen || kind == Tok::kRightSquare || kind == Tok::kRightBrace;
+}
+
+std::string Describe(const Token& token) {
+  if (token.kind == Tok::kEnd) return "the end of the file";
+  if (token.kind == Tok::kString) return "a string";
+  return "'" + (token.name != nullptr ? token.name->text : Spelling(token.kind)).str() + "'";
+}
+
+}  // namespace
+
+void Cursor::Lose(Position at, const llvm::Twine& message) {
+  if (!is_lost_) reporter_.Error(at, message);
+  is_lost_ = true;
+}
+
+void Cursor::Expected(const llvm::Twine& what) {
+  Lose(Here(), "expected " + what + ", found " + Describe(Peek()));
+}
+
+bool Cursor::Expect(Tok kind, llvm::StringRef where) {
+  if (Accept(kind)) return true;
+  const std::string what =
+      "'" + Spelling(kind).str() + "'" + (where.empty() ? "" : " ") + where.str();
+  // A missing semicolon belongs on the line that lacks it, not on the next.
+  if (kind == Tok::kSemicolon && index_ > 0) {
+    Lose(tokens_[index_ - 1].position, "expected " + what + ", found " + Describe(Peek()));
+  }
+  Expected(what);
+  return false;
+}
+
+const Name* Cursor::ExpectName(llvm::StringRef what) {
+  if (At(Tok::kIdentifier)) return Take().name;
+  Expected(what);
+  return nullptr;
+}
+
+void Cursor::SkipBalanced() {
+  const Position start = Here();
+  int depth = 0;
+  do {
+    if (At(Tok::kEnd)) return Lose(start, "this bracket is never closed");
+    const Tok kind = Take().kind;
+    depth += static_cast<int>(Opens(kind)) - static_cast<int>(Closes(kind));
+  } while (depth > 0);
+}
+
+void Cursor::Recover(TokenIndex start) {
+  if (!is_lost_) return;
+  // Only braces count: a parenthesis may be what is missing.
+  const TokenIndex error = index_;
+  int depth = 0;
+  for (index_ = start; tokens_[index_].kind != Tok::kEnd; ++index_) {
+    const Tok kind = tokens_[index_].kind;
+    depth += static_cast<int>(kind == Tok::kLeftBrace) - static_cast<int>(kind == Tok::kRightBrace);
+    const bool ends = kind == Tok::kSemicolon || kind == Tok::kRightBrace;
+    if (depth < 0 && index_ > start) break;
+    if (depth <= 0 && ends && index_ >= error) {
+      ++index_;
+      break;
+    }
+  }
+  is_lost_ = tokens_[index_].kind == Tok::kEnd;
+}
+
+}  // namespace weft::hlsl

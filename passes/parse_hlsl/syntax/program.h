@@ -1,0 +1,91 @@
+// Everything that the front end knows of one source, and the memory that holds it.
+
+#ifndef PASSES_PARSE_HLSL_SYNTAX_PROGRAM_H_
+#define PASSES_PARSE_HLSL_SYNTAX_PROGRAM_H_
+
+#include <iterator>
+#include <memory>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "llvm/Support/Allocator.h"
+#include "passes/parse_hlsl/lex/reporter.h"
+#include "passes/parse_hlsl/lex/sources.h"
+#include "passes/parse_hlsl/syntax/symbols.h"
+#include "pipeline/unit.h"
+
+namespace weft::hlsl {
+
+class Arena {
+ public:
+  Arena() = default;
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+  ~Arena() {
+    for (const auto& [object, destroy] : destructors_) destroy(object);
+  }
+
+  template <typename T>
+  T* New(T value = T()) {
+    T* object = new (memory_.Allocate<T>()) T(std::move(value));
+    if constexpr (!std::is_trivially_destructible_v<T>) {
+      destructors_.emplace_back(object, [](void* dead) { static_cast<T*>(dead)->~T(); });
+    }
+    return object;
+  }
+
+  template <typename Range>
+  auto Copy(const Range& range) {
+    using T = std::remove_cvref_t<decltype(*std::begin(range))>;
+    static_assert(std::is_trivially_destructible_v<T>);
+    const size_t size = std::size(range);
+    T* copy = size == 0 ? nullptr : memory_.Allocate<T>(size);
+    std::uninitialized_copy(std::begin(range), std::end(range), copy);
+    return llvm::MutableArrayRef<T>(copy, size);
+  }
+
+ private:
+  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 16> memory_;
+  std::vector<std::pair<void*, void (*)(void*)>> destructors_;
+};
+
+struct Program {
+  explicit Program(Unit& unit)
+      : options(unit.options),
+        sources(unit),
+        reporter(unit, sources),
+        types(unit.options.enable_16bit_types) {}
+
+  // A symbol of the kind T.
+  template <typename T>
+  T* NewSymbol(const Name* name, Position position, Scope* scope) {
+    T symbol = {};
+    static_cast<Symbol&>(symbol) = {T::kKind, name, position, scope};
+    return arena.New(std::move(symbol));
+  }
+
+  const Options& options;
+  NameTable names;
+  Sources sources;
+  Reporter reporter;
+  TypeTable types;
+  Arena arena;
+
+  std::vector<Variable*> globals;    // in order, of every storage from kStatic on
+  std::vector<Function*> functions;  // those outside structs and templates, in order
+  std::vector<Function*> entry_points;
+  llvm::DenseMap<const Type*, Annotations> spirv_type_annotations;
+};
+
+// The name with its namespaces and structs.
+inline std::string QualifiedName(const Symbol& symbol) {
+  const Scope* scope = symbol.scope;
+  while (scope != nullptr && scope->kind == Scope::Kind::kTemplateArguments) scope = scope->parent;
+  return (scope != nullptr ? scope->prefix : "") +
+         (symbol.name != nullptr ? symbol.name->text.str() : "");
+}
+
+}  // namespace weft::hlsl
+
+#endif  // PASSES_PARSE_HLSL_SYNTAX_PROGRAM_H_

@@ -1,0 +1,239 @@
+// What names stand for, and the scopes that hold them.
+
+#ifndef PASSES_PARSE_HLSL_SYNTAX_SYMBOLS_H_
+#define PASSES_PARSE_HLSL_SYNTAX_SYMBOLS_H_
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/TinyPtrVector.h"
+#include "passes/parse_hlsl/syntax/tree.h"
+
+namespace weft::hlsl {
+
+struct Scope;
+struct Template;
+struct UserRecord;
+
+using TokenIndex = uint32_t;
+
+struct Symbol {
+  enum class Kind : uint8_t {
+    kVariable,
+    kFunction,
+    kType,
+    kNamespace,
+    kTemplate,
+    kBuiltinFunction,
+    kBuiltinTemplate,
+    kHeap,
+  };
+
+  Kind kind;
+  const Name* name = nullptr;
+  Position position = Position::kNone;
+  Scope* scope = nullptr;  // that declares it
+
+  template <typename T>
+  T* As() {
+    return kind == T::kKind ? static_cast<T*>(this) : nullptr;
+  }
+};
+
+// Several only where they are functions or function templates.
+using Overloads = llvm::TinyPtrVector<Symbol*>;
+
+struct Scope {
+  enum class Kind : uint8_t { kBlock, kTemplateArguments, kRecord, kNamespace };
+
+  Kind kind = Kind::kBlock;
+  Scope* parent = nullptr;
+  std::string prefix;  // that qualifies the names in it, such as "vk::"
+  UserRecord* record = nullptr;
+  llvm::SmallDenseMap<const Name*, Overloads, 4> symbols{0};
+  llvm::TinyPtrVector<Scope*> also;  // a base class, or the namespaces of `using` directives
+  bool is_being_searched = false;
+};
+
+struct TypeSymbol : Symbol {
+  static constexpr Kind kKind = Kind::kType;
+  const Type* type = nullptr;
+};
+
+struct Namespace : Symbol {
+  static constexpr Kind kKind = Kind::kNamespace;
+  Scope* members = nullptr;
+};
+
+// A cbuffer, a tbuffer or $Globals.
+struct BufferBlock;
+
+struct Variable : Symbol {
+  static constexpr Kind kKind = Kind::kVariable;
+  enum class Storage : uint8_t {
+    kLocal,
+    kParameter,
+    kField,
+    kConstant,  // an enumerator or a template's argument
+    kStatic,
+    kLocalStatic,
+    kGroupshared,
+    kUniform,   // member `index` of `block`
+    kResource,  // a resource or an array of them
+    kBundle,    // a struct with resources; its other data is member `index` of `block`, if any
+    kBlock,     // a push constant or shader record
+    kSpecialization,
+    kForeign,  // in a storage class that inline SPIR-V names
+  };
+
+  const Type* type = nullptr;
+  Storage storage = Storage::kLocal;
+  Passing passing = Passing::kIn;
+  bool is_const = false;
+  bool is_written = false;  // or else it needs no memory
+  unsigned index = 0;       // of a field, in its record's fields
+  unsigned order = 0;       // among globals
+  Annotations annotations = {};
+  Expr* initializer = nullptr;  // or default argument
+  BufferBlock* block = nullptr;
+  const Function* function = nullptr;  // of a local or parameter
+};
+
+struct BufferBlock {
+  Variable* variable = nullptr;  // of storage kBlock, whose type is that of `record`
+  bool is_texture = false;
+  Record record;
+};
+
+struct TemplateArgument {
+  const Type* type = nullptr;  // the argument, or its type; for an unknown value, its pattern
+  bool is_value = false;
+  int64_t value = 0;
+
+  auto operator<=>(const TemplateArgument&) const = default;
+};
+using TemplateArguments = std::vector<TemplateArgument>;
+
+// The tokens of a function's body, until they are parsed.
+struct DeferredBody {
+  TokenIndex start = 0;
+  Scope* scope = nullptr;
+};
+
+struct Function : Symbol {
+  static constexpr Kind kKind = Kind::kFunction;
+
+  const Type* result = nullptr;
+  llvm::ArrayRef<Variable*> parameters = {};
+  Annotations annotations = {};
+  const Type* object = nullptr;  // the type of `this`
+  bool is_const = false;
+  bool is_static = false;
+  bool is_instance = false;  // of a template or in one, so parsed only if it is called
+  bool is_used = false;
+  bool writes_object = false;
+  unsigned instantiation_depth = 0;
+  Position first_use = Position::kNone;
+  std::optional<DeferredBody> deferred = {};
+  Stmt* body = nullptr;
+  Template* origin = nullptr;
+  llvm::ArrayRef<TemplateArgument> template_arguments = {};
+
+  bool has_definition() const { return body != nullptr || deferred.has_value(); }
+};
+
+// A struct or enum of the user's.
+struct UserRecord : Record {
+  const Type* type = nullptr;
+  Scope* members = nullptr;
+  Position position = Position::kNone;
+  Annotations annotations = {};
+  Template* origin = nullptr;
+  TemplateArguments arguments;
+  bool is_being_defined = false;
+  bool is_interface = false;
+  bool is_scoped = false;  // an `enum class`
+};
+
+inline const UserRecord* AsUserRecord(const Type* type) {
+  const bool has_record = type->Is(Type::Kind::kStruct) || type->Is(Type::Kind::kEnum);
+  return has_record && !type->record->is_builtin ? static_cast<const UserRecord*>(type->record)
+                                                 : nullptr;
+}
+
+// A type or value in a template's signature that depends on its parameters. Deduction matches
+// arguments against these.
+struct Pattern : Record {
+  enum class Kind : uint8_t {
+    kParameter,  // number `index`
+    kInstance,   // `of<arguments>`
+    kArray,      // `arguments[0][arguments[1]]`
+    kOpaque,     // nothing is deduced from it
+  };
+
+  Kind kind = Kind::kOpaque;
+  unsigned index = 0;
+  Symbol* of = nullptr;
+  TemplateArguments arguments;
+};
+
+struct TemplateParameter {
+  const Name* name = nullptr;    // may be null
+  TokenIndex value_type = 0;     // where its type is written; 0 for a type parameter
+  TokenIndex default_value = 0;  // 0 if there is none
+};
+
+struct Template : Symbol {
+  static constexpr Kind kKind = Kind::kTemplate;
+  enum class Form : uint8_t { kFunction, kRecord, kAlias, kVariable };
+
+  Form form = Form::kFunction;
+  std::vector<TemplateParameter> parameters = {};
+  TokenIndex start = 0;  // of what follows `template<...>`; 0 for a record not yet defined
+  // What deduction matches: a function's parameter types, or a partial specialization's arguments.
+  TemplateArguments patterns = {};
+  const Type* result_pattern = nullptr;
+  bool is_static = false;
+  Annotations annotations = {};   // that stand before `template`
+  TokenIndex patterns_start = 0;  // of a partial specialization
+  std::vector<Template*> specializations = {};
+  std::vector<Template*> outside_members = {};  // `template<class T> void S<T>::f() {...}`
+  std::map<TemplateArguments, Symbol*> instances = {};
+};
+
+struct BuiltinFunction : Symbol {
+  static constexpr Kind kKind = Kind::kBuiltinFunction;
+  llvm::StringRef full_name;
+};
+
+struct BuiltinTemplate : Symbol {
+  static constexpr Kind kKind = Kind::kBuiltinTemplate;
+  enum class Form : uint8_t {
+    kVector,
+    kMatrix,
+    kObject,
+    kSpirvType,
+    kSpirvOpaqueType,
+    kIntegralConstant,
+    kLiteral,
+    kExtType,
+    kExtResultId,
+  };
+
+  Form form = Form::kObject;
+  const ObjectKind* object = nullptr;
+};
+
+struct Heap : Symbol {
+  static constexpr Kind kKind = Kind::kHeap;
+  bool holds_samplers = false;
+};
+
+}  // namespace weft::hlsl
+
+#endif  // PASSES_PARSE_HLSL_SYNTAX_SYMBOLS_H_

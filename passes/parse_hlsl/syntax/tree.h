@@ -1,0 +1,122 @@
+// The typed syntax tree. Parsing and checking are one pass, so every node is born with its type and
+// its implicit conversions. Templates have no tree: they keep their tokens, and each instance is
+// parsed from those anew. Nodes live in the Program's arena.
+
+#ifndef PASSES_PARSE_HLSL_SYNTAX_TREE_H_
+#define PASSES_PARSE_HLSL_SYNTAX_TREE_H_
+
+#include <cstdint>
+
+#include "llvm/ADT/ArrayRef.h"
+#include "passes/parse_hlsl/builtins/builtins.h"
+#include "passes/parse_hlsl/lex/token.h"
+#include "passes/parse_hlsl/types/type.h"
+
+namespace weft::hlsl {
+
+struct Function;
+struct Variable;
+
+struct Expr {
+  enum class Kind : uint8_t {
+    kError,
+    kInteger,      // integer
+    kReal,         // real
+    kString,       // text
+    kVariable,     // variable
+    kThis,         //
+    kField,        // operands[0].field
+    kBase,         // the base class of operands[0]
+    kContents,     // the struct in the constant buffer operands[0]
+    kIndex,        // operands[0][operands[1]]
+    kSwizzle,      // operands[0].components, which count through a matrix row by row
+    kHeapElement,  // of the index operands[0]
+    kConvert,      // operands[0], to this type
+    kConstruct,    // from the scalars of all operands
+    kUnary,        // op operands[0]
+    kBinary,       // operands[0] op operands[1], both of one type
+    kLogical,      // && and || that short-circuit
+    kConditional,  // evaluates one arm
+    kSelect,       // evaluates both, and chooses by component
+    kAssign,       // with `op` other than `=`, computed in the type of operands[1]
+    kIncrement,    // op is ++ or --
+    kComma,        //
+    kCall,         // function(operands); a method's object comes first
+    kBuiltin,      // builtin(operands); the same
+  };
+  enum class Category : uint8_t { kValue, kReadOnly, kWritable };
+
+  Kind kind = Kind::kError;
+  Category category = Category::kValue;
+  Tok op = Tok::kEnd;
+  bool is_postfix = false;
+  bool has_object = false;   // of a call
+  bool is_constant = false;  // made only of what may fold
+  bool has_call = false;     // at any depth, of what may have an effect
+  uint16_t depth = 0;        // of the recursion that it takes to generate
+  Position position = Position::kNone;
+  const Type* type = nullptr;
+  llvm::MutableArrayRef<Expr*> operands = {};
+  union {
+    int64_t integer = 0;
+    double real;
+    const Name* text;
+    Variable* variable;
+    const Field* field;
+    Function* function;
+    const BuiltinSignature* builtin;
+    const uint8_t* components;  // as many as the type has
+  };
+
+  bool Is(Kind wanted) const { return kind == wanted; }
+  bool is_error() const { return type->Is(Type::Kind::kError); }
+};
+
+// `[name(arguments)]`, and what else docs/ir.md records as an attribute: semantics, registers and
+// modifiers. The name is in lower case.
+struct Annotation {
+  llvm::StringRef name;
+  Position position = Position::kNone;
+  llvm::ArrayRef<Expr*> arguments = {};
+};
+using Annotations = llvm::ArrayRef<Annotation>;
+
+inline const Annotation* Find(Annotations annotations, llvm::StringRef name) {
+  for (const Annotation& annotation : annotations) {
+    if (annotation.name == name) return &annotation;
+  }
+  return nullptr;
+}
+
+struct Stmt {
+  enum class Kind : uint8_t {
+    kBlock,        // children
+    kExpression,   // value
+    kDeclaration,  // variable
+    kIf,           // if (value) body; each of `children` is an `else if`; else otherwise
+    kLoop,         // for (; value; step) body; or with tests_last, do body while (value)
+    kSwitch,       // switch (value) children, among which are the labels
+    kLabel,        // case number, or without a value, default
+    kBreak,
+    kContinue,
+    kReturn,  // value, if any
+    kDiscard,
+  };
+
+  Kind kind = Kind::kBlock;
+  bool tests_last = false;
+  bool falls_through = true;  // whether control may reach its end
+  Position position = Position::kNone;
+  Annotations annotations = {};
+  Expr* value = nullptr;
+  Expr* step = nullptr;
+  Stmt* body = nullptr;
+  Stmt* otherwise = nullptr;
+  llvm::ArrayRef<Stmt*> children = {};
+  Variable* variable = nullptr;
+  int64_t number = 0;
+};
+
+}  // namespace weft::hlsl
+
+#endif  // PASSES_PARSE_HLSL_SYNTAX_TREE_H_
