@@ -17,6 +17,7 @@ return weft.pipeline {
     "parse-ir",
     -- Clang hands bindings on through constructors and variables.
     "convergence-tokens",
+    "legalize-memory",
     "inline",
     "promote-variables",
     "import-resources",
@@ -32,7 +33,6 @@ return weft.pipeline {
   "inline",
   "promote-variables",
   weft.when(optimizing, { "unroll" }, { weft.pass("unroll", { ["required-only"] = true }) }),
-  "promote-variables",
   "legalize-resources",
   "propagate-precise",
 

@@ -4,7 +4,8 @@
 //
 // It does so where `hlsl.immediate` needs a constant that the loop computes, for [unroll], and for
 // any other loop that would hardly grow. A loop marked [unroll(n)] whose trips are not known runs n
-// iterations at a time. What does not fit the limit stays a loop, with its hint for the driver.
+// iterations at a time. What does not fit the limit, or holds a loop that stays, stays a loop, with
+// its hint for the driver.
 
 #include <algorithm>
 #include <cstdint>
@@ -89,6 +90,13 @@ int64_t RolledCost(const LoopBody& body) {
   return Iteration::Any(body).cost() + llvm::range_size(body.header()->phis()) + kLoopCost;
 }
 
+// Copies of such a loop make much code and save next to nothing, so that is left to the driver.
+bool HoldsLastingLoop(const FlowGraph& graph, const LoopBody& body) {
+  return llvm::any_of(body.inner_headers, [&](const llvm::BasicBlock* header) {
+    return !LoopHintOf(graph, graph.node(header)).unroll;
+  });
+}
+
 class Unroller {
  public:
   Unroller(llvm::Function& function, const PassArguments& arguments)
@@ -106,8 +114,8 @@ class Unroller {
       changed = true;
       llvm::EliminateUnreachableBlocks(function_);
       spills_.MakePhis();
-      if (!left_for_later_) break;
       CleanUp(function_);
+      if (!left_for_later_) break;
     }
     return changed;
   }
@@ -129,7 +137,8 @@ class Unroller {
       } else if (asked || !hint.keep) {
         const std::optional<LoopBody> body = BodyOf(graph, regions, header);
         const bool outer_asked = parent != 0 && LoopHintOf(graph, parent).unroll;
-        changed[header] = body && (TryFully(*body, asked) ||
+        const bool grows = required[header] || (asked && body && !HoldsLastingLoop(graph, *body));
+        changed[header] = body && (TryFully(*body, grows) ||
                                    (!required[header] && !outer_asked && TryPartly(*body, hint)));
         // Its trips may be known once the loops before and around it are gone.
         if (!changed[header]) {
