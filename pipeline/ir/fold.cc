@@ -220,6 +220,21 @@ Constant* Vote(llvm::Type* result, Operands operands) {
   return llvm::ConstantInt::getBool(result, kAll);
 }
 
+Constant* JoinWords(llvm::Type* result, Operands operands) {
+  llvm::SmallVector<llvm::ConstantInt*, 4> low, high;
+  if (operands.size() != 2 || !Flatten(operands[0], low) || !Flatten(operands[1], high))
+    return nullptr;
+  llvm::SmallVector<Constant*, 4> doubles;
+  for (size_t i = 0; i < std::min(low.size(), high.size()); ++i) {
+    const APInt bits =
+        high[i]->getValue().zextOrTrunc(32).concat(low[i]->getValue().zextOrTrunc(32));
+    doubles.push_back(llvm::ConstantFP::get(result->getContext(),
+                                            llvm::APFloat(llvm::APFloat::IEEEdouble(), bits)));
+  }
+  Operands rest = doubles;
+  return Assemble(result, rest);
+}
+
 Constant* Identity(llvm::Type* result, Operands operands) {
   return operands.size() == 1 && operands[0]->getType() == result ? operands[0] : nullptr;
 }
@@ -313,6 +328,7 @@ constexpr Row kRows[] = {
     {"all", "OpAll", Vote<true>},
     {"any", "OpAny", Vote<false>},
 
+    {"asdouble", "", JoinWords},
     {"countbits", "OpBitCount", INTEGERS(1, Word(static_cast<int>(x[0].popcount())))},
     {"firstbitlow", "GLSL.FindILsb", INTEGERS(1, LowestBit(x[0]))},
     {"reversebits", "OpBitReverse", INTEGERS(1, x[0].reverseBits())},

@@ -1,6 +1,6 @@
 // Wave and quad intrinsics in one wave of eight lanes. Lavapipe has no partitioned operations.
-// RUN: weft sim -T cs_6_7 --wave=8 -DPARTITIONS %s --set Failed=-1 --expect Failed=0
-// RUN: weft run -T cs_6_7 --wave=8 -fspv-extension=SPV_KHR_16bit_storage %s --set Failed=-1 --expect Failed=0
+// RUN: weft sim -T cs_6_7 -fspv-target-env=vulkan1.1 --wave=8 -DPARTITIONS %s --set Failed=-1 --expect Failed=0
+// RUN: weft run -T cs_6_7 -fspv-target-env=vulkan1.1 --wave=8 -fspv-extension=SPV_KHR_16bit_storage %s --set Failed=-1 --expect Failed=0
 
 #include "expect.hlsli"
 

@@ -29,8 +29,7 @@ llvm::Value* EmitSplitDouble(const BuiltinCall& call) {
   call.builder.Flatten(call.arguments[0], doubles);
   llvm::SmallVector<Value, 4> halves[2];
   for (const Value& value : doubles) {
-    llvm::Value* words =
-        call.ir.CreateBitCast(value.ir, llvm::FixedVectorType::get(call.ir.getInt32Ty(), 2));
+    llvm::Value* words = SplitIntoWords(call.ir, value.ir);
     for (unsigned half = 0; half < 2; ++half) {
       halves[half].push_back(
           {call.ir.CreateExtractElement(words, half), call.builder.types().Get(Scalar::kUint)});

@@ -172,7 +172,7 @@ class PackedValue {
   void StoreScalar(llvm::Value* value, uint32_t offset) {
     const unsigned width = value->getType()->getScalarSizeInBits();
     if (width == 64) {
-      value = ir_.CreateBitCast(value, llvm::FixedVectorType::get(ir_.getInt32Ty(), 2));
+      value = SplitIntoWords(ir_, value);
       for (unsigned i = 0; i < 2; ++i)
         StoreScalar(ir_.CreateExtractElement(value, i), offset + 4 * i);
       return;

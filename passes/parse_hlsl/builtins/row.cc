@@ -3,6 +3,7 @@
 #include "passes/parse_hlsl/builtins/row.h"
 
 #include "llvm/ADT/SmallString.h"
+#include "llvm/Analysis/ConstantFolding.h"
 
 namespace weft::hlsl {
 namespace {
@@ -64,6 +65,15 @@ llvm::Value* EmitByRows(const BuiltinCall& call) {
 
 llvm::Value* EmitRefusal(const BuiltinCall& call) {
   return call.Error(call.row().lowering.operation);
+}
+
+llvm::Value* SplitIntoWords(llvm::IRBuilder<>& ir, llvm::Value* value) {
+  llvm::Type* words = llvm::FixedVectorType::get(ir.getInt32Ty(), 2);
+  auto* constant = llvm::dyn_cast<llvm::Constant>(value);
+  if (constant == nullptr) return ir.CreateBitCast(value, words);
+  // The builder does not know the byte order, and would leave a constant expression.
+  return llvm::ConstantFoldCastOperand(llvm::Instruction::BitCast, constant, words,
+                                       ir.GetInsertBlock()->getDataLayout());
 }
 
 void OrderAccess(ValueBuilder& builder, const Type* object) {

@@ -86,6 +86,9 @@ constexpr Lowering Refuse(std::string_view reason = "has no equivalent in Vulkan
 // "hlsl.smax" for "?max" on a signed integer.
 llvm::SmallString<32> OperationFor(std::string_view operation, Scalar scalar);
 
+// The low and the high word of a 64-bit scalar, as a vector.
+llvm::Value* SplitIntoWords(llvm::IRBuilder<>& ir, llvm::Value* value);
+
 // Before an access to `object`: a rasterizer-ordered view needs the critical section to have begun.
 void OrderAccess(ValueBuilder& builder, const Type* object);
 
