@@ -20,8 +20,8 @@ from pathlib import Path
 from tools.benchmark import shaders
 from tools.benchmark.shaders import Dialect, Shader
 
-# A line of --time-passes.
-PASS_TIME = re.compile(r"^ *([\d.]+) ms +[\d.]+% +(?:\d+x +)?([a-z][\w-]*)", re.MULTILINE)
+# A line of --time-passes: milliseconds, share, runs, changes and name.
+PASS_TIME = re.compile(r"^ *([\d.]+) +[\d.]+ +\d+ +\d+ +(\S+)$", re.MULTILINE)
 
 
 @dataclass(frozen=True, order=True)
@@ -76,7 +76,6 @@ def time_passes(weft: Compiler, root: Path) -> dict[str, float]:
         log = subprocess.run(command, cwd=root, capture_output=True, check=False).stderr
         for milliseconds, name in PASS_TIME.findall(log.decode(errors="replace")):
             times[name] += float(milliseconds) / len(weft.costs)
-    times.pop("total", None)
     return times
 
 

@@ -20,8 +20,6 @@ _LINK_FLAGS = [
     "-fuse-ld=lld",
     "-Wl,--gc-sections",
     "-Wl,--as-needed",
-    # A Vulkan driver may load another LLVM into the process, which must not see ours.
-    "-Wl,--exclude-libs=ALL",
 ]
 
 _TOOLS = {
@@ -82,6 +80,8 @@ def _config_impl(ctx):
                 # Relocating LLVM's tables at every start would cost more than a small compile.
                 _flags([ACTION_NAMES.cpp_link_executable], ["-no-pie"]),
             ),
+            # A Vulkan driver may load another LLVM into the process, which must not see ours.
+            _enabled("hide_libraries", _flags(link, ["-Wl,--exclude-libs=ALL"])),
             _enabled("supports_start_end_lib"),
         ],
     )
