@@ -151,6 +151,14 @@ Id Globals::Variable(llvm::GlobalVariable* global) {
   }
   ++depth_;
   const std::optional<Declaration> declaration = Declaration::Of(*global);
+  // What a decoration refers to must come before its target.
+  if (declaration) {
+    for (const Attribute decoration : declaration->attributes().All("decorate")) {
+      if (auto* other = llvm::dyn_cast_or_null<llvm::GlobalVariable>(decoration.Constant(1))) {
+        Variable(other);
+      }
+    }
+  }
   const Id id = IsSpecializationConstant(*global) ? MakeSpecializationConstant(global, *declaration)
                                                   : MakeVariable(global, declaration);
   variables_[global] = id;

@@ -13,7 +13,7 @@
 
 struct Base {
   float4 position : sv_position;
-  float2 pixel : PIXEL;
+  float4 pixel : PIXEL;
 };
 struct Pair {
   float2x2 m;
@@ -28,7 +28,7 @@ struct Data : Base {
 Data Vertex(uint id : SV_VertexID) {
   Data data;
   data.position = Corner(id);
-  data.pixel = InPixels(data.position);
+  data.pixel = InPixels(data.position).xyxy;
   data.pair.m = float2x2(1, 2, 7, 4);
   data.pair.numbers[0] = 10;
   data.pair.numbers[1] = 20;
@@ -39,5 +39,5 @@ Data Vertex(uint id : SV_VertexID) {
 
 float4 Pixel(Data data) : SV_Target {
   uint column = data.position.x;
-  return float4(data.pixel, data.pair.numbers[column % 2] + (data.yes ? 7 : 0), data.pair.m._21);
+  return float4(data.pixel.xy, data.pair.numbers[column % 2] + (data.yes ? 7 : 0), data.pair.m._21);
 }

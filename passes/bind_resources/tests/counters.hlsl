@@ -22,7 +22,7 @@ RWStructuredBuffer<int> second;
 // CHECK-DAG: OpDecorateId %first {{(Hlsl)?}}CounterBuffer{{(GOOGLE)?}} %counter_var_first
 // CHECK-DAG: %first UserTypeGOOGLE "rwstructuredbuffer:<int>"
 
-int Next() { return second.IncrementCounter(); }
+int Next() { return second[second.IncrementCounter()]; }
 
 [numthreads(1, 1, 1)]
 void main() {
