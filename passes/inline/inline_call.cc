@@ -32,7 +32,14 @@ llvm::Value* Argument(llvm::CallInst& call, const llvm::Argument& parameter) {
 
 Blocks MoveBody(llvm::CallInst& call, llvm::Function& callee) {
   for (llvm::Argument& parameter : callee.args()) {
-    parameter.replaceAllUsesWith(Argument(call, parameter));
+    llvm::Value* argument = Argument(call, parameter);
+    // LLVM forgets a debugger's use of a value that is replaced by another function's.
+    llvm::SmallVector<llvm::DbgVariableRecord*, 2> records;
+    llvm::findDbgUsers(&parameter, records);
+    for (llvm::DbgVariableRecord* record : records) {
+      record->replaceVariableLocationOp(&parameter, argument);
+    }
+    parameter.replaceAllUsesWith(argument);
   }
   const Blocks blocks(llvm::make_pointer_range(callee));
   call.getFunction()->splice(std::next(call.getParent()->getIterator()), &callee);

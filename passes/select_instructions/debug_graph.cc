@@ -111,6 +111,7 @@ std::optional<Words> PathTo(const llvm::DIType* type, llvm::DIExpression::Fragme
         path.push_back(offset / stride);
         offset %= stride;
       }
+      if (offset == 0 && stride == fragment.SizeInBits) return path;
       type = Underlying(composite->getBaseType());
       continue;
     }
@@ -121,6 +122,7 @@ std::optional<Words> PathTo(const llvm::DIType* type, llvm::DIExpression::Fragme
     if (member == members.end()) break;
     path.push_back(member - members.begin());
     offset -= (*member)->getOffsetInBits();
+    if (offset == 0 && (*member)->getSizeInBits() == fragment.SizeInBits) return path;
     type = Underlying(*member);
   }
   return std::nullopt;

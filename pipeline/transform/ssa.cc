@@ -155,7 +155,7 @@ class Promoter {
       llvm::Value* value = store->getValueOperand();
       if (!access.indices.empty()) value = Insert(ValueOf(current_[variable]), path, value);
       Define(variable, value);
-      DescribeForDebugger(*variables_[variable].storage, value, *store);
+      DescribeForDebugger(*variables_[variable].storage, path, value, *store);
     } else if (!instruction->use_empty() || instruction->isUsedByMetadata()) {
       instruction->replaceAllUsesWith(Extract(ValueOf(current_[variable]), path));
     }
@@ -191,13 +191,19 @@ class Promoter {
     return builder_.Insert(llvm::InsertValueInst::Create(whole, value, path.members));
   }
 
-  static void DescribeForDebugger(llvm::AllocaInst& storage, llvm::Value* value,
-                                  llvm::StoreInst& store) {
+  // Names only the member that was set, since the whole may never be needed as one value.
+  static void DescribeForDebugger(llvm::AllocaInst& storage, const MemberPath& path,
+                                  llvm::Value* value, llvm::StoreInst& store) {
     if (!storage.isUsedByMetadata()) return;
+    if (!path.members.empty()) {
+      value = llvm::cast<llvm::InsertValueInst>(value)->getInsertedValueOperand();
+    }
     for (const llvm::DbgVariableRecord* declared : llvm::findDVRDeclares(&storage)) {
+      llvm::DIExpression* part = FragmentOf(*declared, storage, path.members);
+      if (part == nullptr) continue;
       store.getParent()->insertDbgRecordBefore(
-          llvm::DbgVariableRecord::createDbgVariableRecord(
-              value, declared->getVariable(), declared->getExpression(), declared->getDebugLoc()),
+          llvm::DbgVariableRecord::createDbgVariableRecord(value, declared->getVariable(), part,
+                                                           declared->getDebugLoc()),
           store.getIterator());
     }
   }

@@ -152,6 +152,18 @@ llvm::Value* LastingSource(const Variable& variable, llvm::StoreInst& store,
   return written_first ? load->getPointerOperand() : nullptr;
 }
 
+// Tells a debugger which fragment of the source's variable each part holds.
+void DescribeParts(llvm::AllocaInst& whole, llvm::ArrayRef<llvm::AllocaInst*> parts) {
+  for (llvm::DbgVariableRecord* record : llvm::findDVRDeclares(&whole)) {
+    for (unsigned i = 0; i < parts.size(); ++i) {
+      if (llvm::DIExpression* fragment = FragmentOf(*record, whole, i)) {
+        llvm::DbgVariableRecord::createDVRDeclare(parts[i], record->getVariable(), fragment,
+                                                  record->getDebugLoc(), *record);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Variable DescribeVariable(llvm::AllocaInst& storage) {
@@ -166,6 +178,27 @@ Variable DescribeVariable(llvm::AllocaInst& storage) {
     });
   }
   return variable;
+}
+
+llvm::DIExpression* FragmentOf(const llvm::DbgVariableRecord& declared,
+                               const llvm::AllocaInst& storage, llvm::ArrayRef<unsigned> members) {
+  if (members.empty()) return declared.getExpression();
+  llvm::Type* type = storage.getAllocatedType();
+  const llvm::DataLayout& layout = storage.getDataLayout();
+  const std::optional<uint64_t> whole = declared.getFragmentSizeInBits();
+  if (!type->isSized() || !whole) return nullptr;
+  uint64_t offset = 0;
+  for (const unsigned member : members) {
+    auto* record = llvm::dyn_cast<llvm::StructType>(type);
+    type = MemberType(type, member);
+    offset += record != nullptr ? layout.getStructLayout(record)->getElementOffsetInBits(member)
+                                : member * layout.getTypeAllocSizeInBits(type);
+  }
+  const uint64_t size = layout.getTypeAllocSizeInBits(type);
+  if (size == 0 || offset + size > *whole) return nullptr;
+  if (size == *whole) return declared.getExpression();
+  return llvm::DIExpression::createFragmentExpression(declared.getExpression(), offset, size)
+      .value_or(nullptr);
 }
 
 void EraseVariable(const Variable& variable) {
@@ -193,6 +226,7 @@ bool SplitVariable(const Variable& variable, llvm::SmallVectorImpl<llvm::AllocaI
   for (const Access& access : variable.accesses) {
     if (access.indices.empty()) SplitWholeAccess(*access.instruction(), parts);
   }
+  DescribeParts(*variable.storage, parts);
   EraseVariable(variable);
   llvm::append_range(members, parts);
   return true;

@@ -52,6 +52,10 @@ void PromoteToValues(llvm::ArrayRef<Variable> variables, const llvm::DominatorTr
 bool ReadInPlace(const Variable& variable,
                  llvm::function_ref<const llvm::DominatorTree&()> dominators);
 
+// For a debugger, the part of the declared variable that a member of `storage` holds; or null.
+llvm::DIExpression* FragmentOf(const llvm::DbgVariableRecord& declared,
+                               const llvm::AllocaInst& storage, llvm::ArrayRef<unsigned> members);
+
 }  // namespace weft
 
 #endif  // PIPELINE_TRANSFORM_VARIABLE_H_

@@ -25,16 +25,25 @@ void DebugLocations::Enter(llvm::Function& function, llvm::StringRef name, Posit
   llvm::DIFile* file = File(place.file);
   auto* type = llvm::DISubroutineType::get(context_, llvm::DINode::FlagZero, 0,
                                            llvm::MDTuple::get(context_, {}));
-  subprogram_ = llvm::DISubprogram::getDistinct(
+  auto* subprogram = llvm::DISubprogram::getDistinct(
       context_, file, name, /*LinkageName=*/"", file, place.line, type, place.line,
       /*ContainingType=*/nullptr, /*VirtualIndex=*/0, /*ThisAdjustment=*/0, llvm::DINode::FlagZero,
       llvm::DISubprogram::SPFlagDefinition, unit_);
-  function.setSubprogram(subprogram_);
+  function.setSubprogram(subprogram);
+  scope_ = subprogram;
 }
+
+void DebugLocations::EnterBlock(Position position) {
+  const Sources::Place place = sources_.Find(position);
+  scope_ = llvm::DILexicalBlock::getDistinct(context_, scope_, File(place.file), place.line,
+                                             place.column);
+}
+
+void DebugLocations::LeaveBlock() { scope_ = llvm::cast<llvm::DILexicalBlock>(scope_)->getScope(); }
 
 llvm::DebugLoc DebugLocations::At(Position position) {
   const Sources::Place place = sources_.Find(position);
-  llvm::DILocalScope* scope = subprogram_;
+  llvm::DILocalScope* scope = scope_;
   if (llvm::DIFile* file = File(place.file); file != scope->getFile()) {
     scope = llvm::DILexicalBlockFile::get(context_, scope, file, /*Discriminator=*/0);
   }

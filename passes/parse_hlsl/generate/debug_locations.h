@@ -17,6 +17,9 @@ class DebugLocations {
 
   // Later locations are in this function.
   void Enter(llvm::Function& function, llvm::StringRef name, Position position);
+  // Later locations are in a block inside the current scope, until the same number of leavings.
+  void EnterBlock(Position position);
+  void LeaveBlock();
   llvm::DebugLoc At(Position position);
 
  private:
@@ -26,7 +29,7 @@ class DebugLocations {
   llvm::LLVMContext& context_;
   llvm::DenseMap<const char*, llvm::DIFile*> files_;  // by the address of the name, for speed
   llvm::DICompileUnit* unit_;
-  llvm::DISubprogram* subprogram_ = nullptr;
+  llvm::DILocalScope* scope_ = nullptr;
 };
 
 }  // namespace weft::hlsl

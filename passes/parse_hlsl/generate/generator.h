@@ -7,11 +7,13 @@
 
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <vector>
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/MapVector.h"
 #include "passes/parse_hlsl/generate/debug_locations.h"
+#include "passes/parse_hlsl/generate/debug_variables.h"
 #include "passes/parse_hlsl/generate/declarations.h"
 #include "passes/parse_hlsl/syntax/program.h"
 #include "passes/parse_hlsl/types/value_builder.h"
@@ -73,6 +75,9 @@ class Generator final : public ValueBuilder {
   void GenerateInitializer(const Variable& variable);
   void GenerateStaticInitializer();
   void MoveTo(Position position);
+  Declaration ForDebugger(const Variable& variable);
+  void ShowLocal(const Variable& variable, unsigned parameter = 0);
+  void ShowParameters(const Function& function);
 
   // globals.cc
   llvm::Constant* ConstantOf(const Variable& variable);
@@ -138,6 +143,7 @@ class Generator final : public ValueBuilder {
   void Emit(const Stmt& stmt);
   void Define(const Variable& variable, llvm::Value* value);
   void EmitDeclaration(const Variable& variable);
+  void EmitBlock(const Stmt& stmt);
   void EmitIf(const Stmt& stmt);
   void EmitLoop(const Stmt& stmt);
   void EmitSwitch(const Stmt& stmt);
@@ -153,6 +159,7 @@ class Generator final : public ValueBuilder {
   Program& program_;
   Declarations declarations_;
   DebugLocations locations_;
+  std::optional<DebugVariables> debug_;  // only when a debugger is to see variables
 
   llvm::DenseMap<const Function*, llvm::Function*> functions_;
   std::deque<const Function*> pending_functions_;

@@ -101,6 +101,7 @@ llvm::GlobalVariable* Generator::GlobalFor(const Variable& variable, bool is_use
       pending_initializers_.push_back(&variable);
     }
   }
+  if (debug_ && is_used) debug_->DescribeGlobal(*global, ForDebugger(variable));
   globals_[&variable] = global;
   return global;
 }

@@ -27,7 +27,9 @@ Generator::Generator(Program& program, llvm::Module& module)
                       }
                       return Evaluate(argument);
                     }),
-      locations_(program.sources, module) {}
+      locations_(program.sources, module) {
+  if (program.options.debug.rich) debug_.emplace(module);
+}
 
 llvm::Constant* Generator::Evaluate(const Expr& expr) {
   if (!expr.is_constant) return nullptr;
@@ -48,6 +50,35 @@ void Generator::MoveTo(Position position) {
   if (position == position_ || position == Position::kNone) return;
   position_ = position;
   if (!is_evaluating_) ir().SetCurrentDebugLocation(locations_.At(position));
+}
+
+Declaration Generator::ForDebugger(const Variable& variable) {
+  const Sources::Place place = program_.sources.Find(variable.position);
+  return Declaration::Get(variable.name != nullptr ? variable.name->text : "",
+                          Declare(variable.type), Attributes::Get(module().getContext()),
+                          {place.file.str(), place.line, place.column});
+}
+
+void Generator::ShowLocal(const Variable& variable, unsigned parameter) {
+  if (!debug_ || !is_reachable()) return;
+  const Place& place = locals_[&variable];
+  if (place.kind == Place::Kind::kResources) return;
+  debug_->DescribeLocal(ir(), ForDebugger(variable), place.ir, parameter);
+}
+
+void Generator::ShowParameters(const Function& function) {
+  const Attributes none = Attributes::Get(module().getContext());
+  llvm::SmallVector<Declaration, 8> parameters;
+  if (function.object != nullptr) {
+    parameters.push_back(Declaration::Get("this", Declare(function.object), none));
+    debug_->DescribeLocal(ir(), parameters.back(), function_->getArg(0), 1);
+  }
+  for (const Variable* parameter : function.parameters) {
+    parameters.push_back(ForDebugger(*parameter));
+    ShowLocal(*parameter, parameters.size());
+  }
+  debug_->DescribeSignature(*function_,
+                            Declaration::Get("", Declare(function.result), none, {}, parameters));
 }
 
 llvm::Function* Generator::NewFunction(llvm::FunctionType* type, const llvm::Twine& name) {
@@ -129,6 +160,7 @@ void Generator::GenerateFunction(const Function& function) {
     }
     ++argument;
   }
+  if (debug_) ShowParameters(function);
   Emit(*function.body);
   if (!is_reachable()) return;
   if (function_->getReturnType()->isVoidTy()) {

@@ -77,11 +77,15 @@ llvm::Instruction* Generator::Branch(llvm::Value* condition, llvm::BasicBlock* y
   return branch;
 }
 
+void Generator::EmitBlock(const Stmt& stmt) {
+  const bool is_scope = debug_ && stmt.is_scope && &stmt != source_->body;
+  if (is_scope) locations_.EnterBlock(stmt.position);
+  for (const Stmt* child : stmt.children) Emit(*child);
+  if (is_scope) locations_.LeaveBlock();
+}
+
 void Generator::Emit(const Stmt& stmt) {
-  if (stmt.kind == Stmt::Kind::kBlock) {
-    for (const Stmt* child : stmt.children) Emit(*child);
-    return;
-  }
+  if (stmt.kind == Stmt::Kind::kBlock) return EmitBlock(stmt);
   if (stmt.kind == Stmt::Kind::kLabel) return EmitLabel(stmt);
   if (!is_reachable()) return;
   MoveTo(stmt.position);
@@ -126,9 +130,10 @@ void Generator::Define(const Variable& variable, llvm::Value* value) {
 void Generator::EmitDeclaration(const Variable& variable) {
   if (variable.storage == Variable::Storage::kLocal) {
     const bool is_precise = Find(variable.annotations, "precise") != nullptr;
-    return Define(variable, variable.initializer != nullptr
+    Define(variable, variable.initializer != nullptr
                                 ? Precise(Emit(*variable.initializer), is_precise)
                                 : nullptr);
+    return ShowLocal(variable);
   }
   if (variable.storage != Variable::Storage::kLocalStatic || variable.initializer == nullptr ||
       ConstantOf(variable) != nullptr) {

@@ -14,6 +14,11 @@ bool IsTrue(const Expr* condition) {
   return condition->Is(Expr::Kind::kInteger) && condition->integer != 0;
 }
 
+Stmt* AsScope(Stmt* block) {
+  block->is_scope = true;
+  return block;
+}
+
 }  // namespace
 
 Stmt* Parser::NewStmt(Kind kind, Position at) {
@@ -87,7 +92,7 @@ Stmt* Parser::ParseBraces() {
     Recover(start);
   }
   if (!Accept(Tok::kRightBrace)) Lose(at, "this '{' is never closed");
-  return Sequence(children, at);
+  return AsScope(Sequence(children, at));
 }
 
 bool Parser::AtDeclaration() {
@@ -217,7 +222,7 @@ Stmt* Parser::ParseLoop(Annotations annotations) {
   }
   loop->falls_through |= !IsTrue(loop->value);
   parts.push_back(loop);
-  return Sequence(parts, loop->position);
+  return AsScope(Sequence(parts, loop->position));
 }
 
 // Before HLSL 2021, a `for` variable outlives its loop, until another of its name replaces it.

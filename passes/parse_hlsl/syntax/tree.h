@@ -105,6 +105,7 @@ struct Stmt {
 
   Kind kind = Kind::kBlock;
   bool tests_last = false;
+  bool is_scope = false;      // of a block: whether its variables end with it
   bool falls_through = true;  // whether control may reach its end
   Position position = Position::kNone;
   Annotations annotations = {};
