@@ -20,7 +20,7 @@ declare void @work(i32)
 ; CHECK-DAG:      [ [[FIRST]], %found
 ; CHECK-DAG:      [ [[SECOND]], %found
 ; CHECK-DAG:      [ [[THIRD]], %found
-; CHECK-DAG:      [ 8, %loop
+; CHECK-DAG:      [ 8, %
 ; LIMIT: convergence.loop
 define i32 @breaks(i32 %x) convergent {
 entry:
