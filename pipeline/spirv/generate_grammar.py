@@ -142,7 +142,9 @@ def tables_source(core: Json, glsl: Json, opencl: Json) -> str:
         + array("Entry kEntries", tables.entries)
         + array("Spelling kSpellings", tables.spellings)
         + array("Group kGroups", tables.groups)
-        + array("uint16_t kEntryOfOpcode", [str(entry_of.get(i, 0)) for i in range(opcodes[-1] + 1)])
+        + array(
+            "uint16_t kEntryOfOpcode", [str(entry_of.get(i, 0)) for i in range(opcodes[-1] + 1)]
+        )
     )
 
 

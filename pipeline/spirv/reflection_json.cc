@@ -70,10 +70,10 @@ class Writer {
       json_.attribute("version", kFormatVersion);
       Text("spirv_version", "1." + std::to_string(reflection_.version >> 8 & 0xFF));
       Names("capabilities", OperandKind::kCapability, reflection_.capabilities);
-      json_.attributeArray("extensions", [&] {
+      Array("extensions", [&] {
         for (const std::string& name : reflection_.extensions) json_.value(Utf8(name));
       });
-      json_.attributeArray("entry_points", [&] {
+      Array("entry_points", [&] {
         for (const EntryPoint& entry : reflection_.entry_points)
           json_.object([&] { Write(entry); });
       });
@@ -81,7 +81,7 @@ class Writer {
       Variables("push_constants", VariableKind::kPushConstant);
       Variables("shader_records", VariableKind::kShaderRecord);
       Variables("specialization_constants", VariableKind::kSpecializationConstant);
-      json_.attributeArray("structs", [&] {
+      Array("structs", [&] {
         // Writing one may add more.
         for (size_t i = 0; i < structs_.size(); ++i)
           json_.object([&] { WriteStruct(*structs_[i]); });
@@ -95,16 +95,29 @@ class Writer {
   }
   void Text(llvm::StringRef key, std::string_view text) { json_.attribute(key, Utf8(text)); }
 
+  // OStream's own attributeArray() and attributeObject() have a lambda that an LLVM built by GCC
+  // lays out differently under the same symbol, so they crash unless they are inlined.
+  void Array(llvm::StringRef key, llvm::function_ref<void()> contents) {
+    json_.attributeBegin(key);
+    json_.array(contents);
+    json_.attributeEnd();
+  }
+  void Object(llvm::StringRef key, llvm::function_ref<void()> contents) {
+    json_.attributeBegin(key);
+    json_.object(contents);
+    json_.attributeEnd();
+  }
+
   template <typename Enum>
   void Names(llvm::StringRef key, OperandKind kind, const std::vector<Enum>& values) {
-    json_.attributeArray(key, [&] {
+    Array(key, [&] {
       for (const Enum value : values)
         json_.value(llvm::StringRef(EnumerantName(kind, Word(value))));
     });
   }
 
   void Variables(llvm::StringRef key, llvm::function_ref<bool(const Variable&)> wanted) {
-    json_.attributeArray(key, [&] {
+    Array(key, [&] {
       for (const Variable& variable : reflection_.variables) {
         if (wanted(variable)) json_.object([&] { Write(variable); });
       }
@@ -152,7 +165,7 @@ class Writer {
     const Type& type =
         variable.type->Is(Op::OpTypeSampledImage) ? *variable.type->element : *variable.type;
     if (type.Is(Op::OpTypeImage)) {
-      json_.attributeObject("image", [&] { WriteImage(type); });
+      Object("image", [&] { WriteImage(type); });
     } else if (!variable.IsDescriptor() || type.Is(Op::OpTypeStruct)) {
       WriteType(type);
     }
@@ -184,7 +197,7 @@ class Writer {
     Text("type", TypeName(inner));
     if (inner.Is(Op::OpTypeStruct)) json_.attribute("struct", IndexOf(inner));
     if (!type.IsArray()) return;
-    json_.attributeArray("array", [&] {
+    Array("array", [&] {
       for (const Type* array = &type; array->IsArray(); array = array->element) {
         json_.object([&] {
           json_.attribute("count", array->count);
@@ -203,7 +216,7 @@ class Writer {
   void WriteStruct(const Type& type) {
     Text("name", type.name);
     json_.attribute("size", type.size);
-    json_.attributeArray("members", [&] {
+    Array("members", [&] {
       for (const Member& member : type.members) json_.object([&] { Write(member); });
     });
   }
