@@ -7,18 +7,16 @@
 //   J: %r = phi [%y, A], [%x, ...]
 
 #include <algorithm>
-#include <optional>
 #include <vector>
 
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/PatternMatch.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/pass.h"
-#include "pipeline/transform/access_path.h"
 #include "pipeline/transform/control_flow.h"
+#include "pipeline/transform/speculation.h"
 #include "pipeline/unit.h"
 
 namespace weft::passes {
@@ -33,51 +31,14 @@ constexpr unsigned kCall = 2 * kSimple;
 constexpr unsigned kForbidden = 1U << 24;
 constexpr unsigned kFlattenBudget = 512 * kSimple;
 
-// Whether a load cannot be out of bounds, and costs little more than a register.
-bool IsSafeLoad(llvm::LoadInst& load) {
-  const TypedPath path = PathOf(load.getPointerOperand(), load.getType());
-  if (!load.isSimple() || path.type == nullptr || !IsReadOnly(path.root)) return false;
-  if (auto* buffer = llvm::dyn_cast<llvm::CallInst>(path.root)) {
-    // An element of an array of buffers need not be bound.
-    const std::optional<DirectHandle> handle = AsDirectHandle(buffer->getArgOperand(0));
-    if (!handle || !llvm::isa<llvm::Constant>(handle->index)) return false;
-  }
-  llvm::Type* type = path.type;
-  for (const llvm::Value* index : path.indices) {
-    const std::optional<unsigned> member = ConstantIndex(index, type);
-    if (!member) return false;
-    type = MemberType(type, *member);
-  }
-  return true;
-}
-
-bool IsSafeDivisor(llvm::Value* divisor) {
-  const llvm::APInt* number = nullptr;
-  return llvm::PatternMatch::match(divisor, llvm::PatternMatch::m_APInt(number)) &&
-         !number->isZero() && !number->isAllOnes();
-}
-
 unsigned CostOf(llvm::Instruction& instruction) {
-  if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
-    return IsSafeLoad(*load) ? kSimple : kForbidden;
-  }
-  if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
-    if (!call->hasFnAttr(llvm::Attribute::Speculatable) || call->isConvergent()) return kForbidden;
-    return call->getType()->isPointerTy() || IsHandleType(call->getType()) ? kFree : kCall;
-  }
-  if (instruction.isIntDivRem())
-    return IsSafeDivisor(instruction.getOperand(1)) ? kCall : kForbidden;
-  if (llvm::isa<llvm::ExtractElementInst, llvm::InsertElementInst>(instruction)) {
-    const llvm::Value* index = instruction.getOperand(instruction.getNumOperands() - 1);
-    return llvm::isa<llvm::Constant>(index) ? kFree : kForbidden;
-  }
-  if (llvm::isa<llvm::ShuffleVectorInst, llvm::ExtractValueInst, llvm::InsertValueInst,
-                llvm::GetElementPtrInst, llvm::BitCastInst>(instruction)) {
+  if (!CanSpeculate(instruction)) return kForbidden;
+  if (instruction.getType()->isPointerTy() || IsHandleType(instruction.getType()) ||
+      llvm::isa<llvm::ExtractElementInst, llvm::InsertElementInst, llvm::ShuffleVectorInst,
+                llvm::ExtractValueInst, llvm::InsertValueInst, llvm::BitCastInst>(instruction)) {
     return kFree;
   }
-  const bool simple = instruction.isBinaryOp() || instruction.isUnaryOp() || instruction.isCast() ||
-                      llvm::isa<llvm::CmpInst, llvm::SelectInst>(instruction);
-  return simple ? kSimple : kForbidden;
+  return llvm::isa<llvm::CallInst>(instruction) || instruction.isIntDivRem() ? kCall : kSimple;
 }
 
 // The blocks that only one edge leads to, as far as they could run unconditionally.

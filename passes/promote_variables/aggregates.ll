@@ -112,3 +112,22 @@ done:
   %r = load i32, ptr %s
   ret i32 %r
 }
+
+; CHECK-LABEL: @past_a_dead_loop(
+; CHECK-NEXT: ret i32 5
+define i32 @past_a_dead_loop(i1 %c, float %x) {
+  %s = alloca { i32, float }
+  store i32 5, ptr %s
+  br i1 false, label %loop, label %done
+loop:
+  br i1 %c, label %set, label %latch
+set:
+  %p = getelementptr { i32, float }, ptr %s, i32 0, i32 1
+  store float %x, ptr %p
+  br label %latch
+latch:
+  br i1 %c, label %loop, label %done
+done:
+  %r = load i32, ptr %s
+  ret i32 %r
+}

@@ -115,3 +115,22 @@ else:
   %r = select i1 %c, i32 1, i32 2
   ret i32 %r
 }
+
+; CHECK-LABEL: @both_sides(
+; CHECK-NEXT: fmul float
+; CHECK-NEXT: br i1
+; CHECK-NOT: fmul
+; CHECK-COUNT-2: udiv
+define void @both_sides(i1 %c, float %x, i32 %n) {
+  br i1 %c, label %then, label %else
+then:
+  %a = fmul float %x, %x
+  %p = udiv i32 1, %n
+  call void (...) @use(float %a, i32 %p)
+  ret void
+else:
+  %b = fmul float %x, %x
+  %q = udiv i32 1, %n
+  call void (...) @use(float %b, i32 %q)
+  ret void
+}

@@ -1,5 +1,6 @@
 // Reuses a value that a dominating instruction already has: the same computation, an earlier load,
-// the value just stored, or the condition of the branch that led here. A store goes if the same
+// the value just stored, or the condition of the branch that led here. What both sides of a
+// branch compute, or several blocks compute from uniforms, is hoisted. A store goes if the same
 // block overwrites it unread.
 //
 //   %a = load %p                       %a = load %p
@@ -19,10 +20,12 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
 #include "passes/remove_redundancy/writes.h"
+#include "pipeline/ir/operations.h"
 #include "pipeline/pass.h"
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/rules.h"
 #include "pipeline/transform/simplify.h"
+#include "pipeline/transform/speculation.h"
 #include "pipeline/unit.h"
 
 namespace weft::passes {
@@ -63,6 +66,25 @@ struct SameComputation : llvm::DenseMapInfo<llvm::Instruction*> {
     return left->isIdenticalToWhenDefined(right);
   }
 };
+
+// How many steps from constant buffers a hoisted value may be.
+constexpr unsigned kUniformDepth = 7;
+
+// Whether a value derives only from constants and from read-only buffers.
+bool IsUniform(llvm::Instruction& instruction, unsigned depth) {
+  if (AsDirectHandle(&instruction)) return llvm::isa<llvm::Constant>(instruction.getOperand(1));
+  auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  const auto operands = call != nullptr ? call->args() : instruction.operands();
+  if (depth == 0 || operands.empty() || operands.end() - operands.begin() > kUniformDepth ||
+      llvm::isa<llvm::PHINode, llvm::AllocaInst>(instruction)) {
+    return false;
+  }
+  return llvm::all_of(operands, [&](llvm::Value* operand) {
+    auto* source = llvm::dyn_cast<llvm::Instruction>(operand);
+    return source != nullptr ? IsUniform(*source, depth - 1)
+                             : llvm::isa<llvm::ConstantData>(operand);
+  });
+}
 
 class Remover {
  public:
@@ -152,7 +174,7 @@ class Remover {
   }
 
   bool CanReuse(const Seen& earlier, llvm::Instruction& instruction, bool touches_memory) {
-    if (!Dominates(earlier.instruction->getParent())) return false;
+    if (!Dominates(earlier.instruction->getParent())) return Hoist(*earlier.instruction);
     auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
     if (call == nullptr || (!touches_memory && !call->isConvergent())) return true;
     if (call->isConvergent() && earlier.instruction->getParent() != block_) return false;
@@ -160,12 +182,30 @@ class Remover {
     return !writes_.MayChange(instruction, earlier.number, number_);
   }
 
+  bool CanReuse(const Seen& earlier, llvm::LoadInst& load, Sharing sharing) {
+    if (!Dominates(earlier.instruction->getParent())) return Hoist(*earlier.instruction);
+    if (sharing == Sharing::kReadOnly) return true;
+    return sharing != Sharing::kCoherent && !writes_.MayChange(load, earlier.number, number_);
+  }
+
+  // Moves `earlier`, which the current block repeats, to where it dominates both. That adds no work
+  // if the two start the sides of one branch, and little if its operands are the same for all
+  // threads.
+  bool Hoist(llvm::Instruction& earlier) {
+    llvm::BasicBlock* fork = block_->getSinglePredecessor();
+    const bool on_both_sides = fork != nullptr && llvm::succ_size(fork) == 2 &&
+                               earlier.getParent()->getSinglePredecessor() == fork;
+    if (!(on_both_sides || IsUniform(earlier, kUniformDepth)) || !CanSpeculate(earlier))
+      return false;
+    if (!on_both_sides) fork = dominators_.findNearestCommonDominator(earlier.getParent(), block_);
+    earlier.moveBefore(fork->getTerminator()->getIterator());
+    return true;
+  }
+
   void VisitLoad(llvm::LoadInst& load) {
     const Sharing sharing = writes_.SharingOf(load.getPointerOperand());
     Seen& earlier = accessed_[{load.getPointerOperand(), load.getType()}];
-    if (sharing != Sharing::kCoherent && earlier.instruction != nullptr &&
-        Dominates(earlier.instruction->getParent()) &&
-        (sharing == Sharing::kReadOnly || !writes_.MayChange(load, earlier.number, number_))) {
+    if (earlier.instruction != nullptr && CanReuse(earlier, load, sharing)) {
       auto* store = llvm::dyn_cast<llvm::StoreInst>(earlier.instruction);
       Replace(load, store != nullptr ? store->getValueOperand() : earlier.instruction);
       return;

@@ -300,6 +300,9 @@ class Body {
       for (unsigned i = 0; i < branch->getNumSuccessors(); ++i) {
         operands.push_back(labels_[branch->getSuccessor(i)]);
       }
+      if (branch->isConditional() && s_.Definition(operands[0]).opcode == Op::OpLogicalNot) {
+        operands = {s_.Definition(operands[0]).operands[0], operands[2], operands[1]};
+      }
       SelectMarker();
       s_.Emit(branch->isConditional() ? Op::OpBranchConditional : Op::OpBranch, nullptr, operands);
     } else if (auto* choice = llvm::dyn_cast<llvm::SwitchInst>(&terminator)) {

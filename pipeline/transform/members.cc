@@ -23,6 +23,39 @@ bool CanNarrow(const llvm::Value* value) {
   return load != nullptr && load->isSimple() && LoadsByMember(load->getType());
 }
 
+bool AreDisjoint(Members::Path left, Members::Path right) {
+  const size_t shared = std::min(left.size(), right.size());
+  return left.take_front(shared) != right.take_front(shared);
+}
+
+// The aggregate that every edge into `phi` takes the member from, or null. Most joins leave most
+// members alone, and this spares them a phi.
+llvm::Value* CommonSource(llvm::PHINode& phi, Members::Path path) {
+  llvm::Value* common = nullptr;
+  for (llvm::Value* value : phi.incoming_values()) {
+    for (unsigned step = 0; step < kShortWalk; ++step) {
+      auto* insert = llvm::dyn_cast<llvm::InsertValueInst>(value);
+      if (insert == nullptr || !AreDisjoint(insert->getIndices(), path)) break;
+      value = insert->getAggregateOperand();
+    }
+    if (value == &phi) continue;
+    if (common != nullptr && value != common) return nullptr;
+    common = value;
+  }
+  return common;
+}
+
+// An earlier value that has the same member, at what `path` then is, or null.
+llvm::Value* StepBack(llvm::Value* value, Members::Path& path) {
+  if (auto* phi = llvm::dyn_cast<llvm::PHINode>(value)) return CommonSource(*phi, path);
+  auto* insert = llvm::dyn_cast<llvm::InsertValueInst>(value);
+  if (insert == nullptr) return nullptr;
+  if (AreDisjoint(insert->getIndices(), path)) return insert->getAggregateOperand();
+  if (insert->getNumIndices() > path.size()) return nullptr;
+  path = path.drop_front(insert->getNumIndices());
+  return insert->getInsertedValueOperand();
+}
+
 llvm::BasicBlock::iterator PointAfter(llvm::Value* value) {
   if (auto* argument = llvm::dyn_cast<llvm::Argument>(value)) {
     return argument->getParent()->getEntryBlock().getFirstNonPHIOrDbgOrAlloca();
@@ -53,7 +86,13 @@ llvm::Value* Members::Trace(llvm::Value* aggregate, Path whole_path) {
   llvm::Value* value = aggregate;
   Path path = whole_path;
   unsigned steps = 0;
+  std::pair<llvm::Value*, size_t> landmark;
   for (; !path.empty(); ++steps) {
+    // Only a loop that has just become unreachable can lead round in a circle.
+    if (landmark == std::pair(value, path.size())) {
+      return llvm::UndefValue::get(llvm::ExtractValueInst::getIndexedType(value->getType(), path));
+    }
+    if (llvm::isPowerOf2_32(steps)) landmark = {value, path.size()};
     if (auto* constant = llvm::dyn_cast<llvm::Constant>(value)) {
       value = llvm::ConstantFoldExtractValueInstruction(constant, path);
       break;
@@ -65,38 +104,32 @@ llvm::Value* Members::Trace(llvm::Value* aggregate, Path whole_path) {
       value = extract->getAggregateOperand();
       continue;
     }
-    auto* insert = llvm::dyn_cast<llvm::InsertValueInst>(value);
-    if (insert == nullptr || steps > kShortWalk) {
-      if (const auto known = known_.find({value, path}); known != known_.end()) {
-        value = known->second;
+    if (steps > kShortWalk) {
+      if (llvm::Value* known = Known(value, path)) {
+        value = known;
         break;
       }
     }
-    if (insert != nullptr) {
-      const Path written = insert->getIndices();
-      const size_t shared = std::min(written.size(), path.size());
-      if (written.take_front(shared) != path.take_front(shared)) {
-        value = insert->getAggregateOperand();
-        continue;
-      }
-      if (written.size() <= path.size()) {
-        value = insert->getInsertedValueOperand();
-        path = path.drop_front(shared);
-        continue;
-      }
-      if (const auto known = known_.find({value, path}); known != known_.end()) {
-        value = known->second;
-        break;
-      }
+    if (llvm::Value* earlier = StepBack(value, path)) {
+      value = earlier;
+      continue;
     }
-    path = path.copy(paths_);
-    llvm::Value* member = Split(value, path);
-    known_[{value, path}] = member;
+    llvm::Value* member = Known(value, path);
+    if (member == nullptr) {
+      path = path.copy(paths_);
+      member = Split(value, path);
+      known_[{value, path}] = member;
+    }
     value = member;
     break;
   }
   if (steps > kShortWalk) known_[{aggregate, whole_path.copy(paths_)}] = value;
   return value;
+}
+
+llvm::Value* Members::Known(llvm::Value* aggregate, Path path) const {
+  const auto known = known_.find({aggregate, path});
+  return known != known_.end() ? static_cast<llvm::Value*>(known->second) : nullptr;
 }
 
 // Makes the instruction that is to a member what `aggregate` is to the whole.

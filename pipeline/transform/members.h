@@ -39,6 +39,7 @@ class Members {
   };
 
   llvm::Value* Trace(llvm::Value* aggregate, Path path);
+  llvm::Value* Known(llvm::Value* aggregate, Path path) const;
   llvm::Value* Split(llvm::Value* aggregate, Path path);
   llvm::Value* Narrow(llvm::LoadInst& load, Path path);
 

@@ -213,6 +213,11 @@ Value* SimplifyCast(llvm::CastInst& cast, llvm::IRBuilderBase& builder) {
        is(Instruction::FPExt, Instruction::FPTrunc))) {
     return source;
   }
+  if (source->getType() == cast.getType() && is(Instruction::Trunc, Instruction::ZExt)) {
+    return builder.CreateAnd(source,
+                             llvm::APInt::getLowBitsSet(cast.getType()->getScalarSizeInBits(),
+                                                        cast.getSrcTy()->getScalarSizeInBits()));
+  }
   if (is(Instruction::ZExt, Instruction::ZExt) || is(Instruction::SExt, Instruction::SExt) ||
       is(Instruction::Trunc, Instruction::Trunc)) {
     return builder.CreateCast(cast.getOpcode(), source, cast.getType());

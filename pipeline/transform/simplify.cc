@@ -14,6 +14,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "pipeline/ir/operations.h"
 #include "pipeline/transform/access_path.h"
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/fold_instruction.h"
@@ -64,6 +65,23 @@ llvm::BasicBlock* SoleTarget(llvm::Instruction& terminator) {
   if (known == nullptr) return nullptr;
   if (branch != nullptr) return branch->getSuccessor(known->isZero() ? 1 : 0);
   return choice->findCaseValue(known)->getCaseSuccessor();
+}
+
+// Whether `value` is a phi of a small struct or array that is set member by member.
+bool IsJoinedFromMembers(llvm::Value* value) {
+  constexpr unsigned kMaxMembers = 32;
+  constexpr unsigned kMaxPhis = 8;
+  llvm::Type* type = value->getType();
+  if (!llvm::isa<llvm::PHINode>(value) || !type->isAggregateType() || IsHandleType(type) ||
+      MemberCount(type) > kMaxMembers) {
+    return false;
+  }
+  llvm::SmallVector<llvm::Value*, 16> sources = {value};
+  for (unsigned i = 0; i < sources.size() && i < kMaxPhis; ++i) {
+    auto* phi = llvm::dyn_cast<llvm::PHINode>(sources[i]);
+    if (phi != nullptr) llvm::append_range(sources, phi->incoming_values());
+  }
+  return llvm::any_of(sources, llvm::IsaPred<llvm::InsertValueInst>);
 }
 
 // One step from the root instead of two.
@@ -140,6 +158,7 @@ class Walk {
   }
 
   bool Visit(llvm::Instruction& instruction) {
+    if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) return StoreByMember(*store);
     if (instruction.use_empty()) return false;
     if (auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) return ResolvePhis(*phi);
     if (auto* extract = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction)) {
@@ -185,6 +204,19 @@ class Walk {
       default:
         return SimplifyExact(instruction, At(instruction));
     }
+  }
+
+  // Its members mostly have phis of their own, so one of the whole would repeat them.
+  bool StoreByMember(llvm::StoreInst& store) {
+    llvm::Value* whole = store.getValueOperand();
+    if (!IsJoinedFromMembers(whole)) return false;
+    llvm::Value* rebuilt = llvm::PoisonValue::get(whole->getType());
+    for (unsigned i = 0; i < MemberCount(whole->getType()); ++i) {
+      rebuilt = At(store).CreateInsertValue(rebuilt, At(store).CreateExtractValue(whole, i), i);
+    }
+    store.setOperand(0, rebuilt);
+    changed_ = true;
+    return true;
   }
 
   llvm::IRBuilderBase& At(llvm::Instruction& instruction) {

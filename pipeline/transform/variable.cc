@@ -15,6 +15,9 @@ namespace {
 // How many of the latest globals are searched for an equal table.
 constexpr unsigned kRecentTables = 256;
 
+// Finding an element among the insertions into a value takes time, so longer arrays stay in memory.
+constexpr uint64_t kMaxPromotedElements = 512;
+
 // A pointer into the variable.
 struct Place {
   llvm::Instruction* pointer;
@@ -23,10 +26,12 @@ struct Place {
 };
 
 bool IndexesAnArray(llvm::Type* type, llvm::ArrayRef<llvm::Value*> indices) {
+  uint64_t elements = 1;
   for (const llvm::Value* index : indices) {
     if (type->isVectorTy()) return llvm::isa<llvm::Constant>(index) && !ConstantIndex(index, type);
     const std::optional<unsigned> member = ConstantIndex(index, type);
-    if (!member) return true;
+    if (type->isArrayTy()) elements *= MemberCount(type);
+    if (!member || elements > kMaxPromotedElements) return true;
     type = MemberType(type, *member);
   }
   return false;

@@ -30,7 +30,7 @@ struct Variable {
   llvm::SmallVector<llvm::Instruction*, 2> scaffolding;
   bool escapes = false;    // it has other uses, so the lists above are incomplete
   bool addressed = false;  // an atomic instruction or an operation takes a pointer into it
-  bool indexed = false;    // an array in it is indexed at run time, or beyond its bounds
+  bool indexed = false;    // an array in it is long, or indexed at run time or beyond its bounds
 
   llvm::Type* type() const { return storage->getAllocatedType(); }
 };

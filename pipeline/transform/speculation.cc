@@ -1,0 +1,53 @@
+#include "pipeline/transform/speculation.h"
+
+#include <optional>
+
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/PatternMatch.h"
+#include "pipeline/ir/operations.h"
+#include "pipeline/transform/access_path.h"
+
+namespace weft {
+namespace {
+
+// Whether a load cannot be out of bounds, and costs little more than a register.
+bool IsSafeLoad(llvm::LoadInst& load) {
+  const TypedPath path = PathOf(load.getPointerOperand(), load.getType());
+  if (!load.isSimple() || path.type == nullptr || !IsReadOnly(path.root)) return false;
+  if (auto* buffer = llvm::dyn_cast<llvm::CallInst>(path.root)) {
+    // An element of an array of buffers need not be bound.
+    const std::optional<DirectHandle> handle = AsDirectHandle(buffer->getArgOperand(0));
+    if (!handle || !llvm::isa<llvm::Constant>(handle->index)) return false;
+  }
+  llvm::Type* type = path.type;
+  for (const llvm::Value* index : path.indices) {
+    const std::optional<unsigned> member = ConstantIndex(index, type);
+    if (!member) return false;
+    type = MemberType(type, *member);
+  }
+  return true;
+}
+
+bool IsSafeDivisor(llvm::Value* divisor) {
+  const llvm::APInt* number = nullptr;
+  return llvm::PatternMatch::match(divisor, llvm::PatternMatch::m_APInt(number)) &&
+         !number->isZero() && !number->isAllOnes();
+}
+
+}  // namespace
+
+bool CanSpeculate(llvm::Instruction& instruction) {
+  if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) return IsSafeLoad(*load);
+  if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
+    return call->hasFnAttr(llvm::Attribute::Speculatable) && !call->isConvergent();
+  }
+  if (instruction.isIntDivRem()) return IsSafeDivisor(instruction.getOperand(1));
+  if (llvm::isa<llvm::ExtractElementInst, llvm::InsertElementInst>(instruction)) {
+    return llvm::isa<llvm::Constant>(instruction.getOperand(instruction.getNumOperands() - 1));
+  }
+  return instruction.isBinaryOp() || instruction.isUnaryOp() || instruction.isCast() ||
+         llvm::isa<llvm::CmpInst, llvm::SelectInst, llvm::ShuffleVectorInst, llvm::ExtractValueInst,
+                   llvm::InsertValueInst, llvm::GetElementPtrInst>(instruction);
+}
+
+}  // namespace weft
