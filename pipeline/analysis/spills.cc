@@ -1,9 +1,12 @@
 #include "pipeline/analysis/spills.h"
 
+#include <utility>
+
 #include "llvm/ADT/DenseMap.h"
-#include "llvm/IR/Dominators.h"
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+#include "llvm/Transforms/Utils/SSAUpdater.h"
+#include "pipeline/analysis/flow_graph.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft {
@@ -33,6 +36,44 @@ void ReplaceUses(llvm::ArrayRef<llvm::Use*> uses,
   }
 }
 
+// LLVM lists a new phi's edges in the order of a use list.
+void SortEdges(const FlowGraph& graph, llvm::PHINode& phi) {
+  llvm::SmallVector<std::pair<Node, llvm::Value*>, 4> edges;
+  for (const llvm::Use& use : phi.incoming_values()) {
+    edges.emplace_back(graph.node(phi.getIncomingBlock(use)), use.get());
+  }
+  llvm::sort(edges, llvm::less_first());
+  for (const auto [index, edge] : llvm::enumerate(edges)) {
+    phi.setIncomingBlock(index, graph.block(edge.first));
+    phi.setIncomingValue(index, edge.second);
+  }
+}
+
+// Looks only at the blocks between the stores and the loads, where mem2reg would look at all that
+// they dominate. A load has the value that its block ends with.
+void Promote(const FlowGraph& graph, llvm::AllocaInst& variable) {
+  llvm::SmallVector<llvm::PHINode*, 8> phis;
+  llvm::SSAUpdater updater(&phis);
+  updater.Initialize(variable.getAllocatedType(), "carried");
+  llvm::SmallVector<std::pair<Node, llvm::Instruction*>, 4> loads;
+  for (llvm::User* user : llvm::make_early_inc_range(variable.users())) {
+    auto* access = llvm::cast<llvm::Instruction>(user);
+    if (llvm::isa<llvm::LoadInst>(access)) {
+      loads.emplace_back(graph.node(access->getParent()), access);
+      continue;
+    }
+    updater.AddAvailableValue(access->getParent(), access->getOperand(0));
+    access->eraseFromParent();
+  }
+  llvm::sort(loads, llvm::less_first());
+  for (llvm::Instruction* load : llvm::make_second_range(loads)) {
+    load->replaceAllUsesWith(updater.GetValueAtEndOfBlock(load->getParent()));
+    load->eraseFromParent();
+  }
+  for (llvm::PHINode* phi : phis) SortEdges(graph, *phi);
+  variable.eraseFromParent();
+}
+
 }  // namespace
 
 llvm::BasicBlock* BlockOfUse(const llvm::Use& use) {
@@ -57,8 +98,8 @@ void Spills::Carry(llvm::Instruction& definition, llvm::ArrayRef<llvm::Use*> use
   llvm::AllocaInst* variable = variables_.emplace_back(builder.CreateAlloca(type));
   builder.SetInsertPoint(*definition.getInsertionPointAfterDef());
   builder.CreateStore(&definition, variable);
-  if (forgotten_at != nullptr && forgotten_at != &entry) {
-    builder.SetInsertPoint(forgotten_at->getFirstInsertionPt());
+  if (forgotten_at != nullptr) {
+    builder.SetInsertPoint(forgotten_at->getTerminator());
     builder.CreateStore(llvm::PoisonValue::get(type), variable);
   }
   ReplaceUses(uses, [&](llvm::Instruction* before) {
@@ -69,9 +110,8 @@ void Spills::Carry(llvm::Instruction& definition, llvm::ArrayRef<llvm::Use*> use
 
 void Spills::MakePhis() {
   if (variables_.empty()) return;
-  llvm::DominatorTree tree(*variables_.front()->getFunction());
-  llvm::PromoteMemToReg(variables_, tree);
-  variables_.clear();
+  const FlowGraph graph(*variables_.front()->getFunction());
+  for (llvm::AllocaInst* variable : std::exchange(variables_, {})) Promote(graph, *variable);
 }
 
 }  // namespace weft

@@ -18,11 +18,11 @@ llvm::BasicBlock* BlockOfUse(const llvm::Use& use);
 class Spills {
  public:
   // Computing `definition` again makes new uses of its operands, so carry users first. Nothing is
-  // carried past the start of `forgotten_at`, which keeps phis out of the loops around it.
+  // carried through `forgotten_at`, which keeps phis out of the loops around it.
   void Carry(llvm::Instruction& definition, llvm::ArrayRef<llvm::Use*> uses,
              llvm::BasicBlock* forgotten_at = nullptr);
 
-  // Once the control flow is final.
+  // Once the control flow is final. Only merge blocks without predecessors may be unreachable.
   void MakePhis();
 
  private:

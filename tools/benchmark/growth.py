@@ -1,7 +1,7 @@
 """Measures how weft's time, memory and output grow with ten times the control flow.
 
-Each program is compiled with -Vd at two sizes, and its outputs are validated once, outside the
-timing. The status is 1 if any grows by more than the limits.
+Each program is compiled with -Vd at two sizes. The smaller output is validated once, outside the
+timing; the validator can take minutes on a larger one. The status is 1 if any grows by more than the limits.
 """
 
 import argparse
@@ -94,13 +94,13 @@ PROGRAMS: dict[str, tuple[int, Callable[[int], str]]] = {
 }
 
 
-def cost_of(weft: str, text: str, runs: int, folder: Path) -> Cost:
+def cost_of(weft: str, text: str, runs: int, validate: bool, folder: Path) -> Cost:
     is_ir = text.startswith(graphs.HEAD)
     source, output = folder / ("f.ll" if is_ir else "f.hlsl"), folder / "f.spv"
     source.write_text(text)
     profile = [] if is_ir else ["-T", "lib_6_6", "--target=spirv-unknown-unknown"]
     command = [weft, *profile, "-Fo", str(output), str(source)]
-    subprocess.run(command, check=True)
+    subprocess.run(command if validate else [*command, "-Vd"], check=True)
     return min(filter(None, (measure([*command, "-Vd"], folder, output) for _ in range(runs))))
 
 
@@ -109,6 +109,7 @@ def main() -> int:
     parser.add_argument("programs", nargs="*", help=f"some of: {', '.join(PROGRAMS)}")
     parser.add_argument("--weft", default="weft")
     parser.add_argument("--runs", type=int, default=3, help="the fastest counts")
+    parser.add_argument("--validate", action="store_true", help="the larger outputs too")
     parser.add_argument("--scale", type=float, default=1.0, help="of the sizes; below 1, no limits")
     options = parser.parse_args()
     print("| program | size | ms | time | memory | output |\n|---|---|---|---|---|---|")
@@ -118,7 +119,9 @@ def main() -> int:
             size, make = PROGRAMS[name]
             size = max(2, round(size * options.scale))
             small, large = (
-                cost_of(options.weft, make(n), options.runs, Path(folder))
+                cost_of(
+                    options.weft, make(n), options.runs, n == size or options.validate, Path(folder)
+                )
                 for n in (size, 10 * size)
             )
             time = large.milliseconds / max(small.milliseconds, 0.1)
