@@ -52,7 +52,7 @@ Bindings::Bindings(Session& session, llvm::ArrayRef<Resource*> resources) : sess
     const spirv::Variable& variable = resource->variable;
     if (variable.kind == VariableKind::kPushConstant &&
         (push_constants_.empty() || resource->is_set)) {
-      push_constants_ = resource->bytes;
+      push_constants_ = *resource->bytes;
       push_constants_.resize(llvm::alignTo(push_constants_.size(), 4));
     }
     if (!variable.IsDescriptor()) continue;
@@ -81,7 +81,7 @@ void Bindings::Add(Resource& resource) {
   }
   Descriptor& descriptor = descriptors_.emplace_back(
       Descriptor{.resource = &resource, .type = static_cast<VkDescriptorType>(variable.kind)});
-  descriptor.buffer = session_.CreateBuffer(resource.bytes);
+  descriptor.buffer = session_.CreateBuffer(*resource.bytes);
   const spirv::Type& type =
       variable.type->Is(spv::Op::OpTypeSampledImage) ? *variable.type->element : *variable.type;
   if (type.Is(spv::Op::OpTypeImage) && session_.ok()) AddImage(descriptor, type);
@@ -211,7 +211,7 @@ llvm::Error Bindings::Finish() {
   }
   if (llvm::Error error = session_.Submit()) return error;
   for (const Descriptor& it : descriptors_)
-    std::copy_n(it.buffer.bytes, it.resource->bytes.size(), it.resource->bytes.begin());
+    std::copy_n(it.buffer.bytes, it.resource->bytes->size(), it.resource->bytes->begin());
   return llvm::Error::success();
 }
 

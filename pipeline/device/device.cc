@@ -27,6 +27,21 @@ void CheckSizes(Session& session, const Job& job) {
   }
 }
 
+// These would crash the driver, and with it the process.
+void CheckCapabilities(Session& session, const Job& job) {
+  const auto uses = [&](spv::Capability it) {
+    return llvm::is_contained(job.reflection.capabilities, it);
+  };
+  if (uses(spv::Capability::PhysicalStorageBufferAddresses)) {
+    session.Fail("the shader uses device addresses, which cannot be given values");
+  }
+  if (uses(spv::Capability::SparseResidency) &&
+      session.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU) {
+    session.Fail(
+        "the shader asks whether texels are resident, which lavapipe knows only of sparse images");
+  }
+}
+
 // Whether the pipeline must ask for the job's wave size.
 bool MustRequireWave(Session& session, uint32_t wave) {
   VkPhysicalDeviceVulkan13Properties sizes = {
@@ -83,6 +98,7 @@ llvm::Error Run(Job& job, const Settings& settings) {
   Session session(settings);
   if (!session.ok()) return session.Status();
   CheckSizes(session, job);
+  CheckCapabilities(session, job);
   Bindings bindings(session, llvm::to_vector(llvm::make_pointer_range(job.resources)));
   VkPipeline pipeline = CreatePipeline(session, job, words, bindings.layout);
   if (!session.ok()) return session.Status();

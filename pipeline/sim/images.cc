@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <optional>
 
 #include "pipeline/sim/machine.h"
 
@@ -12,6 +13,20 @@ namespace weft::sim {
 namespace {
 
 using Position = std::array<int64_t, 3>;
+using Point = std::array<double, 3>;
+using Texel = std::array<Cell, 4>;
+
+// Where a direction meets a cube: two normalized coordinates, and the face.
+Point OnFace(const Point& direction) {
+  const auto [x, y, z] = direction;
+  const auto face = [](double s, double t, double major, int first) -> Point {
+    return {(s / std::abs(major) + 1) / 2, (t / std::abs(major) + 1) / 2,
+            first + (major < 0 ? 1.0 : 0.0)};
+  };
+  if (std::abs(z) >= std::max(std::abs(x), std::abs(y))) return face(z < 0 ? -x : x, -y, z, 4);
+  if (std::abs(y) >= std::abs(x)) return face(x, y < 0 ? -z : z, y, 2);
+  return face(x < 0 ? z : -z, -y, x, 0);
+}
 
 class Image {
  public:
@@ -29,15 +44,14 @@ class Image {
     return dim == spv::Dim::Dim1D || dim == spv::Dim::Buffer ? 1 : dim == spv::Dim::Dim3D ? 3 : 2;
   }
   bool IsCube() const { return type_.image.dim == spv::Dim::Cube; }
+  bool HasLayers() const { return type_.image.arrayed || IsCube(); }
   int64_t Extent(size_t axis) const { return resource_ && axis < 3 ? resource_->extent[axis] : 1; }
 
   // The integer coordinates in an operand, plus any offset among the image operands at `mask`.
   Position Coordinates(size_t operand, size_t mask) const {
     const Row row = step_.Operand(operand);
     Position position = Offset(mask);
-    for (size_t i = 0;
-         i < std::min<size_t>({Dimensions() + (type_.image.arrayed || IsCube()), row.size(), 3});
-         ++i) {
+    for (size_t i = 0; i < std::min<size_t>({Dimensions() + HasLayers(), row.size(), 3}); ++i) {
       step_.machine.RequireDefined(row[i], step_.at, step_.thread, "indexes with");
       position[i] += llvm::SignExtend64<32>(row.Unsigned(i));
     }
@@ -45,13 +59,18 @@ class Image {
   }
 
   // The texel that holds a normalized point, once that is moved by `shift` texels.
-  Position Nearest(size_t mask, std::array<double, 3> shift = {}) const {
+  Position Nearest(size_t mask, Point shift = {}) const {
     const Row row = step_.Operand(1);
+    Point point = {row.Float(0), row.Float(1), row.Float(2)};
+    if (IsCube()) {
+      point = OnFace(point);
+      if (type_.image.arrayed) point[2] += 6 * std::nearbyint(row.Float(3));
+    }
     Position position = Offset(mask);
-    for (size_t i = 0; i < std::min<size_t>(Dimensions() + type_.image.arrayed, 3); ++i) {
+    for (size_t i = 0; i < std::min<size_t>(Dimensions() + HasLayers(), 3); ++i) {
       const auto extent = static_cast<double>(Extent(i));
-      const double at = i < Dimensions() ? std::floor(row.Float(i) * extent + shift[i])
-                                         : std::nearbyint(row.Float(i));
+      const double at =
+          i < Dimensions() ? std::floor(point[i] * extent + shift[i]) : std::nearbyint(point[i]);
       position[i] = static_cast<int64_t>(
           std::fmin(std::fmax(at + static_cast<double>(position[i]), 0), extent - 1));
     }
@@ -69,21 +88,21 @@ class Image {
   }
 
   // The components that the format lacks read as 0, 0 and 1.
-  std::array<Cell, 4> Read(const Position& position) const {
-    std::array<Cell, 4> texel = {};
+  Texel Read(const Position& position) const {
+    Texel texel = {};
     const Type& scalar = *type_.element;
     texel[3].bits = scalar.Is(Op::OpTypeFloat) ? spirv::FloatBits(1, scalar.width) : 1;
-    Load(step_, Pointer(position), Texel(), Cells(texel).first(Texel().scalars));
+    Load(step_, Pointer(position), TexelType(), Cells(texel).first(TexelType().scalars));
     return texel;
   }
 
   void Write(const Position& position, Cells texel) const {
-    Store(step_, Pointer(position), Texel(),
-          texel.first(std::min<size_t>(texel.size(), Texel().scalars)));
+    Store(step_, Pointer(position), TexelType(),
+          texel.first(std::min<size_t>(texel.size(), TexelType().scalars)));
   }
 
  private:
-  const Type& Texel() const { return resource_ ? *resource_->type->element : *type_.element; }
+  const Type& TexelType() const { return resource_ ? *resource_->type->element : *type_.element; }
 
   Position Offset(size_t mask_index) const {
     using enum spv::ImageOperandsMask;
@@ -108,41 +127,57 @@ Cell Compare(const Step& step, const Cell& depth) {
   return {spirv::FloatBits(passes ? 1 : 0, 32)};
 }
 
-void Gather(const Step& step, const Image& image) {
-  constexpr std::array<double, 3> kCorners[] = {{-0.5, 0.5}, {0.5, 0.5}, {0.5, -0.5}, {-0.5, -0.5}};
-  const bool compares = step.at.opcode == Op::OpImageDrefGather;
-  for (size_t i = 0; i < 4; ++i) {
-    const std::array<Cell, 4> texel = image.Read(image.Nearest(3, kCorners[i]));
-    step.Result()[i] = compares ? Compare(step, texel[0]) : texel[step.Operand(2).Unsigned(0) % 4];
+Texel Gather(const Step& step, const Image& image, bool compares) {
+  constexpr Point kCorners[] = {{-0.5, 0.5}, {0.5, 0.5}, {0.5, -0.5}, {-0.5, -0.5}};
+  const bool has_offsets = (step.Word(3) & spirv::Word(spv::ImageOperandsMask::ConstOffsets)) != 0;
+  const Row offsets = step.Operand(step.at.operands.size() - 1);
+  Texel gathered;
+  for (size_t i = 0; i < gathered.size(); ++i) {
+    Point shift = kCorners[has_offsets ? 3 : i];
+    for (size_t axis = 0; has_offsets && axis < 2; ++axis) {
+      shift[axis] += static_cast<int32_t>(offsets.Unsigned(2 * i + axis));
+    }
+    const Texel texel = image.Read(image.Nearest(3, shift));
+    gathered[i] = compares ? Compare(step, texel[0]) : texel[step.Operand(2).Unsigned(0) % 4];
   }
+  return gathered;
 }
 
-bool Sample(const Step& step, const Image& image) {
-  if (image.IsCube()) return false;
+std::optional<Texel> ReadTexel(const Step& step, const Image& image) {
   switch (step.at.opcode) {
+    case Op::OpImageRead:
+    case Op::OpImageFetch:
+    case Op::OpImageSparseRead:
+    case Op::OpImageSparseFetch:
+      return image.Read(image.Coordinates(1, 2));
     case Op::OpImageSampleImplicitLod:
-    case Op::OpImageSampleExplicitLod: {
-      std::array<Cell, 4> texel = image.Read(image.Nearest(2));
-      step.Result().Assign({texel, 32});
-      return true;
-    }
+    case Op::OpImageSampleExplicitLod:
+    case Op::OpImageSparseSampleImplicitLod:
+    case Op::OpImageSparseSampleExplicitLod:
+      return image.Read(image.Nearest(2));
     case Op::OpImageSampleDrefImplicitLod:
     case Op::OpImageSampleDrefExplicitLod:
-      step.Result()[0] = Compare(step, image.Read(image.Nearest(3))[0]);
-      return true;
+    case Op::OpImageSparseSampleDrefImplicitLod:
+    case Op::OpImageSparseSampleDrefExplicitLod:
+      return Texel{Compare(step, image.Read(image.Nearest(3))[0])};
     case Op::OpImageGather:
+    case Op::OpImageSparseGather:
+      return Gather(step, image, /*compares=*/false);
     case Op::OpImageDrefGather:
-      if (step.Word(3) & spirv::Word(spv::ImageOperandsMask::ConstOffsets)) return false;
-      Gather(step, image);
-      return true;
+    case Op::OpImageSparseDrefGather:
+      return Gather(step, image, /*compares=*/true);
     default:
-      return false;
+      return std::nullopt;
   }
 }
 
 }  // namespace
 
 bool ExecuteImage(const Step& step) {
+  if (step.at.opcode == Op::OpImageSparseTexelsResident) {
+    step.Result()[0] = {1, step.Operand(0).Undefined()};
+    return true;
+  }
   const uint64_t bits = step.Operand(0).Unsigned(0);
   if (step.at.opcode == Op::OpImageTexelPointer) {
     const Image image(step, bits >> 32, *step.TypeAt(0).element);
@@ -155,12 +190,6 @@ bool ExecuteImage(const Step& step) {
   const Image image(step, bits, step.TypeAt(0));
   const Row result = step.Result();
   switch (step.at.opcode) {
-    case Op::OpImageRead:
-    case Op::OpImageFetch: {
-      std::array<Cell, 4> texel = image.Read(image.Coordinates(1, 2));
-      result.Assign({texel, result.width});
-      return true;
-    }
     case Op::OpImageWrite:
       image.Write(image.Coordinates(1, 3), step.Operand(2).cells);
       return true;
@@ -175,8 +204,16 @@ bool ExecuteImage(const Step& step) {
       result[0] = {1};
       return true;
     default:
-      return Sample(step, image);
+      break;
   }
+
+  std::optional<Texel> texel = ReadTexel(step, image);
+  if (!texel) return false;
+  // A sparse result starts with its residency code.
+  const bool is_sparse = step.ResultType().Is(Op::OpTypeStruct);
+  result[0] = {};
+  Row{result.cells.subspan(is_sparse), result.width}.Assign({*texel, result.width});
+  return true;
 }
 
 }  // namespace weft::sim

@@ -138,12 +138,12 @@ std::vector<std::string> Format(const Resource& resource, const Place& place, ui
 
 }  // namespace
 
-uint64_t Resource::ScalarCount() const { return CountScalars(Contents(), bytes.size()); }
+uint64_t Resource::ScalarCount() const { return CountScalars(Contents(), bytes->size()); }
 
 uint64_t Resource::Read(const Place& scalar) const {
   uint64_t bits = 0;
-  if (scalar.type->size <= sizeof bits && scalar.offset + scalar.type->size <= bytes.size()) {
-    std::memcpy(&bits, bytes.data() + scalar.offset, scalar.type->size);
+  if (scalar.type->size <= sizeof bits && scalar.offset + scalar.type->size <= bytes->size()) {
+    std::memcpy(&bits, bytes->data() + scalar.offset, scalar.type->size);
   }
   return bits;
 }
@@ -246,10 +246,20 @@ void Job::AddResource(const Variable& variable, uint32_t element) {
     resource.type = &reflection.types.RuntimeArrayOf(*variable.type);
     elements = 0;
   }
-  resource.bytes.resize(std::min(SizeWith(*resource.type, elements), kMaxBytes));
+  resource.bytes = std::make_shared<std::vector<uint8_t>>();
+  if (variable.kind == VariableKind::kStorageBuffer ||
+      variable.kind == VariableKind::kUniformBuffer) {
+    // A kernel's arguments have no descriptors.
+    const std::array<uint32_t, 4> slot = {variable.set, variable.binding, element,
+                                          spirv::Word(variable.kind)};
+    if (variable.type->Is(Op::OpTypeStruct))
+      resource.bytes = buffers_.insert({slot, resource.bytes}).first->second;
+  }
+  const uint64_t size = std::min(SizeWith(*resource.type, elements), kMaxBytes);
+  if (size > resource.bytes->size()) resource.bytes->resize(size);
   if (variable.kind == VariableKind::kSpecializationConstant) {
-    std::memcpy(resource.bytes.data(), &variable.default_bits,
-                std::min(resource.bytes.size(), sizeof(uint64_t)));
+    std::memcpy(resource.bytes->data(), &variable.default_bits,
+                std::min(resource.bytes->size(), sizeof(uint64_t)));
   }
   resources.push_back(std::move(resource));
 }
@@ -314,18 +324,18 @@ llvm::Error Job::Set(StringRef name, StringRef text) {
     if (image) elements = uint64_t{resource.extent[0]} * resource.extent[1] * resource.extent[2];
     if (elements > kMaxBytes / end->type->stride)
       return Failure(name + " would be larger than 256 MB");
-    resource.bytes.assign(SizeWith(*resource.type, elements), 0);
+    resource.bytes->assign(SizeWith(*resource.type, elements), 0);
   }
-  const uint64_t room = CountScalars(place, resource.bytes.size());
+  const uint64_t room = CountScalars(place, resource.bytes->size());
   if (values->size() > room)
     return Failure(name + " holds " + Twine(room) + " values, not " + Twine(values->size()));
 
   for (const auto [index, value] : llvm::enumerate(*values)) {
     const Place scalar = place.Scalar(index);
-    if (value == "_" || scalar.offset + scalar.type->size > resource.bytes.size()) continue;
+    if (value == "_" || scalar.offset + scalar.type->size > resource.bytes->size()) continue;
     llvm::Expected<uint64_t> bits = Parse(value, *scalar.type, name, index);
     if (!bits) return bits.takeError();
-    std::memcpy(resource.bytes.data() + scalar.offset, &*bits,
+    std::memcpy(resource.bytes->data() + scalar.offset, &*bits,
                 std::min(scalar.type->size, sizeof *bits));
   }
   resource.is_set = true;
@@ -336,7 +346,7 @@ llvm::Expected<std::vector<std::string>> Job::Get(StringRef name) {
   llvm::Expected<Target> target = Find(name);
   if (!target) return target.takeError();
   return Format(*target->resource, target->place,
-                CountScalars(target->place, target->resource->bytes.size()));
+                CountScalars(target->place, target->resource->bytes->size()));
 }
 
 llvm::Error Job::Expect(StringRef name, StringRef text, double tolerance) {
@@ -345,7 +355,7 @@ llvm::Error Job::Expect(StringRef name, StringRef text, double tolerance) {
   llvm::Expected<std::vector<std::string>> values = SplitValues(text);
   if (!values) return values.takeError();
   const Resource& resource = *target->resource;
-  const uint64_t room = CountScalars(target->place, resource.bytes.size());
+  const uint64_t room = CountScalars(target->place, resource.bytes->size());
   if (values->size() > room)
     return Failure(name + " holds " + Twine(room) + " values, not " + Twine(values->size()));
 

@@ -13,6 +13,8 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -33,10 +35,10 @@ struct Resource {
 
   std::string name;  // "Out", "Textures[2]", "return"
   spirv::Variable variable;
-  uint32_t element = 0;               // in an array of descriptors
-  const spirv::Type* type = nullptr;  // of the contents: for an image, an array of texels
-  std::vector<uint8_t> bytes;
-  std::array<uint32_t, 3> extent = {1, 1, 1};  // of an image; layers follow the last dimension
+  uint32_t element = 0;                         // in an array of descriptors
+  const spirv::Type* type = nullptr;            // of the contents: for an image, an array of texels
+  std::shared_ptr<std::vector<uint8_t>> bytes;  // one for all buffers at the same descriptor
+  std::array<uint32_t, 3> extent = {1, 1, 1};   // of an image; layers follow the last dimension
   bool is_set = false;
 };
 
@@ -80,6 +82,9 @@ class Job {
   void AddParameters();
   void AddResource(const spirv::Variable& variable, uint32_t element);
   llvm::Expected<Target> Find(llvm::StringRef name);
+
+  // By set, binding, element and kind.
+  std::map<std::array<uint32_t, 4>, std::shared_ptr<std::vector<uint8_t>>> buffers_;
 };
 
 }  // namespace weft

@@ -39,7 +39,7 @@ std::optional<Bytes> Access(const Step& step, const Cell& pointer, const Place& 
     return std::nullopt;
   }
   if (object.home == Object::Home::kResource)
-    return Bytes{object.resource->bytes.data() + scalar.offset, nullptr};
+    return Bytes{object.resource->bytes->data() + scalar.offset, nullptr};
   Memory& memory = object.home == Object::Home::kWorkgroup ? machine.shared : step.thread.memory;
   const uint64_t at = object.start + scalar.offset;
   return Bytes{memory.bytes.data() + at, memory.undefined.data() + at};

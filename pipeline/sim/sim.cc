@@ -92,7 +92,7 @@ class Simulation {
       const Op opcode = machine_.definitions[resource.variable.id].opcode;
       if (opcode != Op::OpFunction && opcode != Op::OpFunctionParameter) continue;
       if (job_.entry_point) {
-        AddObject(Object::Home::kResource, resource.variable.id, resource.bytes.size(), &resource);
+        AddObject(Object::Home::kResource, resource.variable.id, resource.bytes->size(), &resource);
       } else {
         AddObject(Object::Home::kThread, resource.variable.id, resource.variable.type->size,
                   &resource);
@@ -146,7 +146,7 @@ class Simulation {
       if (storage == StorageClass::Input || storage == StorageClass::Output) {
         return AddObject(Object::Home::kThread, variable.result, size, &resource);
       }
-      AddObject(Object::Home::kResource, variable.result, resource.bytes.size(), &resource);
+      AddObject(Object::Home::kResource, variable.result, resource.bytes->size(), &resource);
     }
     if (PointerTo(machine_.objects.size()).bits != first.bits) return first;
     const bool is_shared = storage == StorageClass::Workgroup ||
@@ -239,8 +239,8 @@ class Simulation {
 
     const Type& type = *input->variable.type;
     if (const uint64_t from = thread.number * object.size;
-        from + object.size <= input->bytes.size()) {
-      std::copy_n(input->bytes.begin() + from, object.size, memory.bytes.begin() + object.start);
+        from + object.size <= input->bytes->size()) {
+      std::copy_n(input->bytes->begin() + from, object.size, memory.bytes.begin() + object.start);
     } else if (input->variable.built_in) {
       std::vector<Cell> value(type.scalars);
       for (auto [cell, word] :
@@ -314,7 +314,7 @@ class Simulation {
       if (object.home != Object::Home::kThread || !object.resource ||
           !object.resource->variable.writable)
         continue;
-      std::vector<uint8_t>& bytes = object.resource->bytes;
+      std::vector<uint8_t>& bytes = *object.resource->bytes;
       const uint64_t end = (thread.number + 1) * object.size;
       if (!Fits(end)) return;
       bytes.resize(std::max<uint64_t>(bytes.size(), end));

@@ -1,5 +1,5 @@
 // Four threads update each kind of memory.
-// RUN: weft sim -T cs_6_6 %s --set 'Signed=0*4' --set 'Bytes=0*8' --set 'Texels=2x1:0,0' --expect Signed=10,-4,0,1 --expect Bytes=15,-4,0,2.5 --expect Texels=6,15 --expect Floats=1.5
+// RUN: weft sim -T cs_6_6 %s --set 'Signed=0*4' --set 'Bytes=0*8' --set 'Texels=2x1:0,0' --expect Signed=10,-4,0,1 --expect Bytes=15,-4,0,2.5,0,4,7,0 --expect Texels=6,15 --expect Floats=1.5
 // RUN: weft run -T cs_6_6 %s --set 'Signed=0*4' --set 'Bytes=0*8' --set 'Texels=2x1:0,0' --expect Signed=10,-4,0,1 --expect Bytes=15,-4,0,2.5,0,4,7,0 --expect Texels=6,15 --expect Floats=1.5
 // RUN: weft -T cs_6_6 %s | FileCheck %s
 

@@ -83,7 +83,7 @@ class Shader:
 def mismatches(
     expressions: list[Expression], options: argparse.Namespace
 ) -> Iterator[tuple[Expression | None, str]]:
-    """Each wrong expression with what is wrong; without an expression if the shader does not run."""
+    """Each wrong expression with what is wrong; None for a shader that does not run."""
     shader = Shader(expressions)
     source, binary = options.work / "expressions.hlsl", options.work / "expressions.spv"
     source.write_text(shader.source())

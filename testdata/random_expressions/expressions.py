@@ -81,6 +81,7 @@ ARITHMETIC: dict[str, Function] = {
     "/": divide,
     "%": remainder,
 }
+UNARY: dict[str, Function] = {"-": operator.neg, "~": operator.invert, "!": operator.not_}
 BITWISE: dict[str, Function] = {"&": operator.and_, "|": operator.or_, "^": operator.xor}
 COMPARISONS: dict[str, Function] = {
     "<": operator.lt,
@@ -183,7 +184,7 @@ class Generator:
         scalar = BOOL if symbol == "!" else inner.type.scalar
         if symbol != "!" and (scalar == BOOL or (symbol == "~" and scalar.is_float)):
             raise UnsureError
-        apply: Function = {"-": operator.neg, "~": operator.invert, "!": operator.not_}[symbol]
+        apply = UNARY[symbol]
         values = [scalar.wrap(apply(value)) for value in inner.values]
         return Expression(Type(scalar, shape), values, f"({symbol}{{}})", (inner,))
 
