@@ -15,7 +15,7 @@ using Kind = DeclaredType::Kind;
 using Elements = llvm::SmallVector<Element*, 16>;
 
 constexpr unsigned kComponents = 4;
-constexpr int64_t kMaxLocation = 0xFFFF;
+constexpr int64_t kMaxLocation = INT32_MAX;
 
 // The 32-bit components of one vector of a type: a matrix has one for each row.
 struct Row {

@@ -81,7 +81,7 @@ class Declarer {
   bool Check(const Element& element) {
     const DeclaredType type = element.declaration.type();
     const Attributes attributes = element.declaration.attributes();
-    if ((element.point & kInterpolated) != 0 && ScalarOf(type).IsScalar() &&
+    if (element.point == kPixelIn && ScalarOf(type).IsScalar() &&
         !ScalarOf(type).Is(Kind::kFloat) &&
         (attributes.Has("linear") || attributes.Has("centroid") || attributes.Has("sample") ||
          attributes.Has("noperspective"))) {
@@ -217,6 +217,8 @@ class Declarer {
       if (options.invert_y && element.point != kHullPointOut) leaf = leaf.With("negate_y");
     } else if (built_in == BuiltIn::HelperInvocation && unit_.SpirvVersion() >= 0x00010600) {
       Decorate(*variable, Decoration::Volatile);
+    } else if (element.row->built_in == BuiltIn::BaryCoordKHR) {
+      leaf = leaf.With("sums_to_one");
     } else if (built_in == BuiltIn::FragCoord && options.dx_position_w) {
       leaf = leaf.With("invert_w");
     } else if (built_in == BuiltIn::VertexIndex && options.nonzero_base_vertex) {

@@ -158,6 +158,12 @@ class Leaf {
       return ChangeComponent(value, path, 1,
                              [&](llvm::Value* y) { return builder_.CreateFNeg(y); });
     }
+    if (leaf_.attributes().Has("sums_to_one") && value->getType()->isVectorTy()) {
+      llvm::Value* x = ExtractPart(builder_, value, 0);
+      llvm::Value* sum = builder_.CreateFAdd(x, ExtractPart(builder_, value, 1));
+      llvm::Value* rest = builder_.CreateFSub(llvm::ConstantFP::get(sum->getType(), 1), sum);
+      return InsertPart(builder_, value, rest, 2);
+    }
     if (!leaf_.attributes().Has("invert_w")) return value;
     return ChangeComponent(value, path, 3, [&](llvm::Value* w) {
       return builder_.CreateFDiv(llvm::ConstantFP::get(w->getType(), 1), w);

@@ -13,6 +13,7 @@
 //   stride(n)          the variable has no outer array: each vertex takes n more of its scalars
 //   negate_y           the second component changes sign on the way
 //   invert_w           the fourth component is the reciprocal of the variable's
+//   sums_to_one        the third component is what the other two leave of 1
 //   minus(@global)     that variable is subtracted from an input
 //   operation("name")  in place of a variable, the operation that gives each component of an input
 //

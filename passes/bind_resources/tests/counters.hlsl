@@ -19,13 +19,14 @@ RWStructuredBuffer<int> second;
 // CHECK-DAG: OpDecorate %counter_var_consumed Binding 9
 // CHECK-DAG: OpDecorate %ResourceDescriptorHeap Binding 6
 // CHECK-DAG: OpDecorate %counter_var_ResourceDescriptorHeap Binding 7
-// CHECK-DAG: OpDecorateId %first {{(Hlsl)?}}CounterBuffer{{(GOOGLE)?}} %counter_var_first
-// CHECK-DAG: %first UserTypeGOOGLE "rwstructuredbuffer:<int>"
+// CHECK-DAG: OpDecorateId %second CounterBuffer %counter_var_second
+// CHECK-DAG: %second UserTypeGOOGLE "rwstructuredbuffer:<int>"
 
 int Next() { return second[second.IncrementCounter()]; }
 
 [numthreads(1, 1, 1)]
 void main() {
   RWStructuredBuffer<int> heap = ResourceDescriptorHeap[3];
-  appended.Append(Next() + first.DecrementCounter() + consumed.Consume() + heap.IncrementCounter());
+  appended.Append(Next() + first.DecrementCounter() + consumed.Consume() +
+                  heap[heap.IncrementCounter()]);
 }
