@@ -12,7 +12,8 @@ def _file_test_impl(ctx):
         is_executable = True,
     )
     runfiles = ctx.runfiles([ctx.file.src, ctx.file._runner, ctx.executable._weft] + ctx.files.data)
-    runfiles = runfiles.merge_all([data[DefaultInfo].default_runfiles for data in ctx.attr.data])
+    for target in [ctx.attr._weft] + ctx.attr.data:
+        runfiles = runfiles.merge(target[DefaultInfo].default_runfiles)
     return [DefaultInfo(executable = launcher, runfiles = runfiles)]
 
 _file_test = rule(

@@ -43,7 +43,10 @@ ExitStatus RunCommand(const Command& command, llvm::ArrayRef<std::string> words)
 }
 
 ExitStatus Run(llvm::ArrayRef<std::string> given) {
-  llvm::Expected<std::vector<std::string>> words = ExpandResponseFiles(given);
+  // A script's arguments are its own, and may well start with @.
+  const bool is_script = !given.empty() && given.front() == "script";
+  llvm::Expected<std::vector<std::string>> words =
+      is_script ? given.vec() : ExpandResponseFiles(given);
   if (!words) return Fail(ExitStatus::kBadUsage, words.takeError());
   for (const Command* command : Commands()) {
     if (!words->empty() && words->front() == command->name) {

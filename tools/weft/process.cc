@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 
@@ -13,10 +14,35 @@
 #ifdef LLVM_ON_UNIX
 #include <sys/resource.h>
 #endif
+#ifdef __GLIBC__
+#include <malloc.h>
+#include <sys/mman.h>
+#endif
 
 namespace weft {
+namespace {
+
+// A short compilation spends much of its time on page faults, and one huge page replaces 512 of
+// them. So this takes a large block, marks it, and gives back all from the first huge page on.
+void PutHeapOnHugePages() {
+#ifdef __GLIBC__
+  constexpr size_t kHugePage = 2 << 20;
+  constexpr size_t kBlock = 30 << 20;
+  // Keep big blocks in the heap, and keep the heap's pages once they are there.
+  mallopt(M_MMAP_THRESHOLD, kBlock + kHugePage);
+  mallopt(M_TRIM_THRESHOLD, 8 * kBlock);
+  char* const block = static_cast<char*>(std::malloc(kBlock));
+  if (block == nullptr) return;
+  const size_t filler = kHugePage - reinterpret_cast<uintptr_t>(block) % kHugePage;
+  madvise(block + filler, kBlock - kHugePage, MADV_HUGEPAGE);
+  [[maybe_unused]] void* volatile kept = std::realloc(block, filler);
+#endif
+}
+
+}  // namespace
 
 void SetUpProcess() {
+  PutHeapOnHugePages();
 #ifdef LLVM_ON_UNIX
   // Cheaper than moving to a new thread, which would also get a slower heap.
   if (rlimit stack; getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur < kStackSize) {

@@ -7,8 +7,8 @@
 
 namespace weft {
 
-// Lets the main thread's stack grow to kStackSize, and turns the signals that a failed write would
-// raise into errors.
+// Prepares the heap, lets the main thread's stack grow to kStackSize, and turns the signals that a
+// failed write would raise into errors.
 void SetUpProcess();
 
 // Flushes the standard streams and ends the process without freeing anything.
