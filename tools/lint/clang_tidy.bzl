@@ -5,8 +5,10 @@ Use it as `tools/bazel build --config=clang-tidy //...`.
 
 def _compile_flags(ctx, context):
     flags = ctx.actions.args()
-    flags.add_all(ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts + ctx.rule.attr.copts)
-    flags.add_all(["-DNDEBUG", "-fPIC", "-Wno-unused-command-line-argument"])
+    flags.add_all(ctx.fragments.cpp.copts + ctx.fragments.cpp.cxxopts)
+    flags.add_all([copt for copt in ctx.rule.attr.copts if copt.startswith("-W")])
+    flags.add("-include-pch", ctx.file._precompiled)
+    flags.add_all(["-O2", "-DNDEBUG", "-fPIC", "-Wno-unused-command-line-argument"])
     flags.add_all(context.defines, format_each = "-D%s")
     flags.add_all(context.local_defines, format_each = "-D%s")
     flags.add_all(context.includes, format_each = "-I%s")
@@ -26,7 +28,7 @@ def _clang_tidy_impl(target, ctx):
         ctx.actions.run_shell(
             command = 'clang-tidy --quiet "$2" -- "${@:3}" && touch "$1"',
             arguments = [stamp.path, source.path, _compile_flags(ctx, context)],
-            inputs = depset([source, ctx.file._config], transitive = [context.headers]),
+            inputs = depset([source, ctx.file._config, ctx.file._precompiled], transitive = [context.headers]),
             outputs = [stamp],
             mnemonic = "ClangTidy",
             progress_message = "Linting " + source.short_path,
@@ -37,6 +39,9 @@ def _clang_tidy_impl(target, ctx):
 
 clang_tidy = aspect(
     implementation = _clang_tidy_impl,
-    attrs = {"_config": attr.label(default = "//:.clang-tidy", allow_single_file = True)},
+    attrs = {
+        "_config": attr.label(default = "//:.clang-tidy", allow_single_file = True),
+        "_precompiled": attr.label(default = "//tools/build:precompiled", allow_single_file = True),
+    },
     fragments = ["cpp"],
 )
