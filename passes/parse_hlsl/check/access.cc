@@ -202,6 +202,8 @@ Expr* Checker::Subscript(Expr* container, Expr* index, Position at) {
   }
   const Type* word = types_.Get(IsSigned(index->type->scalar) ? Scalar::kInt : Scalar::kUint);
   if (index->type->components() > 1) WarnOfLoss(index, word);
+  // As in C, an array of one element may stand for a longer one.
+  if (type->Is(Type::Kind::kArray) && length == 1) length = 0;
   if (index->Is(Kind::kInteger) && length != 0 && static_cast<uint64_t>(index->integer) >= length) {
     const std::string message =
         "the index " + std::to_string(index->integer) + " is outside " + Quoted(type);

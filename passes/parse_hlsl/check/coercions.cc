@@ -131,6 +131,11 @@ Expr* Checker::Construct(const Type* type, llvm::ArrayRef<Expr*> operands, Posit
   if (type->Is(Type::Kind::kError) || llvm::any_of(operands, std::mem_fn(&Expr::is_error))) {
     return Error();
   }
+  if (operands.empty() && type->IsObject(ObjectKind::Class::kRayQuery)) {
+    Expr* fresh = Node(Kind::kConstruct, type, at);
+    fresh->is_constant = false;
+    return fresh;
+  }
   if (!is_list && type->Is(Type::Kind::kObject) && IsBuiltin("constructor", type)) {
     return Call({.name = type->object->name,
                  .position = at,

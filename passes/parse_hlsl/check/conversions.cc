@@ -137,6 +137,7 @@ bool ConvertsExplicitly(const Type* from, const Type* to) {
   if (from->IsObject(ObjectKind::Class::kConstantBuffer))
     return ConvertsExplicitly(from->element, to);
   if (HasScalars(from) && HasScalars(to)) return ShapeConverts(from, to);
+  if (from->Is(Kind::kObject) && IsAggregate(to)) return LeavesConvert(from, to);
   if (from->IsObject(ObjectKind::Class::kPointer)) return to->Is(Kind::kScalar);
   if (HasScalars(from) && from->components() == 1) {
     return to->IsObject(ObjectKind::Class::kPointer) ||

@@ -138,6 +138,8 @@ llvm::Value* Generator::EmitUnrelaxed(const Expr& expr) {
 }
 
 llvm::Value* Generator::EmitConstruct(const Expr& expr) {
+  if (expr.type->IsObject(ObjectKind::Class::kRayQuery))
+    return llvm::UndefValue::get(Lower(expr.type));
   llvm::SmallVector<Value, 16> leaves;
   for (const Expr* operand : expr.operands) {
     Value value = Typed(*operand);
@@ -265,6 +267,10 @@ llvm::Value* Generator::Precise(llvm::Value* value, bool is_precise) {
 
 llvm::Value* Generator::EmitAssign(const Expr& expr) {
   const Expr& target = *expr.operands[0];
+  if (target.type->IsObject(ObjectKind::Class::kRayQuery)) {
+    if (!expr.operands[1]->Is(Kind::kConstruct)) Error("SPIR-V cannot copy a ray query");
+    return llvm::UndefValue::get(Lower(expr.type));
+  }
   // As in DXC, the right side comes first.
   Value value = Typed(*expr.operands[1]);
   const Place place = PlaceOf(target);

@@ -129,10 +129,17 @@ void Generator::Define(const Variable& variable, llvm::Value* value) {
 
 void Generator::EmitDeclaration(const Variable& variable) {
   if (variable.storage == Variable::Storage::kLocal) {
+    // A ray query cannot be copied; as in DXC, the new variable is another name for it.
+    if (variable.type->IsObject(ObjectKind::Class::kRayQuery) && variable.initializer != nullptr) {
+      const Place original = PlaceOf(*variable.initializer);
+      if (original.kind != Place::Kind::kMemory) return Define(variable, nullptr);
+      locals_[&variable] = original;
+      return;
+    }
     const bool is_precise = Find(variable.annotations, "precise") != nullptr;
     Define(variable, variable.initializer != nullptr
-                                ? Precise(Emit(*variable.initializer), is_precise)
-                                : nullptr);
+                         ? Precise(Emit(*variable.initializer), is_precise)
+                         : nullptr);
     return ShowLocal(variable);
   }
   if (variable.storage != Variable::Storage::kLocalStatic || variable.initializer == nullptr ||

@@ -43,6 +43,9 @@ std::string Predefines(const Unit& unit) {
   define("__SHADER_TARGET_MINOR", llvm::Twine(options.shader_model_minor));
   if (!unit.triple.isDXIL()) {
     define("__spirv__", "1");
+    text += "#undef __has_feature\n";
+    define("__has_feature(name)", "__weft_has_##name");
+    define("__weft_has_hlsl_vk_buffer_pointer", "1");
     define("__SPIRV_MAJOR_VERSION__", llvm::Twine(unit.SpirvVersion() >> 16));
     define("__SPIRV_MINOR_VERSION__", llvm::Twine(unit.SpirvVersion() >> 8 & 0xFF));
   }

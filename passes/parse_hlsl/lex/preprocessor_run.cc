@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "passes/parse_hlsl/lex/predefines.h"
+#include "pipeline/source_text.h"
 
 namespace weft::hlsl {
 namespace {
@@ -16,6 +17,15 @@ namespace {
 constexpr uint64_t kMaxExpandedTokens = 1 << 23;
 constexpr unsigned kMaxMacroParentheses = 256;
 constexpr unsigned kMaxMacroNotes = 6;
+
+// Clang gives only the code point, and takes a no-break space for a space.
+constexpr unsigned kStrayCharacterDiagnostics[] = {
+    clang::diag::err_character_not_allowed,
+    clang::diag::err_character_not_allowed_identifier,
+    clang::diag::err_invalid_utf8,
+    clang::diag::ext_unicode_whitespace,
+    clang::diag::warn_utf8_symbol_zero_width,
+};
 
 // The preprocessor wants a target only for the width of `#if` arithmetic. Clang's own would link
 // all of its targets into weft.
@@ -67,7 +77,8 @@ class PreprocessorRun::Watcher : public clang::PPCallbacks {
                           clang::CharSourceRange range, clang::OptionalFileEntryRef file,
                           llvm::StringRef, llvm::StringRef, const clang::Module*, bool,
                           clang::SrcMgr::CharacteristicKind) override {
-    const IncludeFiles::Entry* entry = file ? run_.files_->Find(file->getNameAsRequested()) : nullptr;
+    const IncludeFiles::Entry* entry =
+        file ? run_.files_->Find(file->getNameAsRequested()) : nullptr;
     if (entry == nullptr || !entry->case_differs) return;
     run_.unit_.Warning(
         run_.Locate(range.getBegin()), "nonportable-include-path",
@@ -86,8 +97,8 @@ class PreprocessorRun::Watcher : public clang::PPCallbacks {
       }
     }
     if (expanded_ > kMaxExpandedTokens) {
-      Stop(name, "macro expansion passes the limit of " + llvm::Twine(kMaxExpandedTokens) +
-                     " tokens");
+      Stop(name,
+           "macro expansion passes the limit of " + llvm::Twine(kMaxExpandedTokens) + " tokens");
     }
     // The expansions under way still finish, but as nothing.
     if (run_.past_limit_) definition.getMacroInfo()->setTokens({}, allocator_);
@@ -162,6 +173,8 @@ PreprocessorRun::PreprocessorRun(Unit& unit, const PreprocessorRun* failed)
   // `#pragma clang __debug crash` and its kin.
   preprocessor_options_.DisablePragmaDebugCrash = true;
   diagnostics_.setErrorLimit(20);
+  diagnostics_.setSeverity(clang::diag::ext_pp_undef_builtin_macro, clang::diag::Severity::Ignored,
+                           {});
   AddSearchPaths(failed);
   const clang::FileEntryRef input =
       llvm::cantFail(file_manager_.getFileRef(unit.files.front().path, /*OpenFile=*/true));
@@ -189,7 +202,7 @@ void PreprocessorRun::AddSearchPaths(const PreprocessorRun* failed) {
   add(llvm::sys::path::parent_path(unit_.files.front().path));
   const unsigned count = folders.size();
   headers_.SetSearchPaths(std::move(folders), /*angledDirIdx=*/0, /*systemDirIdx=*/count,
- llvm::DenseMap<unsigned, unsigned>());
+                          llvm::DenseMap<unsigned, unsigned>());
 }
 
 clang::PresumedLoc PreprocessorRun::Find(clang::SourceLocation location) const {
@@ -224,6 +237,11 @@ void PreprocessorRun::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
   llvm::SmallString<128> message;
   diagnostic.FormatDiagnostic(message);
   const Location location = Locate(diagnostic.getLocation());
+  if (llvm::is_contained(kStrayCharacterDiagnostics, diagnostic.getID())) {
+    message = "unexpected " +
+              DescribeStrayCharacter(source_manager_.getCharacterData(diagnostic.getLocation()));
+    level = clang::DiagnosticsEngine::Error;
+  }
   if (level == clang::DiagnosticsEngine::Note) {
     if (shows_notes_) unit_.Note(location, message);
   } else if (level < clang::DiagnosticsEngine::Error) {
@@ -233,8 +251,12 @@ void PreprocessorRun::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
   } else {
     if (diagnostic.getID() == clang::diag::err_pp_file_not_found) {
       missed_include_ = true;
+      if (message.starts_with("'vk/")) {
+        message += "; weft does not bundle DXC's headers, so name their folder with -I";
+      }
       if (!files_->rivals().empty()) {
-        message += "; ignoring letter case, '" + llvm::join(files_->rivals(), "' and '") + "' match";
+        message +=
+            "; ignoring letter case, '" + llvm::join(files_->rivals(), "' and '") + "' match";
       }
     }
     if (diagnostic.getID() == clang::diag::err_pp_include_too_deep) {

@@ -143,6 +143,14 @@ void Parser::ParseFunction(const Specifiers& specifiers, const Declarator& decla
   const llvm::SaveAndRestore scope(scope_, Requalify(declarator.qualifier));
   Function* function = ParseSignature(specifiers, declarator);
   if (is_lost_) return;
+  // A function declared inside another belongs to the namespace around them.
+  if (owner->kind == Scope::Kind::kBlock) {
+    if (At(Tok::kLeftBrace))
+      return Lose(function->position, "a function cannot be defined inside another");
+    while (owner->kind != Scope::Kind::kNamespace) owner = owner->parent;
+    function->scope = owner;
+    function->is_instance = false;
+  }
   function = Redeclare(owner, *function);
   if (const Annotation* type = Find(function->annotations, "vk::ext_type_def");
       type != nullptr && function->parameters.empty() && type->arguments.size() == 2 &&
@@ -151,8 +159,6 @@ void Parser::ParseFunction(const Specifiers& specifiers, const Declarator& decla
   }
   if (!At(Tok::kLeftBrace)) {
     Expect(Tok::kSemicolon, "or a body after the function's parameters");
-  } else if (owner->kind == Scope::Kind::kBlock) {
-    Lose(function->position, "a function cannot be defined inside another");
   } else if (function->is_instance ||
              (owner->record != nullptr && owner->record->is_being_defined)) {
     DeferBody(*function);

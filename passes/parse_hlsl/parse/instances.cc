@@ -98,7 +98,11 @@ Symbol* Parser::NewInstance(Template& generic, const TemplateArguments& argument
   }
   const bool is_dependent =
       llvm::any_of(arguments, [](const TemplateArgument& a) { return IsDependent(a.type); });
-  const Detour detour(*this, generic.start, scope, is_dependent);
+  const Template* chosen = generic.form == Template::Form::kVariable
+                               ? ChooseSpecialization(generic, arguments, scope, at)
+                               : &generic;
+  if (scope == nullptr) return nullptr;
+  const Detour detour(*this, chosen->start, scope, is_dependent);
   if (generic.form == Template::Form::kRecord || generic.form == Template::Form::kAlias) {
     auto* named = program_.NewSymbol<TypeSymbol>(generic.name, generic.position, generic.scope);
     if (generic.form == Template::Form::kAlias) {
@@ -118,6 +122,7 @@ Symbol* Parser::NewInstance(Template& generic, const TemplateArguments& argument
   declarator.qualifier = nullptr;  // the template's scope is already inside it
   if (is_lost_ || reporter_.has_stopped()) return nullptr;
   if (generic.form == Template::Form::kVariable) {
+    if (At(Tok::kLess)) ParseTemplateArguments();
     specifiers.is_static = true;
     declarator.name = program_.names.Get(InstanceName(generic, arguments));
     return ParseVariable(specifiers, declarator);

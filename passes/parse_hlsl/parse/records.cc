@@ -31,7 +31,12 @@ const Type* Parser::ParseRecord(AnnotationList& annotations) {
   const bool declares =
       !has_name || At(Tok::kLeftBrace, 1) || At(Tok::kColon, 1) || At(Tok::kSemicolon, 1);
   if (!declares) {
-    // `struct S s;`
+    // `struct S s;`, which declares S if it is new.
+    if (!At(Tok::kColonColon, 1) && symbols_.Find(scope_, Peek().name).empty()) {
+      const llvm::SaveAndRestore scope(scope_);
+      while (scope_->kind != Scope::Kind::kNamespace) scope_ = scope_->parent;
+      DeclareType(Peek().name, at, NewRecord(Peek().name->text.str(), at, scope_)->type);
+    }
     const Resolved resolved = ParseName();
     if (resolved.type != nullptr) return resolved.type;
     ReportUnknown(resolved, "type");

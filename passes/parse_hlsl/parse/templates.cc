@@ -244,8 +244,15 @@ void Parser::ParseSignatureTemplate(Template& generic) {
   } else {
     generic.form = Template::Form::kVariable;
   }
-  if (At(Tok::kLess)) return Lose(Here(), "a template of variables cannot be partly specialized");
-  symbols_.Declare(home, &generic);
+  if (!At(Tok::kLess)) return symbols_.Declare(home, &generic);
+  const llvm::ArrayRef<Symbol*> found = symbols_.FindMember(home, generic.name);
+  Template* primary = found.empty() ? nullptr : found.front()->As<Template>();
+  if (primary == nullptr || primary->form != Template::Form::kVariable) {
+    return Lose(generic.position, "this specializes no template of variables");
+  }
+  generic.patterns_start = index_;
+  generic.patterns = ParseTemplateArguments();
+  primary->specializations.push_back(&generic);
 }
 
 // After `template <>`.

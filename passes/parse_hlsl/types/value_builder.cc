@@ -39,8 +39,8 @@ llvm::Constant* FoldFloatToInteger(llvm::Constant* value, llvm::Type* to, bool i
   if (number == nullptr) return llvm::UndefValue::get(to);
   llvm::APSInt result(to->getIntegerBitWidth(), !is_signed);
   bool is_exact = false;
-  static_cast<void>(number->getValue().convertToInteger(result, llvm::APFloat::rmTowardZero,
-                                                        &is_exact));
+  static_cast<void>(
+      number->getValue().convertToInteger(result, llvm::APFloat::rmTowardZero, &is_exact));
   return llvm::ConstantInt::get(to, result);
 }
 
@@ -196,7 +196,10 @@ llvm::Value* ValueBuilder::Convert(Value value, const Type* to) {
     return Convert({value.ir, types_.Get(Scalar::kUint64)}, to);
   }
   if (from->Is(Kind::kObject) && to->Is(Kind::kObject) && Lower(from) == Lower(to)) return value.ir;
-  if (!from->Is(Kind::kStruct) && !from->Is(Kind::kArray)) return llvm::UndefValue::get(Lower(to));
+  const auto is_aggregate = [](const Type* type) {
+    return type->Is(Kind::kStruct) || type->Is(Kind::kArray);
+  };
+  if (!is_aggregate(from) && !is_aggregate(to)) return llvm::UndefValue::get(Lower(to));
   llvm::SmallVector<Value, 16> leaves;
   Flatten(value, leaves);
   llvm::ArrayRef<Value> rest = leaves;
@@ -280,7 +283,8 @@ llvm::Value* ValueBuilder::ByRows(
   for (unsigned i = 0; i < operands[0]->getType()->getArrayNumElements(); ++i) {
     llvm::SmallVector<llvm::Value*, 3> rows;
     for (llvm::Value* operand : operands) {
-      rows.push_back(operand->getType()->isArrayTy() ? ir_.CreateExtractValue(operand, i) : operand);
+      rows.push_back(operand->getType()->isArrayTy() ? ir_.CreateExtractValue(operand, i)
+                                                     : operand);
     }
     results.push_back(function(rows));
   }
@@ -314,7 +318,8 @@ llvm::Value* ValueBuilder::Swizzle(llvm::Value* vector, llvm::ArrayRef<int> comp
     return components.size() == 1 ? vector : ir_.CreateVectorSplat(components.size(), vector);
   }
   if (components.size() == 1) return ir_.CreateExtractElement(vector, components[0]);
-  const bool is_identity = llvm::equal(components, llvm::seq<int>(0, static_cast<int>(LengthOf(vector->getType()))));
+  const bool is_identity =
+      llvm::equal(components, llvm::seq<int>(0, static_cast<int>(LengthOf(vector->getType()))));
   return is_identity ? vector : ir_.CreateShuffleVector(vector, components);
 }
 
