@@ -17,8 +17,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   options.shader_model_minor = 6;
   options.hlsl_version = size % 4 == 0 ? 2018 : 2021;
   options.enable_16bit_types = size % 3 == 0;
-  weft::Unit unit =
-      weft::CreateUnit("fuzz.hlsl", std::string(reinterpret_cast<const char*>(data), size), options);
+  weft::Unit unit = weft::CreateUnit(
+      "fuzz.hlsl", std::string(reinterpret_cast<const char*>(data), size), options);
   if (unit.HasErrors() || unit.form != weft::Form::kSource) return 0;
   unit.read_file = [](llvm::StringRef) { return std::optional<std::string>(); };
   for (const weft::Pass* pass : weft::StockPasses()) {
