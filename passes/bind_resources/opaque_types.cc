@@ -179,7 +179,7 @@ std::optional<DeclaredType> OpaqueType(Unit& unit, const Resource& resource) {
     return SpirvType(context, spv::Op::OpTypeAccelerationStructureKHR);
   }
   for (const auto& [name, dimension] : kDimensions) {
-    if (kind.contains(name) && !kind.starts_with("Feedback")) {
+    if (kind.contains_insensitive(name) && !kind.starts_with("Feedback")) {
       return ImageType(unit, resource, dimension);
     }
   }

@@ -9,6 +9,7 @@
 TextureCubeArray<float> Shadows;
 Texture2DMS<float4> Samples;
 vk::SampledTexture2D<float4> Combined;
+vk::SampledTextureCUBE<float4> Sky;
 SamplerComparisonState Less;
 [[vk::input_attachment_index(0)]] vk::SubpassInput<float4> Previous;
 
@@ -19,6 +20,7 @@ SamplerComparisonState Less;
 // IMAGES: OpImageFetch {{.*}} Sample
 // IMAGES: OpImageQuerySamples
 // IMAGES: OpImageRead
+// IMAGES: OpImageGather {{.*}} %uint_3
 // IMAGES: OpDPdxFine
 float4 images(float4 uv : UV) : SV_Target {
   float4 sum = Shadows.SampleCmpLevelZero(Less, uv, 0.5);
@@ -29,6 +31,7 @@ float4 images(float4 uv : UV) : SV_Target {
   sum += Samples.sample[2][uv.xy];
   sum.xy += Samples.GetSamplePosition(1);
   sum += Previous.SubpassLoad();
+  sum += Sky.GatherAlpha(uv.xyz);
   return ddx_fine(sum);
 }
 

@@ -14,6 +14,7 @@ struct Number {
   enum class Suffix : uint8_t { kNone, kUnsigned, kLong, kUnsignedLong, kHalf, kFloat };
 
   bool is_float = false;
+  bool is_decimal = true;
   Suffix suffix = Suffix::kNone;
   uint64_t integer = 0;
   double real = 0;

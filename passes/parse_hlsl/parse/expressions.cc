@@ -53,7 +53,15 @@ Tok OperatorOf(Tok assignment) {
                                    : static_cast<Tok>(static_cast<int>(assignment) - kDistance);
 }
 
-Scalar ScalarOf(const Number& number, bool enable_16bit_types) {
+// After HLSL 2021 there are no literal types: a number has the first type that holds it, as in C.
+Scalar ConformingScalarOf(const Number& number) {
+  if (number.is_float) return Scalar::kFloat;
+  if (number.integer <= INT32_MAX) return Scalar::kInt;
+  if (number.integer <= UINT32_MAX && !number.is_decimal) return Scalar::kUint;
+  return number.integer <= INT64_MAX ? Scalar::kInt64 : Scalar::kUint64;
+}
+
+Scalar ScalarOf(const Number& number, const Options& options) {
   const bool is_wide = number.integer > UINT32_MAX;
   switch (number.suffix) {
     case Number::Suffix::kUnsigned:
@@ -63,10 +71,11 @@ Scalar ScalarOf(const Number& number, bool enable_16bit_types) {
     case Number::Suffix::kUnsignedLong:
       return Scalar::kUint64;
     case Number::Suffix::kHalf:
-      return enable_16bit_types ? Scalar::kFloat16 : Scalar::kHalf;
+      return options.enable_16bit_types ? Scalar::kFloat16 : Scalar::kHalf;
     case Number::Suffix::kFloat:
       return Scalar::kFloat;
     default:
+      if (options.hlsl_version > 2021) return ConformingScalarOf(number);
       return number.is_float ? Scalar::kLiteralFloat : Scalar::kLiteralInt;
   }
 }
@@ -243,7 +252,7 @@ Expr* Parser::ParseNumber() {
     return checker_.Real(std::numeric_limits<double>::infinity(), Scalar::kLiteralFloat,
                          token.position);
   }
-  const Scalar scalar = ScalarOf(*number, types_.enable_16bit_types());
+  const Scalar scalar = ScalarOf(*number, program_.options);
   return number->is_float ? checker_.Real(number->real, scalar, token.position)
                           : checker_.Integer(static_cast<int64_t>(number->integer),
                                              types_.Get(scalar), token.position);
