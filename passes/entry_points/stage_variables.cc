@@ -55,6 +55,15 @@ bool IsDistance(const Element& element) {
                                  element.row->built_in == BuiltIn::CullDistance);
 }
 
+bool IsTessellationFactor(const Element& element) {
+  return element.row->built_in_at == kPatchConstants;
+}
+
+// Where an element starts in its built-in: SV_TessFactor2 is the third factor.
+uint64_t FirstScalar(const Element& element) {
+  return IsTessellationFactor(element) ? element.semantic.index : 0;
+}
+
 class Declarer {
  public:
   Declarer(Unit& unit, llvm::Function& entry) : unit_(unit), entry_(entry) {}
@@ -97,10 +106,14 @@ class Declarer {
     const uint64_t count = ScalarCount(type.ValueType());
     const uint64_t wanted_count = ScalarCount(wanted.ValueType());
     const bool must_be_whole = element.row->built_in == BuiltIn::Position && element.IsOutput();
-    if (!ScalarOf(type).IsScalar() || count > wanted_count ||
+    if (!ScalarOf(type).IsScalar() || FirstScalar(element) + count > wanted_count ||
         (must_be_whole && (count != wanted_count || !ScalarOf(type).Is(Kind::kFloat)))) {
       return Fail(element, element.row->name + " has type '" + wanted.ToString() + "', not '" +
                                type.ToString() + "'");
+    }
+    if (element.IsOutput() && element.semantic.Is(element.row->name) && element.semantic.index != 0 &&
+        !IsDistance(element) && !IsTessellationFactor(element)) {
+      return Fail(element, element.row->name + " takes no index");
     }
     if (IsDistance(element) && !ScalarOf(type).Is(Kind::kFloat)) {
       return Fail(element, element.row->name + " holds floats, not '" + type.ToString() + "'");
@@ -123,7 +136,7 @@ class Declarer {
         result = result.With(attribute);
       }
     }
-    const bool is_patch = !element.IsBuiltIn() || element.row->built_in_at == kPatchConstants;
+    const bool is_patch = !element.IsBuiltIn() || IsTessellationFactor(element);
     if ((element.point & kPatchConstants) != 0 && is_patch) {
       result = Decorated(result, Decoration::Patch);
     }
@@ -210,7 +223,9 @@ class Declarer {
     const DeclaredType type = TypeOf(element.row->shape, leaf.type());
     llvm::GlobalVariable* variable = BuiltInVariable(element, built_in, type);
     leaf = leaf.With("variable", {variable});
-    if (type.ValueType() != leaf.type().ValueType()) leaf = leaf.With("first", {0});
+    if (type.ValueType() != leaf.type().ValueType()) {
+      leaf = leaf.With("first", {FirstScalar(element)});
+    }
 
     if (built_in == BuiltIn::Position && element.IsOutput()) {
       if (leaf.attributes().Has("precise")) Decorate(*variable, Decoration::Invariant);

@@ -19,7 +19,7 @@ constexpr auto kStages = std::to_array<Stage>({
     {"pixel", Model::Fragment, kPixelIn, kPixelOut},
     {"hull", Model::TessellationControl, kHullIn, kHullPointOut, kHullPointIn},
     {"domain", Model::TessellationEvaluation, kDomainIn, kDomainOut, kDomainPointIn},
-    {"geometry", Model::Geometry, kGeometryIn, kNowhere, kGeometryVertexIn},
+    {"geometry", Model::Geometry, kGeometryIn, kGeometryOut, kGeometryVertexIn},
     {"mesh", Model::MeshEXT, kMeshIn},
     {"amplification", Model::TaskEXT, kAmplificationIn},
     {"raygeneration", Model::RayGenerationKHR},

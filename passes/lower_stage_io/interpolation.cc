@@ -220,6 +220,10 @@ bool LowerInterpolations(Unit& unit, llvm::ArrayRef<llvm::CallInst*> calls) {
       unit.Error(*call, "only a pixel shader can evaluate its inputs");
       return false;
     }
+    if (!is_at_vertex(call) && call->getType()->getScalarType()->isHalfTy()) {
+      unit.Error(*call, "Vulkan evaluates only inputs of 32-bit floats");
+      return false;
+    }
     llvm::Value* value = Rebuilder(loads, *call).Rebuild(call->getArgOperand(0));
     if (value == nullptr) {
       unit.Error(*call, is_at_vertex(call)

@@ -1,5 +1,6 @@
 #include "passes/lower_stage_io/mesh.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Operator.h"
 #include "pipeline/ir/access_paths.h"
@@ -51,13 +52,20 @@ llvm::GlobalVariable* SharedVariable(llvm::Function& entry, Declaration declarat
   return variable;
 }
 
+// In a library, other stages may use the same groupshared variable.
+bool BelongsToTaskShaders(llvm::GlobalVariable& global) {
+  return (HasStorage(global, StorageClass::Workgroup) ||
+          HasStorage(global, StorageClass::TaskPayloadWorkgroupEXT)) &&
+         llvm::all_of(FindAccesses(global, global.getValueType()), [](const PathAccess& access) {
+           return ExecutionModelOf(*access.user->getFunction()) == spv::ExecutionModel::TaskEXT;
+         });
+}
+
 // Gives the variable that the mesh shaders will see, having copied the payload there if need be.
 llvm::GlobalVariable* PublishPayload(llvm::IRBuilderBase& builder, llvm::Value* payload,
                                      bool is_nvidia) {
   auto* global = llvm::dyn_cast<llvm::GlobalVariable>(payload);
-  if (!is_nvidia && global != nullptr &&
-      (HasStorage(*global, StorageClass::Workgroup) ||
-       HasStorage(*global, StorageClass::TaskPayloadWorkgroupEXT))) {
+  if (!is_nvidia && global != nullptr && BelongsToTaskShaders(*global)) {
     SetAttributes(*global, AttributesOf(*global).Without("storage").With(
                                "storage", {StorageClass::TaskPayloadWorkgroupEXT}));
     return global;
