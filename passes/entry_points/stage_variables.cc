@@ -111,8 +111,8 @@ class Declarer {
       return Fail(element, element.row->name + " has type '" + wanted.ToString() + "', not '" +
                                type.ToString() + "'");
     }
-    if (element.IsOutput() && element.semantic.Is(element.row->name) && element.semantic.index != 0 &&
-        !IsDistance(element) && !IsTessellationFactor(element)) {
+    if (element.IsOutput() && element.semantic.Is(element.row->name) &&
+        element.semantic.index != 0 && !IsDistance(element) && !IsTessellationFactor(element)) {
       return Fail(element, element.row->name + " takes no index");
     }
     if (IsDistance(element) && !ScalarOf(type).Is(Kind::kFloat)) {
