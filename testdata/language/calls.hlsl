@@ -37,7 +37,7 @@ int Next() {
 void main() {
   EXPECT(int4(Which(1), Which(1u), Which(1.0), Which((min16float)1)), int4(1, 2, 3, 5));
   EXPECT(int2(Which(int3(1, 2, 3)), Which(float4(1, 2, 3, 4).xyz)), 4);
-  EXPECT(Mixed(In(1.5), 1), 1);
+  EXPECT(Mixed(In(1.5), 1.0), 1);
   EXPECT(dot(true).y + dot(float2(1, 2), float2(3, 4)), 53);
   EXPECT(Add(In(1)) + Add(1, 2), 14);
 

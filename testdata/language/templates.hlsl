@@ -66,6 +66,9 @@ using Pair = vector<T, 2>;
 template <typename T>
 T Later(Pair<T> pair);
 
+template <typename T>
+auto Halve(T x) { return x / 2; }
+
 [numthreads(1, 1, 1)]
 void main() {
   EXPECT(Sum(In(int3(1, 2, 3))), 6);
@@ -82,6 +85,9 @@ void main() {
   EXPECT(stack.Top<int>(), 2);
   EXPECT(sizeof(Stack<Stack<float>>), 28);
   EXPECT(Later(In(uint2(3, 4))), 4);
+  const auto half_of_odd = Halve(In(int2(5, 7)));
+  auto real = Halve(5.0);
+  EXPECT(float3(half_of_odd, real), float3(2, 3, 2.5));
   FINISH;
 }
 

@@ -86,9 +86,10 @@ Expr* Checker::Cast(Expr* expr, const Type* to, Position at) {
     return Error(at, "cannot cast " + Quoted(expr->type) + " to " + Quoted(to));
   }
   // A cast that shortens a vector still names the first components of it.
+  const bool has_swizzle_type =
+      to->IsNumeric() && to->plain == types_.ScalarOrVector(expr->type->scalar, to->columns);
   if (expr->category == Expr::Category::kWritable && expr->type->Is(Type::Kind::kVector) &&
-      to->Is(Type::Kind::kVector) && to->scalar == expr->type->scalar &&
-      to->columns < expr->type->columns && to->columns > 1 && to->columns < 4) {
+      has_swizzle_type && to->columns < expr->type->columns) {
     return Swizzle(expr, llvm::StringRef("xyz", to->columns), at);
   }
   Expr* result = Coerce(expr, to);

@@ -106,11 +106,22 @@ llvm::ArrayRef<Symbol*> SymbolTable::FindMember(Scope* scope, const Name* name) 
   return scope == global_ ? Find(scope, name) : FindDeclared(scope, name);
 }
 
+bool SymbolTable::IsIntrinsic(const Name* name) {
+  const auto [entry, is_new] = intrinsics_.try_emplace(name);
+  if (is_new) entry->second = IsBuiltin(name->text);
+  return entry->second;
+}
+
 const Type* SymbolTable::BuiltinType(llvm::StringRef name) {
   TypeTable& types = program_.types;
   if (const Type* numeric = types.ParseNumericName(name)) return numeric;
   if (name == "void") return types.Void();
   if (name == "string") return types.String();
+  if (name == "auto") {
+    auto* pattern = program_.arena.New<Pattern>();
+    pattern->name = name;
+    return types.Dependent(pattern);
+  }
   if (name == "sampler") return types.Object(FindObjectKind("SamplerState"), nullptr);
   return FindBuiltinType(types, name);
 }

@@ -25,6 +25,9 @@ class SymbolTable {
   // The same for `scope::name`.
   llvm::ArrayRef<Symbol*> FindMember(Scope* scope, const Name* name);
 
+  // Whether there is an intrinsic of this name, whatever hides it.
+  bool IsIntrinsic(const Name* name);
+
   // Words for the error about a name that was not found: a near one, or why it is missing.
   std::string ExplainMissing(Scope* scope, const Name* name, bool is_member);
 
@@ -37,6 +40,7 @@ class SymbolTable {
   Scope* builtins_;
   Scope* global_;
   Scope* vk_;
+  llvm::DenseMap<const Name*, bool> intrinsics_;
 };
 
 // The struct whose method or member is being parsed in `scope`, if it is the innermost thing there.

@@ -1,8 +1,8 @@
 #include "passes/parse_hlsl/lex/number.h"
 
-#include <string>
+#include <charconv>
+#include <limits>
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 namespace weft::hlsl {
@@ -19,9 +19,13 @@ std::optional<Number> ParseFloat(llvm::StringRef spelling) {
   } else if (spelling.consume_back_insensitive("h")) {
     number.suffix = Suffix::kHalf;
   }
-  if (spelling.getAsDouble(number.real, /*AllowInexact=*/true)) {
-    // APFloat calls overflow and underflow failures; they are infinity and zero.
-    if (!llvm::to_float(spelling, number.real)) return std::nullopt;
+  const bool is_hex = spelling.consume_front_insensitive("0x");
+  const auto [end, error] =
+      std::from_chars(spelling.begin(), spelling.end(), number.real,
+                      is_hex ? std::chars_format::hex : std::chars_format::general);
+  if (end != spelling.end() || error == std::errc::invalid_argument) return std::nullopt;
+  if (error == std::errc::result_out_of_range && !spelling.contains('-')) {
+    number.real = std::numeric_limits<double>::infinity();
   }
   return number;
 }

@@ -173,8 +173,10 @@ PreprocessorRun::PreprocessorRun(Unit& unit, const PreprocessorRun* failed)
   // `#pragma clang __debug crash` and its kin.
   preprocessor_options_.DisablePragmaDebugCrash = true;
   diagnostics_.setErrorLimit(20);
-  diagnostics_.setSeverity(clang::diag::ext_pp_undef_builtin_macro, clang::diag::Severity::Ignored,
-                           {});
+  for (const unsigned id :
+       {clang::diag::ext_pp_undef_builtin_macro, clang::diag::pp_nonportable_path}) {
+    diagnostics_.setSeverity(id, clang::diag::Severity::Ignored, {});
+  }
   AddSearchPaths(failed);
   const clang::FileEntryRef input =
       llvm::cantFail(file_manager_.getFileRef(unit.files.front().path, /*OpenFile=*/true));

@@ -18,6 +18,7 @@ namespace {
 namespace tok = clang::tok;
 
 constexpr size_t kMaxTokens = 1 << 24;
+constexpr size_t kUsualTokens = 1 << 17;
 
 // clang-format off
 constexpr std::pair<tok::TokenKind, Tok> kPunctuators[] = {
@@ -66,7 +67,8 @@ class Tokenizer {
       : unit_(unit), run_(run), names_(names) {}
 
   std::vector<Token> Run() {
-    tokens_.reserve(unit_.files.front().text.size() / 2);
+    // Pages that are never touched cost nothing, and growing would copy them all.
+    tokens_.reserve(kUsualTokens);
     for (run_.Lex(token_); token_.isNot(tok::eof); run_.Lex(token_)) {
       Translate();
       if (tokens_.size() > kMaxTokens) {
@@ -133,7 +135,9 @@ class Tokenizer {
     tokens_.push_back({kind, false, run_.row_major(), Encode(token_.getLocation()), name});
   }
 
-  void Error(const llvm::Twine& message) { unit_.Error(run_.Locate(token_.getLocation()), message); }
+  void Error(const llvm::Twine& message) {
+    unit_.Error(run_.Locate(token_.getLocation()), message);
+  }
 
   Unit& unit_;
   PreprocessorRun& run_;
@@ -159,7 +163,8 @@ std::string PrintTokens(const Unit& unit, PreprocessorRun& run) {
     if (token.isAnnotation()) continue;
     if (row_major != run.row_major()) {
       row_major = run.row_major();
-      text += row_major ? "\n#pragma pack_matrix(row_major)" : "\n#pragma pack_matrix(column_major)";
+      text +=
+          row_major ? "\n#pragma pack_matrix(row_major)" : "\n#pragma pack_matrix(column_major)";
       file = "";
     }
     const clang::PresumedLoc place = run.source_manager().getPresumedLoc(token.getLocation());

@@ -3,6 +3,21 @@
 #include "passes/parse_hlsl/parse/parser.h"
 
 namespace weft::hlsl {
+namespace {
+
+// The effect framework's techniques and states, and Direct3D's subobjects. They are no part of a
+// SPIR-V module, and DXC skips them too.
+bool DescribesPipeline(llvm::StringRef word) {
+  return llvm::is_contained(
+      {"technique", "technique10", "technique11", "BlendState", "DepthStencilState",
+       "RasterizerState", "GlobalRootSignature", "LocalRootSignature",
+       "SubobjectToExportsAssociation", "StateObjectConfig", "RaytracingShaderConfig",
+       "RaytracingPipelineConfig", "RaytracingPipelineConfig1", "TriangleHitGroup",
+       "ProceduralPrimitiveHitGroup"},
+      word);
+}
+
+}  // namespace
 
 Parser::Parser(Program& program, Generator& generator, std::vector<Token> tokens)
     : Cursor(std::move(tokens), program.reporter),
@@ -52,11 +67,10 @@ void Parser::ParseDeclaration(AnnotationList annotations, llvm::SmallVectorImpl<
     index_ += 2;
     return;
   }
-  if ((AtWord("technique") || AtWord("technique10") || AtWord("technique11")) &&
-      symbols_.Find(scope_, Peek().name).empty()) {
-    Take();
-    Accept(Tok::kIdentifier);
-    return SkipEffectSyntax();
+  if (scope_->kind == Scope::Kind::kNamespace && At(Tok::kIdentifier) &&
+      DescribesPipeline(Peek().name->text) && symbols_.Find(scope_, Peek().name).empty()) {
+    reporter_.Warning(Here(), "effects-syntax", "'" + Peek().name->text + "' is ignored");
+    return SkipDeclaration();
   }
 
   const Specifiers specifiers = ParseSpecifiers(std::move(annotations));

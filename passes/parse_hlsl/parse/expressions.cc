@@ -320,7 +320,7 @@ Expr* Parser::ParseNamed() {
   if (auto* variable = symbol->As<Variable>()) {
     // A variable called `distance` does not hide the intrinsic from a call.
     const bool is_called = At(Tok::kLeftParen) && !variable->type->Is(Type::Kind::kStruct);
-    if (!is_called || !sees_builtins || !IsBuiltin(resolved.name->text)) {
+    if (!is_called || !sees_builtins || !symbols_.IsIntrinsic(resolved.name)) {
       return checker_.Reference(*variable, at);
     }
   }
@@ -328,7 +328,7 @@ Expr* Parser::ParseNamed() {
       .name = resolved.name->text, .position = at, .overloads = std::move(resolved.symbols)};
   if (const auto* builtin = symbol->As<BuiltinFunction>()) {
     callee.builtin = builtin->full_name;
-  } else if (sees_builtins && IsBuiltin(callee.name)) {
+  } else if (sees_builtins && symbols_.IsIntrinsic(resolved.name)) {
     callee.builtin = callee.name;
   }
   return ParseCall(std::move(callee));

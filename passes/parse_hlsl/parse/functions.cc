@@ -19,12 +19,12 @@ bool IsInInstance(const Scope* scope) {
   return false;
 }
 
-// A method may take and return a struct that is still being defined: it is complete before any
-// body.
+// A struct in a signature need not be complete until the body.
 bool Parser::IsSignatureType(const Type* type, Position at) {
+  if (in_pattern_) return true;
+  CompleteType(type, at);
   const UserRecord* record = AsUserRecord(type->Innermost());
-  return in_pattern_ || (record != nullptr && record->is_being_defined) ||
-         RequireValueType(type, at);
+  return (record != nullptr && !record->is_complete) || RequireValueType(type, at);
 }
 
 Variable* Parser::ParseParameter(Function& function) {
@@ -74,8 +74,8 @@ Function* Parser::ParseSignature(const Specifiers& specifiers, const Declarator&
   if (At(Tok::kLeftSquare)) ParseAttributes(annotations);
 
   const UserRecord* record = EnclosingRecord(scope_);
-  const bool is_valid =
-      result->Is(Type::Kind::kVoid) || IsSignatureType(result, specifiers.position);
+  const bool is_valid = result->Is(Type::Kind::kVoid) || IsAuto(result) ||
+                        IsSignatureType(result, specifiers.position);
   function->result = is_valid ? result : types_.Error();
   function->parameters = program_.arena.Copy(parameters);
   function->annotations = program_.arena.Copy(annotations);
@@ -174,7 +174,11 @@ void Parser::DeferBody(Function& function) {
 }
 
 void Parser::ParseDeferredBody(Function& function) {
+  if (function.body != nullptr) return;
+  const Nesting nesting(template_depth_, kMaxTemplateDepth, "templates", reporter_,
+                        function.position);
   const Detour detour(*this, function.deferred->start, function.deferred->scope);
+  function.body = NewStmt(Stmt::Kind::kBlock, function.position);  // for calls from within
   ParseBody(function);
 }
 
@@ -184,9 +188,15 @@ void Parser::ParseBody(Function& function) {
   const llvm::SaveAndRestore has_return(has_return_, false);
   const llvm::SaveAndRestore<BufferBlock*> buffer(block_, nullptr);
   const auto block = EnterBlock();
-  for (Variable* parameter : function.parameters) symbols_.Declare(scope_, parameter);
+  for (Variable* parameter : function.parameters) {
+    if (!RequireValueType(parameter->type, parameter->position)) parameter->type = types_.Error();
+    symbols_.Declare(scope_, parameter);
+  }
+  if (!function.result->Is(Type::Kind::kVoid) && !IsAuto(function.result))
+    RequireValueType(function.result, function.position);
   const unsigned errors = reporter_.error_count();
   function.body = ParseBraces();
+  if (IsAuto(function.result)) function.result = types_.Void();
   if (reporter_.error_count() == errors) WarnOfUnsetResults(function);
 }
 

@@ -235,6 +235,13 @@ Function* Parser::Deduce(Template& generic, llvm::ArrayRef<TemplateArgument> giv
 }
 
 void Parser::Use(Function& function, Position at) {
+  if (IsAuto(function.result) && function.deferred) {
+    reporter_.Instantiating(at, QualifiedName(function), [&] { ParseDeferredBody(function); });
+  }
+  if (IsAuto(function.result)) {
+    reporter_.Error(at, "'" + function.name->text + "' is called before its result type is known");
+    function.result = types_.Error();
+  }
   if (!function.is_instance || std::exchange(function.is_used, true)) return;
   function.first_use = at;
   function.instantiation_depth =

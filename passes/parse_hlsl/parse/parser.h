@@ -186,7 +186,8 @@ class Parser final : private Cursor, private Instantiator {
   // variables.cc
   Variable* ParseVariable(const Specifiers& specifiers, const Declarator& declarator);
   Variable::Storage StorageOf(const Specifiers& specifiers, const Variable& variable) const;
-  void Initialize(Variable& variable);
+  Expr* ParseDeduced();
+  void Initialize(Variable& variable, Expr* value = nullptr);
   void AddGlobal(Variable& variable);
   void AddUniform(Variable& variable, const Type* type);
   BufferBlock* NewBlock(const Name* name, Position at);
@@ -281,6 +282,7 @@ bool IsInInstance(const Scope* scope);
 bool HaveSameParameters(const Function& a, const Function& b);
 
 inline bool IsDependent(const Type* type) { return type->Is(Type::Kind::kDependent); }
+inline bool IsAuto(const Type* type) { return IsDependent(type) && type->record->name == "auto"; }
 
 }  // namespace weft::hlsl
 

@@ -93,6 +93,13 @@ void Parser::ParseRecordBody(UserRecord& record) {
     const llvm::SaveAndRestore<Function*> function(checker_.function, nullptr);
     const llvm::SaveAndRestore angles(in_angles_, false);
     const llvm::SaveAndRestore waiting(methods_, methods_ != nullptr ? methods_ : &methods);
+    // Through its own name, a derived struct finds its base wherever that was declared.
+    if (record.origin == nullptr) {
+      DeclareType(
+          program_.names.Get(
+              llvm::StringRef(record.name).drop_front(record.members->parent->prefix.size())),
+          Position::kNone, record.type);
+    }
     if (Accept(Tok::kColon)) ParseBases(record);
     if (Expect(Tok::kLeftBrace, "after the struct's name")) ParseDeclarations(Tok::kRightBrace);
     Expect(Tok::kRightBrace, "at the end of the struct");

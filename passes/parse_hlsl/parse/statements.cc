@@ -315,8 +315,11 @@ Stmt* Parser::ParseReturn() {
   Stmt* stmt = NewStmt(Kind::kReturn, Take().position);
   stmt->falls_through = false;
   has_return_ = true;
-  const Function& function = *checker_.function;
-  if (!At(Tok::kSemicolon)) {
+  Function& function = *checker_.function;
+  if (IsAuto(function.result)) {
+    if (!At(Tok::kSemicolon)) stmt->value = ParseDeduced();
+    function.result = stmt->value != nullptr ? stmt->value->type->plain : types_.Void();
+  } else if (!At(Tok::kSemicolon)) {
     stmt->value = checker_.Convert(ParseExpression(), function.result);
   } else if (!function.result->Is(Type::Kind::kVoid) && !function.result->Is(Type::Kind::kError)) {
     reporter_.Error(stmt->position, "'" + function.name->text + "' must return a '" +

@@ -286,6 +286,10 @@ bool Parser::RequireValueType(const Type* type, Position at) {
   CompleteType(type, at);
   const Type* inner = type->Innermost();
   if (inner->Is(Type::Kind::kError)) return false;
+  if (IsDependent(inner)) {
+    reporter_.Error(at, "'auto' needs a variable with an initializer, or a function with a body");
+    return false;
+  }
   if (inner->Is(Type::Kind::kVoid) ||
       (inner->Is(Type::Kind::kStruct) && !inner->record->is_complete)) {
     reporter_.Error(at, "'" + inner->ToString() + "' is an incomplete type");

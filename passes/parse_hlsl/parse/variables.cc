@@ -79,6 +79,8 @@ Variable* Parser::ParseVariable(const Specifiers& specifiers, const Declarator& 
     return nullptr;
   }
 
+  Expr* deduced = IsAuto(type) && Accept(Tok::kEqual) ? ParseDeduced() : nullptr;
+  if (deduced != nullptr) type = types_.WithModifiers(deduced->type->plain, specifiers.modifiers);
   auto* variable = program_.NewSymbol<Variable>(declarator.name, declarator.position, scope_);
   variable->type = RequireValueType(type, declarator.position) ? type : types_.Error();
   variable->is_const = (type->Innermost()->modifiers & kConst) != 0;
@@ -90,7 +92,7 @@ Variable* Parser::ParseVariable(const Specifiers& specifiers, const Declarator& 
     scope_->symbols.erase(known);
   }
   symbols_.Declare(scope_, variable);
-  if (Accept(Tok::kEqual)) Initialize(*variable);
+  if (deduced != nullptr || Accept(Tok::kEqual)) Initialize(*variable, deduced);
 
   type = variable->type;
   if (type->Is(Type::Kind::kArray) && type->count == 0 && variable->storage != Storage::kResource &&
@@ -112,13 +114,24 @@ Variable* Parser::ParseVariable(const Specifiers& specifiers, const Declarator& 
   return variable;
 }
 
-void Parser::Initialize(Variable& variable) {
+// An expression whose type `auto` takes.
+Expr* Parser::ParseDeduced() {
+  Expr* value = checker_.Settle(ParseAssignment());
+  const Type* type = value->type;
+  if (type->Is(Type::Kind::kHeapElement) || type->Is(Type::Kind::kString) ||
+      (type->Is(Type::Kind::kArray) && type->count == 0)) {
+    return checker_.Error(value->position, "'auto' cannot stand for '" + type->ToString() + "'");
+  }
+  return value;
+}
+
+void Parser::Initialize(Variable& variable, Expr* value) {
   const Position at = Here();
   // `int x = x;` reads the variable before it has a value.
   const llvm::SaveAndRestore initializing(checker_.initializing, &variable);
   const llvm::SaveAndRestore function(
       checker_.function, variable.storage == Storage::kStatic ? nullptr : checker_.function);
-  Expr* value = ParseInitializer(variable.type);
+  if (value == nullptr) value = ParseInitializer(variable.type);
   if (value->is_error()) {
     variable.type = types_.Error();
     return;
