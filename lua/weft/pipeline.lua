@@ -15,14 +15,14 @@ local function name_of(entry)
   return rawget(entry, "name") or rawget(entry, "run") and "lua"
 end
 
----@class weft.Place
+---@class weft.Position
 ---@field list weft.Entry[]
 ---@field index integer
 
 -- Where each pass stands, in order.
 ---@param list weft.Entry[]
----@param places weft.Place[]
----@return weft.Place[]
+---@param places weft.Position[]
+---@return weft.Position[]
 local function collect(list, places)
   for index, entry in ipairs(list) do
     if name_of(entry) then
@@ -38,7 +38,7 @@ local function collect(list, places)
 end
 
 ---@param self weft.Pipeline
----@return weft.Place[]
+---@return weft.Position[]
 local function places_of(self)
   if type(self) ~= "table" then native.fail "expected a pipeline; call its methods with ':'" end
   native.validate(self)
@@ -48,7 +48,7 @@ end
 -- The places of "simplify" or "simplify:2", and the names that there are.
 ---@param self weft.Pipeline
 ---@param selector string
----@return weft.Place[], string[]
+---@return weft.Position[], string[]
 local function matches(self, selector)
   local places = places_of(self)
   if type(selector) ~= "string" then
@@ -65,7 +65,7 @@ end
 
 ---@param self weft.Pipeline
 ---@param selector string
----@return weft.Place[] # at least one
+---@return weft.Position[] # at least one
 local function find(self, selector)
   local found, names = matches(self, selector)
   if #found == 0 then
@@ -92,6 +92,16 @@ local function copy(list, keep)
   end
   result.rounds, result.condition = rawget(list, "rounds"), rawget(list, "condition")
   return result
+end
+
+-- Like find, once the pipeline has lists of its own in place of any that it shares with another.
+---@param self weft.Pipeline
+---@param selector string
+---@return weft.Position[]
+local function find_to_edit(self, selector)
+  places_of(self)
+  table.move(copy(self), 1, #self, 1, self)
+  return find(self, selector)
 end
 
 ---@param list weft.Entry[]
@@ -130,7 +140,7 @@ end
 ---@param ... weft.Entry
 ---@return weft.Pipeline
 function methods:insert_before(selector, ...)
-  local place = find(self, selector)[1]
+  local place = find_to_edit(self, selector)[1]
   insert(place.list, place.index, ...)
   return self
 end
@@ -139,7 +149,7 @@ end
 ---@param ... weft.Entry
 ---@return weft.Pipeline
 function methods:insert_after(selector, ...)
-  local place = find(self, selector)[1]
+  local place = find_to_edit(self, selector)[1]
   insert(place.list, place.index + 1, ...)
   return self
 end
@@ -148,7 +158,7 @@ end
 ---@param ... weft.Entry
 ---@return weft.Pipeline
 function methods:replace(selector, ...)
-  local found = find(self, selector)
+  local found = find_to_edit(self, selector)
   for position = #found, 1, -1 do
     local place = found[position]
     insert(place.list, place.index + 1, ...)
@@ -160,7 +170,7 @@ end
 ---@param selector string
 ---@return weft.Pipeline
 function methods:remove(selector)
-  local found = find(self, selector)
+  local found = find_to_edit(self, selector)
   for position = #found, 1, -1 do
     table.remove(found[position].list, found[position].index)
   end
@@ -185,7 +195,7 @@ function methods:slice(first, last)
   end)
 end
 
----@param options? weft.LoadOptions
+---@param options? weft.ListOptions
 ---@return string[]
 function methods:list(options)
   return native.labels(self, options)
@@ -203,7 +213,7 @@ local USUAL_OPTIONS = {
   { language = "ir", optimization_level = 0 },
 }
 
----@param options? weft.LoadOptions
+---@param options? weft.ListOptions
 ---@return boolean, string?
 function methods:check(options)
   for _, each in ipairs(options and { options } or USUAL_OPTIONS) do

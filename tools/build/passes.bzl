@@ -22,6 +22,7 @@ def pass_registry(name, folders, deps, **kwargs):
         header = "passes/registry.h",
         namespace = "passes",
         type = "Pass",
+        visibility = ["//visibility:public"],
     )
     weft_library(
         name = name,

@@ -18,11 +18,14 @@ llvm::ArrayRef<const {type}*> {function}() {{
 }}
 """
 
+_RegistryInfo = provider("What a registry lists.", fields = ["entries"])
+
 def _registry_source_impl(ctx):
     attr = ctx.attr
+    entries = attr.entries + (attr.base[_RegistryInfo].entries if attr.base else [])
     getters = [
         "".join([word.capitalize() for word in entry.split("_")])
-        for entry in sorted(attr.entries)
+        for entry in sorted(entries)
     ]
     source = ctx.actions.declare_file(ctx.label.name + ".cc")
     ctx.actions.write(source, _SOURCE.format(
@@ -34,7 +37,7 @@ def _registry_source_impl(ctx):
         pointers = ", ".join(["&%s::%s()" % (attr.namespace, getter) for getter in getters]),
         type = attr.type,
     ))
-    return [DefaultInfo(files = depset([source]))]
+    return [DefaultInfo(files = depset([source])), _RegistryInfo(entries = entries)]
 
 registry_source = rule(
     doc = """Defines `llvm::ArrayRef<const TYPE*> weft::FUNCTION()`, in alphabetical order.
@@ -43,6 +46,7 @@ The entry `two_words` is whatever `const TYPE& weft::NAMESPACE::TwoWords()` retu
 """,
     implementation = _registry_source_impl,
     attrs = {
+        "base": attr.label(doc = "Another registry, whose entries come too."),
         "entries": attr.string_list(),
         "function": attr.string(),
         "header": attr.string(doc = "Declares the function."),

@@ -1,0 +1,2 @@
+StructuredBuffer<uint> In;
+RWStructuredBuffer<uint> Out;
