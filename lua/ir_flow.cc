@@ -8,6 +8,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "pipeline/analysis/convergence_regions.h"
+#include "pipeline/analysis/divergence.h"
 #include "pipeline/analysis/flow_graph.h"
 #include "pipeline/analysis/merge_markers.h"
 
@@ -17,9 +18,17 @@ struct FlowFacts {
   FlowFacts(llvm::Function& function, size_t edits)
       : function(&function), edits(edits), graph(function) {}
 
+  Divergence& divergence() {
+    if (!divergence_) divergence_.emplace(*function);
+    return *divergence_;
+  }
+
   llvm::Function* function;
   size_t edits;
   FlowGraph graph;
+
+ private:
+  std::optional<Divergence> divergence_;
 };
 
 namespace {
@@ -126,6 +135,18 @@ llvm::Expected<Datum> ContinueTarget(Call&, const BlockHandle& block) {
   return Ask(block, [&](const FlowFacts&, Node) {
     return block.Wrap(MergeMarkerOf(*block.get()).value_or(MergeMarker()).continue_target);
   });
+}
+
+llvm::Expected<bool> InDivergentFlow(Call&, const BlockHandle& block) {
+  return Ask(block, [&](FlowFacts& facts, Node node) {
+    return node != kNoNode && facts.divergence().InDivergentFlow(block.get());
+  });
+}
+
+llvm::Expected<bool> IsDivergent(Call&, const InstructionHandle& instruction) {
+  llvm::Expected<FlowFacts&> facts = FactsOf(instruction, *instruction->getFunction());
+  if (!facts) return facts.takeError();
+  return facts->divergence().IsDivergent(instruction.get());
 }
 
 }  // namespace weft::lua

@@ -199,6 +199,7 @@ constexpr Member kFunctionMembers[] = {
 constexpr Member kBlockMembers[] = {
     Method<AppendInstruction>("append"),
     Getter<ContinueTarget>("continue_target"),
+    Getter<InDivergentFlow>("divergent"),
     Method<Dominates>("dominates"),
     Getter<Dominator>("dominator"),
     Getter<BlockInstructions>("instructions"),
@@ -218,6 +219,7 @@ constexpr Member kInstructionMembers[] = {
     Getter<BlockOf>("block"),
     Getter<Callee>("callee"),
     Getter<IsConvergent>("convergent"),
+    Getter<IsDivergent>("divergent"),
     Method<EraseInstruction>("erase"),
     Method<InsertAfter>("insert_after"),
     Method<InsertBefore>("insert_before"),

@@ -79,7 +79,9 @@ struct LuaPass {
     const bool done = interpreter.Call(state, 1, 0);
     handle.state->ForgetSpirv();
     if (done) return ChangedIf(handle.state->edits != edits);
-    llvm::append_range(unit.diagnostics, interpreter.TakeError());
+    // The error of a nested run on this unit would only repeat what the unit already says.
+    const std::vector<Diagnostic> error = interpreter.TakeError();
+    if (!unit.HasErrors()) llvm::append_range(unit.diagnostics, error);
     return Outcome::kFailed;
   }
 

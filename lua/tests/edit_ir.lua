@@ -42,36 +42,94 @@ local function result_of(argument, edit)
 end
 
 check.equal(result_of(5, function() end), 15)
-check.equal(result_of(5, function(v) v.product:set_operand(2, 7) end), 35)
-check.equal(result_of(5, function(v) v.product:set_operand(2, v.a) end), 25)
-check.equal(result_of(5, function(v) v.small:replace(false) end), 0)
-check.equal(result_of(5, function(v) v.product:replace(v.product:insert_before("shl i32 $1, 4", v.a)) end), 80)
-check.equal(result_of(5, function(v) v.product:replace_uses(v.product:insert_after("add i32 $1, 1", v.product)) end), 16)
-check.equal(result_of(5, function(v) v.product:replace(v.product:insert_before("call i32 @twice(i32 $1)", v.a)) end), 10)
-check.equal(result_of(5, function(v)
-  v.product:replace(v.product:insert_before("call i32 @llvm.umax.i32(i32 $1, i32 9)", v.a))
-end), 9)
-check.equal(result_of(50, function(v)
-  v.entry.terminator:erase()
-  v.entry:append("br i1 $1, label $2, label $3", v.small, v.high, v.low)
-end), 150)
+check.equal(
+  result_of(5, function(v)
+    v.product:set_operand(2, 7)
+  end),
+  35
+)
+check.equal(
+  result_of(5, function(v)
+    v.product:set_operand(2, v.a)
+  end),
+  25
+)
+check.equal(
+  result_of(5, function(v)
+    v.small:replace(false)
+  end),
+  0
+)
+check.equal(
+  result_of(5, function(v)
+    v.product:replace(v.product:insert_before("shl i32 $1, 4", v.a))
+  end),
+  80
+)
+check.equal(
+  result_of(5, function(v)
+    v.product:replace_uses(v.product:insert_after("add i32 $1, 1", v.product))
+  end),
+  16
+)
+check.equal(
+  result_of(5, function(v)
+    v.product:replace(v.product:insert_before("call i32 @twice(i32 $1)", v.a))
+  end),
+  10
+)
+check.equal(
+  result_of(5, function(v)
+    v.product:replace(v.product:insert_before("call i32 @llvm.umax.i32(i32 $1, i32 9)", v.a))
+  end),
+  9
+)
+check.equal(
+  result_of(50, function(v)
+    v.entry.terminator:erase()
+    v.entry:append("br i1 $1, label $2, label $3", v.small, v.high, v.low)
+  end),
+  150
+)
 
 ---@param part string
 ---@param edit fun(named: table<string, any>)
 local function refused(part, edit)
-  check.fails(part, function() result_of(1, edit) end)
+  check.fails(part, function()
+    result_of(1, edit)
+  end)
 end
 
-refused("still in use", function(v) v.product:erase() end)
-refused("cannot replace itself", function(v) v.product:replace(v.product) end)
-refused("expected a value of type i32, got i1", function(v) v.product:set_operand(1, v.small) end)
-refused("there is no operand 3", function(v) v.product:set_operand(3, 1) end)
-refused("does not fit in i32", function(v) v.product:set_operand(1, 1 << 40) end)
-refused("expected instruction opcode", function(v) v.product:insert_before "frobnicate" end)
-refused("use of undefined value", function(v) v.product:insert_before("add i32 $1, $2", v.a) end)
-refused("use of undefined value '@nowhere'", function(v) v.product:insert_before "call void @nowhere()" end)
-refused("expected one instruction", function(v) v.product:insert_before "add i32 1, 1 add i32 2, 2" end)
-refused("expected one instruction", function(v) v.product:insert_before "unreachable } declare void @g() define void @h() {" end)
+refused("still in use", function(v)
+  v.product:erase()
+end)
+refused("cannot replace itself", function(v)
+  v.product:replace(v.product)
+end)
+refused("expected a value of type i32, got i1", function(v)
+  v.product:set_operand(1, v.small)
+end)
+refused("there is no operand 3", function(v)
+  v.product:set_operand(3, 1)
+end)
+refused("does not fit in i32", function(v)
+  v.product:set_operand(1, 0x10000000000)
+end)
+refused("expected instruction opcode", function(v)
+  v.product:insert_before "frobnicate"
+end)
+refused("use of undefined value", function(v)
+  v.product:insert_before("add i32 $1, $2", v.a)
+end)
+refused("use of undefined value '@nowhere'", function(v)
+  v.product:insert_before "call void @nowhere()"
+end)
+refused("expected one instruction", function(v)
+  v.product:insert_before "add i32 1, 1 add i32 2, 2"
+end)
+refused("expected one instruction", function(v)
+  v.product:insert_before "unreachable } declare void @g() define void @h() {"
+end)
 refused("has been erased", function(v)
   v.unused:erase()
   return v.unused.opcode
@@ -82,7 +140,9 @@ refused("of another unit", function(v)
 end)
 
 -- What is only invalid is found when the pass ends, or when an analysis is asked for.
-refused("`lua` left invalid IR: Instruction does not dominate all uses", function(v) v.product:set_operand(1, v.unused) end)
+refused("`lua` left invalid IR: Instruction does not dominate all uses", function(v)
+  v.product:set_operand(1, v.unused)
+end)
 refused("the unit's IR is invalid", function(v)
   v.entry.terminator:erase()
   return v.low.dominator
