@@ -47,6 +47,14 @@ json::Value GraphJson(const ListedGraph& graph) {
   return json::Object{{"name", Utf8(graph.name)}, {"blocks", std::move(blocks)}};
 }
 
+// OStream::attributeArray has a lambda whose symbol the packaged LLVM, built by another compiler,
+// defines with another layout.
+void WriteArray(json::OStream& out, StringRef key, llvm::function_ref<void()> elements) {
+  out.attributeBegin(key);
+  out.array(elements);
+  out.attributeEnd();
+}
+
 // No text of the user's can end the script element, or become markup.
 std::string Packed(StringRef data) {
   if (data.size() > kMaxPlainBytes) {
@@ -97,7 +105,7 @@ void Report::AddStage(const Unit& unit, StringRef title, double seconds, Outcome
     const bool comparable =
         (previous_form_ >= Form::kSpirv) == (unit.form >= Form::kSpirv) && !previous_.lines.empty();
     const std::vector<StringRef> texts = TextsOf(listing);
-    out.attributeArray("rows", [&] {
+    WriteArray(out, "rows", [&] {
       size_t old_index = 0;
       for (const auto [mark, index] : DiffLines(comparable ? TextsOf(previous_) : texts, texts)) {
         ListedLine& line = (mark == '-' ? previous_ : listing).lines[index];
@@ -112,7 +120,7 @@ void Report::AddStage(const Unit& unit, StringRef title, double seconds, Outcome
         out.value(line.location.line);
       }
     });
-    out.attributeArray("graphs", [&] {
+    WriteArray(out, "graphs", [&] {
       for (const ListedGraph& graph : listing.graphs) out.value(GraphJson(graph));
     });
     previous_ = std::move(listing);
@@ -129,16 +137,16 @@ std::string Report::Html(const Unit& unit) const {
     out.attribute("target", unit.triple.str());
     out.attribute("diagnostics",
                   Utf8(RenderDiagnostics(unit.diagnostics, unit.files, {.color = false})));
-    out.attributeArray("files", [&] {
+    WriteArray(out, "files", [&] {
       for (const auto& [path, text] : unit.files) {
         const bool is_binary = IsBitcode(text) || spirv::IsBinary(text);
         out.value(json::Object{{"path", Utf8(path)}, {"text", is_binary ? "" : Utf8(text)}});
       }
     });
-    out.attributeArray("strings", [&] {
+    WriteArray(out, "strings", [&] {
       for (const StringRef text : strings_) out.value(Utf8(text));
     });
-    out.attributeArray("stages", [&] {
+    WriteArray(out, "stages", [&] {
       for (const std::string& stage : stages_) out.rawValue(stage);
     });
   });
