@@ -51,6 +51,21 @@ check.equal(sample():insert_after("simplify:2", "emit"):list()[4], "emit")
 check.equal(sample():has "simplify:2", true)
 check.equal(sample():has "simplify:3", false)
 
+-- Occurrences count as they run: the first `inline` is one or the other, by the options.
+local O0 = { optimization_level = 0 }
+local function doubled()
+  return weft.pipeline { weft.when(optimizing, { "inline", "simplify" }), "inline", "structurize" }
+end
+check.equal(
+  doubled():insert_after("inline", "emit"):list(),
+  "inline emit simplify inline:2 structurize"
+)
+check.equal(doubled():insert_after("inline", "emit"):list(O0), "inline emit structurize")
+check.equal(doubled():remove("inline:2"):list(), "inline simplify structurize")
+check.equal(doubled():remove("inline:2"):list(O0), "inline structurize")
+check.equal(doubled():slice(nil, "inline"):list(), "inline")
+check.equal(doubled():slice(nil, "inline"):list(O0), "inline")
+
 -- A copy shares nothing, and nor does a pipeline that was nested in another.
 local original = sample()
 original:copy():remove "remove-dead-code"

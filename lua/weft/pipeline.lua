@@ -15,23 +15,38 @@ local function name_of(entry)
   return rawget(entry, "name") or rawget(entry, "run") and "lua"
 end
 
+-- Whether something holds: always, never, or depending on the options.
+---@alias weft.Test boolean|fun(options: weft.Options): any
+
 ---@class weft.Position
----@field list weft.Entry[]
----@field index integer
+---@field name string
+---@field order integer among all the passes
+---@field runs weft.Test
+
+---@param outer weft.Test
+---@param condition fun(options: weft.Options): any
+---@param wanted boolean
+---@return weft.Test
+local function narrowed(outer, condition, wanted)
+  return function(options)
+    return (outer == true or outer(options)) and not condition(options) ~= wanted
+  end
+end
 
 -- Where each pass stands, in order.
 ---@param list weft.Entry[]
+---@param runs weft.Test
 ---@param places weft.Position[]
 ---@return weft.Position[]
-local function collect(list, places)
-  for index, entry in ipairs(list) do
+local function collect(list, runs, places)
+  for _, entry in ipairs(list) do
     if name_of(entry) then
-      table.insert(places, { list = list, index = index })
+      table.insert(places, { name = name_of(entry), order = #places + 1, runs = runs })
+    elseif rawget(entry, "condition") then
+      collect(entry.yes or {}, narrowed(runs, entry.condition, true), places)
+      collect(entry.no or {}, narrowed(runs, entry.condition, false), places)
     else
-      collect(entry, places)
-      for _, key in ipairs(BRANCHES) do
-        collect(rawget(entry, key) or {}, places)
-      end
+      collect(rawget(entry, "body") or entry, runs, places)
     end
   end
   return places
@@ -42,78 +57,125 @@ end
 local function places_of(self)
   if type(self) ~= "table" then native.fail "expected a pipeline; call its methods with ':'" end
   native.validate(self)
-  return collect(self, {})
+  return collect(self, true, {})
 end
 
--- The places of "simplify" or "simplify:2", and the names that there are.
+-- The places that have the name in "simplify" or "simplify:2", the number, and all the names.
 ---@param self weft.Pipeline
 ---@param selector string
----@return weft.Position[], string[]
+---@return weft.Position[], integer?, string[]
 local function matches(self, selector)
   local places = places_of(self)
   if type(selector) ~= "string" then
     native.fail("expected a pass's name, got " .. type(selector))
   end
-  local wanted, number = selector:match "^(.*):(%d+)$"
+  local wanted, digits = selector:match "^(.*):([1-9]%d*)$"
   local found, names = {}, {}
   for _, place in ipairs(places) do
-    table.insert(names, name_of(place.list[place.index]))
-    if names[#names] == (wanted or selector) then table.insert(found, place) end
+    table.insert(names, place.name)
+    if place.name == (wanted or selector) then table.insert(found, place) end
   end
-  return number and { found[tonumber(number)] } or found, names
+  return found, tonumber(digits), names
 end
 
 ---@param self weft.Pipeline
 ---@param selector string
----@return weft.Position[] # at least one
+---@return weft.Position[], integer?
 local function find(self, selector)
-  local found, names = matches(self, selector)
-  if #found == 0 then
+  local found, number, names = matches(self, selector)
+  if #found < (number or 1) then
     native.fail("the pipeline has no pass '" .. selector .. "'" .. native.suggest(selector, names))
   end
-  return found
+  return found, number
 end
 
--- A copy that shares no list with the original, and has only the passes that `keep` accepts.
----@param list weft.Entry[]
----@param keep? fun(list: weft.Entry[], index: integer): boolean
----@return weft.Entry[]
-local function copy(list, keep)
-  local result = setmetatable({}, getmetatable(list))
-  for index, entry in ipairs(list) do
-    if not name_of(entry) then
-      table.insert(result, copy(entry, keep))
-    elseif not keep or keep(list, index) then
-      table.insert(result, entry)
+-- Whether the number of `places` that run before the pass at `order` is from `least` to `most`.
+-- Occurrences count as they run, so with a `when` among them the answer waits for the options.
+---@param places weft.Position[]
+---@param order integer
+---@param least number
+---@param most number
+---@return weft.Test
+local function count_before(places, order, least, most)
+  local certain, doubtful = 0, {}
+  for _, place in ipairs(places) do
+    if place.order >= order then break end
+    if place.runs == true then
+      certain = certain + 1
+    else
+      table.insert(doubtful, place.runs)
     end
   end
+  if certain > most or certain + #doubtful < least then return false end
+  if certain >= least and certain + #doubtful <= most then return true end
+  return function(options)
+    local count = certain
+    for _, runs in ipairs(doubtful) do
+      count = count + (runs(options) and 1 or 0)
+    end
+    return count >= least and count <= most
+  end
+end
+
+---@param test weft.Test
+---@param yes weft.Entry[]
+---@param no weft.Entry[]
+---@return weft.Entry[]
+local function choose(test, yes, no)
+  if type(test) == "boolean" then return test and yes or no end
+  return { { condition = test, yes = yes, no = no } }
+end
+
+-- A copy that shares no list with the original. `rewrite` is called for each pass in order, and gives
+-- the entries that take its place.
+---@param list weft.Entry[]
+---@param rewrite? fun(entry: weft.Entry): weft.Entry[]
+---@return weft.Entry[]
+local function copy(list, rewrite)
+  local result = setmetatable({}, getmetatable(list))
+  for _, entry in ipairs(list) do
+    local entries = { entry }
+    if not name_of(entry) then
+      entries = { copy(entry, rewrite) }
+    elseif rewrite then
+      entries = rewrite(entry)
+    end
+    table.move(entries, 1, #entries, #result + 1, result)
+  end
   for _, key in ipairs(BRANCHES) do
-    result[key] = rawget(list, key) and copy(list[key], keep)
+    result[key] = rawget(list, key) and copy(list[key], rewrite)
   end
   result.rounds, result.condition = rawget(list, "rounds"), rawget(list, "condition")
   return result
 end
 
--- Like find, once the pipeline has lists of its own in place of any that it shares with another.
----@param self weft.Pipeline
----@param selector string
----@return weft.Position[]
-local function find_to_edit(self, selector)
-  places_of(self)
-  table.move(copy(self), 1, #self, 1, self)
-  return find(self, selector)
-end
-
----@param list weft.Entry[]
----@param index integer
 ---@param ... weft.Entry
-local function insert(list, index, ...)
+---@return weft.Entry[]
+local function checked(...)
   for position = 1, math.max(select("#", ...), 1) do
     native.validate((select(position, ...)))
   end
-  for offset, entry in ipairs(copy { ... }) do
-    table.insert(list, index + offset - 1, entry)
+  return copy { ... }
+end
+
+-- Rewrites the selected passes in place. A bare name selects occurrence `default`, or else all.
+---@param self weft.Pipeline
+---@param selector string
+---@param default integer?
+---@param rewrite fun(entry: weft.Entry, test: weft.Test): weft.Entry[]
+---@return weft.Pipeline
+local function edit(self, selector, default, rewrite)
+  local found, number = find(self, selector)
+  number = number or default
+  local tests, order = {}, 0
+  for _, place in ipairs(found) do
+    tests[place.order] = not number or count_before(found, place.order, number - 1, number - 1)
   end
+  local result = copy(self, function(entry)
+    order = order + 1
+    return tests[order] and rewrite(entry, tests[order]) or { entry }
+  end)
+  return table.move(result, 1, math.max(#self, #result), 1, self)
 end
 
 ---@return weft.Pipeline
@@ -125,56 +187,56 @@ end
 ---@param selector string
 ---@return boolean
 function methods:has(selector)
-  return #matches(self, selector) > 0
+  local found, number = matches(self, selector)
+  return #found >= (number or 1)
 end
 
 ---@param ... weft.Entry
 ---@return weft.Pipeline
 function methods:append(...)
   places_of(self)
-  insert(self, #self + 1, ...)
-  return self
+  local entries = checked(...)
+  return table.move(entries, 1, #entries, #self + 1, self)
 end
 
 ---@param selector string
 ---@param ... weft.Entry
 ---@return weft.Pipeline
 function methods:insert_before(selector, ...)
-  local place = find_to_edit(self, selector)[1]
-  insert(place.list, place.index, ...)
-  return self
+  local entries = checked(...)
+  return edit(self, selector, 1, function(entry, test)
+    local result = choose(test, copy(entries), {})
+    table.insert(result, entry)
+    return result
+  end)
 end
 
 ---@param selector string
 ---@param ... weft.Entry
 ---@return weft.Pipeline
 function methods:insert_after(selector, ...)
-  local place = find_to_edit(self, selector)[1]
-  insert(place.list, place.index + 1, ...)
-  return self
+  local entries = checked(...)
+  return edit(self, selector, 1, function(entry, test)
+    return { entry, table.unpack(choose(test, copy(entries), {})) }
+  end)
 end
 
 ---@param selector string
 ---@param ... weft.Entry
 ---@return weft.Pipeline
 function methods:replace(selector, ...)
-  local found = find_to_edit(self, selector)
-  for position = #found, 1, -1 do
-    local place = found[position]
-    insert(place.list, place.index + 1, ...)
-    table.remove(place.list, place.index)
-  end
-  return self
+  local entries = checked(...)
+  return edit(self, selector, nil, function(entry, test)
+    return choose(test, copy(entries), { entry })
+  end)
 end
 
 ---@param selector string
 ---@return weft.Pipeline
 function methods:remove(selector)
-  local found = find_to_edit(self, selector)
-  for position = #found, 1, -1 do
-    table.remove(found[position].list, found[position].index)
-  end
-  return self
+  return edit(self, selector, nil, function(entry, test)
+    return choose(test, {}, { entry })
+  end)
 end
 
 ---@param first? string
@@ -182,16 +244,19 @@ end
 ---@return weft.Pipeline
 function methods:slice(first, last)
   places_of(self)
-  local from, to = first and find(self, first)[1], last and find(self, last)[1]
-  local started, ended = not from, false
-  return copy(self, function(list, index)
-    started = started or from.list == list and from.index == index
-    local kept = started and not ended
-    if to and to.list == list and to.index == index then
-      if not started then native.fail("'" .. last .. "' comes before '" .. first .. "'") end
-      ended = true
-    end
-    return kept
+  local starts, from, ends, to = {}, 0, {}, 1
+  if first then
+    starts, from = find(self, first)
+  end
+  if last then
+    ends, to = find(self, last)
+  end
+  local order = 0
+  return copy(self, function(entry)
+    order = order + 1
+    local started = count_before(starts, order + 1, from or 1, math.huge)
+    local unfinished = count_before(ends, order, 0, (to or 1) - 1)
+    return choose(started, choose(unfinished, { entry }, {}), {})
   end)
 end
 
