@@ -1,4 +1,5 @@
 ---@meta weft
+--# selene: allow(unused_variable)
 -- For editors: add this folder to lua-language-server's `workspace.library`. docs/lua.md is the
 -- reference, and a test holds both against the bindings.
 

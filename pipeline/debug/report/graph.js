@@ -157,7 +157,7 @@ function drawGraph(blocks) {
   makeAbsolute(root);
 
   const picture = svg("svg", { viewBox: `0 0 ${root.width} ${root.height}` },
-      svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 5, orient: "auto" },
+      svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto" },
           svg("path", { d: "M0,0 L8,4 L0,8 z", fill: "context-stroke" })));
   drawBoxes(root, picture);
   for (const edge of edges) picture.append(svg("path", { class: `edge ${edge.kind}`, d: pathOf(edge) }));

@@ -28,9 +28,18 @@ DRIVER = """<script>ready.then((page) => {
       Object.entries(seen).map(([name, value]) => `${name}: ${value}`).join("\\n")));
 });</script>"""
 
-FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
---disable-component-update --disable-sync --window-size=1600,900 --virtual-time-budget=60000
---dump-dom""".split()
+FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--window-size=1600,900",
+    "--virtual-time-budget=60000",
+    "--dump-dom",
+]
 
 
 def main(report: str, line: str) -> None:
