@@ -12,6 +12,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/Support/MathExtras.h"
 #include "passes/bind_resources/opaque_types.h"
 #include "passes/bind_resources/resource.h"
 #include "passes/bind_resources/slots.h"
@@ -97,6 +98,18 @@ class Binder {
            !resource.global->use_empty() || unit_.options.stage == "ps";
   }
 
+  bool CheckNumbers(Declaration declaration) {
+    for (const Attribute attribute : declaration.attributes().All()) {
+      if (attribute.name() != "vk::binding" && attribute.name() != "vk::counter_binding") continue;
+      for (unsigned i = 0; i < std::max(attribute.size(), 1U); ++i) {
+        if (!llvm::isUInt<32>(attribute.Int(i).value_or(-1))) {
+          return Fail(declaration, attribute.name() + " takes integers that are not negative");
+        }
+      }
+    }
+    return true;
+  }
+
   bool Collect() {
     std::vector<Resource> late_counters;
     for (llvm::GlobalVariable& global : module_.globals()) {
@@ -116,6 +129,7 @@ class Binder {
         if (!LowerUnbound(resource, *storage)) return false;
         continue;
       }
+      if (!CheckNumbers(*declaration)) return false;
       resources_.push_back(resource);
       const llvm::StringRef kind = resource.kind();
       if (kind.starts_with("Append") || kind.starts_with("Consume")) {

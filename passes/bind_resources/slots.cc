@@ -57,7 +57,8 @@ std::optional<Register> RegisterOf(const Resource& resource) {
 // The register type that -fvk-auto-shift-bindings assumes, or 0.
 char ImplicitRegisterType(const Resource& resource) {
   const llvm::StringRef kind = resource.kind();
-  if (resource.is_counter || resource.declaration.attributes().Has("part_of")) return 0;
+  const bool is_in_struct = resource.declaration.name().contains('.');
+  if (resource.is_counter || is_in_struct) return 0;
   if (kind == "cbuffer" || kind == "ConstantBuffer") return 'b';
   if (kind.starts_with("Sampler")) return 's';
   if (kind.starts_with("RW") || kind.starts_with("RasterizerOrdered") ||

@@ -9,8 +9,9 @@ namespace {
 
 using Kind = DeclaredType::Kind;
 
-// Far more than any device has; it bounds the code that copies a stage's data.
+// Far more than any device has; these bound the code that copies a stage's data.
 constexpr uint64_t kMaxLocationsOfElement = 4096;
+constexpr size_t kMaxFields = 4096;
 
 bool HoldsOnlyNumbers(DeclaredType type) {
   for (; type.Is(Kind::kArray); type = type.element()) {
@@ -31,6 +32,10 @@ Signature::PortId Signature::Add(Declaration declaration, Point point, unsigned 
 
 // A semantic on a struct overrides those inside it, and its index counts up from field to field.
 void Signature::Flatten(Declaration declaration, Context context) {
+  if (++fields_seen_ > kMaxFields) {
+    if (!failed_) Error(declaration, "a shader's inputs and outputs have too many fields");
+    return;
+  }
   const std::optional<llvm::StringRef> text = declaration.attributes().String("semantic");
   Semantic own = Semantic::Parse(text.value_or(""));
   if (text && context.enclosing != nullptr) {
@@ -90,7 +95,12 @@ void Signature::CheckDuplicates() {
     const char* group = (element.point & (kPatchConstants | kMeshPrimitiveOut)) != 0 ? "+" : "";
     const std::string direction = element.IsOutput() ? "output" : "input";
     const std::string semantic = element.semantic.ToString();
-    if (!seen.insert(direction + group + semantic).second) {
+    // Several spellings lead to one built-in.
+    const std::string key = element.IsBuiltIn()
+                                ? std::to_string(static_cast<unsigned>(element.row->built_in)) +
+                                      " " + std::to_string(element.semantic.index)
+                                : semantic;
+    if (!seen.insert(direction + group + key).second) {
       Error(element.declaration, direction + " semantic '" + semantic + "' is used more than once");
     }
   }

@@ -66,6 +66,7 @@ class Signature {
   Unit& unit_;
   std::vector<Element> elements_;
   llvm::SmallVector<Root, 8> roots_;
+  size_t fields_seen_ = 0;
   bool failed_ = false;
 };
 

@@ -58,6 +58,21 @@ Declaration Finish(const Member& member) {
   return member.field.WithType(member.layout.type).WithAttributes(attributes);
 }
 
+// What Vulkan asks of a scalar or a vector at an offset that the source chose.
+bool CheckAlignment(Unit& unit, const Rule& rule, const Member& member) {
+  const Layout& layout = member.layout;
+  const uint64_t scalar = layout.type.IsScalar() ? layout.size : layout.scalar_size;
+  if (scalar == 0 || !unit.options.validate) return true;
+  const uint64_t within = member.offset % kRegisterSize;
+  const bool straddles = rule.aligns_vectors && within != 0 && within + layout.size > kRegisterSize;
+  if (member.offset % scalar == 0 && !straddles) return true;
+  unit.Error(member.field.location(),
+             "'" + member.field.name() + "' at offset " + llvm::Twine(member.offset) +
+                 (member.offset % scalar != 0 ? " is not aligned to its scalars"
+                                              : " crosses a 16-byte boundary"));
+  return false;
+}
+
 bool CheckOverlaps(Unit& unit, llvm::SmallVector<Member*, 16> members) {
   llvm::stable_sort(members,
                     [](const Member* a, const Member* b) { return a->offset < b->offset; });
@@ -199,6 +214,7 @@ std::optional<Layout> LayoutCache::OfStruct(DeclaredType type) {
     const std::optional<uint64_t> chosen = ChosenOffset(member->field, is_globals);
     has_chosen_offsets |= chosen.has_value();
     member->offset = chosen ? *chosen : Place(member->layout, next);
+    if (chosen && !CheckAlignment(unit_, rule_, *member)) return std::nullopt;
     next = member->offset + member->layout.size;
     size = std::max(size, next);
     alignment = std::max(alignment, member->layout.alignment);

@@ -1,4 +1,4 @@
-// RUN: for entry in Missing Misplaced Twice Partial Overlap Smooth Wide Dual Object; do \
+// RUN: for entry in Missing Misplaced Twice Partial Overlap Smooth Wide Dual Object Depths; do \
 // RUN:   not weft -T ps_6_0 -E $entry %s 2>&1; done | FileCheck %s
 // RUN: (not weft -T cs_6_0 -E NoSize %s; not weft -T vs_6_0 -E Short %s; \
 // RUN:  not weft -T hs_6_0 -E Power %s; not weft -T gs_6_0 -E Line %s; \
@@ -22,6 +22,8 @@ float2 Wide() : SV_Depth { return 0; }
 void Dual([[vk::location(1), vk::index(1)]] out float4 x : SV_Target) { x = 0; }
 // CHECK: error: type 'SamplerState' cannot be a pixel shader's input
 void Object(SamplerState x : A) {}
+// CHECK: error: output semantic 'SV_DepthLessEqual' is used more than once
+void Depths(out float a : SV_Depth, out float b : SV_DepthLessEqual) { a = b = 0; }
 
 struct Vertex {
   float4 position : SV_Position;

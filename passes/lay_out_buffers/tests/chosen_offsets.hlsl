@@ -1,5 +1,6 @@
 // RUN: weft -T ps_6_0 %s | FileCheck %s
 // RUN: not weft -T ps_6_0 -E Overlap %s 2>&1 | FileCheck %s --check-prefix=OVERLAP
+// RUN: not weft -T ps_6_0 -E Straddle %s 2>&1 | FileCheck %s --check-prefix=STRADDLE
 
 // CHECK-DAG: OpMemberDecorate %type__Globals 0 Offset 52
 // CHECK-DAG: OpMemberDecorate %type__Globals 1 Offset 48
@@ -33,3 +34,7 @@ cbuffer Crowded {
   float part : packoffset(c0.w);
 };
 float Overlap() : SV_Target { return part; }
+
+// STRADDLE: error: 'across' at offset 8 crosses a 16-byte boundary
+cbuffer Skewed { float3 across : packoffset(c0.z); };
+float Straddle() : SV_Target { return across.x; }
