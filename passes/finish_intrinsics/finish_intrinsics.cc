@@ -16,6 +16,7 @@
 #include "llvm/IR/Operator.h"
 #include "passes/finish_intrinsics/entry_effects.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/ir/fold.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/pass.h"
 #include "pipeline/unit.h"
@@ -47,11 +48,19 @@ llvm::ConstantInt* Word(CallInst& call, auto value) {
                                 static_cast<uint32_t>(value));
 }
 
+// An undefined part would make it something other than a constant instruction.
+bool IsDefinite(const Value* value) {
+  if (const auto* whole = llvm::dyn_cast<llvm::ConstantAggregate>(value)) {
+    return llvm::all_of(whole->operands(), [](const Value* part) { return IsDefinite(part); });
+  }
+  return llvm::isa<llvm::ConstantData>(value) && !llvm::isa<llvm::UndefValue>(value);
+}
+
 Outcome FinishImmediate(State& state, CallInst& call) {
-  Value* value = call.getArgOperand(0);
-  if (value->getType() == call.getType() &&
-      (llvm::isa<llvm::Constant>(value) || call.use_empty())) {
-    return Replace(call, value);
+  auto* operand = llvm::dyn_cast<llvm::Constant>(call.getArgOperand(0));
+  Value* value = operand ? FoldOperation(OperationName(&call), call.getType(), operand) : nullptr;
+  if (value != nullptr || call.use_empty()) {
+    return Replace(call, value != nullptr ? value : llvm::PoisonValue::get(call.getType()));
   }
   return state.unit.Error(call, "the offset of a texture sample must be a constant");
 }
@@ -76,7 +85,7 @@ Outcome SplitGather(CallInst& call) {
 }
 
 Outcome FinishGather(State& /*state*/, CallInst& call) {
-  const bool is_constant = llvm::isa<llvm::Constant>(call.getArgOperand(5));
+  const bool is_constant = IsDefinite(call.getArgOperand(5));
   llvm::Type* offsets = call.getArgOperand(5)->getType();
   llvm::Type* texels = call.getType()->getNumContainedTypes() == 2
                            ? call.getType()->getContainedType(1)
@@ -115,8 +124,7 @@ Outcome FinishAtomic(State& state, CallInst& call) {
 // A quad broadcast needs the same index in every lane, and a shuffle does not.
 Outcome FinishQuadRead(State& /*state*/, CallInst& call) {
   Value* index = call.getArgOperand(2);
-  if (llvm::isa<llvm::Constant>(index) || !index->getType()->isIntegerTy(32))
-    return Outcome::kUnchanged;
+  if (IsDefinite(index) || !index->getType()->isIntegerTy(32)) return Outcome::kUnchanged;
   llvm::IRBuilder<> builder(&call);
   Value* lane = CallOperation(builder, "spirv.BuiltIn.SubgroupLocalInvocationId", index->getType(),
                               {}, Effect::kPure);

@@ -235,8 +235,13 @@ Constant* JoinWords(llvm::Type* result, Operands operands) {
   return Assemble(result, rest);
 }
 
-Constant* Identity(llvm::Type* result, Operands operands) {
-  return operands.size() == 1 && operands[0]->getType() == result ? operands[0] : nullptr;
+// An undefined value is no constant to SPIR-V, so it becomes zero.
+Constant* Immediate(llvm::Type* result, Operands operands) {
+  if (operands.size() != 1 || operands[0]->getType() != result) return nullptr;
+  return Constant::replaceUndefsWith(
+      operands[0],
+      Constant::getNullValue(llvm::isa<llvm::UndefValue>(operands[0]) ? result
+                                                                      : result->getScalarType()));
 }
 
 double Clamp(double x, double low, double high) { return std::min(std::max(x, low), high); }
@@ -270,7 +275,7 @@ struct Row {
 using llvm::APIntOps::smax, llvm::APIntOps::smin, llvm::APIntOps::umax, llvm::APIntOps::umin;
 
 constexpr Row kRows[] = {
-    {"immediate", "", Identity},
+    {"immediate", "", Immediate},
     {"acos", "GLSL.Acos", FLOATS(1, std::acos(x[0]))},
     {"asin", "GLSL.Asin", FLOATS(1, std::asin(x[0]))},
     {"atan", "GLSL.Atan", FLOATS(1, std::atan(x[0]))},

@@ -70,7 +70,7 @@ Value* Load(Expansion& e) {
   Values operands = OperandsOf(e);
   Value*& coordinate = operands[kImageCoordinate];
   Value*& offset = operands[kImageOffset];
-  if (!llvm::isa<llvm::Constant>(offset)) {
+  if (!llvm::isa<llvm::ConstantInt, llvm::ConstantDataVector>(offset)) {
     llvm::Type* type = coordinate->getType();
     if (!type->isIntOrIntVectorTy() ||
         type->getScalarType() != offset->getType()->getScalarType() ||

@@ -68,6 +68,8 @@ void Mixtures() {
   EXPECT(max(In(-1), 1), 1);
   EXPECT(min(In(int2(1, 5)), 2.5), float2(1, 2.5));
   EXPECT(sqrt(In(16)), 4.0);
+  EXPECT(max(1, 5000000000), 5000000000ll);
+  EXPECT(firstbithigh(0x80000000), 31);
   EXPECT(clamp(In(int16_t3(-9, 0, 9)), -2, 3), int16_t3(-2, 0, 3));
   EXPECT(abs(In(-5000000000ll)), 5000000000ll);
   EXPECT(sign(In(int16_t3(-9, 0, 9))), int3(-1, 0, 1));

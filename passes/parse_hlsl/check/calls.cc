@@ -32,6 +32,22 @@ int Specificity(llvm::ArrayRef<TemplateArgument> patterns) {
   return total;
 }
 
+// An intrinsic on literals alone works in `int`, unless they are too large for it. Then this is the
+// type that holds them all.
+std::optional<Scalar> ScalarOfLargeLiterals(llvm::ArrayRef<Expr*> arguments) {
+  uint64_t largest = 0;
+  for (const Expr* argument : arguments) {
+    if (argument->type->IsNumeric() && argument->type->scalar == Scalar::kBool) continue;
+    if (argument->kind != Expr::Kind::kInteger || argument->type->scalar != Scalar::kLiteralInt ||
+        argument->integer < 0) {
+      return std::nullopt;
+    }
+    largest = std::max<uint64_t>(largest, argument->integer);
+  }
+  if (largest <= INT32_MAX) return std::nullopt;
+  return largest <= UINT32_MAX ? Scalar::kUint : Scalar::kUint64;
+}
+
 }  // namespace
 
 int Specificity(const Template& generic) {
@@ -83,7 +99,9 @@ void Checker::AddCandidates(const Callee& callee, llvm::ArrayRef<Expr*> argument
     if (argument.is_value) value_arguments.push_back(argument.value);
     if (!argument.is_value) type_arguments.push_back(argument.type);
   }
+  const std::optional<Scalar> large = ScalarOfLargeLiterals(arguments);
   for (const Type*& type : types) {
+    if (large && type->scalar == Scalar::kLiteralInt) type = types_.Get(*large);
     if (type->Is(Type::Kind::kEnum)) type = types_.Get(type->scalar);
     if (type->IsObject(ObjectKind::Class::kConstantBuffer)) type = type->element->plain;
   }
