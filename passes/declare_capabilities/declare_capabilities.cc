@@ -61,7 +61,8 @@ bool DeclareRequirements(Unit& unit) {
   }
   const bool upgrade =
       memory == spv::MemoryModel::GLSL450 &&
-      (unit.options.vulkan_memory_model || requirements.Has(Capability::VulkanMemoryModel));
+      (unit.options.vulkan_memory_model || requirements.Has(Capability::VulkanMemoryModel) ||
+       requirements.Has(Capability::CooperativeMatrixKHR));
   if (!upgrade) {
     requirements.Declare();
     return true;

@@ -23,6 +23,7 @@ const Entry* Describe(Capability capability) {
 
 // The grammar does not say what an extension itself needs.
 uint32_t FirstVersionWith(std::string_view extension) {
+  if (extension == "SPV_KHR_vulkan_memory_model") return Version(1, 3);
   const bool late = extension == "SPV_KHR_ray_tracing" || extension == "SPV_EXT_mesh_shader";
   return late ? Version(1, 4) : Version(1, 0);
 }

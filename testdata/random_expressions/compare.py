@@ -12,8 +12,8 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from expressions import Expression, Generator
-from values import BOOL, Number, Scalar
+from testdata.random_expressions.expressions import Expression, Generator
+from testdata.random_expressions.values import BOOL, Number, Scalar
 
 FLAGS = [
     "-spirv",

@@ -7,7 +7,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from values import BOOL, FLOAT, INT, SCALARS, UINT, Number, Scalar, Type, UnsureError, common
+from testdata.random_expressions.values import (
+    BOOL,
+    FLOAT,
+    INT,
+    SCALARS,
+    UINT,
+    Number,
+    Scalar,
+    Type,
+    UnsureError,
+    common,
+)
 
 SHAPES = [(), (), (), (), (1,), (2,), (3,), (4,), (2, 2), (2, 3), (3, 2), (1, 3), (3, 1), (4, 4)]
 
