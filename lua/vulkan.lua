@@ -43,9 +43,7 @@ return weft.pipeline {
 
   weft.when(optimizing, {
     "remove-redundancy",
-    "simplify",
     "flatten-branches",
-    "remove-redundancy",
     "simplify",
     "remove-dead-code",
   }),

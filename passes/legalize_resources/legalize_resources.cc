@@ -206,6 +206,7 @@ Outcome LegalizeHandles(Unit& unit) {
   HandleLegalizer legalizer(unit);
   for (llvm::Function* function : functions) {
     CleanUp(*function);
+    RemoveUnusedValues(*function);
     if (!CheckBoundaries(unit, *function)) return Outcome::kFailed;
     legalizer.Survey(*function);
   }
@@ -223,6 +224,7 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
     const Outcome pointers = LegalizePointerChoices(unit, function);
     if (pointers == Outcome::kFailed) return pointers;
     if (pointers == Outcome::kUnchanged) continue;
+    RemoveUnusedValues(function);
     CleanUp(function);
     outcome = pointers;
   }

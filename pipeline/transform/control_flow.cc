@@ -154,10 +154,12 @@ void KeepOnlyEdge(llvm::BasicBlock& block, llvm::BasicBlock* target) {
 }
 
 bool RemoveUnreachableBlocks(llvm::Function& function) {
+  if (&function.front() == &function.back()) return false;
   return RemoveOthers(function, ReversePostOrder(function));
 }
 
 bool TidyBlocks(llvm::Function& function) {
+  if (&function.front() == &function.back()) return false;
   const std::vector<llvm::BasicBlock*> order = ReversePostOrder(function);
   bool changed = RemoveOthers(function, order);
   changed |= RemoveStaleLoopTokens(function, order);

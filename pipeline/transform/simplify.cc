@@ -12,7 +12,6 @@
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/transform/access_path.h"
@@ -280,42 +279,57 @@ class Walk {
   bool again_ = false;
 };
 
-// Erases unused instructions, the last first. Returns whether a phi is left, which may be in a
-// cycle of unused values.
-bool EraseUnused(llvm::Function& function, bool& changed) {
-  bool has_phi = false;
+using Instructions = llvm::SmallVector<llvm::Instruction*, 32>;
+
+// Erases unused instructions, the last first, and lists those that stay and are `suspect`.
+bool EraseUnused(llvm::Function& function, llvm::function_ref<bool(llvm::Instruction&)> suspect,
+                 Instructions& suspects) {
+  bool changed = false;
   const std::vector<llvm::BasicBlock*> order = ReversePostOrder(function);
   for (llvm::BasicBlock* block : llvm::reverse(order)) {
     for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::reverse(*block))) {
-      if (instruction.use_empty() && !HasEffect(instruction)) {
+      if (instruction.use_empty()) {
+        if (HasEffect(instruction)) continue;
         instruction.eraseFromParent();
         changed = true;
-      } else {
-        has_phi |= llvm::isa<llvm::PHINode>(instruction);
+      } else if (suspect(instruction) && !HasEffect(instruction)) {
+        suspects.push_back(&instruction);
       }
     }
   }
-  return has_phi;
+  return changed;
 }
 
-bool EraseUnusedCycles(llvm::Function& function) {
-  llvm::DenseSet<llvm::Instruction*> live(function.getInstructionCount());
-  llvm::SmallVector<llvm::Instruction*, 64> stack;
-  llvm::SmallVector<llvm::Instruction*, 64> candidates;
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
-    (HasEffect(instruction) ? stack : candidates).push_back(&instruction);
+// Erases those of `suspects` that only each other use.
+bool EraseCycles(const Instructions& suspects) {
+  if (llvm::none_of(suspects, llvm::IsaPred<llvm::PHINode>)) return false;
+  llvm::DenseSet<const llvm::Value*> dead(suspects.begin(), suspects.end());
+  Instructions live;
+  for (llvm::Instruction* suspect : suspects) {
+    const auto is_dead = [&](const llvm::User* user) { return dead.contains(user); };
+    if (!llvm::all_of(suspect->users(), is_dead)) live.push_back(suspect);
   }
-  while (!stack.empty()) {
-    for (llvm::Value* operand : stack.pop_back_val()->operands()) {
-      auto* used = llvm::dyn_cast<llvm::Instruction>(operand);
-      if (used != nullptr && live.insert(used).second) stack.push_back(used);
+  for (const llvm::Instruction* instruction : live) dead.erase(instruction);
+  while (!live.empty()) {
+    for (llvm::Value* operand : live.pop_back_val()->operands()) {
+      if (dead.erase(operand)) live.push_back(llvm::cast<llvm::Instruction>(operand));
     }
   }
-  llvm::erase_if(candidates,
-                 [&](llvm::Instruction* candidate) { return live.contains(candidate); });
-  for (llvm::Instruction* dead : candidates) dead->dropAllReferences();
-  for (llvm::Instruction* dead : candidates) dead->eraseFromParent();
-  return !candidates.empty();
+  for (llvm::Instruction* suspect : suspects) {
+    if (dead.contains(suspect)) suspect->dropAllReferences();
+  }
+  for (llvm::Instruction* suspect : suspects) {
+    if (dead.contains(suspect)) suspect->eraseFromParent();
+  }
+  return !dead.empty();
+}
+
+bool RemoveUnused(llvm::Function& function, llvm::function_ref<bool(llvm::Instruction&)> suspect) {
+  Instructions suspects;
+  const bool changed = EraseUnused(function, suspect, suspects);
+  if (!EraseCycles(suspects)) return changed;
+  EraseUnused(function, [](llvm::Instruction&) { return false; }, suspects);
+  return true;
 }
 
 }  // namespace
@@ -328,9 +342,7 @@ bool HasEffect(const llvm::Instruction& instruction) {
 }
 
 bool RemoveUnusedValues(llvm::Function& function) {
-  bool changed = false;
-  if (EraseUnused(function, changed)) changed |= EraseUnusedCycles(function);
-  return changed;
+  return RemoveUnused(function, [](llvm::Instruction&) { return true; });
 }
 
 bool Simplify(llvm::Function& function, FloatRules rules) {
@@ -343,7 +355,9 @@ bool Simplify(llvm::Function& function, FloatRules rules) {
     again = walk.again();
   }
   changed |= TidyBlocks(function);
-  changed |= RemoveUnusedValues(function);
+  // Tracing members leaves cycles of aggregates behind. Others are rare, and costly to look for.
+  changed |= RemoveUnused(
+      function, [](llvm::Instruction& value) { return value.getType()->isAggregateType(); });
   return changed;
 }
 
