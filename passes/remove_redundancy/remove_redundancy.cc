@@ -176,7 +176,8 @@ class Remover {
   bool CanReuse(const Seen& earlier, llvm::Instruction& instruction, bool touches_memory) {
     if (!Dominates(earlier.instruction->getParent())) return Hoist(*earlier.instruction);
     auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-    if (call == nullptr || (!touches_memory && !call->isConvergent())) return true;
+    if (call == nullptr) return !touches_memory;
+    if (!touches_memory && !call->isConvergent()) return true;
     if (call->isConvergent() && earlier.instruction->getParent() != block_) return false;
     if (touches_memory && writes_.IsCoherent(*call)) return false;
     return !writes_.MayChange(instruction, earlier.number, number_);

@@ -105,3 +105,10 @@ right:
 done:
   ret i32 %b
 }
+
+; CHECK-LABEL: @uninitialized(
+; CHECK-NEXT: ret float 1.0
+define float @uninitialized() {
+  %r = fadd float undef, 1.0
+  ret float %r
+}

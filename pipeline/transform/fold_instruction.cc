@@ -52,10 +52,18 @@ llvm::Constant* FoldCall(const llvm::CallInst& call, Operands operands) {
   return FoldOperation(name, call.getType(), operands);
 }
 
+// LLVM folds arithmetic on an uninitialized float to NaN. Zero is as right, and what drivers give.
+llvm::Constant* Defined(llvm::Constant* operand) {
+  if (llvm::isa<llvm::UndefValue>(operand)) return llvm::Constant::getNullValue(operand->getType());
+  if (!operand->containsUndefOrPoisonElement()) return operand;
+  return llvm::Constant::replaceUndefsWith(
+      operand, llvm::Constant::getNullValue(operand->getType()->getScalarType()));
+}
+
 llvm::Constant* FoldArithmetic(const llvm::Instruction& instruction, Operands operands) {
   const unsigned opcode = instruction.getOpcode();
   if (instruction.isBinaryOp()) {
-    return llvm::ConstantFoldBinaryInstruction(opcode, operands[0], operands[1]);
+    return llvm::ConstantFoldBinaryInstruction(opcode, Defined(operands[0]), Defined(operands[1]));
   }
   if (instruction.isUnaryOp()) return llvm::ConstantFoldUnaryInstruction(opcode, operands[0]);
   if (instruction.isCast()) {

@@ -83,7 +83,7 @@ void Localize(llvm::Function& function, const llvm::SmallPtrSetImpl<llvm::Value*
         auto* global = llvm::cast<llvm::GlobalVariable>(root);
         builder.SetInsertPoint(function.getEntryBlock().begin());
         local = builder.CreateAlloca(global->getValueType());
-        if (!llvm::isa<llvm::UndefValue>(global->getInitializer())) {
+        if (!llvm::isa<llvm::UndefValue, llvm::ConstantTargetNone>(global->getInitializer())) {
           builder.CreateStore(global->getInitializer(), local);
         }
       }

@@ -176,7 +176,10 @@ class Generator:
 
     def binary(self, type_: str, depth: int) -> Code:
         sign, function = self.random.choice(list(OPERATORS.items()))
-        left, right = self.value(type_, depth), self.value(self.random.choice([type_, "uint"]), depth)
+        left, right = (
+            self.value(type_, depth),
+            self.value(self.random.choice([type_, "uint"]), depth),
+        )
         return Code(
             f"({left.text} {sign} {right.text})",
             lambda state: apply(function, left.run(state), right.run(state)),
@@ -234,7 +237,8 @@ class Generator:
         )
 
     def statement(self, depth: int, in_loop: bool) -> Code:
-        forms = [self.assign] * 5 + [self.declare, self.observe] * 2 + [self.choose, self.jump]
+        forms: list[Callable[[int, bool], Code]] = [self.choose, self.jump]
+        forms += [self.assign] * 5 + [self.declare, self.observe] * 2
         forms += [self.call] * (2 if self.functions else 0)
         forms += [self.branch, self.branch, self.branch, self.loop] if depth > 0 else []
         return self.random.choice(forms)(depth - 1, in_loop)
