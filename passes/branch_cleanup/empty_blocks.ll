@@ -46,3 +46,22 @@ end:
 }
 
 !0 = distinct !{!0, !{!"llvm.loop.unroll.disable"}}
+
+; A loop that never repeats is none, and its token gives way to the one around it.
+; CHECK-LABEL: define void @once(
+; CHECK-NEXT: entry:
+; CHECK-NEXT:   %start =
+; CHECK-NEXT:   call void @wave() [ "convergencectrl"(token %start) ]
+; CHECK-NEXT:   ret void
+declare void @wave() convergent
+define void @once() convergent {
+entry:
+  %start = call token @llvm.experimental.convergence.entry()
+  br label %loop
+loop:
+  %trip = call token @llvm.experimental.convergence.loop() [ "convergencectrl"(token %start) ]
+  call void @wave() [ "convergencectrl"(token %trip) ]
+  br i1 false, label %loop, label %end
+end:
+  ret void
+}

@@ -35,12 +35,10 @@ exit:
   ret void
 }
 
-; A token that is there stays, though its block is outside the cycle. One that heads no loop goes.
+; A token that is there stays, though its block is outside the cycle. 
 ; CHECK-LABEL: define void @kept(
 ; CHECK:      leave:
 ; CHECK-NEXT:   call void @wave() [ "convergencectrl"(token %trip) ]
-; CHECK:      once:
-; CHECK-NEXT:   call void @wave() [ "convergencectrl"(token %start) ]
 define void @kept(i1 %a) convergent {
 entry:
   %start = call token @llvm.experimental.convergence.entry()
@@ -50,10 +48,6 @@ loop:
   br i1 %a, label %leave, label %loop
 leave:
   call void @wave() [ "convergencectrl"(token %trip) ]
-  br label %once
-once:
-  %only = call token @llvm.experimental.convergence.loop() [ "convergencectrl"(token %start) ]
-  call void @wave() [ "convergencectrl"(token %only) ]
   ret void
 }
 

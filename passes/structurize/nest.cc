@@ -8,6 +8,7 @@
 #include "llvm/IR/Instructions.h"
 #include "passes/structurize/loop_exits.h"
 #include "pipeline/analysis/tokens.h"
+#include "pipeline/ir/operations.h"
 
 namespace weft {
 namespace {
@@ -15,6 +16,18 @@ namespace {
 // A case of more blocks, which is most of its switch, goes after it instead: what falls through
 // into the rest of the function would nest without bound.
 constexpr int kMaxFallenIntoBlocks = 128;
+
+constexpr llvm::StringLiteral kEndInvocation[] = {
+    "spirv.OpKill", "spirv.OpTerminateInvocation", "spirv.OpIgnoreIntersectionKHR",
+    "spirv.OpTerminateRayKHR", "spirv.OpEmitMeshTasksEXT"};
+
+bool MayEndInvocation(const llvm::Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+  if (callee == nullptr) return false;
+  return !callee->isDeclaration() ||
+         (call->getType()->isVoidTy() && llvm::is_contained(kEndInvocation, OperationName(callee)));
+}
 
 }  // namespace
 
@@ -51,7 +64,7 @@ bool Nest::IsSwitch(Node node) const {
   return llvm::isa<llvm::SwitchInst>(graph_.block(node)->getTerminator());
 }
 
-// A continue target has the only back edge, and may otherwise only leave the loop.
+// A continue target has the only back edge, and no way out but to leave the loop.
 Node Nest::FindLatch(Node header) const {
   const llvm::ArrayRef<Node> sources = graph_.predecessors(header);
   const Node latch = sources.back();
@@ -59,6 +72,7 @@ Node Nest::FindLatch(Node header) const {
       IsSwitch(latch)) {
     return kNoNode;
   }
+  if (llvm::any_of(*graph_.block(latch), MayEndInvocation)) return kNoNode;
   const auto stays = [&](Node to) { return to != header && regions_.Contains(header, to); };
   return llvm::any_of(graph_.successors(latch), stays) ? kNoNode : latch;
 }

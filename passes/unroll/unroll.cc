@@ -128,13 +128,14 @@ class Unroller {
     if (headers.size() == 1) return false;
     std::vector<bool> required = FindRequired(function_, graph);
     std::vector<bool> changed(graph.size());  // in that region
+    std::vector<bool> holds_loop(graph.size());
     for (const Node header : llvm::reverse(llvm::drop_begin(headers))) {
       const LoopHint hint = required_only_ ? LoopHint{.keep = true} : LoopHintOf(graph, header);
       const bool asked = required[header] || (hint.unroll && !hint.keep);
       const Node parent = regions.parent(header);
       if (changed[header]) {
         left_for_later_ |= asked || !hint.keep;
-      } else if (asked || !hint.keep) {
+      } else if (asked || (!hint.keep && !holds_loop[header])) {
         const std::optional<LoopBody> body = BodyOf(graph, regions, header);
         const bool outer_asked = parent != 0 && LoopHintOf(graph, parent).unroll;
         const bool grows = required[header] || (asked && body && !HoldsLastingLoop(graph, *body));
@@ -146,15 +147,16 @@ class Unroller {
           if (required[header]) required[parent] = true;
         }
       }
-      if (changed[header]) changed[parent] = true;
+      (changed[header] ? changed : holds_loop)[parent] = true;
     }
     return changed[0];
   }
 
   bool TryFully(const LoopBody& body, bool asked) {
+    Iteration iteration = Iteration::First(body);
+    if (!iteration.decides_a_branch()) return false;
     const int64_t most = asked ? room_ : std::min(room_, RolledCost(body) * 5 / 4);
     int64_t cost = 0;
-    Iteration iteration = Iteration::First(body);
     for (int64_t trips = 0;; ++trips) {
       cost += iteration.cost();
       if (asked) patience_ -= iteration.work();

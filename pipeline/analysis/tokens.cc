@@ -33,6 +33,11 @@ bool IsAnchor(const llvm::Value* value) {
   return token != nullptr && token->isAnchor();
 }
 
+bool LacksToken(const llvm::Instruction& instruction) {
+  return NeedsToken(instruction) &&
+         ConvergenceToken(llvm::cast<llvm::CallBase>(instruction)) == nullptr;
+}
+
 struct Completion {
   Completion(const FlowGraph& graph, Anchors anchors)
       : graph(graph),
@@ -157,7 +162,8 @@ bool SplitAtRegionExits(llvm::Function& function) {
 }
 
 bool CompleteTokens(llvm::Function& function, Anchors anchors) {
-  if (llvm::none_of(llvm::instructions(function), NeedsToken)) return false;
+  if (anchors == Anchors::kKeep && llvm::none_of(llvm::instructions(function), LacksToken))
+    return false;
   bool changed = !function.isConvergent();
   function.setConvergent();
 
@@ -169,9 +175,8 @@ bool CompleteTokens(llvm::Function& function, Anchors anchors) {
   for (llvm::BasicBlock& block : function) {
     if (graph.node(&block) != kNoNode) continue;
     for (llvm::Instruction& instruction : llvm::make_early_inc_range(block)) {
-      auto* call = NeedsToken(instruction) ? llvm::cast<llvm::CallBase>(&instruction) : nullptr;
-      if (call == nullptr || ConvergenceToken(*call) != nullptr) continue;
-      SetToken(*call, completion.tokens[0]);
+      if (!LacksToken(instruction)) continue;
+      SetToken(llvm::cast<llvm::CallBase>(instruction), completion.tokens[0]);
       changed = true;
     }
   }

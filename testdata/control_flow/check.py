@@ -1,6 +1,7 @@
 """Checks that every control-flow pass keeps what each lane of a random program computes.
 
-The IR is run by lanes.py after each pass, and the finished module by `weft sim`.
+The IR is run by lanes.py after each pass, and the finished module by `weft sim`. Stopping
+after a pass and going on from the saved text must give the same bytes.
 """
 
 import argparse
@@ -17,11 +18,11 @@ PASSES = ("convergence-tokens", "unroll", "branch-cleanup", "structurize")
 KINDS = ("plain", "waves", "irreducible", "shaders")
 
 
-def weft(*arguments: object) -> str:
+def weft(*arguments: object) -> subprocess.CompletedProcess[str]:
     done = subprocess.run(["weft", *map(str, arguments)], capture_output=True, text=True)
     if done.returncode != 0:
         raise RuntimeError(done.stderr[-2000:])
-    return done.stdout + done.stderr
+    return done
 
 
 def check(
@@ -31,12 +32,19 @@ def check(
     printed = weft(
         *flags, "--verify-each", f"--print-after={','.join(passes)}", "-Fo", module, source
     )
-    functions = re.findall(r"^define [^\n]*@f\(.*?^}", printed, re.M | re.S)
+    functions = re.findall(r"^define [^\n]*@f\(.*?^}", printed.stdout + printed.stderr, re.M | re.S)
     if len(functions) < len(passes):
         raise RuntimeError(f"only {len(functions)} passes printed the function")
     for index, function in enumerate(dict.fromkeys(functions)):
         if (actual := lanes.run(function, "f", x)) != expected:
             raise RuntimeError(f"version {index} gives {actual}, not {expected}:\n{function}")
+    saved, resumed = source.with_suffix(".weft"), source.with_suffix(".resumed.spv")
+    saved.write_text(
+        weft(*flags, f"--stop-after={random.Random(x[0]).choice(passes)}", source).stdout
+    )
+    weft(saved, "-Fo", resumed)
+    if resumed.read_bytes() != module.read_bytes():
+        raise RuntimeError(f"{saved} goes on to other bytes")
     values = [",".join(map(str, numbers)) for numbers in (x, expected)]
     weft(
         "sim",

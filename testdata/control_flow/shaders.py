@@ -163,8 +163,9 @@ class Generator:
 
         def iterate(wave: Wave, lanes: Lanes) -> Lanes:
             done: Lanes = set()
-            for wave.counters[counter] in range(4):
-                done |= {n for n in lanes if wave.counters[counter] >= bound.value(wave, n)}
+            for trip in range(4):
+                wave.counters[counter] = trip
+                done |= {n for n in lanes if trip >= bound.value(wave, n)}
                 lanes = wave.catching("continue", lambda: body.run(wave, lanes - done))  # noqa: B023
             return done
 
