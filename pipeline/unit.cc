@@ -97,6 +97,7 @@ uint32_t Unit::SpirvVersion() const {
 bool Unit::AllowsExtension(llvm::StringRef name) const {
   if (llvm::is_contained(options.extensions, name)) return true;
   if (llvm::is_contained(kOnlyWhenNamed, name)) return false;
+  if (name == "SPV_KHR_non_semantic_info" && options.debug.rich) return true;
   if (name == "SPV_KHR_vulkan_memory_model" && options.vulkan_memory_model) return true;
   if (name.starts_with("SPV_KHR_") && llvm::is_contained(options.extensions, "KHR")) return true;
   const bool restricted = llvm::any_of(

@@ -12,6 +12,7 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Operator.h"
 #include "passes/finish_intrinsics/entry_effects.h"
@@ -19,6 +20,7 @@
 #include "pipeline/ir/fold.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/pass.h"
+#include "pipeline/transform/control_flow.h"
 #include "pipeline/unit.h"
 
 namespace weft::finish_intrinsics {
@@ -34,6 +36,7 @@ struct State {
 
   Unit& unit;
   llvm::SmallVector<CallInst*> interlocks;
+  llvm::SmallVector<CallInst*> exits;
   llvm::DenseMap<llvm::GlobalVariable*, llvm::GlobalVariable*> wide_views;
 };
 
@@ -219,6 +222,27 @@ Outcome NoteInterlock(State& state, CallInst& call) {
   return Outcome::kChanged;
 }
 
+Outcome NoteExit(State& state, CallInst& call) {
+  state.exits.push_back(&call);
+  return Outcome::kChanged;
+}
+
+Outcome FinishKill(State& state, CallInst& call) {
+  return std::max(CheckDiscard(state, call), NoteExit(state, call));
+}
+
+// OpKill and its kin end their blocks, so what only they lead to goes.
+void EndBlocksAt(llvm::ArrayRef<CallInst*> exits) {
+  llvm::SmallSetVector<llvm::Function*, 2> functions;
+  for (CallInst* exit : exits) {
+    llvm::BasicBlock& block = *exit->getParent();
+    block.splitBasicBlock(exit->getNextNode());
+    KeepOnlyEdge(block, nullptr);
+    functions.insert(block.getParent());
+  }
+  for (llvm::Function* function : functions) TidyBlocks(*function);
+}
+
 struct Rule {
   std::string_view prefix;  // of the operation's name
   std::string_view suffix;
@@ -237,7 +261,11 @@ constexpr Rule kRules[] = {
     {"spirv.OpExecutionMode", "", 1, FinishExecutionMode},
     {"spirv.OpIsHelperInvocationEXT", "", 0, FinishHelperLane},
     {"spirv.BuiltIn.HelperInvocation", "", 0, FinishHelperLane},
-    {"spirv.OpKill", "", 0, CheckDiscard},
+    {"spirv.OpKill", "", 0, FinishKill},
+    {"spirv.OpTerminateInvocation", "", 0, FinishKill},
+    {"spirv.OpIgnoreIntersectionKHR", "", 0, NoteExit},
+    {"spirv.OpTerminateRayKHR", "", 0, NoteExit},
+    {"spirv.OpEmitMeshTasksEXT", "", 0, NoteExit},
     {"spirv.OpDemoteToHelperInvocation", "", 0, CheckDiscard},
     {"spirv.OpImage", "ImplicitLod", 0, CheckDerivative},
     {"spirv.OpImageQueryLod", "", 0, CheckDerivative},
@@ -267,6 +295,7 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
     }
   }
   if (!state.interlocks.empty()) PlaceInterlocks(*unit.ir, state.interlocks);
+  EndBlocksAt(state.exits);
   return outcome;
 }
 

@@ -39,18 +39,6 @@ std::pair<llvm::Value*, llvm::Type*> AccessOf(Instruction& instruction) {
   return {instruction.getOperand(0), instruction.getOperand(1)->getType()};
 }
 
-// Whether nothing depends on the end of a block: it leaves the function, or is a whole arm of an
-// `if` whose merge block keeps its phis without it.
-bool CanEndEarly(const llvm::BasicBlock& block) {
-  if (llvm::succ_empty(&block)) return true;
-  const llvm::BasicBlock* header = block.getSinglePredecessor();
-  const llvm::BasicBlock* next = block.getSingleSuccessor();
-  const auto marker = header != nullptr ? MergeMarkerOf(*header) : std::nullopt;
-  return marker && marker->merge == next && marker->continue_target == nullptr &&
-         !MergeMarkerOf(block) &&
-         (next->phis().empty() || llvm::is_contained(llvm::successors(header), next));
-}
-
 class Body {
  public:
   Body(Selector& s, llvm::Function& function)
@@ -71,8 +59,6 @@ class Body {
  private:
   void SelectBlock(llvm::BasicBlock& block) {
     label_ = labels_[&block];
-    marker_ = MergeMarkerOf(block);
-    exited_ = false;
     s_.ForgetBlock();
     s_.StartBlock(label_);
     for (Instruction* next = &block.front(); next != nullptr && !s_.builder.failed();) {
@@ -115,7 +101,12 @@ class Body {
         return Retype(instruction);
       } else if (llvm::Function* callee = call->getCalledFunction();
                  callee != nullptr && EndsBlock(s_.functions.Get(*callee))) {
-        return SelectExit(*call);
+        if (!llvm::isa<llvm::UnreachableInst>(call->getNextNode())) {
+          s_.builder.Fail("'" + OperationName(call) +
+                          "' must end its block: run `finish-intrinsics`");
+        }
+        SelectCall(s_, *call);
+        return nullptr;
       }
     }
     const Id first_new = s_.builder.module().bound;
@@ -215,33 +206,6 @@ class Body {
     return before != nullptr ? before->getNextNode() : &block->front();
   }
 
-  // OpKill and its kin end a block. Where the rest of the LLVM block matters to the function's
-  // structure, they get a block of their own, behind a branch that is always taken.
-  Instruction* SelectExit(llvm::CallInst& call) {
-    if (std::exchange(exited_, true)) return call.getNextNode();
-    if (CanEndEarly(*call.getParent())) {
-      SelectCall(s_, call);
-      return nullptr;
-    }
-    const llvm::BasicBlock& block = *call.getParent();
-    const Id exit = s_.builder.NewId();
-    label_ = s_.builder.NewId();
-    if (marker_ && marker_->continue_target != nullptr) {
-      const Id next =
-          marker_->continue_target == &block ? label_ : labels_[marker_->continue_target];
-      s_.Emit(Op::OpLoopMerge, nullptr, {labels_[marker_->merge], next}, marker_->control);
-      marker_.reset();
-    } else {
-      s_.Emit(Op::OpSelectionMerge, nullptr, label_, {0});
-    }
-    s_.Emit(Op::OpBranchConditional, nullptr, {s_.types.Number(s_.types.Bool(), 1), exit, label_});
-    s_.StartBlock(exit);
-    SelectCall(s_, call);
-    s_.ForgetBlock();
-    s_.StartBlock(label_);
-    return call.getNextNode();
-  }
-
   // A phi's operand is converted, if it must be, at the end of the block that it comes from.
   void FeedPhis(llvm::BasicBlock& block) {
     llvm::SmallPtrSet<llvm::BasicBlock*, 4> seen;
@@ -268,13 +232,14 @@ class Body {
     return incoming_.lookup({&phi, &block});
   }
 
-  void SelectMarker() {
-    if (!marker_) return;
-    if (marker_->continue_target == nullptr) {
-      s_.Emit(Op::OpSelectionMerge, nullptr, labels_[marker_->merge], marker_->control);
+  void SelectMarker(const llvm::Instruction& terminator) {
+    const std::optional<MergeMarker> marker = MergeMarkerOf(*terminator.getParent());
+    if (!marker) return;
+    if (marker->continue_target == nullptr) {
+      s_.Emit(Op::OpSelectionMerge, nullptr, labels_[marker->merge], marker->control);
     } else {
-      s_.Emit(Op::OpLoopMerge, nullptr,
-              {labels_[marker_->merge], labels_[marker_->continue_target]}, marker_->control);
+      s_.Emit(Op::OpLoopMerge, nullptr, {labels_[marker->merge], labels_[marker->continue_target]},
+              marker->control);
     }
   }
 
@@ -287,7 +252,7 @@ class Body {
       if (s_.TypeOf(selector)->width > 32) cases.push_back(llvm::Hi_32(value));
       cases.push_back(labels_[entry.getCaseSuccessor()]);
     }
-    SelectMarker();
+    SelectMarker(branch);
     s_.Emit(Op::OpSwitch, nullptr, {selector, labels_[branch.getDefaultDest()]}, cases);
   }
 
@@ -303,7 +268,7 @@ class Body {
       if (branch->isConditional() && s_.Definition(operands[0]).opcode == Op::OpLogicalNot) {
         operands = {s_.Definition(operands[0]).operands[0], operands[2], operands[1]};
       }
-      SelectMarker();
+      SelectMarker(terminator);
       s_.Emit(branch->isConditional() ? Op::OpBranchConditional : Op::OpBranch, nullptr, operands);
     } else if (auto* choice = llvm::dyn_cast<llvm::SwitchInst>(&terminator)) {
       SelectSwitch(*choice);
@@ -327,8 +292,6 @@ class Body {
   llvm::DenseMap<llvm::PHINode*, Words> phi_operands_;
   llvm::DenseMap<std::pair<const llvm::PHINode*, const llvm::BasicBlock*>, unsigned> incoming_;
   Id label_ = 0;                          // of the SPIR-V block being filled
-  std::optional<MergeMarker> marker_;     // of the block, until it is emitted
-  bool exited_ = false;                   // whether the rest of the block never runs
   Instruction* retyped_until_ = nullptr;  // what follows the last access that was replaced
 };
 

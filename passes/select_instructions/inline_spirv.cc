@@ -29,10 +29,17 @@ void AppendLiteral(Selector& s, llvm::Value* argument, Declaration parameter, Wo
   if (bits.getBitWidth() > 32) words.push_back(llvm::Hi_32(bits.getLimitedValue()));
 }
 
-// Signedness and matrices are as declared. A struct is plain, so that it can be a variable's type.
+bool IsDevicePointer(DeclaredType type) {
+  return type.Is(DeclaredType::Kind::kSpirv) && type.count() == Word(Op::OpTypePointer) &&
+         type.instruction().Int(0) == Word(spv::StorageClass::PhysicalStorageBuffer);
+}
+
+// Signedness and matrices are as declared. A struct is plain, so that it can be a variable's type,
+// except in device memory, where it needs its layout.
 const Type* TypeFor(Selector& s, DeclaredType declared, llvm::Type* type) {
   const bool plain = declared.Innermost().Is(DeclaredType::Kind::kStruct) ||
-                     declared.Is(DeclaredType::Kind::kSpirv) || declared.ValueType() != type;
+                     (declared.Is(DeclaredType::Kind::kSpirv) && !IsDevicePointer(declared)) ||
+                     declared.ValueType() != type;
   RequireFeatures(s.builder, declared.attributes());
   return plain ? s.types.Plain(type) : s.types.Declared(declared);
 }
@@ -43,7 +50,9 @@ Id Operand(Selector& s, llvm::Value* argument, Declaration parameter) {
     return by_reference ? s.Get(argument) : LoadResource(s, argument);
   }
   if (!argument->getType()->isPointerTy()) {
-    return s.Get(argument, TypeFor(s, parameter.type(), argument->getType()));
+    const Type* type = TypeFor(s, parameter.type(), argument->getType());
+    const bool is_logical = type->Is(Op::OpTypePointer) && !IsDevicePointer(parameter.type());
+    return is_logical ? s.Get(argument) : s.Get(argument, type);
   }
   if (!by_reference && parameter.type().Is(DeclaredType::Kind::kObject)) {
     return s.builder.String(StringOperand(s, argument));
@@ -52,13 +61,30 @@ Id Operand(Selector& s, llvm::Value* argument, Declaration parameter) {
   return member != 0 ? member : s.Get(argument);
 }
 
-// The user names the type of a result, but only weft knows how the memory behind a pointer is
-// typed.
-const Type* ResultType(Selector& s, Op opcode, const Type* declared, const Words& words) {
-  if (words.empty() || (opcode != Op::OpLoad && opcode != Op::OpCopyObject)) return declared;
-  const Type* operand = words[0] < s.builder.module().bound ? s.TypeOf(words[0]) : nullptr;
-  if (operand == nullptr || !operand->Is(Op::OpTypePointer)) return declared;
-  return opcode == Op::OpLoad ? operand->element : operand;
+// The user names the types of operands and result, but only weft knows the signedness and layout
+// of the memory behind a pointer.
+const Type* FitToMemory(Selector& s, Op opcode, const Type* result,
+                        llvm::MutableArrayRef<Id> words) {
+  const auto type_of = [&](size_t index) {
+    return index < words.size() && words[index] < s.builder.module().bound ? s.TypeOf(words[index])
+                                                                           : nullptr;
+  };
+  const Type* pointer = type_of(0);
+  if (pointer == nullptr || !pointer->Is(Op::OpTypePointer)) return result;
+  if (opcode == Op::OpLoad) return pointer->element;
+  if (opcode == Op::OpCopyObject) return pointer;
+  if (opcode == Op::OpStore && type_of(1) != nullptr) {
+    words[1] = s.Use(Convert(s, words[1], pointer->element));
+  }
+  if (opcode != Op::OpAccessChain && opcode != Op::OpInBoundsAccessChain) return result;
+  const Type* part = pointer->element;
+  for (size_t i = 1; type_of(i) != nullptr; ++i) {
+    auto* index = llvm::dyn_cast_or_null<llvm::ConstantInt>(s.builder.facts(words[i]).constant);
+    part = part->Is(Op::OpTypeCooperativeMatrixKHR)
+               ? part->element
+               : part->Part(index != nullptr ? index->getLimitedValue() : 0);
+  }
+  return s.types.Pointer(pointer->storage, part);
 }
 
 }  // namespace
@@ -89,11 +115,13 @@ Id SelectInlineSpirv(Selector& s, llvm::CallInst& call) {
     }
   }
   if (s.builder.failed()) return 0;
-  if (call.getType()->isVoidTy()) {
-    return s.Emit(opcode, set.empty() ? nullptr : s.types.Void(), {}, words);
+  // HLSL cannot pass a type, so a value of it stands in.
+  if (opcode == Op::OpCooperativeMatrixLengthKHR && call.arg_size() == 2) {
+    words = {s.PlainOf(call.getArgOperand(1))->id};
   }
+  const Type* type = FitToMemory(s, opcode, TypeFor(s, description->type(), call.getType()), words);
+  if (call.getType()->isVoidTy()) return s.Emit(opcode, set.empty() ? nullptr : type, {}, words);
 
-  const Type* type = ResultType(s, opcode, TypeFor(s, description->type(), call.getType()), words);
   const spirv::Entry* grammar = spirv::FindOpcode(opcode);
   const bool is_constant = grammar != nullptr &&
                            grammar->instruction_class == spirv::InstructionClass::kConstantCreation;

@@ -79,6 +79,10 @@ Id Index(Selector& s, llvm::Value* index) {
   return s.Get(index);
 }
 
+bool HasBool(const llvm::Type* type) {
+  return type->isIntegerTy(1) || llvm::any_of(type->subtypes(), HasBool);
+}
+
 Id KernelPointerTo(Selector& s, llvm::Value* pointer, llvm::Type* type) {
   const Id id = s.Get(pointer);
   return Convert(s, id, s.types.Pointer(s.TypeOf(id)->storage, s.types.Plain(type)));
@@ -204,7 +208,12 @@ void SelectStore(Selector& s, llvm::StoreInst& store, Id pointer) {
     s.builder.Fail("a specialization constant cannot be written");
     return;
   }
-  s.Emit(Op::OpStore, nullptr, {pointer, s.Get(store.getValueOperand(), type->element)},
+  // A bool is stored as 0 or 1, even inside a struct that comes straight from another buffer.
+  llvm::Value* value = store.getValueOperand();
+  const Id id = value->getType()->isAggregateType() && HasBool(value->getType())
+                    ? Convert(s, s.GetPlain(value), type->element)
+                    : s.Get(value, type->element);
+  s.Emit(Op::OpStore, nullptr, {pointer, id},
          AccessOperands(s, pointer, store.isVolatile(), store.getAlign()));
 }
 

@@ -84,6 +84,7 @@ void Types::Decode(Type& type, llvm::ArrayRef<uint32_t> operands, const Annotati
       }
       [[fallthrough]];
     case Op::OpTypeRuntimeArray:
+    case Op::OpTypeCooperativeMatrixKHR:
     case Op::OpTypeImage:
     case Op::OpTypeSampledImage:
       type.element = part(0);

@@ -159,6 +159,8 @@ class ShapeChecker {
 
 // LLVM's own spelling of an arbitrary SPIR-V type.
 llvm::Type* SpirvValueType(DeclaredType type) {
+  constexpr unsigned kOpTypeInt = 21;
+  constexpr unsigned kOpTypePointer = 32;
   llvm::LLVMContext& context = type.context();
   llvm::SmallVector<llvm::Type*, 8> operands;
   const Attribute instruction = type.instruction();
@@ -171,7 +173,11 @@ llvm::Type* SpirvValueType(DeclaredType type) {
       operands.push_back(llvm::TargetExtType::get(context, "spirv.Literal", {},
                                                   {static_cast<unsigned>(*literal)}));
     } else if (const std::optional<DeclaredType> operand = instruction.Type(i)) {
-      operands.push_back(operand->ValueType());
+      // What a pointer points to is the shader's own memory, which has no signedness.
+      const bool keeps_sign = operand->Is(Kind::kInt) && type.count() != kOpTypePointer;
+      operands.push_back(keeps_sign ? SpirvValueType(DeclaredType::Spirv(context, kOpTypeInt,
+                                                                         {operand->width(), 1}))
+                                    : operand->ValueType());
     } else if (const llvm::MDNode* nested = NodeAt(instruction.node(), i + 1)) {
       if (auto* value =
               llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(OperandOrNull(nested, 1))) {

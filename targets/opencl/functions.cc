@@ -31,7 +31,9 @@ Signature Demangle(llvm::StringRef symbol) {
                     !symbol.substr(length).contains("Dh")};
 }
 
-Signature SignatureOf(const Expansion& e) { return Demangle(e.call().getCalledOperand()->getName()); }
+Signature SignatureOf(const Expansion& e) {
+  return Demangle(e.call().getCalledOperand()->getName());
+}
 
 // A dimension past the third has the id 0 and the size 1.
 template <int kBeyond>
@@ -140,7 +142,8 @@ Value* Convert(Expansion& e) {
 }
 
 // The address of component `index` of the vector that vloadN or vstoreN reaches.
-Value* ComponentAddress(Expansion& e, llvm::Type* vector, Value* offset, Value* base, unsigned index) {
+Value* ComponentAddress(Expansion& e, llvm::Type* vector, Value* offset, Value* base,
+                        unsigned index) {
   llvm::Type* size = offset->getType();
   Value* first = e.ir().CreateMul(offset, llvm::ConstantInt::get(size, ComponentCount(vector)));
   return e.ir().CreateGEP(vector->getScalarType(), base,
@@ -152,8 +155,8 @@ Value* LoadVector(Expansion& e) {
   Value* vector = llvm::PoisonValue::get(e.result());
   for (unsigned i = 0; i < ComponentCount(e.result()); ++i) {
     Value* address = ComponentAddress(e, e.result(), e[0], e[1], i);
-    vector = e.ir().CreateInsertElement(
-        vector, e.ir().CreateLoad(e.result()->getScalarType(), address), i);
+    vector = e.ir().CreateInsertElement(vector,
+                                        e.ir().CreateLoad(e.result()->getScalarType(), address), i);
   }
   return vector;
 }
@@ -196,9 +199,11 @@ constexpr Row kRows[] = {
 
     {"barrier", Adapt("OpControlBarrier", Barrier, "v:w", kSynchronizes)},
     {"work_group_barrier", Adapt("OpControlBarrier", Barrier, "v:w", kSynchronizes)},
-    {"mem_fence", Adapt("OpMemoryBarrier", Fence<Semantics::AcquireRelease>, "v:w", Effect::kWrites)},
+    {"mem_fence",
+     Adapt("OpMemoryBarrier", Fence<Semantics::AcquireRelease>, "v:w", Effect::kWrites)},
     {"read_mem_fence", Adapt("OpMemoryBarrier", Fence<Semantics::Acquire>, "v:w", Effect::kWrites)},
-    {"write_mem_fence", Adapt("OpMemoryBarrier", Fence<Semantics::Release>, "v:w", Effect::kWrites)},
+    {"write_mem_fence",
+     Adapt("OpMemoryBarrier", Fence<Semantics::Release>, "v:w", Effect::kWrites)},
 
     {"atomic_add", Expand(Atomic<AtomicRMWInst::Add>, "i:pi")},
     {"atomic_sub", Expand(Atomic<AtomicRMWInst::Sub>, "i:pi")},
@@ -250,7 +255,8 @@ const Spelling* FindOpenClFunction(const llvm::Function& function) {
   };
   if (function.arg_empty() || !llvm::all_of(function.args(), is_number)) return nullptr;
   const std::string extended = ExtendedName(signature, function.getArg(0)->getType());
-  return spirv::FindExtended(spirv::ExtendedSet::kOpenCl, extended) != nullptr ? &kExtended : nullptr;
+  return spirv::FindExtended(spirv::ExtendedSet::kOpenCl, extended) != nullptr ? &kExtended
+                                                                               : nullptr;
 }
 
 }  // namespace weft

@@ -8,7 +8,8 @@
 
 namespace weft {
 
-// How Kernel SPIR-V spells a call to this declaration, or null if it is no built-in that weft knows.
+// How Kernel SPIR-V spells a call to this declaration, or null if it is no built-in that weft
+// knows.
 const Spelling* FindOpenClFunction(const llvm::Function& function);
 
 }  // namespace weft

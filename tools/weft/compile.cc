@@ -24,7 +24,9 @@ Compilation Finish(Compilation result, const Unit& unit, const CommandLine& comm
     const bool is_file = !path.empty() && path != "-" && !path.starts_with('<');
     if (is_file && seen.insert(path).second) result.dependencies.push_back(path);
   };
-  for (const SourceFile& file : unit.files) add(file.path);
+  for (const SourceFile& file : unit.files) {
+    if (!file.path.starts_with("<weft>")) add(file.path);  // the headers inside weft are no files
+  }
   add(command_line.run.pipeline);
   return result;
 }

@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "passes/parse_hlsl/generate/generator.h"
+#include "spirv/unified1/spirv.hpp11"
 
 namespace weft::hlsl {
 namespace {
@@ -29,6 +30,13 @@ bool NeedsCopy(const Expr& call, size_t index) {
     if (other != index && by_address && RootVariable(call.operands[other]) == root) return true;
   }
   return false;
+}
+
+// Whether the user has decorated the parameter Aliased.
+bool MayAlias(const Variable& parameter) {
+  const Annotation* decoration = Find(parameter.annotations, "vk::ext_decorate");
+  return decoration != nullptr && !decoration->arguments.empty() &&
+         decoration->arguments[0]->integer == static_cast<int>(spv::Decoration::Aliased);
 }
 
 }  // namespace
@@ -85,7 +93,10 @@ llvm::Value* Generator::CallInlineSpirv(const Function& function,
 
 llvm::Value* Generator::EmitCall(const Expr& expr) {
   const Function& function = *expr.function;
-  if (Find(function.annotations, "vk::ext_type_def") != nullptr) return nullptr;
+  if (Find(function.annotations, "vk::ext_type_def") != nullptr) {
+    NoteFeatures(function.annotations);
+    return nullptr;
+  }
   Arguments copies(*this);
   llvm::SmallVector<llvm::Value*, 8> arguments;
   if (expr.has_object) {
@@ -105,7 +116,8 @@ llvm::Value* Generator::EmitCall(const Expr& expr) {
     const Place place = PlaceOf(argument);
     const bool must_be_itself = parameter->passing == Passing::kIn ||
                                 parameter->type->IsObject(ObjectKind::Class::kRayQuery) ||
-                                Find(parameter->annotations, "vk::ext_reference") != nullptr;
+                                Find(parameter->annotations, "vk::ext_reference") != nullptr ||
+                                MayAlias(*parameter);
     const bool is_shared_component = place.components.size() == 1 || place.component != nullptr;
     const bool can_be_itself = place.kind == Place::Kind::kMemory &&
                                (place.is_whole() || is_shared_component) &&

@@ -27,8 +27,8 @@ llvm::DIType* DebugVariables::TypeOf(DeclaredType type) {
 
 llvm::DIType* DebugVariables::MakeType(DeclaredType type) {
   const auto basic = [&](unsigned encoding) {
-    return builder_.createBasicType(type.ToString(), type.Is(Kind::kBool) ? 32 : Bits(type.ValueType()),
-                                    encoding);
+    return builder_.createBasicType(type.ToString(),
+                                    type.Is(Kind::kBool) ? 32 : Bits(type.ValueType()), encoding);
   };
   switch (type.kind()) {
     case Kind::kVoid:
@@ -65,14 +65,15 @@ llvm::DIType* DebugVariables::MakeType(DeclaredType type) {
     case Kind::kSpirv:
       break;
   }
-  return builder_.createForwardDecl(llvm::dwarf::DW_TAG_class_type, type.ToString(), nullptr, nullptr,
-                                    0, 0, Bits(type.ValueType()));
+  return builder_.createForwardDecl(llvm::dwarf::DW_TAG_class_type, type.ToString(), nullptr,
+                                    nullptr, 0, 0, Bits(type.ValueType()));
 }
 
 // An array with a name is a matrix.
 llvm::DIType* DebugVariables::Sequence(llvm::DIType* element, unsigned count, llvm::Type* whole,
                                        llvm::StringRef name) {
-  const llvm::DINodeArray length = builder_.getOrCreateArray(builder_.getOrCreateSubrange(0, count));
+  const llvm::DINodeArray length =
+      builder_.getOrCreateArray(builder_.getOrCreateSubrange(0, count));
   if (whole->isVectorTy()) return builder_.createVectorType(Bits(whole), 0, element, length);
   return builder_.createArrayType(nullptr, name, nullptr, 0, Bits(whole), 0, element, length);
 }
@@ -92,18 +93,20 @@ llvm::DIType* DebugVariables::Record(DeclaredType type) {
   }
   const Location start = type.count() != 0 ? type.field(0).location() : Location();
   return builder_.createStructType(nullptr, type.name(), File(start), start.line, Bits(whole), 0,
-                                   llvm::DINode::FlagZero, nullptr, builder_.getOrCreateArray(members));
+                                   llvm::DINode::FlagZero, nullptr,
+                                   builder_.getOrCreateArray(members));
 }
 
 void DebugVariables::DescribeSignature(llvm::Function& function, Declaration declaration) {
   llvm::SmallVector<llvm::Metadata*, 8> types = {TypeOf(declaration.type())};
-  for (const Declaration parameter : declaration.parameters()) types.push_back(TypeOf(parameter.type()));
+  for (const Declaration parameter : declaration.parameters())
+    types.push_back(TypeOf(parameter.type()));
   function.getSubprogram()->replaceType(
       builder_.createSubroutineType(builder_.getOrCreateTypeArray(types)));
 }
 
-void DebugVariables::DescribeLocal(llvm::IRBuilderBase& at, Declaration variable, llvm::Value* value,
-                                   unsigned parameter) {
+void DebugVariables::DescribeLocal(llvm::IRBuilderBase& at, Declaration variable,
+                                   llvm::Value* value, unsigned parameter) {
   const llvm::DILocation* here = at.getCurrentDebugLocation().get();
   const Location location = variable.location();
   llvm::DILocalVariable* node = llvm::DILocalVariable::get(

@@ -1,6 +1,6 @@
 // What a debugger shows besides lines: variables, their types, and functions' signatures. These
-// are LLVM's debug records and metadata, which no pass counts as a use, so the code is the same with
-// them and without.
+// are LLVM's debug records and metadata, which no pass counts as a use, so the code is the same
+// with them and without.
 
 #ifndef PASSES_PARSE_HLSL_GENERATE_DEBUG_VARIABLES_H_
 #define PASSES_PARSE_HLSL_GENERATE_DEBUG_VARIABLES_H_

@@ -75,6 +75,7 @@ class Generator final : public ValueBuilder {
   void GenerateInitializer(const Variable& variable);
   void GenerateStaticInitializer();
   void MoveTo(Position position);
+  void NoteFeatures(Annotations annotations);
   Declaration ForDebugger(const Variable& variable);
   void ShowLocal(const Variable& variable, unsigned parameter = 0);
   void ShowParameters(const Function& function);
@@ -171,7 +172,8 @@ class Generator final : public ValueBuilder {
   llvm::DenseMap<llvm::Constant*, llvm::GlobalVariable*> constant_globals_;
   llvm::MapVector<const Type*, llvm::GlobalVariable*> heaps_;
   llvm::DenseMap<const Function*, std::pair<unsigned, llvm::GlobalVariable*>> inline_spirv_;
-  llvm::Function* scratch_ = nullptr;  // holds what does not fold during Evaluate
+  llvm::SmallVector<Attribute, 0> features_;  // capabilities and extensions that the code names
+  llvm::Function* scratch_ = nullptr;         // holds what does not fold during Evaluate
   bool is_evaluating_ = false;
 
   // Of the function being generated.

@@ -86,6 +86,7 @@ llvm::GlobalVariable* Generator::GlobalFor(const Variable& variable, bool is_use
   if (variable.storage == Storage::kResource || variable.storage == Storage::kBlock) {
     global = NewResource(variable, is_used);
   } else if (variable.storage == Storage::kStatic || variable.storage == Storage::kLocalStatic) {
+    NoteFeatures(variable.annotations);
     global = NewStatic(variable);
   } else {
     const bool is_specialized = variable.storage == Storage::kSpecialization;

@@ -6,6 +6,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "passes/parse_hlsl/generate/generator.h"
+#include "pipeline/ir/decorations.h"
 
 namespace weft::hlsl {
 
@@ -50,6 +51,15 @@ void Generator::MoveTo(Position position) {
   if (position == position_ || position == Position::kNone) return;
   position_ = position;
   if (!is_evaluating_) ir().SetCurrentDebugLocation(locations_.At(position));
+}
+
+// For what leaves no declaration in the module. The entry points carry these instead.
+void Generator::NoteFeatures(Annotations annotations) {
+  for (const Annotation& annotation : annotations) {
+    if (annotation.name != "vk::ext_capability" && annotation.name != "vk::ext_extension") continue;
+    const Attribute feature = declarations_.Of(Annotations(annotation)).All().front();
+    if (!llvm::is_contained(features_, feature)) features_.push_back(feature);
+  }
 }
 
 Declaration Generator::ForDebugger(const Variable& variable) {
@@ -147,6 +157,7 @@ void Generator::BeginFunction(llvm::Function& function, llvm::StringRef name, Po
 void Generator::GenerateFunction(const Function& function) {
   BeginFunction(*FunctionFor(function), QualifiedName(function), function.position);
   source_ = &function;
+  NoteFeatures(function.annotations);
   llvm::Argument* argument = function_->arg_begin() + (function.object != nullptr ? 1 : 0);
   for (const Variable* parameter : function.parameters) {
     const Type* type = parameter->type;
@@ -209,6 +220,11 @@ void Generator::GenerateModule() {
   }
   GenerateStaticInitializer();
   OrderGlobals();
+  for (const Function* function : program_.entry_points) {
+    llvm::Function& entry = *FunctionFor(*function);
+    for (const Attribute feature : features_)
+      SetAttributes(entry, AttributesOf(entry).With(feature));
+  }
   if (scratch_ != nullptr) scratch_->eraseFromParent();
   for (llvm::Function& function : llvm::make_early_inc_range(module())) {
     if (function.isDeclaration() && function.use_empty()) function.eraseFromParent();

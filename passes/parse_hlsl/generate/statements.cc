@@ -128,6 +128,10 @@ void Generator::Define(const Variable& variable, llvm::Value* value) {
 }
 
 void Generator::EmitDeclaration(const Variable& variable) {
+  NoteFeatures(variable.annotations);
+  if (const Type* type = variable.type->Innermost(); type->Is(Type::Kind::kSpirv)) {
+    NoteFeatures(program_.spirv_type_annotations.lookup(type->plain));
+  }
   if (variable.storage == Variable::Storage::kLocal) {
     // A ray query cannot be copied; as in DXC, the new variable is another name for it.
     if (variable.type->IsObject(ObjectKind::Class::kRayQuery) && variable.initializer != nullptr) {

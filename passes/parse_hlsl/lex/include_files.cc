@@ -8,6 +8,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "passes/parse_hlsl/lex/standard_headers.h"
 #include "pipeline/source_text.h"
 
 namespace weft::hlsl {
@@ -46,6 +47,18 @@ std::optional<std::string> ReadDisk(const std::string& path) {
   return (*buffer)->getBuffer().str();
 }
 
+// Where the headers that are part of weft, such as <vk/spirv.h>, seem to be.
+constexpr std::string_view kBuiltInFolder = "<weft>/";
+
+// Their sources end in .hlsli, so that no tool takes them for C++.
+std::optional<std::string> ReadBuiltIn(llvm::StringRef path) {
+  const std::string name = (path.substr(kBuiltInFolder.size()) + "lsli").str();
+  for (const EmbeddedFile& header : StandardHeaders()) {
+    if (header.name == name) return std::string(header.contents);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 IncludeFiles::IncludeFiles(const Unit& unit, bool ignore_case)
@@ -64,7 +77,9 @@ fs::UniqueID IncludeFiles::Identify(llvm::StringRef path) {
 }
 
 const IncludeFiles::Entry* IncludeFiles::Read(const std::string& path) {
-  std::optional<std::string> bytes = unit_.read_file ? unit_.read_file(path) : ReadDisk(path);
+  std::optional<std::string> bytes = path.starts_with(kBuiltInFolder) ? ReadBuiltIn(path)
+                                     : unit_.read_file                ? unit_.read_file(path)
+                                                                      : ReadDisk(path);
   if (!bytes) return nullptr;
   return &entries_.emplace_back(SourceFile{path, DecodeSourceText(std::move(*bytes))},
                                 Identify(path));
@@ -112,7 +127,8 @@ const IncludeFiles::Entry* IncludeFiles::Find(llvm::StringRef path) {
 // Clang asks this only of the folders around a file, and of files that it has yet to open.
 llvm::ErrorOr<llvm::vfs::Status> IncludeFiles::status(const llvm::Twine& path) {
   const std::string name = path.str();
-  if (const Entry* entry = llvm::sys::path::has_extension(name) ? Find(name) : by_path_.lookup(name)) {
+  if (const Entry* entry =
+          llvm::sys::path::has_extension(name) ? Find(name) : by_path_.lookup(name)) {
     return MakeStatus(name, entry->id, entry->file.text.size(), fs::file_type::regular_file);
   }
   const fs::UniqueID id(1, numbers_.try_emplace(name, numbers_.size() + 1).first->second);
@@ -125,8 +141,8 @@ llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> IncludeFiles::openFileForRead(
   const Entry* entry = Find(name);
   if (entry == nullptr) return std::make_error_code(std::errc::no_such_file_or_directory);
   // Under its true name, so that what it includes in turn is sought beside it.
-  llvm::vfs::Status status = MakeStatus(entry->file.path, entry->id, entry->file.text.size(),
-                                        fs::file_type::regular_file);
+  llvm::vfs::Status status =
+      MakeStatus(entry->file.path, entry->id, entry->file.text.size(), fs::file_type::regular_file);
   status.ExposesExternalVFSPath = entry->file.path != name;
   return std::make_unique<OpenFile>(status, entry->file.text);
 }

@@ -202,6 +202,7 @@ void PreprocessorRun::AddSearchPaths(const PreprocessorRun* failed) {
     }
   }
   add(llvm::sys::path::parent_path(unit_.files.front().path));
+  add("<weft>");  // where IncludeFiles has the headers that are part of weft
   const unsigned count = folders.size();
   headers_.SetSearchPaths(std::move(folders), /*angledDirIdx=*/0, /*systemDirIdx=*/count,
                           llvm::DenseMap<unsigned, unsigned>());

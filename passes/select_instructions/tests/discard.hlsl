@@ -5,7 +5,7 @@
 // CHECK: OpBranchConditional {{%[0-9]+}} [[ARM:%[0-9]+]]
 // CHECK-NEXT: [[ARM]] = OpLabel
 // CHECK-NEXT: OpKill
-// CHECK: OpLoopMerge
+// CHECK-NOT: OpLoopMerge
 // CHECK: OpKill
 
 float4 main(float4 color : COLOR) : SV_Target {

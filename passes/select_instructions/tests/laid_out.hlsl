@@ -19,7 +19,7 @@ void main() {
   Shared = In[0];
   GroupMemoryBarrierWithGroupSync();
   Item item = Shared;
-  Out[0] = item;
+  Out[0] = In[0];
   item.flag = !item.flag;
   Out[1] = item;
 }
