@@ -6,7 +6,7 @@
 ---@alias weft.Form "source"|"ir"|"spirv"|"binary"
 ---@alias weft.Property "tokens"|"dispatched"|"reducible"|"structured"
 ---@alias weft.Kind "function"|"block"|"instruction"|"parameter"|"global"|"constant"|"metadata"
----@alias weft.Entry string|fun(unit: weft.Unit)|table
+---@alias weft.Entry string|table|fun(unit: weft.Unit)
 ---@alias weft.AnyValue weft.Function|weft.Block|weft.Instruction|weft.Value
 ---@alias weft.Place weft.Instruction|weft.SpirvInstruction|weft.Function|weft.Value|weft.Location
 ---@alias weft.Values number|boolean|string|table
@@ -31,7 +31,7 @@
 ---@field name? string for diagnostics; its extension gives the language
 
 ---@class weft.ListOptions: weft.LoadOptions
----@field language? "hlsl"|"ir"
+---@field language? string "hlsl" or "ir"
 
 ---@class weft.RunOptions
 ---@field start_after? string

@@ -8,7 +8,8 @@ local function show(value)
   if type(value) ~= "table" then return tostring(value) end
   local items = {}
   for index, item in ipairs(value) do
-    items[index] = type(item) == "userdata" and item.name or tostring(item)
+    local is_handle = type(item) == "userdata"
+    items[index] = is_handle and (item --[[@as weft.Value]]).name or tostring(item)
   end
   return table.concat(items, " ")
 end

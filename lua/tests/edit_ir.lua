@@ -26,11 +26,12 @@ high:
 
 -- What f(argument) gives after the edit, which gets the instructions and blocks by name.
 ---@param argument integer
----@param edit fun(named: table<string, any>)
+---@param edit fun(named: table<string, any>): any
 ---@return number|boolean
 local function result_of(argument, edit)
   local unit = weft.source(SOURCE)
   local pipeline = weft.pipeline("vulkan"):insert_after("parse-ir", function()
+    ---@type table<string, any>
     local named = { a = unit:find("f").parameters[1] }
     for instruction in unit:find("f"):instructions() do
       named[instruction.name], named[instruction.block.name] = instruction, instruction.block
@@ -93,7 +94,7 @@ check.equal(
 )
 
 ---@param part string
----@param edit fun(named: table<string, any>)
+---@param edit fun(named: table<string, any>): any
 local function refused(part, edit)
   check.fails(part, function()
     result_of(1, edit)

@@ -1,4 +1,6 @@
 -- A mistake in a script is a Lua error with its line, and never a crash.
+---@diagnostic disable: assign-type-mismatch, missing-parameter, need-check-nil
+---@diagnostic disable: param-type-mismatch, undefined-field
 
 local check = require "check"
 local weft = require "weft"

@@ -7,7 +7,7 @@ local methods = {}
 local BRANCHES = { "body", "yes", "no" }
 
 -- The name of an entry that is one pass, or nil for one that holds others.
----@param entry weft.Entry
+---@param entry any
 ---@return string?
 local function name_of(entry)
   if type(entry) == "string" then return entry:match "^%s*([^(<,%s]*)" end
@@ -34,7 +34,7 @@ local function narrowed(outer, condition, wanted)
 end
 
 -- Where each pass stands, in order.
----@param list weft.Entry[]
+---@param list table
 ---@param runs weft.Test
 ---@param places weft.Position[]
 ---@return weft.Position[]
@@ -128,7 +128,7 @@ end
 
 -- A copy that shares no list with the original. `rewrite` is called for each pass in order, and gives
 -- the entries that take its place.
----@param list weft.Entry[]
+---@param list table
 ---@param rewrite? fun(entry: weft.Entry): weft.Entry[]
 ---@return weft.Entry[]
 local function copy(list, rewrite)
@@ -244,6 +244,7 @@ end
 ---@return weft.Pipeline
 function methods:slice(first, last)
   places_of(self)
+  ---@type weft.Position[], integer?, weft.Position[], integer?
   local starts, from, ends, to = {}, 0, {}, 1
   if first then
     starts, from = find(self, first)

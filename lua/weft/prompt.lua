@@ -48,7 +48,7 @@ return function(interactive)
     if not chunk then
       chunk, message = load(pending, "=input")
     end
-    if chunk or not line or not message:find "<eof>$" then
+    if chunk or not line or not tostring(message):find "<eof>$" then
       local done = false
       if chunk then
         done, message = pcall(run, chunk)
