@@ -2,6 +2,8 @@
 
 #include <charconv>
 #include <limits>
+#include <string_view>
+#include <utility>
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -10,14 +12,17 @@ namespace {
 
 using Suffix = Number::Suffix;
 
+constexpr std::pair<std::string_view, Suffix> kFloatSuffixes[] = {
+    {"lf", Suffix::kLong},   {"l", Suffix::kLong}, {"f64", Suffix::kLong}, {"f", Suffix::kFloat},
+    {"f32", Suffix::kFloat}, {"h", Suffix::kHalf}, {"f16", Suffix::kHalf},
+};
+
 std::optional<Number> ParseFloat(llvm::StringRef spelling) {
   Number number = {.is_float = true};
-  if (spelling.consume_back_insensitive("lf") || spelling.consume_back_insensitive("l")) {
-    number.suffix = Suffix::kLong;
-  } else if (spelling.consume_back_insensitive("f")) {
-    number.suffix = Suffix::kFloat;
-  } else if (spelling.consume_back_insensitive("h")) {
-    number.suffix = Suffix::kHalf;
+  for (const auto& [letters, suffix] : kFloatSuffixes) {
+    if (!spelling.consume_back_insensitive(letters)) continue;
+    number.suffix = suffix;
+    break;
   }
   const bool is_hex = spelling.consume_front_insensitive("0x");
   const auto [end, error] =

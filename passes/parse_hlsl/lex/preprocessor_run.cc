@@ -100,8 +100,13 @@ class PreprocessorRun::Watcher : public clang::PPCallbacks {
       Stop(name,
            "macro expansion passes the limit of " + llvm::Twine(kMaxExpandedTokens) + " tokens");
     }
-    // The expansions under way still finish, but as nothing.
-    if (run_.past_limit_) definition.getMacroInfo()->setTokens({}, allocator_);
+    // Clang cannot abandon an expansion, but one without names in it grows no further.
+    if (!run_.past_limit_) return;
+    for (const clang::Token& word : definition.getMacroInfo()->tokens()) {
+      auto& token = const_cast<clang::Token&>(word);
+      token.setKind(clang::tok::semi);
+      token.setIdentifierInfo(nullptr);
+    }
   }
 
  private:
@@ -131,7 +136,6 @@ class PreprocessorRun::Watcher : public clang::PPCallbacks {
 
   PreprocessorRun& run_;
   uint64_t expanded_ = 0;
-  llvm::BumpPtrAllocator allocator_;
 };
 
 class PreprocessorRun::PackMatrixPragma : public clang::PragmaHandler {
