@@ -158,7 +158,7 @@ struct Type {
   bool IsResource() const {
     return kind == Kind::kObject && object->object_class <= ObjectKind::Class::kConstantBuffer;
   }
-  const Type* Innermost() const;                          // without the arrays around it
+  const Type* Innermost() const;  // without the arrays around it
   std::string ToString() const;
 };
 
