@@ -58,7 +58,7 @@ std::optional<Location> StructurizeFunction(llvm::Function& function) {
   llvm::EliminateUnreachableBlocks(function);
   SplitAtRegionExits(function);
   std::optional<Nest> nest(std::in_place, function);
-  RetireLoopTokens(nest->graph());
+  if (RetireLoopTokens(nest->graph())) nest.emplace(function);
   if (!nest->far_returns().empty()) {
     for (const auto [from, to] : nest->far_returns()) {
       CopyReturn(*nest->graph().block(from), *nest->graph().block(to));

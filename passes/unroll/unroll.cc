@@ -123,6 +123,7 @@ class Unroller {
  private:
   bool Round() {
     const FlowGraph graph(function_);
+    RetireLoopTokens(graph);
     const ConvergenceRegions regions(graph);
     const std::vector<Node> headers = regions.Headers();
     if (headers.size() == 1) return false;

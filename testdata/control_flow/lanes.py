@@ -136,10 +136,10 @@ class Lane:
             return values[1] if values[0] else values[2]
         if opcode in ("zext", "freeze"):
             return values[0]
-        return OPERATORS[opcode](*values) % 2 ** int(word[1:])
+        return OPERATORS[opcode](*values) % (1 << int(word[1:]))
 
     def branch(self, text: str) -> str:
-        labels = re.findall(r"label (%[\w.]+)", text)
+        labels: list[str] = re.findall(r"label (%[\w.]+)", text)
         values = self.operands(re.sub(r"label %[\w.]+", "", text))
         if text.startswith("br"):
             return labels[1] if values and not values[0] else labels[0]

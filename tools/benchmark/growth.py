@@ -1,7 +1,8 @@
 """Measures how weft's time, memory and output grow with ten times the control flow.
 
 Each program is compiled with -Vd at two sizes. The smaller output is validated once, outside the
-timing; the validator can take minutes on a larger one. The status is 1 if any grows by more than the limits.
+timing; the validator can take minutes on a larger one. The status is 1 if any grows by more than
+the limits.
 """
 
 import argparse
@@ -44,6 +45,13 @@ def inlined(body: str) -> str:
     )
 
 
+def statements(count: int) -> str:
+    """In calls, so that no `return` makes the rest dead."""
+    generator = shaders.Generator(1)
+    calls = each(max(1, count // 25), lambda _: generator.call(shaders.Scope(), 25).text)
+    return function(calls, "".join(generator.functions))
+
+
 def ladder(count: int) -> str:
     """Each block leads to the next two, so all are joins that the entry dominates."""
     blocks = [graphs.HEAD, "define i32 @f(i32 %h0) {", "b0: br label %b1"]
@@ -60,7 +68,7 @@ PROGRAMS: dict[str, tuple[int, Callable[[int], str]]] = {
     "reducible graph": (1000, lambda n: graphs.generate(1, n, reducible=True, waves=True)),
     "irreducible graph": (1000, lambda n: graphs.generate(1, n, reducible=False, waves=False)),
     "ladder": (1000, ladder),
-    "statements": (1000, lambda n: shaders.generate(1, n)[0]),
+    "statements": (1000, statements),
     "nested ifs": (20, lambda n: nest(n, lambda k: f"if ({test(k)}) {{")),
     "nested loops": (20, lambda n: nest(n, lambda k: f"while ({test(k)}) {{")),
     "else ifs": (50, lambda n: function(each(n, lambda k: f"if ({test(k)}) {MIX} else") + " ++h;")),
