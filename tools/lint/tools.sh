@@ -15,6 +15,7 @@ files_in() {
     c++) "${list[@]}" '*.c' '*.cc' '*.h' ;;
     lua) "${list[@]}" '*.lua' ;;
     python) "${list[@]}" '*.py' ;;
+    python-source) "${list[@]}" '*.py' ':!testdata' ':!*/tests/*' ;;
     shell) git grep -zlE --untracked '^#(!/usr/bin/env bash| shellcheck shell=)' -- ':!*.md' ;;
   esac
 }
