@@ -38,6 +38,8 @@ struct Box : shapes::Shape {
   bool operator()(float limit) { return size < limit; }
 };
 
+float MeasureFromOutside(shapes::Shape shape) { return Measure(shape); }
+
 using namespace shapes;
 
 [numthreads(1, 1, 1)]
@@ -46,7 +48,7 @@ void main() {
   box.Grow(1);
   EXPECT(box.Area(), 90);
   EXPECT(((Shape)box).Area(), 18);
-  EXPECT(Measure(box), 3);
+  EXPECT(Measure(box) + MeasureFromOutside(box), 6);
   EXPECT((box + box)[1], 10);
   EXPECT(box(4), true);
   EXPECT(Shape::Make(In(4.0)).Square(), 16);

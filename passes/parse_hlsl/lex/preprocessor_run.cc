@@ -259,7 +259,7 @@ void PreprocessorRun::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
     if (diagnostic.getID() == clang::diag::err_pp_file_not_found) {
       missed_include_ = true;
       if (message.starts_with("'vk/")) {
-        message += "; weft does not bundle DXC's headers, so name their folder with -I";
+        message += "; weft lacks this one of DXC's headers, so name its folder with -I";
       }
       if (!files_->rivals().empty()) {
         message +=

@@ -303,6 +303,12 @@ Expr* Parser::ParseNamed() {
                               false);
   }
   Symbol* symbol = resolved.symbols.empty() ? nullptr : resolved.symbols.front();
+  if (symbol == nullptr && resolved.qualifier == nullptr && At(Tok::kLeftParen)) {
+    Callee callee = {.name = resolved.name->text, .position = at};
+    const llvm::SmallVector<Expr*, 4> arguments = ParseArguments();
+    AddAssociated(callee, arguments);
+    if (!callee.overloads.empty()) return checker_.Call(callee, arguments);
+  }
   if (symbol == nullptr || symbol->kind == Symbol::Kind::kNamespace) {
     ReportUnknown(resolved, symbol == nullptr ? "name" : "value");
     is_lost_ |= At(Tok::kColonColon) || At(Tok::kLess);
