@@ -392,7 +392,7 @@ llvm::Type* DeclaredType::ValueType() const {
 
 std::string DeclaredType::ToString() const {
   const std::string size = std::to_string(count());
-  const std::string kind_name = kKindNames[static_cast<size_t>(kind())].str();
+  std::string kind_name = kKindNames[static_cast<size_t>(kind())].str();
   switch (kind()) {
     case Kind::kInt:
     case Kind::kUint:

@@ -161,7 +161,9 @@ class Reader {
     const std::string_view decorated = notes_.Text(variable.id, Decoration::UserSemantic);
     if (!decorated.empty()) return decorated;
     llvm::StringRef name = variable.name;
-    if (name.consume_front("in.var.") || name.consume_front("out.var.")) return name;
+    if (name.consume_front("in.var.") || name.consume_front("out.var.")) {
+      return {name.data(), name.size()};
+    }
     const auto* row = std::ranges::find(kSystemValues, variable.built_in, &SystemValue::built_in);
     return row == std::end(kSystemValues) ? "" : row->semantic;
   }

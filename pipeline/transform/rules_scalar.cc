@@ -55,7 +55,7 @@ Value* Reassociate(BinaryOperator& operation, llvm::IRBuilderBase& builder) {
 // A bound on the bits of `value` that may be set, from its last operation alone.
 llvm::APInt PossibleBits(Value* value) {
   const unsigned width = value->getType()->getScalarSizeInBits();
-  const llvm::APInt all = llvm::APInt::getAllOnes(width);
+  llvm::APInt all = llvm::APInt::getAllOnes(width);
   const llvm::APInt* number = nullptr;
   Value* narrow = nullptr;
   if (match(value, m_And(m_Value(), m_APInt(number)))) return *number;

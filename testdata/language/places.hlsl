@@ -45,6 +45,7 @@ void Matrices() {
 void BitFields() {
   Packed packed = {In(0x1F), -3, 0xABCD, 1};
   EXPECT(sizeof(Packed), 8);
+  EXPECT((uint)packed, 0xABCDFFDF);
   EXPECT(int4(packed.low, packed.middle, packed.high, packed.next), int4(15, -3, 0xABCD, 1));
   packed.middle += In(2051);
   packed.low++;

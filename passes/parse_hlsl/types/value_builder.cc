@@ -196,6 +196,11 @@ llvm::Value* ValueBuilder::Convert(Value value, const Type* to) {
     return Convert({value.ir, types_.Get(Scalar::kUint64)}, to);
   }
   if (from->Is(Kind::kObject) && to->Is(Kind::kObject) && Lower(from) == Lower(to)) return value.ir;
+  // As in DXC, a struct that starts with bit-fields gives a scalar their whole word.
+  if (from->Is(Kind::kStruct) && to->Is(Kind::kScalar)) {
+    const Type* first = MemberTypes(*from->record).front();
+    if (LeafCount(first) != 0) return Convert({ir_.CreateExtractValue(value.ir, 0), first}, to);
+  }
   const auto is_aggregate = [](const Type* type) {
     return type->Is(Kind::kStruct) || type->Is(Kind::kArray);
   };
