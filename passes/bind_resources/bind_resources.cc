@@ -59,7 +59,7 @@ DeclaredType InOneDimension(DeclaredType declared, DeclaredType element) {
 std::string UserType(const Resource& resource) {
   const DeclaredType object = resource.declaration.type().Innermost();
   const DeclaredType element = object.element();
-  const std::string kind = resource.kind().lower();
+  std::string kind = resource.kind().lower();
   if (element.Is(Kind::kVoid) || kind == "cbuffer" || kind == "tbuffer") return kind;
   const std::string samples = object.count() != 0 ? "," + std::to_string(object.count()) : "";
   return kind + ":<" + element.ToString() + samples + ">";

@@ -33,6 +33,23 @@ std::optional<uint64_t> BitsOf(const llvm::Constant* constant) {
   return std::nullopt;
 }
 
+llvm::Constant* WithZerosForUndefined(llvm::Constant* constant) {
+  if (!llvm::isa<llvm::ConstantAggregate>(constant)) return constant;
+  llvm::SmallVector<llvm::Constant*, 4> parts;
+  for (llvm::Value* operand : constant->operand_values()) {
+    auto* part = llvm::cast<llvm::Constant>(operand);
+    parts.push_back(llvm::isa<llvm::UndefValue>(part)
+                        ? llvm::Constant::getNullValue(part->getType())
+                        : WithZerosForUndefined(part));
+  }
+  llvm::Type* type = constant->getType();
+  if (auto* array = llvm::dyn_cast<llvm::ArrayType>(type))
+    return llvm::ConstantArray::get(array, parts);
+  if (auto* record = llvm::dyn_cast<llvm::StructType>(type))
+    return llvm::ConstantStruct::get(record, parts);
+  return llvm::ConstantVector::get(parts);
+}
+
 bool HasPixelShader(const llvm::Module& module) {
   return llvm::any_of(module, [](const llvm::Function& function) {
     const std::optional<Declaration> declaration = Declaration::Of(function);
@@ -59,9 +76,12 @@ void DecorateLinkage(ModuleBuilder& builder, Id id, llvm::StringRef name, bool d
 Id Globals::Constant(llvm::Constant* constant, const Type* type) {
   if (const Id known = constants_.lookup({constant, type})) return known;
   const Id id = MakeConstant(constant, type);
-  if (builder_.facts(id).constant == nullptr && !llvm::isa<llvm::GlobalValue>(constant) &&
-      !builder_.failed()) {
-    builder_.facts(id).constant = constant;
+  if (!llvm::isa<llvm::GlobalValue>(constant) && !builder_.failed()) {
+    llvm::Constant*& meaning = builder_.facts(id).constant;
+    if (meaning == nullptr) meaning = constant;
+    // Undefined parts are written as zeros, so <0, undef> and <0, 0> share an id. From then on its
+    // zeros are real.
+    if (meaning != constant) meaning = WithZerosForUndefined(meaning);
   }
   return constants_[{constant, type}] = id;
 }

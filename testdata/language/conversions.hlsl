@@ -42,6 +42,9 @@ void Arithmetic() {
 }
 
 void Shapes() {
+  // The constant parts of these differ only where they are still undefined.
+  EXPECT(dot(float3(0, In(1.0), In(2.0)), In(float3(1, 1, 1))), 3);
+  EXPECT(dot(float3(0, 0, In(2.0)), In(float3(1, 1, 1))), 2);
   float2 shortened = In(float4(1, 2, 3, 4));
   EXPECT(shortened, float2(1, 2));
   EXPECT(In(float3(1, 2, 3)) + In(float2(10, 20)), float2(11, 22));

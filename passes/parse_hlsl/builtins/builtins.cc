@@ -45,8 +45,9 @@ void FindBuiltinSignatures(TypeTable& types, const BuiltinUse& use,
                            llvm::SmallVectorImpl<BuiltinSignature>& signatures) {
   AnyRow(use.name, use.object, [&](const BuiltinRow& row) {
     std::optional<BuiltinSignature> signature = Instantiate(types, row, use);
-    if (signature) signatures.push_back(*std::move(signature));
-    return signature.has_value();
+    if (!signature) return false;
+    signatures.push_back(*std::move(signature));
+    return true;
   });
 }
 
