@@ -121,7 +121,7 @@ const Type* Type::Innermost() const {
 }
 
 std::string Type::ToString() const {
-  const std::string scalar_name(RowOf(scalar).name);
+  std::string scalar_name(RowOf(scalar).name);
   switch (kind) {
     case Kind::kError:
       return "<error>";
