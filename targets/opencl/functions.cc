@@ -116,7 +116,7 @@ std::string ExtendedName(Signature signature, const llvm::Type* first) {
     if (name == "min" || name == "max") return ("f" + name + "_common").str();
     return name == "clamp" ? "fclamp" : name.str();
   }
-  const std::string with_sign = ((signature.is_unsigned ? "u_" : "s_") + name).str();
+  std::string with_sign = ((signature.is_unsigned ? "u_" : "s_") + name).str();
   if (spirv::FindExtended(spirv::ExtendedSet::kOpenCl, with_sign) != nullptr) return with_sign;
   return name.str();
 }
