@@ -6,7 +6,10 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 #include "tools/weft/command.h"
 #include "tools/weft/stack_size.h"
@@ -39,10 +42,24 @@ void PutHeapOnHugePages() {
 #endif
 }
 
+// `bazel run` starts a program among its runfiles, but the user's paths start where the user
+// stands. A script that Bazel ran passes the variable on too, and may have chosen its own folder.
+void LeaveRunfiles() {
+  const char* const folder = std::getenv("BUILD_WORKING_DIRECTORY");
+  llvm::SmallString<256> current;
+  if (folder == nullptr || llvm::sys::fs::current_path(current)) return;
+  if (!llvm::sys::path::parent_path(current).ends_with(".runfiles")) return;
+  if (const std::error_code error = llvm::sys::fs::set_current_path(folder)) {
+    ExitProcess(Fail(ExitStatus::kBadUsage,
+                     "cannot enter '" + std::string(folder) + "': " + error.message()));
+  }
+}
+
 }  // namespace
 
 void SetUpProcess() {
   PutHeapOnHugePages();
+  LeaveRunfiles();
 #ifdef LLVM_ON_UNIX
   // Cheaper than moving to a new thread, which would also get a slower heap.
   if (rlimit stack; getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur < kStackSize) {
