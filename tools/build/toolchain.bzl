@@ -80,6 +80,15 @@ def _config_impl(ctx):
                 # Relocating LLVM's tables at every start would cost more than a small compile.
                 _flags([ACTION_NAMES.cpp_link_executable], ["-no-pie"]),
             ),
+            # Named here so that the libraries come after --as-needed, which acts only on what follows.
+            _enabled("user_link_flags", flag_set(
+                actions = link,
+                flag_groups = [flag_group(
+                    flags = ["%{user_link_flags}"],
+                    iterate_over = "user_link_flags",
+                    expand_if_available = "user_link_flags",
+                )],
+            )),
             # A Vulkan driver may load another LLVM into the process, which must not see ours.
             _enabled("hide_libraries", _flags(link, ["-Wl,--exclude-libs=ALL"])),
             _enabled("supports_start_end_lib"),

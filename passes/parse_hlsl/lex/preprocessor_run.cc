@@ -27,8 +27,8 @@ constexpr unsigned kStrayCharacterDiagnostics[] = {
     clang::diag::warn_utf8_symbol_zero_width,
 };
 
-// The preprocessor wants a target only for the width of `#if` arithmetic. Clang's own would link
-// all of its targets into weft.
+// The preprocessor wants a target only for the width of `#if` arithmetic. Clang's own would set
+// up its built-in functions too.
 class MinimalTarget : public clang::TargetInfo {
  public:
   MinimalTarget() : TargetInfo(llvm::Triple("spirv-unknown-vulkan")) {}

@@ -18,6 +18,7 @@ namespace {
 namespace tok = clang::tok;
 
 constexpr size_t kMaxTokens = 1 << 24;
+constexpr size_t kFewTokens = 1 << 12;
 constexpr size_t kUsualTokens = 1 << 17;
 
 // clang-format off
@@ -67,10 +68,10 @@ class Tokenizer {
       : unit_(unit), run_(run), names_(names) {}
 
   std::vector<Token> Run() {
-    // Pages that are never touched cost nothing, and growing would copy them all.
-    tokens_.reserve(kUsualTokens);
     for (run_.Lex(token_); token_.isNot(tok::eof); run_.Lex(token_)) {
       Translate();
+      // A small shader stays within the heap's first page, and a large one is not copied often.
+      if (tokens_.size() >= kFewTokens) tokens_.reserve(kUsualTokens);
       if (tokens_.size() > kMaxTokens) {
         Error("the source passes the limit of " + llvm::Twine(kMaxTokens) + " tokens");
         break;
