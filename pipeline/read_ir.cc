@@ -94,6 +94,21 @@ Location LocateFlaw(StringRef path, StringRef text, StringRef message) {
   return LocationAt(path, text, at);
 }
 
+llvm::Error Verify(const llvm::Module& module, bool& broken_debug_info) {
+  std::string message;
+  llvm::raw_string_ostream stream(message);
+  if (llvm::verifyModule(module, &stream, &broken_debug_info)) {
+    return llvm::createStringError(StringRef(message).take_front(2000).rtrim());
+  }
+  for (const llvm::GlobalObject& global : module.global_objects()) {
+    const llvm::MDNode* node = global.getMetadata(kDeclarationMetadata);
+    if (node == nullptr || IsWellFormedDeclaration(node)) continue;
+    return llvm::createStringError("the !" + kDeclarationMetadata + " of @" + global.getName() +
+                                   " is malformed");
+  }
+  return llvm::Error::success();
+}
+
 }  // namespace
 
 bool IsBitcode(StringRef bytes) {
@@ -114,31 +129,22 @@ Outcome ReadIr(Unit& unit, StringRef path, StringRef contents) {
   if (module == nullptr) return Outcome::kFailed;
 
   // As with LLVM's tools, broken debug information is dropped rather than refused.
-  if (bool broken = false; !llvm::verifyModule(*module, nullptr, &broken) && broken) {
-    unit.Warning({.file = path.str()}, "invalid-debug-info", "ignoring invalid debug information");
-    llvm::StripDebugInfo(*module);
-  }
-  if (llvm::Error error = VerifyIr(*module)) {
+  bool broken_debug_info = false;
+  if (llvm::Error error = Verify(*module, broken_debug_info)) {
     const std::string message = llvm::toString(std::move(error));
     return unit.Error(LocateFlaw(path, contents, message), "invalid IR: " + message);
+  }
+  if (broken_debug_info) {
+    unit.Warning({.file = path.str()}, "invalid-debug-info", "ignoring invalid debug information");
+    llvm::StripDebugInfo(*module);
   }
   unit.ir = std::move(module);
   return Outcome::kChanged;
 }
 
 llvm::Error VerifyIr(const llvm::Module& module) {
-  std::string message;
-  llvm::raw_string_ostream stream(message);
-  if (bool broken_debug_info = false; llvm::verifyModule(module, &stream, &broken_debug_info)) {
-    return llvm::createStringError(StringRef(message).take_front(2000).rtrim());
-  }
-  for (const llvm::GlobalObject& global : module.global_objects()) {
-    const llvm::MDNode* node = global.getMetadata(kDeclarationMetadata);
-    if (node == nullptr || IsWellFormedDeclaration(node)) continue;
-    return llvm::createStringError("the !" + kDeclarationMetadata + " of @" + global.getName() +
-                                   " is malformed");
-  }
-  return llvm::Error::success();
+  bool broken_debug_info = false;
+  return Verify(module, broken_debug_info);
 }
 
 }  // namespace weft

@@ -39,7 +39,9 @@ std::optional<unsigned> SpirvMinorOf(const llvm::Triple& triple) {
 }
 
 std::string StageName(const llvm::Triple& triple, const Options& options) {
-  if (triple.isShaderStageEnvironment()) return triple.getEnvironmentName().str();
+  if (triple.isShaderStageEnvironment()) {
+    return llvm::Triple::getEnvironmentTypeName(triple.getEnvironment()).str();
+  }
   return llvm::StringSwitch<std::string>(options.stage)
       .Case("as", "amplification")
       .Case("cs", "compute")
@@ -86,8 +88,13 @@ std::optional<llvm::Triple> CanonicalTriple(llvm::StringRef spelled, const Optio
   if (triple.isSPIR()) {
     return llvm::Triple(triple.isArch64Bit() ? "spirv64" : "spirv32", "unknown", "unknown");
   }
-  if (triple.isSPIRV()) return llvm::Triple(triple.getArchName(), "unknown", "unknown");
-  return std::nullopt;
+  if (!triple.isSPIRV()) return std::nullopt;
+  // LLVM goes by how a name starts and ends, so the spelling may hold anything.
+  std::string name = llvm::Triple::getArchTypeName(triple.getArch()).str();
+  if (const std::optional<unsigned> minor = SpirvMinorOf(triple)) {
+    name += (triple.isSPIRVLogical() ? "1." : "v1.") + std::to_string(*minor);
+  }
+  return llvm::Triple(name, "unknown", "unknown");
 }
 
 llvm::StringRef StockPipelineName(const llvm::Triple& triple) {

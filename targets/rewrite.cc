@@ -5,7 +5,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
-#include "llvm/IR/InstIterator.h"
+#include "pipeline/ir/walk.h"
 #include "targets/dxil/dxil.h"
 #include "targets/expansion.h"
 #include "targets/opencl/opencl.h"
@@ -93,8 +93,7 @@ Outcome RewriteCalls(Unit& unit, llvm::function_ref<Rewrite(const llvm::Function
   Rewriter rewriter(unit);
   bool has_failed = false;
   for (llvm::Function& function : *unit.ir) {
-    for (llvm::Instruction& instruction :
-         llvm::make_early_inc_range(llvm::instructions(function))) {
+    for (llvm::Instruction& instruction : llvm::make_early_inc_range(InstructionsOf(function))) {
       auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
       if (call == nullptr) continue;
       const auto [intrinsic, spelling] = rewrites.lookup(call->getCalledFunction());

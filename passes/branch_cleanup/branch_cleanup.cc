@@ -10,14 +10,15 @@
 // cases. No convergent call is copied or moved, so the same lanes run each together.
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "passes/branch_cleanup/steps.h"
 #include "pipeline/analysis/flow_graph.h"
 #include "pipeline/analysis/merge_markers.h"
 #include "pipeline/analysis/tokens.h"
+#include "pipeline/ir/walk.h"
 #include "pipeline/pass.h"
+#include "pipeline/transform/control_flow.h"
 #include "pipeline/unit.h"
 
 namespace weft::passes {
@@ -41,7 +42,7 @@ bool MergeBlocks(const FlowGraph& graph) {
 FlowGraph Simplify(llvm::Function& function, bool& changed) {
   for (int round = 1;; ++round) {
     changed |= LegalizeTerminators(function);
-    changed |= llvm::EliminateUnreachableBlocks(function);
+    changed |= RemoveUnreachableBlocks(function);
     FlowGraph graph(function);
     changed |= RetireLoopTokens(graph);
     if (MergeBlocks(graph)) {
@@ -61,11 +62,6 @@ bool SortBlocks(const FlowGraph& graph) {
     changed = true;
   }
   return changed;
-}
-
-bool IsAnchor(const llvm::Instruction& instruction) {
-  const auto* token = llvm::dyn_cast<llvm::ConvergenceControlInst>(&instruction);
-  return token != nullptr && token->isAnchor();
 }
 
 bool HasNoSpelling(const llvm::BasicBlock& block) {
@@ -89,7 +85,7 @@ Outcome CleanUp(Unit& unit, llvm::Function& function) {
     }
   }
   changed |= SortBlocks(graph);
-  if (llvm::any_of(llvm::instructions(function), IsAnchor)) {
+  if (!IntrinsicCalls(function, llvm::Intrinsic::experimental_convergence_anchor).empty()) {
     changed |= CompleteTokens(function, Anchors::kReplace);
   }
   return ChangedIf(changed);

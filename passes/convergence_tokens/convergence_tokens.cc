@@ -10,9 +10,9 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "pipeline/analysis/tokens.h"
+#include "pipeline/ir/walk.h"
 #include "pipeline/pass.h"
 #include "pipeline/unit.h"
 
@@ -53,7 +53,7 @@ bool MarkCallers(llvm::Module& module) {
     work.push_back(function);
   };
   for (llvm::Function& function : module) {
-    if (!function.isConvergent() && llvm::any_of(llvm::instructions(function), NeedsToken)) {
+    if (!function.isConvergent() && llvm::any_of(InstructionsOf(function), NeedsToken)) {
       mark(&function);
     }
   }

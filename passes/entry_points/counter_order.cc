@@ -3,10 +3,10 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/walk.h"
 
 namespace weft::entry_points {
 namespace {
@@ -35,7 +35,7 @@ void RecordCounterOrder(llvm::Module& module, llvm::ArrayRef<llvm::Function*> ro
   llvm::SmallSetVector<llvm::Function*, 16> functions(roots.begin(), roots.end());
   int64_t next = 0;
   for (size_t i = 0; i < functions.size() && !waiting.empty(); ++i) {
-    for (llvm::Instruction& instruction : llvm::instructions(*functions[i])) {
+    for (llvm::Instruction& instruction : InstructionsOf(*functions[i])) {
       auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
       llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
       if (callee == nullptr) continue;

@@ -4,9 +4,9 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/InstIterator.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/walk.h"
 
 namespace weft::finish_intrinsics {
 namespace {
@@ -35,7 +35,7 @@ llvm::Instruction* StartOfSection(llvm::Function& entry, const Calls& accesses) 
   cycles.compute(entry);
   llvm::Instruction* start = nullptr;
   bool is_needed = false;
-  for (llvm::Instruction& instruction : llvm::instructions(entry)) {
+  for (llvm::Instruction& instruction : InstructionsOf(entry)) {
     if (!accesses.contains(&instruction) && !llvm::isa<llvm::ReturnInst>(instruction)) continue;
     if (!dominators.isReachableFromEntry(instruction.getParent())) continue;
     is_needed |= accesses.contains(&instruction);

@@ -13,12 +13,12 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Operator.h"
 #include "passes/finish_intrinsics/entry_effects.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/fold.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/walk.h"
 #include "pipeline/pass.h"
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/unit.h"
@@ -286,8 +286,7 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   State state(unit);
   Outcome outcome = Outcome::kUnchanged;
   for (llvm::Function& function : *unit.ir) {
-    for (llvm::Instruction& instruction :
-         llvm::make_early_inc_range(llvm::instructions(function))) {
+    for (llvm::Instruction& instruction : llvm::make_early_inc_range(InstructionsOf(function))) {
       auto* call = llvm::dyn_cast<CallInst>(&instruction);
       const Rule* rule = call != nullptr ? rules.lookup(call->getCalledOperand()) : nullptr;
       if (rule == nullptr || call->arg_size() < rule->operands) continue;

@@ -14,6 +14,7 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IRBuilder.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/walk.h"
 #include "pipeline/pass.h"
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/speculation.h"
@@ -60,8 +61,8 @@ class Flattener {
   // Inner branches first.
   bool Run() {
     bool changed = false;
-    const std::vector<llvm::BasicBlock*> order = ReversePostOrder(function_);
-    for (llvm::BasicBlock* head : llvm::reverse(order)) {
+    const std::vector<llvm::BasicBlock*> order = KeepReachableBlocks(function_, changed);
+    for (llvm::BasicBlock* head : Backwards(order)) {
       while (Flatten(*head)) changed = true;
       passed_.set(head->getNumber());
     }
@@ -216,7 +217,6 @@ Outcome Run(Unit& unit, const PassArguments& arguments) {
   bool changed = false;
   for (llvm::Function& function : *unit.ir) {
     if (function.empty()) continue;
-    changed |= RemoveUnreachableBlocks(function);
     changed |= Flattener(function, budget).Run();
   }
   return ChangedIf(changed);

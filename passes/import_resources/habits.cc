@@ -7,7 +7,6 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
 #include "llvm/IR/Operator.h"
@@ -15,6 +14,7 @@
 #include "passes/import_resources/shapes.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/walk.h"
 
 namespace weft::import_resources {
 namespace {
@@ -150,8 +150,7 @@ bool DropHabits(llvm::Module& module) {
   }
   Constants constants;
   for (llvm::Function& function : module) {
-    for (llvm::Instruction& instruction :
-         llvm::make_early_inc_range(llvm::instructions(function))) {
+    for (llvm::Instruction& instruction : llvm::make_early_inc_range(InstructionsOf(function))) {
       changed |= Respell(instruction, constants);
     }
   }

@@ -13,7 +13,6 @@
 #include <vector>
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
 #include "llvm/Transforms/Utils/Local.h"
 #include "passes/import_resources/accesses.h"
@@ -22,6 +21,7 @@
 #include "passes/import_resources/shapes.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/walk.h"
 #include "pipeline/pass.h"
 #include "pipeline/unit.h"
 
@@ -69,12 +69,22 @@ class Importer {
     std::optional<unsigned> index;
   };
 
+  // The calls, and whatever else makes or takes a resource or a pointer.
   std::vector<llvm::Instruction*> Instructions() const {
-    std::vector<llvm::Instruction*> all;
+    const auto matters = [](const llvm::Value* value) {
+      return value->getType()->isPointerTy() || IsResourceType(value->getType());
+    };
+    std::vector<llvm::Instruction*> found;
     for (llvm::Function& function : module_) {
-      llvm::append_range(all, llvm::make_pointer_range(llvm::instructions(function)));
+      for (llvm::Instruction& instruction : InstructionsOf(function)) {
+        if (instruction.isBinaryOp() || llvm::isa<llvm::BranchInst>(instruction)) continue;
+        if (llvm::isa<llvm::CallInst>(instruction) || matters(&instruction) ||
+            llvm::any_of(instruction.operand_values(), matters)) {
+          found.push_back(&instruction);
+        }
+      }
     }
-    return all;
+    return found;
   }
 
   bool ImportConstantBuffers() {

@@ -15,10 +15,10 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/IR/InstIterator.h"
 #include "passes/inline/inline_call.h"
 #include "pipeline/ir/declaration.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/walk.h"
 #include "pipeline/pass.h"
 #include "pipeline/transform/access_path.h"
 #include "pipeline/transform/control_flow.h"
@@ -42,7 +42,7 @@ llvm::Function* DefinedCallee(const llvm::Instruction& instruction) {
 
 Calls CallsIn(llvm::Function& function) {
   Calls calls;
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+  for (llvm::Instruction& instruction : InstructionsOf(function)) {
     if (DefinedCallee(instruction) != nullptr) {
       calls.push_back(llvm::cast<llvm::CallInst>(&instruction));
     }
@@ -198,7 +198,7 @@ class Inliner {
   }
 
   static bool CanBeCalled(llvm::Function& function) {
-    return HasLegalCalls(function) && llvm::none_of(llvm::instructions(function), NeedsCaller);
+    return HasLegalCalls(function) && llvm::none_of(InstructionsOf(function), NeedsCaller);
   }
 
   bool Inline(llvm::CallInst& call, Calls& pending) {

@@ -12,7 +12,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
+#include "pipeline/ir/walk.h"
 #include "pipeline/pass.h"
 #include "pipeline/transform/access_path.h"
 #include "pipeline/transform/control_flow.h"
@@ -171,7 +171,7 @@ class Widener {
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   bool changed = false;
   for (llvm::Function& function : *unit.ir) {
-    if (llvm::none_of(llvm::instructions(function), TouchesOdd)) continue;
+    if (llvm::none_of(InstructionsOf(function), TouchesOdd)) continue;
     RemoveUnreachableBlocks(function);
     Widener(function).Run();
     changed = true;

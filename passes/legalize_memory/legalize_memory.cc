@@ -11,8 +11,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "pipeline/ir/walk.h"
 #include "pipeline/pass.h"
 #include "pipeline/transform/access_path.h"
 #include "pipeline/unit.h"
@@ -116,8 +116,7 @@ bool Legalize(llvm::Instruction& instruction) {
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   bool changed = false;
   for (llvm::Function& function : *unit.ir) {
-    for (llvm::Instruction& instruction :
-         llvm::make_early_inc_range(llvm::instructions(function))) {
+    for (llvm::Instruction& instruction : llvm::make_early_inc_range(InstructionsOf(function))) {
       changed |= Legalize(instruction);
     }
   }

@@ -14,10 +14,10 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/IR/InstIterator.h"
 #include "passes/legalize_resources/choices.h"
 #include "pipeline/ir/declaration.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/walk.h"
 #include "pipeline/pass.h"
 #include "pipeline/transform/access_path.h"
 #include "pipeline/transform/promote.h"
@@ -70,7 +70,7 @@ class HandleLegalizer {
 
   // Finds the direct handles that flow into data.
   void Survey(llvm::Function& function) {
-    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    for (llvm::Instruction& instruction : InstructionsOf(function)) {
       if (IndirectHandle(instruction) != nullptr) users_.push_back(&instruction);
       const std::optional<DirectHandle> handle = AsDirectHandle(&instruction);
       if (!handle || llvm::all_of(instruction.users(), IsOperation)) continue;
@@ -176,7 +176,7 @@ class HandleLegalizer {
 
 // A handle may only come from `hlsl.handle`, and only go to an operation.
 bool CheckBoundaries(Unit& unit, llvm::Function& function) {
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+  for (llvm::Instruction& instruction : InstructionsOf(function)) {
     for (llvm::Value* operand : instruction.operands()) {
       if (!ContainsHandle(operand->getType())) continue;
       const bool is_call = llvm::isa<llvm::CallInst>(instruction);
@@ -199,8 +199,7 @@ bool CheckBoundaries(Unit& unit, llvm::Function& function) {
 Outcome LegalizeHandles(Unit& unit) {
   std::vector<llvm::Function*> functions;
   for (llvm::Function& function : *unit.ir) {
-    if (llvm::any_of(llvm::instructions(function), HoldsHandleAsData))
-      functions.push_back(&function);
+    if (llvm::any_of(InstructionsOf(function), HoldsHandleAsData)) functions.push_back(&function);
   }
   if (functions.empty()) return Outcome::kUnchanged;
   HandleLegalizer legalizer(unit);

@@ -7,9 +7,9 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/IR/InstIterator.h"
 #include "passes/legalize_resources/choices.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/walk.h"
 #include "pipeline/transform/access_path.h"
 
 namespace weft {
@@ -120,12 +120,12 @@ std::vector<llvm::Instruction*> Expand(llvm::Use& operand) {
 }  // namespace
 
 Outcome LegalizePointerChoices(Unit& unit, llvm::Function& function) {
-  const bool has_choice = llvm::any_of(llvm::instructions(function), [](llvm::Instruction& value) {
+  const bool has_choice = llvm::any_of(InstructionsOf(function), [](llvm::Instruction& value) {
     return value.getType()->isPointerTy() && IsChoice(&value);
   });
   if (!has_choice) return Outcome::kUnchanged;
   std::vector<llvm::Instruction*> accesses;
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+  for (llvm::Instruction& instruction : InstructionsOf(function)) {
     if (ChosenOperand(instruction) != nullptr) accesses.push_back(&instruction);
   }
   size_t copied = 0;

@@ -5,11 +5,11 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/ReplaceConstant.h"
 #include "passes/legalize_resources/choices.h"
 #include "pipeline/ir/declaration.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/walk.h"
 #include "pipeline/transform/access_path.h"
 
 namespace weft {
@@ -63,7 +63,7 @@ void RetypeHandleData(llvm::Module& module) {
     global.replaceInitializer(PlainConstant(global.getInitializer()));
   }
   for (llvm::Function& function : module) {
-    for (llvm::Instruction& instruction : llvm::instructions(function)) Retype(instruction);
+    for (llvm::Instruction& instruction : InstructionsOf(function)) Retype(instruction);
   }
 }
 

@@ -11,12 +11,12 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "passes/lower_stage_io/interpolation.h"
 #include "passes/lower_stage_io/mesh.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/ports.h"
+#include "pipeline/ir/walk.h"
 #include "pipeline/pass.h"
 #include "pipeline/unit.h"
 
@@ -47,7 +47,7 @@ llvm::SmallVector<llvm::CallInst*, 8> FindCalls(llvm::Module& module) {
   llvm::SmallVector<llvm::CallInst*, 8> calls;
   if (operations.empty()) return calls;
   for (llvm::Function& function : module) {
-    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    for (llvm::Instruction& instruction : InstructionsOf(function)) {
       auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
       if (call != nullptr && operations.contains(call->getCalledOperand())) calls.push_back(call);
     }

@@ -11,8 +11,8 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/IR/InstIterator.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/walk.h"
 #include "pipeline/pass.h"
 #include "pipeline/transform/access_path.h"
 #include "pipeline/transform/rules.h"
@@ -35,7 +35,7 @@ bool IsFloatArithmetic(const llvm::Instruction& instruction) {
 llvm::DenseMap<llvm::Value*, std::vector<llvm::Value*>> FindSources(llvm::Module& module) {
   llvm::DenseMap<llvm::Value*, std::vector<llvm::Value*>> sources;
   for (llvm::Function& function : module) {
-    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    for (llvm::Instruction& instruction : InstructionsOf(function)) {
       if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
         sources[RootOf(store->getPointerOperand())].push_back(store->getValueOperand());
       } else if (llvm::isa<llvm::ReturnInst>(instruction)) {
@@ -100,7 +100,7 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   if (!unit.options.ieee_strict) return ChangedIf(!precise.empty());
   const Precision precision(*unit.context);
   for (llvm::Function& function : *unit.ir) {
-    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    for (llvm::Instruction& instruction : InstructionsOf(function)) {
       Mark(instruction, precision);
     }
   }

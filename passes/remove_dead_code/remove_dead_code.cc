@@ -17,8 +17,8 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/InstIterator.h"
 #include "pipeline/ir/declaration.h"
+#include "pipeline/ir/walk.h"
 #include "pipeline/pass.h"
 #include "pipeline/transform/access_path.h"
 #include "pipeline/transform/control_flow.h"
@@ -56,21 +56,23 @@ class Liveness {
  public:
   explicit Liveness(llvm::Function& function)
       : function_(function),
-        needed_(function.getInstructionCount()),
         deciders_(function.getMaxBlockNumber()),
         live_blocks_(function.getMaxBlockNumber()) {
     post_dominators_.recalculate(function);
     for (llvm::BasicBlock& block : function) FindDecided(block);
-    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    unsigned count = 0;
+    for (llvm::Instruction& instruction : InstructionsOf(function)) {
       if (IsRoot(instruction)) Need(&instruction, kAll);
+      ++count;
     }
+    needed_.reserve(count);
     while (!stack_.empty()) Propagate(*stack_.pop_back_val());
   }
 
   bool Sweep() {
     std::vector<llvm::Instruction*> dead;
     std::vector<llvm::BasicBlock*> undecided;
-    for (llvm::Instruction& instruction : llvm::instructions(function_)) {
+    for (llvm::Instruction& instruction : InstructionsOf(function_)) {
       const Components needed = needed_.lookup(&instruction);
       if (needed == 0 && instruction.isTerminator()) {
         if (instruction.getNumSuccessors() > 1) undecided.push_back(instruction.getParent());

@@ -14,12 +14,11 @@
 #include <utility>
 #include <vector>
 
-#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/Dominators.h"
 #include "passes/remove_redundancy/writes.h"
+#include "pipeline/analysis/flow_graph.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/pass.h"
 #include "pipeline/transform/control_flow.h"
@@ -89,24 +88,17 @@ bool IsUniform(llvm::Instruction& instruction, unsigned depth) {
 class Remover {
  public:
   explicit Remover(llvm::Function& function)
-      : order_(ReversePostOrder(function)),
-        dominators_(function),
-        writes_(order_),
+      : graph_(function),
+        writes_(graph_),
         precision_(function.getContext()),
-        computed_(function.getInstructionCount()),
-        seen_(function.getMaxBlockNumber()) {
-    dominators_.updateDFSNumbers();
-  }
+        computed_(writes_.instruction_count()) {}
 
   bool Run() {
-    for (llvm::BasicBlock* block : order_) {
-      block_ = block;
+    for (Node node = 0; node < graph_.size(); ++node) {
+      block_ = &graph_.Forwards(node);
       LearnCondition();
-      const bool heads_cycle = llvm::any_of(llvm::predecessors(block), [&](llvm::BasicBlock* from) {
-        return !seen_[from->getNumber()];
-      });
-      seen_.set(block->getNumber());
-      for (llvm::Instruction& instruction : *block) {
+      const bool heads_cycle = node > 0 && graph_.predecessors(node).back() >= node;
+      for (llvm::Instruction& instruction : *block_) {
         // The operands of a header's phis may still change, and with them the hash.
         if (!heads_cycle || !llvm::isa<llvm::PHINode>(instruction)) Visit(instruction);
         ++number_;
@@ -127,8 +119,7 @@ class Remover {
   };
 
   bool Dominates(const llvm::BasicBlock* block) const {
-    return block == block_ ||
-           dominators_.dominates(dominators_.getNode(block), dominators_.getNode(block_));
+    return graph_.Dominates(graph_.node(block), graph_.node(block_));
   }
 
   void LearnCondition() {
@@ -198,7 +189,10 @@ class Remover {
                                earlier.getParent()->getSinglePredecessor() == fork;
     if (!(on_both_sides || IsUniform(earlier, kUniformDepth)) || !CanSpeculate(earlier))
       return false;
-    if (!on_both_sides) fork = dominators_.findNearestCommonDominator(earlier.getParent(), block_);
+    if (!on_both_sides) {
+      fork = graph_.block(
+          graph_.CommonDominator(graph_.node(earlier.getParent()), graph_.node(block_)));
+    }
     earlier.moveBefore(fork->getTerminator()->getIterator());
     return true;
   }
@@ -230,8 +224,7 @@ class Remover {
     redundant_.push_back(&instruction);
   }
 
-  std::vector<llvm::BasicBlock*> order_;
-  llvm::DominatorTree dominators_;
+  FlowGraph graph_;
   Writes writes_;
   Precision precision_;
 
@@ -240,7 +233,6 @@ class Remover {
   llvm::DenseMap<std::pair<llvm::Value*, llvm::Type*>, Seen> accessed_;
   llvm::DenseMap<llvm::Value*, Truth> truths_;
 
-  llvm::BitVector seen_;  // by block number
   llvm::BasicBlock* block_ = nullptr;
   unsigned number_ = 0;
   unsigned last_read_ = 0;

@@ -69,16 +69,13 @@ llvm::ArrayRef<Write> Between(const std::vector<Write>& writes, unsigned from, u
 
 }  // namespace
 
-Writes::Writes(llvm::ArrayRef<llvm::BasicBlock*> order) {
-  constexpr unsigned kUnseen = ~0U;
-  std::vector<unsigned> starts(order.front()->getParent()->getMaxBlockNumber(), kUnseen);
-  unsigned number = 0;
-  for (llvm::BasicBlock* block : order) {
-    starts[block->getNumber()] = number;
-    for (llvm::Instruction& instruction : *block) Record(instruction, number++);
-    for (const llvm::BasicBlock* successor : llvm::successors(block)) {
-      const unsigned start = starts[successor->getNumber()];
-      if (start != kUnseen) loops_.push_back({start, number});
+Writes::Writes(const FlowGraph& graph) {
+  std::vector<unsigned> starts(graph.size());
+  for (Node node = 0; node < graph.size(); ++node) {
+    starts[node] = count_;
+    for (llvm::Instruction& instruction : graph.Forwards(node)) Record(instruction, count_++);
+    for (const Node to : graph.successors(node)) {
+      if (to <= node) loops_.push_back({starts[to], count_});
     }
   }
   std::ranges::stable_sort(loops_, {}, &Loop::first);

@@ -14,6 +14,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/Instructions.h"
+#include "pipeline/analysis/flow_graph.h"
 
 namespace weft {
 
@@ -27,8 +28,10 @@ enum class Sharing : uint8_t {
 
 class Writes {
  public:
-  // Numbers the instructions of `order` from 0.
-  explicit Writes(llvm::ArrayRef<llvm::BasicBlock*> order);
+  // Numbers the instructions from 0.
+  explicit Writes(const FlowGraph& graph);
+
+  unsigned instruction_count() const { return count_; }
 
   Sharing SharingOf(llvm::Value* pointer) { return ObjectOf(pointer).sharing; }
   bool IsCoherent(const llvm::CallInst& call);
@@ -61,6 +64,7 @@ class Writes {
   std::vector<Write> to_anything_;  // calls, atomics, and stores through unknown pointers
   std::vector<Write> lane_joins_;   // wave operations, after which a lane may expect to see stores
   std::vector<Loop> loops_;
+  unsigned count_ = 0;
 };
 
 }  // namespace weft

@@ -11,6 +11,7 @@
 #include "passes/select_instructions/selector.h"
 #include "pipeline/analysis/merge_markers.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/walk.h"
 
 namespace weft::selection {
 namespace {
@@ -48,9 +49,11 @@ class Body {
         precise_kind_(function.getContext().getMDKindID("weft.precise")) {}
 
   void Select() {
-    for (const llvm::BasicBlock& block : function_) labels_[&block] = s_.builder.NewId();
-    for (llvm::BasicBlock& block : function_) {
-      SelectBlock(block);
+    const auto blocks = llvm::to_vector<16>(llvm::make_pointer_range(function_));
+    labels_.reserve(blocks.size());
+    for (const llvm::BasicBlock* block : blocks) labels_[block] = s_.builder.NewId();
+    for (llvm::BasicBlock* block : Forwards(blocks)) {
+      SelectBlock(*block);
       if (s_.builder.failed()) return;
     }
     for (const auto& [phi, operands] : phi_operands_) s_.AppendOperands(s_.Get(phi), operands);

@@ -40,6 +40,7 @@ class Code {
   Id Shared(Op opcode, const Type* type, Id first, Id second = 0);
   Id Use(Id id);
 
+  void Reserve(size_t lines) { lines_.reserve(lines); }
   void StartBlock(Id label);
   // A variable of the function, which goes to its first block.
   Id Variable(const Type* pointee);

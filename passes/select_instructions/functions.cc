@@ -2,12 +2,12 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
 #include "llvm/IR/Operator.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/walk.h"
 
 namespace weft::selection {
 namespace {
@@ -116,9 +116,9 @@ bool StepsThroughMemory(const llvm::User* user) {
 // points to the largest that a caller passes.
 class PointeeInference {
  public:
-  PointeeInference(const llvm::Module& module, bool kernel) : layout_(module.getDataLayout()) {
-    for (const llvm::Function& function : module) {
-      for (const llvm::Instruction& instruction : llvm::instructions(function)) {
+  PointeeInference(llvm::Module& module, bool kernel) : layout_(module.getDataLayout()) {
+    for (llvm::Function& function : module) {
+      for (const llvm::Instruction& instruction : InstructionsOf(function)) {
         for (const llvm::Use& use : instruction.operands()) {
           if (use->getType()->isPointerTy()) uses_.push_back(&use);
         }

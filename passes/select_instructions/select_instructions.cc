@@ -18,6 +18,7 @@
 #include "passes/select_instructions/debug_info.h"
 #include "passes/select_instructions/entry_points.h"
 #include "passes/select_instructions/selector.h"
+#include "pipeline/ir/walk.h"
 #include "pipeline/pass.h"
 #include "pipeline/unit.h"
 
@@ -52,7 +53,7 @@ std::vector<Code::Line> SelectFunction(Selector& s, llvm::Function& function) {
   s.builder.Name(callee.id, declaration ? declaration->name() : function.getName());
   if (declaration) s.globals.Annotate(callee.id, declaration->attributes());
 
-  s.ForgetFunction();
+  s.StartFunction(llvm::range_size(InstructionsOf(function)));
   for (const auto [parameter, type] : llvm::zip(function.args(), callee.parameters)) {
     const Id id = s.Emit(Op::OpFunctionParameter, type, {});
     s.Set(&parameter, id);

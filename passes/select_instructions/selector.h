@@ -30,7 +30,12 @@ class Selector : public Code {
   Id Lookup(const llvm::Value* value) const { return values_.lookup(value); }
   void Set(const llvm::Value* value, Id id) { values_[value] = id; }
   void ForgetBlock() { constant_pointers_.clear(); }
-  void ForgetFunction() { values_.clear(); }
+  // Forgets the last function, and makes room for one of that many instructions.
+  void StartFunction(size_t instructions) {
+    values_.clear();
+    values_.reserve(instructions);
+    Reserve(instructions + instructions / 2);
+  }
 
   // An error that quotes the instruction.
   Id Unsupported(const llvm::Instruction& instruction);

@@ -37,7 +37,7 @@ std::vector<Subtree> SumUp(const FlowGraph& graph, const ConvergenceRegions& reg
   for (Node node = graph.size() - 1; node > 0; --node) {
     Subtree& own = subtrees[node];
     own.loops += regions.IsHeader(node) ? 1 : 0;
-    for (const llvm::Instruction& instruction : *graph.block(node)) {
+    for (const llvm::Instruction& instruction : graph.Backwards(node)) {
       ++own.instructions;
       const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
       if (call == nullptr || !call->isConvergent()) continue;

@@ -108,7 +108,7 @@ void Nest::NoteEdge(Node from, Node to) {
 
 void Nest::SumUp(Node node) {
   Place& own = places_[node];
-  own.convergent = own.convergent || llvm::any_of(*graph_.block(node), NeedsToken);
+  own.convergent = own.convergent || llvm::any_of(graph_.Backwards(node), NeedsToken);
   if (IsLoopHeader(node)) ++own.size;  // for the continue target
   if (node == 0) return;
   Place& parent = places_[own.parent];

@@ -77,7 +77,7 @@ void NarrowToFlag(llvm::ICmpInst& test) {
 void RepairDominance(llvm::Function& function) {
   const FlowGraph graph(function);
   for (Node node = 0; node < graph.size(); ++node) {
-    for (llvm::PHINode& phi : llvm::make_early_inc_range(graph.block(node)->phis())) {
+    for (llvm::PHINode& phi : llvm::make_early_inc_range(graph.Forwards(node).phis())) {
       llvm::Value* value = OnlyValue(graph, phi);
       if (value == nullptr) continue;
       phi.replaceAllUsesWith(value);
@@ -86,7 +86,7 @@ void RepairDominance(llvm::Function& function) {
   }
   Spills spills;
   for (Node node = graph.size() - 1; node > 0; --node) {
-    for (llvm::Instruction& instruction : llvm::reverse(*graph.block(node))) {
+    for (llvm::Instruction& instruction : llvm::reverse(graph.Backwards(node))) {
       CarryToStrayUses(graph, node, instruction, spills);
     }
   }

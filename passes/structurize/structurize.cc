@@ -19,7 +19,6 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/ValueMapper.h"
 #include "passes/structurize/constructs.h"
@@ -27,6 +26,7 @@
 #include "pipeline/analysis/merge_markers.h"
 #include "pipeline/analysis/tokens.h"
 #include "pipeline/pass.h"
+#include "pipeline/transform/control_flow.h"
 #include "pipeline/unit.h"
 
 namespace weft::passes {
@@ -55,7 +55,7 @@ void CopyReturn(llvm::BasicBlock& from, llvm::BasicBlock& to) {
 
 std::optional<Location> StructurizeFunction(llvm::Function& function) {
   RemoveMergeMarkers(function);
-  llvm::EliminateUnreachableBlocks(function);
+  RemoveUnreachableBlocks(function);
   SplitAtRegionExits(function);
   std::optional<Nest> nest(std::in_place, function);
   if (RetireLoopTokens(nest->graph())) nest.emplace(function);

@@ -14,15 +14,15 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "passes/unroll/copies.h"
 #include "passes/unroll/iteration.h"
 #include "pipeline/analysis/convergence_regions.h"
 #include "pipeline/analysis/hints.h"
 #include "pipeline/analysis/tokens.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/walk.h"
 #include "pipeline/pass.h"
+#include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/promote.h"
 #include "pipeline/unit.h"
 
@@ -46,7 +46,7 @@ constexpr PassOption kOptions[] = {
 std::vector<bool> FindRequired(llvm::Function& function, const FlowGraph& graph) {
   std::vector<bool> required(graph.size());
   llvm::SmallSetVector<llvm::Instruction*, 16> slice;
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+  for (llvm::Instruction& instruction : InstructionsOf(function)) {
     if (OperationName(&instruction) == "hlsl.immediate") slice.insert(&instruction);
   }
   const auto add = [&](auto values) {
@@ -99,20 +99,21 @@ bool HoldsLastingLoop(const FlowGraph& graph, const LoopBody& body) {
 
 class Unroller {
  public:
-  Unroller(llvm::Function& function, const PassArguments& arguments)
+  Unroller(llvm::Function& function, const PassArguments& arguments, bool has_immediates)
       : function_(function),
+        has_immediates_(has_immediates),
         required_only_(arguments.Bool("required-only")),
         room_(arguments.Int("limit")),
         patience_(8 * std::min<int64_t>(room_, INT32_MAX)) {}
 
   bool Run() {
-    bool changed = llvm::EliminateUnreachableBlocks(function_);
+    bool changed = RemoveUnreachableBlocks(function_);
     for (int round = 0; round < kMaxRounds; ++round) {
       changed |= SplitAtRegionExits(function_);
       left_for_later_ = false;
       if (!Round()) break;
       changed = true;
-      llvm::EliminateUnreachableBlocks(function_);
+      RemoveUnreachableBlocks(function_);
       spills_.MakePhis();
       CleanUp(function_);
       if (!left_for_later_) break;
@@ -127,7 +128,8 @@ class Unroller {
     const ConvergenceRegions regions(graph);
     const std::vector<Node> headers = regions.Headers();
     if (headers.size() == 1) return false;
-    std::vector<bool> required = FindRequired(function_, graph);
+    std::vector<bool> required =
+        has_immediates_ ? FindRequired(function_, graph) : std::vector<bool>(graph.size());
     std::vector<bool> changed(graph.size());  // in that region
     std::vector<bool> holds_loop(graph.size());
     for (const Node header : llvm::reverse(llvm::drop_begin(headers))) {
@@ -183,6 +185,7 @@ class Unroller {
   }
 
   llvm::Function& function_;
+  const bool has_immediates_;
   const bool required_only_;
   int64_t room_;      // for copies
   int64_t patience_;  // for instructions looked at, also in loops that stay
@@ -194,13 +197,12 @@ Outcome Run(Unit& unit, const PassArguments& arguments) {
   const auto is_immediate = [](const llvm::Function& function) {
     return !function.use_empty() && OperationName(&function) == "hlsl.immediate";
   };
-  if (arguments.Bool("required-only") && llvm::none_of(*unit.ir, is_immediate)) {
-    return Outcome::kUnchanged;
-  }
+  const bool has_immediates = llvm::any_of(*unit.ir, is_immediate);
+  if (arguments.Bool("required-only") && !has_immediates) return Outcome::kUnchanged;
   bool changed = false;
   for (llvm::Function& function : *unit.ir) {
     if (function.isDeclaration() || &function.front() == &function.back()) continue;
-    changed |= Unroller(function, arguments).Run();
+    changed |= Unroller(function, arguments, has_immediates).Run();
   }
   return ChangedIf(changed);
 }

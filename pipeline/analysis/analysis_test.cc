@@ -1,11 +1,14 @@
 #include <memory>
 #include <optional>
+#include <random>
 #include <string>
 
 #include "gtest/gtest.h"
 #include "llvm/AsmParser/Parser.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/ValueSymbolTable.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SourceMgr.h"
 #include "pipeline/analysis/convergence_regions.h"
 #include "pipeline/analysis/divergence.h"
@@ -54,6 +57,27 @@ TEST_F(AnalysisTest, RegionsReachTheUsesOfTheirTokens) {
   llvm::raw_string_ostream out(text);
   ConvergenceRegions(FlowGraph(function())).Print(out);
   EXPECT_EQ(text, "function: %entry %end\n  loop: %outer %serve\n    loop: %spin\n");
+}
+
+TEST_F(AnalysisTest, DominatorsAreThoseOfLlvmOnRandomGraphs) {
+  std::minstd_rand random(1);  // NOLINT(bugprone-random-generator-seed)
+  for (unsigned blocks = 2; blocks < 400; ++blocks) {
+    std::string body = "entry: br label %b0\n";
+    for (unsigned i = 0; i < blocks; ++i) {
+      const unsigned near = (i + 1 + random() % 3) % blocks;
+      const unsigned other = random() % 4 == 0 ? random() % blocks : (i + random() % 6) % blocks;
+      body += llvm::formatv("b{0}: br i1 %c, label %b{1}, label %b{2}\n", i, near, other);
+    }
+    Parse(body);
+    const FlowGraph graph(function());
+    const llvm::DominatorTree tree(function());
+    for (const llvm::BasicBlock& block : llvm::drop_begin(function())) {
+      const Node node = graph.node(&block);
+      ASSERT_EQ(node != kNoNode, tree.isReachableFromEntry(&block));
+      if (node == kNoNode) continue;
+      ASSERT_EQ(graph.block(graph.immediate_dominator(node)), tree[&block]->getIDom()->getBlock());
+    }
+  }
 }
 
 TEST_F(AnalysisTest, TokensAreMissingOrFromOutside) {

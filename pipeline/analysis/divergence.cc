@@ -8,9 +8,9 @@
 #include "llvm/Analysis/PostDominators.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/ir/walk.h"
 
 namespace weft {
 namespace {
@@ -84,7 +84,7 @@ class Propagation {
 
   void Run() {
     for (const llvm::Argument& argument : function_.args()) Mark(&argument);
-    for (const llvm::Instruction& instruction : llvm::instructions(function_)) Seed(instruction);
+    for (const llvm::Instruction& instruction : InstructionsOf(function_)) Seed(instruction);
     while (!work_.empty()) {
       const llvm::Value* value = work_.pop_back_val();
       if (const auto* block = llvm::dyn_cast<llvm::BasicBlock>(value)) {

@@ -1,62 +1,73 @@
 #include "pipeline/analysis/flow_graph.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/IR/CFG.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace weft {
 
-FlowGraph::FlowGraph(llvm::Function& function) {
-  Number(function);
-  for (Node from = 0; from < size(); ++from) {
-    for (const llvm::BasicBlock* successor : llvm::successors(block(from))) {
-      const Node to = node(successor);
+FlowGraph::FlowGraph(llvm::Function& function) : numbers_(function.getMaxBlockNumber(), kNoNode) {
+  const BlockSearch search(function);
+  nodes_.reserve(search.postorder().size());
+  for (const unsigned number : llvm::reverse(search.postorder())) {
+    numbers_[number] = size();
+    nodes_.push_back({.block = search[number].block});
+  }
+  for (const unsigned number : llvm::reverse(search.postorder())) {
+    const Node from = numbers_[number];
+    for (const unsigned successor : search.successors(number)) {
+      const Node to = numbers_[successor];
       auto& sources = nodes_[to].predecessors;
       if (!sources.empty() && sources.back() == from) continue;
       sources.push_back(from);
       nodes_[from].successors.push_back(to);
     }
   }
-  FindDominators(function);
+  if (size() > 1) FindDominators(search);
+  NumberDominatorTree();
 }
 
-// Visits the last successor first, which numbers blocks in the order of the source.
-void FlowGraph::Number(llvm::Function& function) {
-  llvm::SmallVector<std::pair<llvm::BasicBlock*, unsigned>, 32> path;
-  llvm::SmallVector<llvm::BasicBlock*, 32> postorder;
-  const auto visit = [&](llvm::BasicBlock* block) {
-    if (numbers_.try_emplace(block, kNoNode).second) {
-      path.emplace_back(block, block->getTerminator()->getNumSuccessors());
-    }
-  };
-  visit(&function.getEntryBlock());
-  while (!path.empty()) {
-    auto& [block, left] = path.back();
-    if (left > 0) {
-      visit(block->getTerminator()->getSuccessor(--left));
-    } else {
-      postorder.push_back(path.pop_back_val().first);
-    }
+// Semi-NCA, on places in the search's preorder. LLVM's DominatorTree would walk the blocks again.
+void FlowGraph::FindDominators(const BlockSearch& search) {
+  const auto node_at = [&](int place) { return numbers_[search.preorder()[place]]; };
+  std::vector<int> place_of(size());
+  std::vector<int> parent(size());
+  std::vector<int> semi(size());
+  for (int i = 0; i < size(); ++i) {
+    place_of[node_at(i)] = semi[i] = i;
+    parent[i] = place_of[numbers_[search[search.preorder()[i]].found_from]];
   }
-  nodes_.reserve(postorder.size());
-  for (llvm::BasicBlock* block : llvm::reverse(postorder)) {
-    numbers_[block] = size();
-    nodes_.push_back({.block = block});
+  std::vector<int> ancestor = parent;  // in the forest of the places done so far
+  std::vector<int> least = semi;       // the least semidominator on the way to `ancestor`
+  llvm::SmallVector<int, 32> path;
+  for (int i = size() - 1; i > 0; --i) {
+    for (const Node predecessor : predecessors(node_at(i))) {
+      const int from = place_of[predecessor];
+      for (int step = from; step > i && ancestor[step] > i; step = ancestor[step]) {
+        path.push_back(step);
+      }
+      while (!path.empty()) {
+        const int step = path.pop_back_val();
+        least[step] = std::min(least[step], least[ancestor[step]]);
+        ancestor[step] = ancestor[ancestor[step]];
+      }
+      semi[i] = std::min(semi[i], least[from]);
+    }
+    least[i] = semi[i];
+  }
+  for (int i = 1; i < size(); ++i) {
+    while (parent[i] > semi[i]) parent[i] = parent[parent[i]];
+    nodes_[node_at(i)].immediate_dominator = node_at(parent[i]);
   }
 }
 
-void FlowGraph::FindDominators(llvm::Function& function) {
+void FlowGraph::NumberDominatorTree() {
   preorder_.resize(nodes_.size());
-  if (size() == 1) return;
-  const llvm::DominatorTree tree(function);
   for (Node child = size() - 1; child > 0; --child) {
-    const Node parent = node(tree.getNode(block(child))->getIDom()->getBlock());
-    nodes_[child].immediate_dominator = parent;
-    nodes_[parent].count += nodes_[child].count;
+    nodes_[immediate_dominator(child)].count += nodes_[child].count;
   }
   std::vector<unsigned> taken(nodes_.size(), 1);
   for (Node child = 1; child < size(); ++child) {

@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/BasicBlock.h"
 #include "llvm/IR/Function.h"
+#include "pipeline/ir/walk.h"
 
 namespace weft {
 
@@ -27,8 +27,13 @@ class FlowGraph {
 
   Node size() const { return static_cast<Node>(nodes_.size()); }
   llvm::BasicBlock* block(Node node) const { return nodes_[node].block; }
-  // kNoNode for a block that is unreachable, or newer than the graph.
-  Node node(const llvm::BasicBlock* block) const { return numbers_.lookup_or(block, kNoNode); }
+  // The same, for a walk that goes on with the next node, or with the one before.
+  llvm::BasicBlock& Forwards(Node node) const { return Visit(node, 1); }
+  llvm::BasicBlock& Backwards(Node node) const { return Visit(node, -1); }
+  // kNoNode for a block of the function that is unreachable, or newer than the graph.
+  Node node(const llvm::BasicBlock* block) const {
+    return block->getNumber() < numbers_.size() ? numbers_[block->getNumber()] : kNoNode;
+  }
 
   // Each neighbour is listed once: successors in the terminator's order, predecessors by number.
   llvm::ArrayRef<Node> successors(Node node) const { return nodes_[node].successors; }
@@ -59,12 +64,15 @@ class FlowGraph {
     unsigned count = 1;
   };
 
-  void Number(llvm::Function& function);
-  void FindDominators(llvm::Function& function);
+  llvm::BasicBlock& Visit(Node node, int step) const {
+    return *PrefetchAhead(node, step, size(), [&](Node other) { return block(other); });
+  }
+  void FindDominators(const BlockSearch& search);
+  void NumberDominatorTree();
 
   std::vector<Entry> nodes_;
   std::vector<Node> preorder_;  // of the dominator tree
-  llvm::DenseMap<const llvm::BasicBlock*, Node> numbers_;
+  std::vector<Node> numbers_;   // by LLVM's number of the block
 };
 
 // "%name", or "%7" for a block without one, as the printed IR has it.

@@ -3,9 +3,9 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
+#include "pipeline/ir/walk.h"
 
 namespace weft {
 namespace {
@@ -55,13 +55,11 @@ void AddMergeMarker(llvm::BasicBlock& header, const MergeMarker& marker) {
 }
 
 bool RemoveMergeMarkers(llvm::Function& function) {
-  bool found = false;
-  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
-    if (!IsMergeMarker(instruction)) continue;
-    instruction.eraseFromParent();
-    found = true;
-  }
-  if (!found) return false;
+  auto markers = IntrinsicCalls(function, llvm::Intrinsic::spv_loop_merge);
+  markers.append(
+      IntrinsicCalls(function, llvm::Intrinsic::spv_selection_merge, function.getType()));
+  if (markers.empty()) return false;
+  for (llvm::CallInst* marker : markers) marker->eraseFromParent();
   for (const llvm::BasicBlock& block : function) {
     llvm::BlockAddress* address = llvm::BlockAddress::lookup(&block);
     if (address != nullptr && address->use_empty()) address->destroyConstant();

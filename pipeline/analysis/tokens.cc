@@ -3,11 +3,11 @@
 #include <vector>
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "pipeline/analysis/convergence_regions.h"
 #include "pipeline/analysis/irreducible_cycles.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/walk.h"
 
 namespace weft {
 namespace {
@@ -83,7 +83,7 @@ struct Completion {
   // A call without a token is where the convergent call before it is: that may have left the
   // region.
   void CompleteCalls(Node node, llvm::Value* current) {
-    llvm::BasicBlock& block = *graph.block(node);
+    llvm::BasicBlock& block = graph.Forwards(node);
     for (llvm::Instruction& instruction : llvm::make_early_inc_range(block)) {
       if (auto* token = llvm::dyn_cast<Token>(&instruction)) {
         if (!IsMissing(token)) current = token;
@@ -111,9 +111,10 @@ struct Completion {
 
 bool EraseUnusedAnchors(llvm::Function& function) {
   bool changed = false;
-  for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::instructions(function))) {
-    if (!IsAnchor(&instruction) || !instruction.use_empty()) continue;
-    instruction.eraseFromParent();
+  for (llvm::CallInst* anchor :
+       IntrinsicCalls(function, llvm::Intrinsic::experimental_convergence_anchor)) {
+    if (!anchor->use_empty()) continue;
+    anchor->eraseFromParent();
     changed = true;
   }
   return changed;
@@ -126,34 +127,37 @@ bool NeedsToken(const llvm::Instruction& instruction) {
   return call != nullptr && call->isConvergent() && !llvm::isa<Token>(call);
 }
 
-bool RetireLoopTokens(const FlowGraph& graph) {
+bool RetireLoopTokens(llvm::Function& function,
+                      llvm::function_ref<bool(const llvm::BasicBlock&)> keeps_token) {
   bool changed = false;
-  for (Node node = 0; node < graph.size(); ++node) {
-    for (llvm::Instruction& instruction : llvm::make_early_inc_range(*graph.block(node))) {
-      auto* token = llvm::dyn_cast<Token>(&instruction);
-      if (token == nullptr || !token->isLoop() || graph.IsLoopHeader(node)) continue;
-      llvm::Value* parent = ConvergenceToken(*token);
-      if (parent == nullptr) continue;
-      token->replaceAllUsesWith(parent);
-      token->eraseFromParent();
-      changed = true;
-    }
+  for (llvm::CallInst* token :
+       IntrinsicCalls(function, llvm::Intrinsic::experimental_convergence_loop)) {
+    llvm::Value* parent = ConvergenceToken(*token);
+    if (parent == nullptr || keeps_token(*token->getParent())) continue;
+    token->replaceAllUsesWith(parent);
+    token->eraseFromParent();
+    changed = true;
   }
   return changed;
 }
 
+bool RetireLoopTokens(const FlowGraph& graph) {
+  return RetireLoopTokens(*graph.block(0)->getParent(), [&](const llvm::BasicBlock& block) {
+    return graph.node(&block) == kNoNode || graph.IsLoopHeader(graph.node(&block));
+  });
+}
+
 bool SplitAtRegionExits(llvm::Function& function) {
   llvm::SmallVector<llvm::Instruction*, 4> exits;
-  for (llvm::BasicBlock& block : function) {
-    const llvm::Value* current = nullptr;
-    for (llvm::Instruction& instruction : block) {
-      if (llvm::isa<Token>(instruction)) current = &instruction;
-      if (!NeedsToken(instruction)) continue;
-      const llvm::Value* token = ConvergenceToken(llvm::cast<llvm::CallBase>(instruction));
-      if (token == nullptr) continue;
-      if (current != nullptr && token != current) exits.push_back(&instruction);
-      current = token;
-    }
+  const llvm::Value* current = nullptr;
+  for (llvm::Instruction& instruction : InstructionsOf(function)) {
+    if (instruction.isTerminator()) current = nullptr;
+    if (llvm::isa<Token>(instruction)) current = &instruction;
+    if (!NeedsToken(instruction)) continue;
+    const llvm::Value* token = ConvergenceToken(llvm::cast<llvm::CallBase>(instruction));
+    if (token == nullptr) continue;
+    if (current != nullptr && token != current) exits.push_back(&instruction);
+    current = token;
   }
   for (llvm::Instruction* first : llvm::reverse(exits)) {
     first->getParent()->splitBasicBlock(first, "left");
@@ -162,7 +166,7 @@ bool SplitAtRegionExits(llvm::Function& function) {
 }
 
 bool CompleteTokens(llvm::Function& function, Anchors anchors) {
-  if (anchors == Anchors::kKeep && llvm::none_of(llvm::instructions(function), LacksToken))
+  if (anchors == Anchors::kKeep && llvm::none_of(InstructionsOf(function), LacksToken))
     return false;
   bool changed = !function.isConvergent();
   function.setConvergent();

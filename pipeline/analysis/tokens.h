@@ -17,6 +17,8 @@ bool NeedsToken(const llvm::Instruction& instruction);
 
 // Replaces each loop token that heads no loop by its parent, as after `do { } while (false)`.
 bool RetireLoopTokens(const FlowGraph& graph);
+bool RetireLoopTokens(llvm::Function& function,
+                      llvm::function_ref<bool(const llvm::BasicBlock&)> keeps_token);
 
 // Splits each block that starts in a loop's region and goes on to use a token from outside it, so
 // that a block is wholly in one region.

@@ -67,7 +67,7 @@ ListedGraph GraphOf(llvm::Function& function, const LineRecorder& recorder,
     listed.successors = flow.successors(node).vec();
     if (const std::optional<MergeMarker> marker = MergeMarkerOf(block)) {
       listed.merge = flow.node(marker->merge);
-      listed.continue_target = flow.node(marker->continue_target);
+      if (marker->continue_target) listed.continue_target = flow.node(marker->continue_target);
     }
     listed.heads_region = node != 0 && regions.IsHeader(node);
     const Node region = listed.heads_region ? regions.parent(node) : regions.region(node);

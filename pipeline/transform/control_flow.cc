@@ -8,7 +8,9 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "pipeline/analysis/tokens.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/walk.h"
 
 namespace weft {
 namespace {
@@ -33,12 +35,20 @@ llvm::Value* FirstToken(Range&& instructions) {
   return nullptr;
 }
 
-bool RemoveOthers(llvm::Function& function, llvm::ArrayRef<llvm::BasicBlock*> reachable) {
-  llvm::BitVector kept(function.getMaxBlockNumber());
-  for (const llvm::BasicBlock* block : reachable) kept.set(block->getNumber());
+std::vector<llvm::BasicBlock*> ReversePostOrder(const BlockSearch& search) {
+  std::vector<llvm::BasicBlock*> order;
+  order.reserve(search.postorder().size());
+  for (const unsigned number : llvm::reverse(search.postorder())) {
+    order.push_back(search[number].block);
+  }
+  return order;
+}
+
+bool RemoveUnreached(const BlockSearch& search) {
+  if (search.all().size() == search.postorder().size()) return false;
   llvm::SmallVector<llvm::BasicBlock*> dead;
-  for (llvm::BasicBlock& block : function) {
-    if (!kept[block.getNumber()]) dead.push_back(&block);
+  for (llvm::BasicBlock* block : search.all()) {
+    if (search[block->getNumber()].found_from < 0) dead.push_back(block);
   }
   for (llvm::BasicBlock* block : dead) KeepOnlyEdge(*block, nullptr);
   for (llvm::BasicBlock* block : dead) block->dropAllReferences();
@@ -49,29 +59,20 @@ bool RemoveOthers(llvm::Function& function, llvm::ArrayRef<llvm::BasicBlock*> re
     }
     block->eraseFromParent();
   }
-  return !dead.empty();
+  return true;
 }
 
-bool RemoveStaleLoopTokens(llvm::Function& function, llvm::ArrayRef<llvm::BasicBlock*> order) {
+bool RemoveStaleLoopTokens(llvm::Function& function, const BlockSearch& search) {
   llvm::BitVector seen(function.getMaxBlockNumber());
-  bool changed = false;
-  for (llvm::BasicBlock* block : order) {
-    const bool heads_cycle = llvm::any_of(llvm::predecessors(block), [&](llvm::BasicBlock* from) {
-      return !seen[from->getNumber()];
-    });
-    seen.set(block->getNumber());
-    if (heads_cycle) continue;
-    for (llvm::Instruction& instruction : *block) {
-      if (TokenOf(instruction) == nullptr) continue;
-      if (IsLoopToken(&instruction)) {
-        instruction.replaceAllUsesWith(ConvergenceToken(llvm::cast<llvm::CallInst>(instruction)));
-        instruction.eraseFromParent();
-        changed = true;
-      }
-      break;
+  llvm::BitVector heads_cycle(function.getMaxBlockNumber());
+  for (const unsigned number : llvm::reverse(search.postorder())) {
+    seen.set(number);
+    for (const unsigned to : search.successors(number)) {
+      if (seen[to]) heads_cycle.set(to);
     }
   }
-  return changed;
+  return RetireLoopTokens(
+      function, [&](const llvm::BasicBlock& block) { return heads_cycle.test(block.getNumber()); });
 }
 
 // The block that `block` jumps to, if nothing else does.
@@ -111,28 +112,13 @@ bool MergeChain(llvm::BasicBlock& block, llvm::BitVector& absorbed) {
 }  // namespace
 
 std::vector<llvm::BasicBlock*> ReversePostOrder(llvm::Function& function) {
-  std::vector<llvm::BasicBlock*> order;
-  llvm::BitVector seen(function.getMaxBlockNumber());
-  // Each block with the number of successors that are left. The last is taken first, so that the
-  // result follows the source.
-  llvm::SmallVector<std::pair<llvm::BasicBlock*, unsigned>, 32> stack;
-  const auto enter = [&](llvm::BasicBlock* block) {
-    if (seen[block->getNumber()]) return;
-    seen.set(block->getNumber());
-    stack.emplace_back(block, block->getTerminator()->getNumSuccessors());
-  };
-  enter(&function.getEntryBlock());
-  while (!stack.empty()) {
-    auto& [block, left] = stack.back();
-    if (left > 0) {
-      enter(block->getTerminator()->getSuccessor(--left));
-    } else {
-      order.push_back(block);
-      stack.pop_back();
-    }
-  }
-  std::reverse(order.begin(), order.end());
-  return order;
+  return ReversePostOrder(BlockSearch(function));
+}
+
+std::vector<llvm::BasicBlock*> KeepReachableBlocks(llvm::Function& function, bool& changed) {
+  const BlockSearch search(function);
+  changed |= RemoveUnreached(search);
+  return ReversePostOrder(search);
 }
 
 void KeepOnlyEdge(llvm::BasicBlock& block, llvm::BasicBlock* target) {
@@ -155,21 +141,24 @@ void KeepOnlyEdge(llvm::BasicBlock& block, llvm::BasicBlock* target) {
 
 bool RemoveUnreachableBlocks(llvm::Function& function) {
   if (&function.front() == &function.back()) return false;
-  return RemoveOthers(function, ReversePostOrder(function));
+  return RemoveUnreached(BlockSearch(function));
 }
 
-bool TidyBlocks(llvm::Function& function) {
-  if (&function.front() == &function.back()) return false;
-  const std::vector<llvm::BasicBlock*> order = ReversePostOrder(function);
-  bool changed = RemoveOthers(function, order);
-  changed |= RemoveStaleLoopTokens(function, order);
+bool TidyBlocks(llvm::Function& function, std::vector<llvm::BasicBlock*>* order) {
+  if (&function.front() == &function.back()) {
+    if (order != nullptr) *order = {&function.front()};
+    return false;
+  }
+  const BlockSearch search(function);
+  bool changed = RemoveUnreached(search);
+  changed |= RemoveStaleLoopTokens(function, search);
   // From the head of each chain on, so that every instruction moves once.
-  std::vector<std::pair<unsigned, llvm::BasicBlock*>> numbered;
-  numbered.reserve(order.size());
-  for (llvm::BasicBlock* block : order) numbered.emplace_back(block->getNumber(), block);
   llvm::BitVector absorbed(function.getMaxBlockNumber());
-  for (const auto& [number, block] : numbered) {
-    if (!absorbed[number]) changed |= MergeChain(*block, absorbed);
+  if (order != nullptr) order->clear();
+  for (const unsigned number : llvm::reverse(search.postorder())) {
+    if (absorbed[number]) continue;
+    if (search[number].edges == 1) changed |= MergeChain(*search[number].block, absorbed);
+    if (order != nullptr) order->push_back(search[number].block);
   }
   return changed;
 }

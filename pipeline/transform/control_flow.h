@@ -19,10 +19,13 @@ std::vector<llvm::BasicBlock*> ReversePostOrder(llvm::Function& function);
 void KeepOnlyEdge(llvm::BasicBlock& block, llvm::BasicBlock* target);
 
 bool RemoveUnreachableBlocks(llvm::Function& function);
+// The same, and gives the reverse postorder of what is left.
+std::vector<llvm::BasicBlock*> KeepReachableBlocks(llvm::Function& function, bool& changed);
 
 // Removes unreachable blocks, replaces the token of what is no longer a loop by its parent, and
-// joins each block to its only predecessor unless that leaves a loop's convergence region.
-bool TidyBlocks(llvm::Function& function);
+// joins each block to its only predecessor unless that leaves a loop's convergence region. Sets
+// `order`, if given, to a reverse postorder of the result.
+bool TidyBlocks(llvm::Function& function, std::vector<llvm::BasicBlock*>* order = nullptr);
 
 }  // namespace weft
 

@@ -9,10 +9,9 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/Constants.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "pipeline/ir/declaration.h"
+#include "pipeline/ir/walk.h"
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/simplify.h"
 #include "pipeline/transform/variable.h"
@@ -73,7 +72,7 @@ llvm::Value* Rebase(llvm::Value* address, llvm::AllocaInst* local, llvm::Instruc
 void Localize(llvm::Function& function, const llvm::SmallPtrSetImpl<llvm::Value*>& statics) {
   llvm::SmallDenseMap<llvm::Value*, llvm::AllocaInst*> locals;
   llvm::IRBuilder<> builder(function.getContext());
-  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+  for (llvm::Instruction& instruction : InstructionsOf(function)) {
     for (llvm::Use& operand : instruction.operands()) {
       if (!llvm::isa<llvm::GlobalVariable, llvm::ConstantExpr>(operand)) continue;
       llvm::Value* root = RootOf(operand);
@@ -103,10 +102,7 @@ void Localize(llvm::Function& function, const llvm::SmallPtrSetImpl<llvm::Value*
 bool PromoteVariables(llvm::Function& function) {
   if (LocalsOf(function).empty()) return false;
   bool changed = RemoveUnreachableBlocks(function);
-  std::optional<llvm::DominatorTree> tree;
-  const auto dominators = [&]() -> const llvm::DominatorTree& {
-    return tree ? *tree : tree.emplace(function);
-  };
+  const FlowGraph graph(function);
 
   Locals locals = LocalsOf(function);
   std::vector<Variable> promotable;
@@ -121,11 +117,11 @@ bool PromoteVariables(llvm::Function& function) {
       EraseVariable(variable);
       changed = true;
     } else {
-      changed |= ReadInPlace(variable, dominators) || SplitVariable(variable, locals);
+      changed |= ReadInPlace(variable, graph) || SplitVariable(variable, locals);
     }
   }
   if (promotable.empty()) return changed;
-  PromoteToValues(promotable, dominators());
+  PromoteToValues(promotable, graph);
   return true;
 }
 

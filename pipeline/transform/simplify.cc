@@ -14,6 +14,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/walk.h"
 #include "pipeline/transform/access_path.h"
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/fold_instruction.h"
@@ -106,7 +107,8 @@ class Walk {
 
   void Run() {
     llvm::SmallVector<llvm::BasicBlock*> headers;
-    for (llvm::BasicBlock* block : ReversePostOrder(function_)) {
+    const std::vector<llvm::BasicBlock*> order = KeepReachableBlocks(function_, changed_);
+    for (llvm::BasicBlock* block : Forwards(order)) {
       bool heads_cycle = false;
       const Reach reach = ReachOf(*block, heads_cycle);
       reach_[block->getNumber()] = reach;
@@ -279,14 +281,14 @@ class Walk {
   bool again_ = false;
 };
 
+using Blocks = llvm::ArrayRef<llvm::BasicBlock*>;
 using Instructions = llvm::SmallVector<llvm::Instruction*, 32>;
 
 // Erases unused instructions, the last first, and lists those that stay and are `suspect`.
-bool EraseUnused(llvm::Function& function, llvm::function_ref<bool(llvm::Instruction&)> suspect,
+bool EraseUnused(Blocks order, llvm::function_ref<bool(llvm::Instruction&)> suspect,
                  Instructions& suspects) {
   bool changed = false;
-  const std::vector<llvm::BasicBlock*> order = ReversePostOrder(function);
-  for (llvm::BasicBlock* block : llvm::reverse(order)) {
+  for (llvm::BasicBlock* block : Backwards(order)) {
     for (llvm::Instruction& instruction : llvm::make_early_inc_range(llvm::reverse(*block))) {
       if (instruction.use_empty()) {
         if (HasEffect(instruction)) continue;
@@ -324,11 +326,11 @@ bool EraseCycles(const Instructions& suspects) {
   return !dead.empty();
 }
 
-bool RemoveUnused(llvm::Function& function, llvm::function_ref<bool(llvm::Instruction&)> suspect) {
+bool RemoveUnused(Blocks order, llvm::function_ref<bool(llvm::Instruction&)> suspect) {
   Instructions suspects;
-  const bool changed = EraseUnused(function, suspect, suspects);
+  const bool changed = EraseUnused(order, suspect, suspects);
   if (!EraseCycles(suspects)) return changed;
-  EraseUnused(function, [](llvm::Instruction&) { return false; }, suspects);
+  EraseUnused(order, [](llvm::Instruction&) { return false; }, suspects);
   return true;
 }
 
@@ -342,22 +344,22 @@ bool HasEffect(const llvm::Instruction& instruction) {
 }
 
 bool RemoveUnusedValues(llvm::Function& function) {
-  return RemoveUnused(function, [](llvm::Instruction&) { return true; });
+  return RemoveUnused(ReversePostOrder(function), [](llvm::Instruction&) { return true; });
 }
 
 bool Simplify(llvm::Function& function, FloatRules rules) {
   bool changed = false;
   for (bool again = true; again;) {
-    changed |= RemoveUnreachableBlocks(function);
     Walk walk(function, rules);
     walk.Run();
     changed |= walk.changed();
     again = walk.again();
   }
-  changed |= TidyBlocks(function);
+  std::vector<llvm::BasicBlock*> order;
+  changed |= TidyBlocks(function, &order);
   // Tracing members leaves cycles of aggregates behind. Others are rare, and costly to look for.
   changed |= RemoveUnused(
-      function, [](llvm::Instruction& value) { return value.getType()->isAggregateType(); });
+      order, [](llvm::Instruction& value) { return value.getType()->isAggregateType(); });
   return changed;
 }
 

@@ -13,6 +13,7 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/IRBuilder.h"
+#include "pipeline/ir/walk.h"
 #include "pipeline/transform/variable.h"
 
 namespace weft {
@@ -44,12 +45,11 @@ llvm::Value* LastIndex(llvm::Value* address) {
 
 class Promoter {
  public:
-  Promoter(llvm::ArrayRef<Variable> variables, const llvm::DominatorTree& dominators)
+  Promoter(llvm::ArrayRef<Variable> variables, const FlowGraph& graph)
       : variables_(variables),
-        dominators_(dominators),
-        function_(*dominators.getRoot()->getParent()),
-        builder_(function_.getContext()),
-        joins_at_(function_.getMaxBlockNumber()) {}
+        graph_(graph),
+        builder_(graph.block(0)->getContext()),
+        joins_at_(graph.size()) {}
 
   void Run() {
     for (const auto [number, variable] : llvm::enumerate(variables_)) {
@@ -84,16 +84,15 @@ class Promoter {
   }
 
   void FindFrontiers() {
-    frontiers_.resize(function_.getMaxBlockNumber());
-    has_join_.assign(function_.getMaxBlockNumber(), ~0U);
-    for (llvm::BasicBlock& block : function_) {
-      if (!block.hasNPredecessorsOrMore(2)) continue;
-      const llvm::DomTreeNode* stop = dominators_.getNode(&block)->getIDom();
-      for (llvm::BasicBlock* from : llvm::predecessors(&block)) {
-        for (auto* node = dominators_.getNode(from); node != stop; node = node->getIDom()) {
-          auto& frontier = frontiers_[node->getBlock()->getNumber()];
-          if (!frontier.empty() && frontier.back() == &block) break;
-          frontier.push_back(&block);
+    frontiers_.resize(graph_.size());
+    has_join_.assign(graph_.size(), ~0U);
+    for (Node join = 1; join < graph_.size(); ++join) {
+      const Node stop = graph_.immediate_dominator(join);
+      for (const Node from : graph_.predecessors(join)) {
+        for (Node node = from; node != stop; node = graph_.immediate_dominator(node)) {
+          auto& frontier = frontiers_[node];
+          if (!frontier.empty() && frontier.back() == join) break;
+          frontier.push_back(join);
         }
       }
     }
@@ -101,47 +100,46 @@ class Promoter {
 
   void PlaceJoins(unsigned variable) {
     if (frontiers_.empty()) FindFrontiers();
-    llvm::SmallVector<llvm::BasicBlock*, 16> defining;
+    llvm::SmallVector<Node, 16> defining;
     for (const Access& access : variables_[variable].accesses) {
       if (llvm::isa<llvm::StoreInst>(access.instruction())) {
-        defining.push_back(access.instruction()->getParent());
+        defining.push_back(graph_.node(access.instruction()->getParent()));
       }
     }
     while (!defining.empty()) {
-      for (llvm::BasicBlock* block : frontiers_[defining.pop_back_val()->getNumber()]) {
-        if (std::exchange(has_join_[block->getNumber()], variable) == variable) continue;
-        joins_at_[block->getNumber()].push_back(&joins_.emplace_back(Join{variable, block}));
-        defining.push_back(block);
+      for (const Node node : frontiers_[defining.pop_back_val()]) {
+        if (std::exchange(has_join_[node], variable) == variable) continue;
+        joins_at_[node].push_back(&joins_.emplace_back(Join{variable, graph_.block(node)}));
+        defining.push_back(node);
       }
     }
   }
 
   void RenameAll() {
-    // Each block with the length of the undo list at the end of its dominator.
-    llvm::SmallVector<std::pair<const llvm::DomTreeNode*, size_t>, 32> stack = {
-        {dominators_.getRootNode(), 0}};
-    while (!stack.empty()) {
-      const auto [node, kept] = stack.pop_back_val();
-      while (undo_.size() > kept) {
+    const llvm::ArrayRef<Node> preorder = graph_.dominated(0);
+    std::vector<size_t> kept(graph_.size());  // the length of the undo list at the end of each
+    for (Node i = 0; i < graph_.size(); ++i) {
+      const Node node = preorder[i];
+      PrefetchAhead(i, 1, graph_.size(), [&](int at) { return graph_.block(preorder[at]); });
+      while (node != 0 && undo_.size() > kept[graph_.immediate_dominator(node)]) {
         const auto [variable, definition] = undo_.pop_back_val();
         current_[variable] = definition;
       }
-      Rename(*node->getBlock());
-      for (const llvm::DomTreeNode* child : node->children()) {
-        stack.emplace_back(child, undo_.size());
-      }
+      Rename(node);
+      kept[node] = undo_.size();
     }
   }
 
-  void Rename(llvm::BasicBlock& block) {
-    for (Join* join : joins_at_[block.getNumber()]) Define(join->variable, join);
+  void Rename(Node node) {
+    llvm::BasicBlock& block = *graph_.block(node);
+    for (Join* join : joins_at_[node]) Define(join->variable, join);
     for (llvm::Instruction& instruction : block) {
       if (!llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) continue;
       const auto found = accesses_.find(&instruction);
       if (found != accesses_.end()) Rewrite(found->second.first, *found->second.second);
     }
     for (llvm::BasicBlock* successor : llvm::successors(&block)) {
-      for (Join* join : joins_at_[successor->getNumber()]) {
+      for (Join* join : joins_at_[graph_.node(successor)]) {
         join->incoming.emplace_back(&block, current_[join->variable]);
       }
     }
@@ -224,13 +222,12 @@ class Promoter {
   }
 
   llvm::ArrayRef<Variable> variables_;
-  const llvm::DominatorTree& dominators_;
-  llvm::Function& function_;
+  const FlowGraph& graph_;
   llvm::IRBuilder<> builder_;
   llvm::DenseMap<llvm::Instruction*, std::pair<unsigned, const Access*>> accesses_;
 
-  // By block number.
-  std::vector<llvm::SmallVector<llvm::BasicBlock*, 2>> frontiers_;
+  // By node.
+  std::vector<llvm::SmallVector<Node, 2>> frontiers_;
   std::vector<unsigned> has_join_;  // for which variable
   std::vector<llvm::SmallVector<Join*, 2>> joins_at_;
 
@@ -243,8 +240,8 @@ class Promoter {
 
 }  // namespace
 
-void PromoteToValues(llvm::ArrayRef<Variable> variables, const llvm::DominatorTree& dominators) {
-  if (!variables.empty()) Promoter(variables, dominators).Run();
+void PromoteToValues(llvm::ArrayRef<Variable> variables, const FlowGraph& graph) {
+  if (!variables.empty()) Promoter(variables, graph).Run();
 }
 
 }  // namespace weft

@@ -139,7 +139,7 @@ llvm::GlobalVariable* TableOf(llvm::Constant* contents, llvm::Module& module) {
 
 // Where the value that `store` writes can be read for as long as the variable can, or null.
 llvm::Value* LastingSource(const Variable& variable, llvm::StoreInst& store,
-                           llvm::function_ref<const llvm::DominatorTree&()> dominators) {
+                           const FlowGraph& graph) {
   llvm::Value* value = store.getValueOperand();
   if (auto* contents = llvm::dyn_cast<llvm::Constant>(value)) {
     // A kernel has no private globals.
@@ -152,7 +152,9 @@ llvm::Value* LastingSource(const Variable& variable, llvm::StoreInst& store,
     return nullptr;
   }
   const bool written_first = llvm::all_of(variable.accesses, [&](const Access& access) {
-    return access.instruction() == &store || dominators().dominates(&store, access.instruction());
+    const llvm::Instruction* other = access.instruction();
+    if (other->getParent() == store.getParent()) return other == &store || store.comesBefore(other);
+    return graph.Dominates(graph.node(store.getParent()), graph.node(other->getParent()));
   });
   return written_first ? load->getPointerOperand() : nullptr;
 }
@@ -237,11 +239,10 @@ bool SplitVariable(const Variable& variable, llvm::SmallVectorImpl<llvm::AllocaI
   return true;
 }
 
-bool ReadInPlace(const Variable& variable,
-                 llvm::function_ref<const llvm::DominatorTree&()> dominators) {
+bool ReadInPlace(const Variable& variable, const FlowGraph& graph) {
   if (variable.escapes || variable.addressed) return false;
   llvm::StoreInst* store = SoleStore(variable);
-  llvm::Value* source = store != nullptr ? LastingSource(variable, *store, dominators) : nullptr;
+  llvm::Value* source = store != nullptr ? LastingSource(variable, *store, graph) : nullptr;
   if (source == nullptr) return false;
   for (const Access& access : variable.accesses) {
     if (access.instruction() != store) Redirect(access, source, variable.type(), access.indices);

@@ -6,8 +6,8 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 #include "llvm/ADT/SmallVector.h"
-#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
+#include "pipeline/analysis/flow_graph.h"
 #include "pipeline/transform/access_path.h"
 
 namespace weft {
@@ -46,11 +46,10 @@ bool SplitVariable(const Variable& variable, llvm::SmallVectorImpl<llvm::AllocaI
 
 // Replaces variables that neither escape nor are addressed or indexed by SSA values. Every block
 // must be reachable.
-void PromoteToValues(llvm::ArrayRef<Variable> variables, const llvm::DominatorTree& dominators);
+void PromoteToValues(llvm::ArrayRef<Variable> variables, const FlowGraph& graph);
 
 // If the variable is only ever a copy of a constant or of read-only memory, reads that instead.
-bool ReadInPlace(const Variable& variable,
-                 llvm::function_ref<const llvm::DominatorTree&()> dominators);
+bool ReadInPlace(const Variable& variable, const FlowGraph& graph);
 
 // For a debugger, the part of the declared variable that a member of `storage` holds; or null.
 llvm::DIExpression* FragmentOf(const llvm::DbgVariableRecord& declared,

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 
@@ -17,30 +16,9 @@
 #ifdef LLVM_ON_UNIX
 #include <sys/resource.h>
 #endif
-#ifdef __GLIBC__
-#include <malloc.h>
-#include <sys/mman.h>
-#endif
 
 namespace weft {
 namespace {
-
-// A short compilation spends much of its time on page faults, and one huge page replaces 512 of
-// them. So this takes a large block, marks it, and gives back all from the first huge page on.
-void PutHeapOnHugePages() {
-#ifdef __GLIBC__
-  constexpr size_t kHugePage = 2 << 20;
-  constexpr size_t kBlock = 30 << 20;
-  // Keep big blocks in the heap, and keep the heap's pages once they are there.
-  mallopt(M_MMAP_THRESHOLD, kBlock + kHugePage);
-  mallopt(M_TRIM_THRESHOLD, 8 * kBlock);
-  char* const block = static_cast<char*>(std::malloc(kBlock));
-  if (block == nullptr) return;
-  const size_t filler = kHugePage - reinterpret_cast<uintptr_t>(block) % kHugePage;
-  madvise(block + filler, kBlock - kHugePage, MADV_HUGEPAGE);
-  [[maybe_unused]] void* volatile kept = std::realloc(block, filler);
-#endif
-}
 
 // `bazel run` starts a program among its runfiles, but the user's paths start where the user
 // stands. A script that Bazel ran passes the variable on too, and may have chosen its own folder.
@@ -58,7 +36,6 @@ void LeaveRunfiles() {
 }  // namespace
 
 void SetUpProcess() {
-  PutHeapOnHugePages();
   LeaveRunfiles();
 #ifdef LLVM_ON_UNIX
   // Cheaper than moving to a new thread, which would also get a slower heap.

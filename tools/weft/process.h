@@ -7,7 +7,7 @@
 
 namespace weft {
 
-// Prepares the heap, lets the main thread's stack grow to kStackSize, and turns the signals that a
+// Lets the main thread's stack grow to kStackSize, and turns the signals that a
 // failed write would raise into errors.
 void SetUpProcess();
 
