@@ -166,7 +166,9 @@ std::string NameStrayCharacter(StringRef message, StringRef text) {
   }
   while (line-- > 1) text = text.split('\n').second;
   const std::string stray = DescribeStrayCharacter(text.substr(text.find(static_cast<char>(byte))));
-  return stray.empty() ? message.str() : (start + " near a " + stray).str();
+  return stray.empty()
+             ? message.str()
+             : (start + (stray.starts_with('e') ? " near an " : " near a ") + stray).str();
 }
 
 }  // namespace
@@ -184,6 +186,8 @@ int Interpreter::Compile(lua_State* state, StringRef path, std::string bytes) {
   std::string text = DecodeSourceText(std::move(bytes));
   scripts_.push_back({path.str(), text});
   if (text.starts_with("#")) text.insert(0, "--");
+  // Lua would take any text that starts with an escape character for a binary chunk.
+  if (text.starts_with('\x1B') && !text.starts_with(LUA_SIGNATURE)) text.insert(0, " ");
   const int status =
       luaL_loadbufferx(state, text.data(), text.size(), ("@" + path).str().c_str(), "t");
   if (status != LUA_OK) {

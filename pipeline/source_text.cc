@@ -114,6 +114,7 @@ std::string DecodeSourceText(std::string bytes) {
 
 std::string DescribeStrayCharacter(std::string_view text) {
   const llvm::UTF8* start = llvm::StringRef(text).bytes_begin();
+  if (text.starts_with('\x1B')) return "escape character, as in a terminal's colour codes (U+001B)";
   if (text.empty() || *start < 0x80) return "";
   const uint8_t byte = *start;
   llvm::UTF32 point = 0;

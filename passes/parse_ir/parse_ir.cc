@@ -23,6 +23,9 @@ void FitDataLayout(llvm::Module& module, const llvm::Triple& triple) {
 
 Outcome Run(Unit& unit, const PassArguments&) {
   const SourceFile& input = unit.files.front();
+  if (llvm::StringRef(input.text).trim().empty()) {
+    return unit.Error({input.path, 1, 1}, "the file is empty");
+  }
   if (ReadIr(unit, input.path, input.text) == Outcome::kFailed) return Outcome::kFailed;
   unit.ir->setTargetTriple(unit.triple);
   FitDataLayout(*unit.ir, unit.triple);

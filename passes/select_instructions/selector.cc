@@ -33,7 +33,9 @@ llvm::DenseSet<const llvm::Value*> FindNonUniformValues(const llvm::Module& modu
         if (use.getOperandNo() == 0 && !llvm::isa<llvm::CallInst>(variable)) mark(variable);
         continue;
       }
-      if (const auto* call = llvm::dyn_cast<llvm::CallInst>(use.getUser())) {
+      if (const auto* exit = llvm::dyn_cast<llvm::ReturnInst>(use.getUser())) {
+        for (const llvm::User* call : exit->getFunction()->users()) mark(call);
+      } else if (const auto* call = llvm::dyn_cast<llvm::CallInst>(use.getUser())) {
         const llvm::Function* callee = call->getCalledFunction();
         if (callee != nullptr && !callee->isDeclaration() &&
             use.getOperandNo() < callee->arg_size()) {

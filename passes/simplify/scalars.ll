@@ -112,3 +112,14 @@ define float @uninitialized() {
   %r = fadd float undef, 1.0
   ret float %r
 }
+
+; Every use of a frozen value sees the same.
+; CHECK-LABEL: @frozen(
+; CHECK-NEXT: store i32 0
+; CHECK-NEXT: ret <2 x i32> <i32 0, i32 7>
+define <2 x i32> @frozen(ptr %p) {
+  %one = freeze i32 poison
+  store i32 %one, ptr %p
+  %two = freeze <2 x i32> <i32 undef, i32 7>
+  ret <2 x i32> %two
+}

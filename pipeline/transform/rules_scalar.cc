@@ -258,6 +258,16 @@ Value* SimplifySelect(llvm::SelectInst& select, llvm::IRBuilderBase& builder) {
   return nullptr;
 }
 
+// SPIR-V has no poison, but each use of an undefined value may see another.
+Value* SimplifyFreeze(Instruction& freeze) {
+  auto* constant = llvm::dyn_cast<Constant>(freeze.getOperand(0));
+  if (constant == nullptr) return freeze.getOperand(0);
+  llvm::Type* type = constant->getType();
+  return Constant::replaceUndefsWith(
+      constant,
+      Constant::getNullValue(llvm::isa<llvm::UndefValue>(constant) ? type : type->getScalarType()));
+}
+
 bool AllNormal(Constant* number) { return number != nullptr && number->isNormalFP(); }
 
 Value* SimplifyProduct(BinaryOperator& product, llvm::IRBuilderBase& builder,
@@ -310,7 +320,7 @@ Value* SimplifyExact(Instruction& instruction, llvm::IRBuilderBase& builder) {
   if (auto* select = llvm::dyn_cast<llvm::SelectInst>(&instruction)) {
     return SimplifySelect(*select, builder);
   }
-  return llvm::isa<llvm::FreezeInst>(instruction) ? instruction.getOperand(0) : nullptr;
+  return llvm::isa<llvm::FreezeInst>(instruction) ? SimplifyFreeze(instruction) : nullptr;
 }
 
 Value* SimplifyFloat(Instruction& instruction, llvm::IRBuilderBase& builder,

@@ -52,6 +52,24 @@ def statements(count: int) -> str:
     return function(calls, "".join(generator.functions))
 
 
+def functions(count: int) -> str:
+    """Each is called once."""
+    bodies = each(count, lambda k: f"static uint g{k}(uint x, uint h) {{ return h * {k} + x; }}")
+    return function(each(count, lambda k: f"h = g{k}(x, h);"), bodies)
+
+
+def table(count: int) -> str:
+    numbers = ", ".join(str(k * k % 65521) for k in range(count))
+    return function("h += kTable[x];", f"static const uint kTable[] = {{{numbers}}};")
+
+
+def textures(count: int) -> str:
+    """Ten of them for each trip of the outer loop."""
+    declaration = f"Buffer<uint> Tables[{count}][10];"
+    loops = f"[unroll] for (uint i = 0; i < {count}; ++i) [unroll] for (uint j = 0; j < 10; ++j)"
+    return function(f"{loops} h = h * 31 + Tables[i][j][h];", declaration)
+
+
 def ladder(count: int) -> str:
     """Each block leads to the next two, so all are joins that the entry dominates."""
     blocks = [graphs.HEAD, "define i32 @f(i32 %h0) {", "b0: br label %b1"]
@@ -93,6 +111,13 @@ PROGRAMS: dict[str, tuple[int, Callable[[int], str]]] = {
         200,
         lambda n: inlined(each(n, lambda k: in_loop(f"if ({test(k)}) return h; {MIX}"))),
     ),
+    "terms of a sum": (
+        5000,
+        lambda n: function(f"h += {' + '.join(f'(x ^ {k})' for k in range(n))};"),
+    ),
+    "functions": (1000, functions),
+    "elements of a constant array": (6000, table),
+    "unrolled over resources": (20, textures),
     "unrolled trips": (
         100,
         lambda n: function(

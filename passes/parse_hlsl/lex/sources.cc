@@ -11,6 +11,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "passes/parse_hlsl/lex/number.h"
 #include "passes/parse_hlsl/lex/preprocessor_run.h"
+#include "pipeline/source_text.h"
 
 namespace weft::hlsl {
 namespace {
@@ -127,6 +128,7 @@ class Tokenizer {
   static std::string DescribeStray(llvm::StringRef text) {
     if (text.starts_with("\"") || text.starts_with("'")) return "end of line inside quotes";
     if (llvm::all_of(text, llvm::isPrint)) return "'" + text.str() + "'";
+    if (std::string known = DescribeStrayCharacter(text); !known.empty()) return known;
     return llvm::formatv("byte {0:X2}", static_cast<uint8_t>(text.front()));
   }
 
