@@ -23,6 +23,8 @@
 
 namespace weft {
 
+class Memo;
+
 // A file that was read. Its text is UTF-8 with "\n" line ends, however it was saved.
 struct SourceFile {
   std::string path;
@@ -50,6 +52,7 @@ struct Unit {
 
   std::vector<SourceFile> files;  // the input first, then what it included
   FileReader read_file;           // for includes; the disk if empty
+  Memo* memo = nullptr;           // shared with the other units of a batch
 
   std::unique_ptr<llvm::LLVMContext> context;  // from Form::kIr on
   std::unique_ptr<llvm::Module> ir;            // in Form::kIr

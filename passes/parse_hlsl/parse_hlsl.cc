@@ -33,7 +33,7 @@ Outcome Run(Unit& unit, const PassArguments&) {
   module->setTargetTriple(unit.triple);
   {
     hlsl::Generator generator(program, *module);
-    hlsl::Parser(program, generator, std::move(tokens)).ParseProgram();
+    hlsl::Parser(program, generator, std::move(tokens), unit.memo).ParseProgram();
     if (!unit.HasErrors()) hlsl::FindEntryPoints(program, unit);
     if (!unit.HasErrors()) generator.GenerateModule();
   }

@@ -1,5 +1,7 @@
 // A job is answered in the cheapest way that applies: from the cache, from a relative that
-// preprocesses to the same text, or by compiling it. Relatives differ only in their macros.
+// preprocesses to the same text, or by compiling it. Relatives differ only in their macros. Jobs
+// that are compiled share the files that they read, and a memo in which the parser notes what it
+// need not check again.
 
 #include "tools/batch/batch.h"
 
@@ -20,6 +22,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/thread.h"
 #include "pipeline/load.h"
+#include "pipeline/memo.h"
 #include "tools/batch/reporter.h"
 #include "tools/batch/sources.h"
 #include "tools/weft/compile.h"
@@ -171,6 +174,7 @@ class Runner {
     run.catch_faults = true;
     if (!run.pipeline.empty()) run.pipeline_text = sources_.Get(run.pipeline).bytes.value_or("");
     Unit unit = Load(task);
+    if (jobs_.size() > 1 && !IsWatched(run) && run.stop_after.empty()) unit.memo = &memo_;
     return CompileUnit(unit, command_line);
   }
 
@@ -216,6 +220,7 @@ class Runner {
   const Cache* const cache_;
   Reporter reporter_;
   Sources sources_;
+  Memo memo_;
   std::atomic<size_t> next_ = 0;
   std::atomic<bool> warned_of_cache_ = false;
   std::vector<Family*> family_of_;

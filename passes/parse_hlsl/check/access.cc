@@ -225,7 +225,9 @@ Expr* Checker::HeapElement(const Heap& heap, Expr* index, Position at) {
 
 void Checker::MarkAddressed(Expr* target) {
   const Expr* root = RootOf(target);
-  if (root->Is(Kind::kVariable) && !root->variable->is_const) root->variable->is_written = true;
+  if (!root->Is(Kind::kVariable) || root->variable->is_const) return;
+  const bool was_written = std::exchange(root->variable->is_written, true);
+  if (!was_written && root->variable->storage > Storage::kParameter) ++program_.written_globals;
 }
 
 bool Checker::MarkWritten(Expr* target, llvm::StringRef action) {

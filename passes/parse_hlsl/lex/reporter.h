@@ -38,6 +38,7 @@ class Reporter {
 
   bool has_stopped() const { return has_stopped_; }
   unsigned error_count() const { return error_count_; }
+  size_t message_count() const { return unit_.diagnostics.size(); }
 
  private:
   void AddContext(Position at);

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <utility>
 
+#include "llvm/Support/xxhash.h"
+
 namespace weft::hlsl {
 namespace {
 
@@ -78,9 +80,9 @@ NameTable::NameTable() : names_(512) {
 }
 
 Name& NameTable::Intern(llvm::StringRef text) {
-  auto& entry = *names_.try_emplace(text).first;
-  entry.second.text = entry.first();
-  return entry.second;
+  const auto [entry, is_new] = names_.try_emplace(text);
+  if (is_new) entry->second = {entry->first(), llvm::xxh3_64bits(text)};
+  return entry->second;
 }
 
 llvm::StringRef Spelling(Tok kind) { return kSpellings[static_cast<size_t>(kind)]; }

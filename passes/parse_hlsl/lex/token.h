@@ -46,6 +46,7 @@ enum class Qualifier : uint8_t {
 // An interned word or literal: equal texts are one Name.
 struct Name {
   llvm::StringRef text;
+  uint64_t digest = 0;  // of the text
   Tok keyword = Tok::kIdentifier;
   Qualifier qualifier = Qualifier::kNone;
 };

@@ -31,6 +31,7 @@ class Cursor {
   // Whether a list that `closer` ends has more in it.
   bool Before(Tok closer) const { return !At(closer) && !At(Tok::kEnd); }
   Position Here() const { return Peek().position; }
+  llvm::ArrayRef<Token> tokens() const { return tokens_; }
 
   const Token& Take() {
     const Token& token = Peek();

@@ -19,18 +19,20 @@ bool DescribesPipeline(llvm::StringRef word) {
 
 }  // namespace
 
-Parser::Parser(Program& program, Generator& generator, std::vector<Token> tokens)
+Parser::Parser(Program& program, Generator& generator, std::vector<Token> tokens, Memo* memo)
     : Cursor(std::move(tokens), program.reporter),
       program_(program),
       types_(program.types),
       symbols_(program),
       checker_(program, symbols_, generator, *this),
+      known_bodies_(memo, program, this->tokens()),
       scope_(symbols_.global_scope()) {}
 
 void Parser::ParseProgram() {
   ParseDeclarations(Tok::kEnd);
   if (globals_block_ != nullptr) Complete(globals_block_->record);
   ParseUsedInstances();
+  if (reporter_.error_count() == 0) known_bodies_.Publish();
 }
 
 void Parser::ParseDeclarations(Tok closer) {

@@ -183,6 +183,39 @@ void Parser::ParseDeferredBody(Function& function) {
 }
 
 void Parser::ParseBody(Function& function) {
+  const TokenIndex start = index_;
+  if (const TokenIndex end = known_bodies_.SkipFrom(start)) {
+    function.body = NewStmt(Stmt::Kind::kBlock, function.position);
+    index_ = end;
+    return;
+  }
+  const size_t effects = CountLastingEffects();
+  CheckBody(function);
+  if (CountLastingEffects() == effects) NoteHarmlessBody(function, start);
+}
+
+// Grows with all that a body can do to the rest of the program.
+size_t Parser::CountLastingEffects() const {
+  return reporter_.message_count() + program_.globals.size() + program_.written_globals +
+         program_.functions.size() + program_.spirv_type_annotations.size() +
+         defined_types_.size() + used_instances_.size() + detours_;
+}
+
+void Parser::NoteHarmlessBody(const Function& function, TokenIndex start) {
+  if (function.is_instance || statement_depth_ > 0 || Find(function.annotations, "shader") ||
+      Find(function.annotations, "export")) {
+    return;
+  }
+  // An operator has no name that its calls would mention.
+  for (TokenIndex at = start;
+       at-- > 0 && tokens()[at].kind != Tok::kRightBrace && tokens()[at].kind != Tok::kSemicolon;) {
+    if (tokens()[at].name == function.name && tokens()[at + 1].kind == Tok::kLeftParen) {
+      return known_bodies_.AddHarmless({at, start, index_});
+    }
+  }
+}
+
+void Parser::CheckBody(Function& function) {
   const llvm::SaveAndRestore current(checker_.function, &function);
   const llvm::SaveAndRestore jumps(jumps_, Jumps());
   const llvm::SaveAndRestore has_return(has_return_, false);

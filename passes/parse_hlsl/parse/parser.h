@@ -18,13 +18,14 @@
 #include "passes/parse_hlsl/check/symbol_table.h"
 #include "passes/parse_hlsl/parse/cursor.h"
 #include "passes/parse_hlsl/parse/deduction.h"
+#include "passes/parse_hlsl/parse/known_bodies.h"
 #include "passes/parse_hlsl/syntax/limits.h"
 
 namespace weft::hlsl {
 
 class Parser final : private Cursor, private Instantiator {
  public:
-  Parser(Program& program, Generator& generator, std::vector<Token> tokens);
+  Parser(Program& program, Generator& generator, std::vector<Token> tokens, Memo* memo);
 
   void ParseProgram();
 
@@ -79,7 +80,9 @@ class Parser final : private Cursor, private Instantiator {
           in_pattern_(parser.in_pattern_, in_pattern),
           in_angles_(parser.in_angles_, false),
           block_(parser.block_, nullptr),
-          function_(parser.checker_.function, nullptr) {}
+          function_(parser.checker_.function, nullptr) {
+      ++parser.detours_;
+    }
 
    private:
     llvm::SaveAndRestore<TokenIndex> index_;
@@ -202,6 +205,9 @@ class Parser final : private Cursor, private Instantiator {
   void Merge(Function& earlier, const Function& later, bool defines);
   void DeferBody(Function& function);
   void ParseBody(Function& function);
+  void CheckBody(Function& function);
+  size_t CountLastingEffects() const;
+  void NoteHarmlessBody(const Function& function, TokenIndex start);
   void ParseDeferredBody(Function& function);
   void WarnOfUnsetResults(const Function& function);
 
@@ -251,6 +257,7 @@ class Parser final : private Cursor, private Instantiator {
   TypeTable& types_;
   SymbolTable symbols_;
   Checker checker_;
+  KnownBodies known_bodies_;
 
   Scope* scope_;
   bool in_pattern_ = false;  // in a template's signature, whose parameters are unknown
@@ -268,6 +275,7 @@ class Parser final : private Cursor, private Instantiator {
   std::deque<Function*> used_instances_;
   std::vector<UserRecord*> record_instances_;
   size_t records_defined_ = 0;  // of those, how many have their outside members
+  size_t detours_ = 0;
   unsigned instance_count_ = 0;
   unsigned statement_depth_ = 0;
   unsigned expression_depth_ = 0;

@@ -75,6 +75,7 @@ struct Program {
   std::vector<Variable*> globals;    // in order, of every storage from kStatic on
   std::vector<Function*> functions;  // those outside structs and templates, in order
   std::vector<Function*> entry_points;
+  size_t written_globals = 0;
   llvm::DenseMap<const Type*, Annotations> spirv_type_annotations;
 };
 
