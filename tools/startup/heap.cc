@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <cstdlib>
 #include <new>
+#include <utility>
 
 #include "llvm/Support/MemAlloc.h"
 
@@ -25,25 +26,41 @@
 namespace {
 
 constexpr size_t kAlignment = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
-constexpr size_t kPools = 32;
-constexpr size_t kChunk = 8 << 10;
+constexpr size_t kSizes = 32;  // in units of kAlignment
+constexpr size_t kChunkBytes = 8 << 10;
 constexpr size_t kHugePage = 2 << 20;
 constexpr size_t kGrowth = 16 * kHugePage;
 
-// Stands before each object: its pool, which is its size in units of kAlignment, or kFromMalloc.
-using Tag = size_t;
-constexpr Tag kFromMalloc = 0;
+struct Pools;
 
-struct Pool {
-  void* freed = nullptr;  // each holds the address of the next
-  char* next = nullptr;
-  char* end = nullptr;
+struct Freed {
+  Freed* next;
 };
 
-[[gnu::tls_model("initial-exec")]] constinit thread_local Pool pools[kPools];
+// Objects of one size. One that empties starts afresh, so a batch's later jobs are as orderly as its
+// first.
+struct Chunk {
+  Pools* owner = nullptr;
+  Chunk* next_roomy = nullptr;
+  Freed* freed = nullptr;
+  uint16_t size = 0;
+  uint16_t used = 0;  // of `bytes`, freed or not
+  uint16_t live = 0;
+  bool is_roomy = false;
+  alignas(kAlignment) char bytes[kChunkBytes];
+};
+
+// A thread's chunks. They outlive it, as its objects may.
+struct Pools {
+  Chunk* roomy[kSizes] = {};
+  std::atomic<Freed*> freed_elsewhere = nullptr;
+};
+
+[[gnu::tls_model("initial-exec")]] constinit thread_local Pools* pools = nullptr;
 constinit std::atomic<char*> advised = nullptr;
 
-Tag& TagOf(void* object) { return static_cast<Tag*>(object)[-1]; }
+// The word before each object; null for a large one, which is malloc's.
+Chunk*& ChunkOf(void* object) { return static_cast<Chunk**>(object)[-1]; }
 
 void AdviseGrowth() {
   char* end = static_cast<char*>(sbrk(0));
@@ -68,41 +85,74 @@ void AdviseGrowth() {
   AdviseGrowth();
 }
 
-// Leaves room for a tag.
-[[gnu::noinline]] char* FromMalloc(size_t size) {
-  auto* memory = static_cast<char*>(llvm::safe_malloc(std::max(size, size + kAlignment)));
+void* FromMalloc(size_t size) {
+  void* memory = llvm::safe_malloc(size);
   AdviseGrowth();
-  return memory + kAlignment;
-}
-
-void* Allocate(size_t size) {
-  if (size > (kPools - 1) * kAlignment - sizeof(Tag)) {
-    void* object = FromMalloc(size);
-    TagOf(object) = kFromMalloc;
-    return object;
-  }
-  const Tag tag = (size + sizeof(Tag) + kAlignment - 1) / kAlignment;
-  Pool& pool = pools[tag];
-  if (void* object = pool.freed) {
-    pool.freed = *static_cast<void**>(object);
-    return object;
-  }
-  if (pool.end - pool.next < static_cast<ptrdiff_t>(tag * kAlignment)) {
-    pool.next = FromMalloc(kChunk);
-    pool.end = pool.next + kChunk;
-  }
-  void* object = pool.next;
-  pool.next += tag * kAlignment;
-  TagOf(object) = tag;
-  return object;
+  return memory;
 }
 
 void Free(void* object) {
   if (object == nullptr) return;
-  if (TagOf(object) == kFromMalloc) return std::free(static_cast<char*>(object) - kAlignment);
-  Pool& pool = pools[TagOf(object)];
-  *static_cast<void**>(object) = pool.freed;
-  pool.freed = object;
+  Chunk* chunk = ChunkOf(object);
+  if (chunk == nullptr) return std::free(static_cast<char*>(object) - kAlignment);
+  auto* freed = static_cast<Freed*>(object);
+  if (chunk->owner != pools) {
+    std::atomic<Freed*>& list = chunk->owner->freed_elsewhere;
+    freed->next = list.load();
+    while (!list.compare_exchange_weak(freed->next, freed)) {
+    }
+    return;
+  }
+  freed->next = std::exchange(chunk->freed, freed);
+  if (--chunk->live == 0) {
+    chunk->freed = nullptr;
+    chunk->used = 0;
+  }
+  if (!std::exchange(chunk->is_roomy, true)) {
+    chunk->next_roomy = std::exchange(pools->roomy[chunk->size / kAlignment], chunk);
+  }
+}
+
+[[gnu::noinline]] Chunk* FindRoom(size_t units) {
+  if (pools == nullptr) pools = new (FromMalloc(sizeof(Pools))) Pools;
+  for (Freed* freed = pools->freed_elsewhere.exchange(nullptr); freed != nullptr;) {
+    Free(std::exchange(freed, freed->next));
+  }
+  Chunk*& chunk = pools->roomy[units];
+  if (chunk == nullptr) {
+    chunk = new (FromMalloc(sizeof(Chunk))) Chunk;
+    chunk->owner = pools;
+    chunk->size = units * kAlignment;
+    chunk->is_roomy = true;
+  }
+  return chunk;
+}
+
+[[gnu::noinline]] void* AllocateLarge(size_t size) {
+  void* object = static_cast<char*>(FromMalloc(std::max(size, size + kAlignment))) + kAlignment;
+  ChunkOf(object) = nullptr;
+  return object;
+}
+
+void* Allocate(size_t size) {
+  if (size > (kSizes - 1) * kAlignment - sizeof(void*)) return AllocateLarge(size);
+  const size_t units = (size + sizeof(void*) + kAlignment - 1) / kAlignment;
+  Chunk* chunk = pools != nullptr ? pools->roomy[units] : nullptr;
+  if (chunk == nullptr) chunk = FindRoom(units);
+  void* object = chunk->freed;
+  if (object != nullptr) {
+    chunk->freed = chunk->freed->next;
+  } else {
+    object = chunk->bytes + kAlignment + chunk->used;
+    chunk->used += chunk->size;
+    ChunkOf(object) = chunk;
+  }
+  ++chunk->live;
+  if (chunk->freed == nullptr && kAlignment + chunk->used + chunk->size > kChunkBytes) {
+    chunk->is_roomy = false;
+    pools->roomy[units] = chunk->next_roomy;
+  }
+  return object;
 }
 
 }  // namespace
