@@ -69,7 +69,6 @@ int DoFile(lua_State* state) {
   return lua_gettop(state) - below;
 }
 
-// "weft" is weft.lua, "weft.pipeline" is weft/pipeline.lua, and "weft.vulkan" is vulkan.lua.
 int SearchEmbedded(lua_State* state) {
   const StringRef module = luaL_checkstring(state, 1);
   if (module == "weft.native") {
@@ -78,9 +77,9 @@ int SearchEmbedded(lua_State* state) {
   }
   if (module != "weft" && !module.starts_with("weft.")) return 0;
   for (const EmbeddedFile& file : EmbeddedScripts()) {
-    if (llvm::sys::path::stem(file.name) != module.substr(module.find('.') + 1)) continue;
-    const char* name = lua_pushfstring(state, "=%s", module.data());
-    if (luaL_loadbufferx(state, file.contents.data(), file.contents.size(), name, "t") != LUA_OK) {
+    if (llvm::sys::path::stem(file.name) != module) continue;
+    if (luaL_loadbufferx(state, file.contents.data(), file.contents.size(), module.data(), "b") !=
+        LUA_OK) {
       return lua_error(state);
     }
     return 1;

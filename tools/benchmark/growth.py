@@ -6,6 +6,7 @@ the limits.
 """
 
 import argparse
+import multiprocessing
 import subprocess
 import sys
 import tempfile
@@ -127,11 +128,19 @@ PROGRAMS: dict[str, tuple[int, Callable[[int], str]]] = {
 }
 
 
-def cost_of(weft: str, text: str, runs: int, validate: bool, folder: Path) -> Cost:
-    is_ir = text.startswith(graphs.HEAD)
-    source, output = folder / ("f.ll" if is_ir else "f.hlsl"), folder / "f.spv"
+def write(name: str, size: int, folder: Path) -> Path:
+    text = PROGRAMS[name][1](size)
+    source = folder / ("f.ll" if text.startswith(graphs.HEAD) else "f.hlsl")
     source.write_text(text)
-    profile = [] if is_ir else ["-T", "lib_6_6", "--target=spirv-unknown-unknown"]
+    return source
+
+
+def cost_of(weft: str, name: str, size: int, runs: int, validate: bool, folder: Path) -> Cost:
+    # A program's peak memory is at least that of the process that starts it, so this one stays small.
+    with multiprocessing.Pool(1) as pool:
+        source = pool.apply(write, (name, size, folder))
+    output = folder / "f.spv"
+    profile = ["-T", "lib_6_6", "--target=spirv-unknown-unknown"] if source.suffix != ".ll" else []
     command = [weft, *profile, "-Fo", str(output), str(source)]
     subprocess.run(command if validate else [*command, "-Vd"], check=True)
     return min(filter(None, (measure([*command, "-Vd"], folder, output) for _ in range(runs))))
@@ -149,11 +158,10 @@ def main() -> int:
     within_limits = True
     with tempfile.TemporaryDirectory() as folder:
         for name in options.programs or PROGRAMS:
-            size, make = PROGRAMS[name]
-            size = max(2, round(size * options.scale))
+            size = max(2, round(PROGRAMS[name][0] * options.scale))
             small, large = (
                 cost_of(
-                    options.weft, make(n), options.runs, n == size or options.validate, Path(folder)
+                    options.weft, name, n, options.runs, n == size or options.validate, Path(folder)
                 )
                 for n in (size, 10 * size)
             )

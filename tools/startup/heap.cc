@@ -37,8 +37,8 @@ struct Freed {
   Freed* next;
 };
 
-// Objects of one size. One that empties starts afresh, so a batch's later jobs are as orderly as its
-// first.
+// Objects of one size. One that empties starts afresh, so a batch's later jobs are as orderly as
+// its first.
 struct Chunk {
   Pools* owner = nullptr;
   Chunk* next_roomy = nullptr;
