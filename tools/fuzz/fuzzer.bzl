@@ -5,8 +5,7 @@ load("//tools/build:defs.bzl", "weft_binary")
 def weft_fuzzer(name, deps, seeds = []):
     """Declares NAME_fuzzer from NAME_fuzzer.cc, and a test that replays seeds/NAME/, where findings go.
 
-    To fuzz: `tools/bazel run --config=sanitize //tools/fuzz:NAME_fuzzer -- CORPUS SEEDS`, with the
-    absolute paths of two folders.
+    docs/building.md says how to fuzz.
 
     Args:
       name: what is fuzzed.
