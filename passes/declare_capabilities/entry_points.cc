@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
+#include "passes/declare_capabilities/stages.h"
 #include "pipeline/spirv/lines.h"
 #include "pipeline/spirv/operands.h"
 
@@ -29,6 +31,7 @@ using Model = spv::ExecutionModel;
 struct Uses {
   llvm::SetVector<Id> variables;
   llvm::SetVector<Id> functions;
+  llvm::SmallMapVector<const StageLimit*, const Instruction*, 2> limits;  // with the first use
   const Instruction* derivative = nullptr;
   bool quads = false;
   bool interlock = false;
@@ -62,7 +65,11 @@ bool IsVolatile(spv::BuiltIn built_in, Model model, uint32_t version) {
 
 class Completer {
  public:
-  explicit Completer(Unit& unit) : unit_(unit), module_(unit.spirv), definitions_(module_) {
+  explicit Completer(Unit& unit)
+      : unit_(unit),
+        module_(unit.spirv),
+        definitions_(module_),
+        variable_limits_(LimitsOfVariables(module_)) {
     Uses* uses = nullptr;
     for (const Instruction& it : module_[Section::kFunctions]) {
       if (it.opcode == Op::OpFunction) uses = &direct_[it.result];
@@ -74,6 +81,12 @@ class Completer {
     const auto model = OperandAt<Model>(entry_point, 0);
     const Id function = OperandAt(entry_point, 1);
     const Uses uses = Reach(function);
+    for (const auto& [limit, use] : uses.limits) {
+      if (const std::optional<std::string> message = limit->Refuse(model)) {
+        unit_.Error(spirv::Locate(module_, *use), *message);
+        return false;
+      }
+    }
     ListInterface(entry_point, uses);
     MarkVolatile(model, uses);
     if (uses.interlock) {
@@ -93,14 +106,21 @@ class Completer {
     const auto is_variable = [&](uint32_t word) { return IsGlobalVariable(definitions_[word]); };
     if (llvm::any_of(it.operands, is_variable)) {
       const auto add = [&](size_t index) {
-        if (is_variable(it.operands[index])) uses.variables.insert(it.operands[index]);
+        const uint32_t word = it.operands[index];
+        if (!is_variable(word) || !uses.variables.insert(word)) return;
+        if (const StageLimit* limit = variable_limits_.lookup(word))
+          uses.limits.insert({limit, &it});
       };
       for (size_t i = spirv::ForEachId(it, definitions_, add); i < it.operands.size(); ++i) add(i);
     }
     if (it.opcode == Op::OpFunctionCall && definitions_[OperandAt(it, 0)].result != 0) {
       uses.functions.insert(it.operands[0]);
     }
-    if (!uses.derivative && TakesDerivatives(it)) uses.derivative = &it;
+    if (const StageLimit* limit = LimitOf(it, definitions_)) uses.limits.insert({limit, &it});
+    if (!uses.derivative && TakesDerivatives(it)) {
+      uses.derivative = &it;
+      uses.limits.insert({&DerivativeLimit(), &it});
+    }
     uses.interlock |= it.opcode == Op::OpBeginInvocationInterlockEXT;
     uses.quads |= it.opcode == Op::OpGroupNonUniformQuadBroadcast ||
                   it.opcode == Op::OpGroupNonUniformQuadSwap;
@@ -113,6 +133,7 @@ class Completer {
       const Uses& uses = direct_[all.functions[i]];
       all.variables.insert_range(uses.variables);
       all.functions.insert_range(uses.functions);
+      for (const auto& limit : uses.limits) all.limits.insert(limit);
       if (!all.derivative) all.derivative = uses.derivative;
       all.quads |= uses.quads;
       all.interlock |= uses.interlock;
@@ -201,6 +222,7 @@ class Completer {
   Unit& unit_;
   spirv::Module& module_;
   const spirv::Definitions definitions_;
+  const llvm::DenseMap<uint64_t, const StageLimit*> variable_limits_;
   llvm::DenseMap<Id, Uses> direct_;  // by function
 };
 

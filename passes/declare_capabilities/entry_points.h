@@ -9,7 +9,7 @@ namespace weft::passes {
 
 // Adds to each entry point the variables that it uses, the execution modes that its instructions
 // need, and Volatile to those of its built-ins that may change while it runs. Fails with an error
-// if its workgroup has no quads to take derivatives in.
+// if it does what its stage cannot, or its workgroup has no quads to take derivatives in.
 bool CompleteEntryPoints(Unit& unit);
 
 }  // namespace weft::passes
