@@ -16,6 +16,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DerivedTypes.h"
 #include "pipeline/ir/operations.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace weft {
 namespace {
@@ -80,7 +81,7 @@ llvm::Type* VectorOrScalar(llvm::Type* element, unsigned count) {
   return count == 1 ? element : llvm::FixedVectorType::get(element, count);
 }
 
-// Checks shapes. Only uniqued nodes pass, and those cannot form cycles.
+// Checks shapes. The limit on depth also refuses a type that contains itself.
 class ShapeChecker {
  public:
   bool IsDeclaration(const llvm::MDNode* node) {
@@ -95,6 +96,8 @@ class ShapeChecker {
   bool IsType(const llvm::MDNode* node) {
     if (!IsTuple(node) || node->getNumOperands() < kFields) return false;
     if (good_types_.contains(node)) return true;
+    const llvm::SaveAndRestore depth(depth_, depth_ + 1);
+    if (depth_ > kMaxDepth) return false;
     const int64_t count = NumberAt(node, kCount).value_or(-1);
     const bool good = llvm::is_contained(kKindNames, StringAt(node, kKind).value_or("")) &&
                       count >= 0 && count <= UINT32_MAX &&
@@ -104,6 +107,8 @@ class ShapeChecker {
   }
 
  private:
+  static constexpr unsigned kMaxDepth = 1024;
+
   static bool IsTuple(const llvm::MDNode* node) { return node != nullptr && node->isUniqued(); }
 
   static bool IsAttribute(const llvm::MDNode* node) { return IsTuple(node) && StringAt(node, 0); }
@@ -117,6 +122,15 @@ class ShapeChecker {
   bool AreDeclarations(const llvm::MDNode* node, unsigned first) {
     for (unsigned i = first; i < node->getNumOperands(); ++i) {
       if (!IsDeclaration(NodeAt(node, i))) return false;
+    }
+    return true;
+  }
+
+  // Of a SPIR-V type: numbers, constants and other types.
+  bool AreOperands(const llvm::MDNode* instruction) {
+    for (unsigned i = 1; i < instruction->getNumOperands(); ++i) {
+      const llvm::MDNode* nested = NodeAt(instruction, i);
+      if (nested != nullptr && nested->getNumOperands() >= kFields && !IsType(nested)) return false;
     }
     return true;
   }
@@ -149,12 +163,13 @@ class ShapeChecker {
         return StringAt(node, kExtra) && count + kFields == node->getNumOperands() &&
                AreDeclarations(node, kFields);
       case Kind::kSpirv:
-        return IsAttribute(NodeAt(node, kExtra));
+        return IsAttribute(NodeAt(node, kExtra)) && AreOperands(NodeAt(node, kExtra));
     }
     return false;
   }
 
   llvm::SmallDenseSet<const llvm::MDNode*, 8> good_types_;
+  unsigned depth_ = 0;
 };
 
 // LLVM's own spelling of an arbitrary SPIR-V type.

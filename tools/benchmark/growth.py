@@ -136,7 +136,7 @@ def write(name: str, size: int, folder: Path) -> Path:
 
 
 def cost_of(weft: str, name: str, size: int, runs: int, validate: bool, folder: Path) -> Cost:
-    # A program's peak memory is at least that of the process that starts it, so this one stays small.
+    # A program's peak memory is at least its parent's, so this process stays small.
     with multiprocessing.Pool(1) as pool:
         source = pool.apply(write, (name, size, folder))
     output = folder / "f.spv"
