@@ -15,8 +15,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DerivedTypes.h"
-#include "pipeline/ir/operations.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "pipeline/ir/operations.h"
 
 namespace weft {
 namespace {

@@ -57,6 +57,13 @@ void ApplyHeader(llvm::StringRef text, std::vector<uint32_t>& words) {
   words[kGeneratorWord] = 0;
 }
 
+// Not so where an operand is outside the bound, for one.
+bool AssemblesTo(llvm::StringRef assembly, llvm::ArrayRef<uint32_t> words) {
+  const auto again = llvm::expectedToOptional(Assemble(assembly));
+  return again && (*again)[kBoundWord] == words[kBoundWord] &&
+         llvm::ArrayRef(*again).drop_front(kHeaderWords) == words.drop_front(kHeaderWords);
+}
+
 }  // namespace
 
 std::string Disassemble(llvm::ArrayRef<uint32_t> words, IdStyle style) {
@@ -70,9 +77,11 @@ std::string Disassemble(llvm::ArrayRef<uint32_t> words, IdStyle style) {
   ToolsDiagnostic diagnostic;
   if (spvBinaryToText(context.handle, words.data(), words.size(), options, &text.handle,
                       &diagnostic.handle) == SPV_SUCCESS) {
-    return Header(words).append(text.handle->str, text.handle->length);
+    std::string assembly = Header(words).append(text.handle->str, text.handle->length);
+    if (style == IdStyle::kNames || AssemblesTo(assembly, words)) return assembly;
   }
-  llvm::StringRef why = diagnostic.handle ? diagnostic.handle->error : "";
+  const llvm::StringRef why =
+      diagnostic.handle ? diagnostic.handle->error : "they would not give the same words again";
   return Header(words) + "; Not readable as instructions: " + why.split('\n').first.str() + "\n" +
          RawWords(words.drop_front(kHeaderWords));
 }
