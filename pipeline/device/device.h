@@ -4,6 +4,7 @@
 #define PIPELINE_DEVICE_DEVICE_H_
 
 #include <string>
+#include <vector>
 
 #include "llvm/Support/Error.h"
 #include "pipeline/sim/job.h"
@@ -14,6 +15,9 @@ struct Settings {
   std::string device;     // a part of its name; by default a GPU if there is one
   double timeout = 10;    // in seconds
   bool validate = false;  // under Khronos's validation layer, whose errors fail the run
+  // Each dispatch starts from what the one before left in the buffers.
+  unsigned dispatches = 1;
+  std::vector<double>* milliseconds = nullptr;  // gets the time of each
 };
 
 llvm::Error Run(Job& job, const Settings& settings = {});

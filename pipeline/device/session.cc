@@ -1,6 +1,7 @@
 #include "pipeline/device/session.h"
 
 #include <algorithm>
+#include <chrono>
 #include <deque>
 #include <string_view>
 
@@ -355,18 +356,23 @@ llvm::Error Session::Submit() {
   const VkSubmitInfo info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                              .commandBufferCount = 1,
                              .pCommandBuffers = &commands};
-  if (!ok() || !Check(WEFT_VK(*this, vkQueueSubmit)(queue, 1, &info, fence), "vkQueueSubmit"))
-    return Status();
-
   const auto nanoseconds = static_cast<uint64_t>(std::clamp(settings_.timeout, 0.0, 1e9) * 1e9);
-  const VkResult result = WEFT_VK(*this, vkWaitForFences)(device, 1, &fence, VK_TRUE, nanoseconds);
-  if (result == VK_TIMEOUT) {
-    // Vulkan cannot stop a shader, and destroying what it uses would wait for it.
-    cleanups_.clear();
-    Fail("the shader still runs after " + llvm::Twine(nanoseconds / 1000000) +
-         " ms; --timeout sets the limit");
+  for (unsigned i = 0; i < settings_.dispatches && ok(); ++i) {
+    Check(WEFT_VK(*this, vkResetFences)(device, 1, &fence), "vkResetFences");
+    const auto start = std::chrono::steady_clock::now();
+    if (!Check(WEFT_VK(*this, vkQueueSubmit)(queue, 1, &info, fence), "vkQueueSubmit")) break;
+    const VkResult result =
+        WEFT_VK(*this, vkWaitForFences)(device, 1, &fence, VK_TRUE, nanoseconds);
+    const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+    if (settings_.milliseconds != nullptr) settings_.milliseconds->push_back(time.count());
+    if (result == VK_TIMEOUT) {
+      // Vulkan cannot stop a shader, and destroying what it uses would wait for it.
+      cleanups_.clear();
+      Fail("the shader still runs after " + llvm::Twine(nanoseconds / 1000000) +
+           " ms; --timeout sets the limit");
+    }
+    Check(result, "vkWaitForFences");
   }
-  Check(result, "vkWaitForFences");
   return Status();
 }
 

@@ -2,6 +2,7 @@
 //
 // RUN: weft sim -T cs_6_0 -fspv-target-env=vulkan1.1 %s --wave=8 --set 'In=1*128' --set Tiles=2 --expect Out=1..128
 // RUN: weft sim -T cs_6_0 -fspv-target-env=vulkan1.1 -O0 %s --wave=32 --set 'In=1*128' --set Tiles=2 --expect Out=1..128
+// RUN: weft run -T cs_6_0 -fspv-target-env=vulkan1.1 %s --time=3 --set 'In=1*128' --set Tiles=2 --expect Out=1..128 2>&1 | grep -Ex '[0-9.]+ ms'
 // TIME: --groups=64,64 --set In=1..65536 --set 'Out=0*65536' --set Tiles=16 --expect Out=_
 
 StructuredBuffer<uint> In;

@@ -1,8 +1,7 @@
 """Times the code that weft and DXC make of the example kernels, on a Vulkan device.
 
-A kernel's `// TIME:` line gives `weft run` its work. The same run with one workgroup is subtracted,
-which leaves out loading and the driver's compiler. The modules take turns, and the fastest of the
-runs counts.
+A kernel's `// TIME:` line gives `weft run` its work. The modules take turns, each with its
+fastest dispatch. A shared machine's speed drifts, so the turn with the median ratio counts.
 """
 
 import argparse
@@ -10,11 +9,11 @@ import re
 import shlex
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 KERNELS = Path(__file__).resolve().parents[2] / "testdata" / "kernels"
 FLAGS = ["-spirv", "-T", "cs_6_0", "-fspv-target-env=vulkan1.1"]
+DISPATCHES = 3
 
 
 def work_of(kernel: Path) -> list[str]:
@@ -24,28 +23,21 @@ def work_of(kernel: Path) -> list[str]:
     return shlex.split(line[1])
 
 
-def milliseconds(command: list[str]) -> float:
-    start = time.perf_counter()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    return 1000 * (time.perf_counter() - start)
+def milliseconds(weft: str, module: Path, work: list[str]) -> float:
+    command = [weft, "run", str(module), "--timeout=120", f"--time={DISPATCHES}", *work]
+    return float(subprocess.run(command, check=True, capture_output=True).stderr.split()[-2])
 
 
 def race(weft: str, modules: list[Path], work: list[str], runs: int) -> list[float]:
-    idle = [argument for argument in work if not argument.startswith("--groups")]
-    times: dict[tuple[Path, bool], list[float]] = {}
-    for _ in range(runs):
-        for module in modules:
-            for busy in (True, False):
-                command = [weft, "run", str(module), "--timeout=120", *(work if busy else idle)]
-                times.setdefault((module, busy), []).append(milliseconds(command))
-    return [min(times[module, True]) - min(times[module, False]) for module in modules]
+    rounds = [[milliseconds(weft, module, work) for module in modules] for _ in range(runs)]
+    return sorted(rounds, key=lambda times: times[0] / times[1])[runs // 2]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--weft", default="weft")
     parser.add_argument("--dxc", default="dxc")
-    parser.add_argument("--runs", type=int, default=7)
+    parser.add_argument("--runs", type=int, default=21)
     parser.add_argument("kernels", nargs="*", type=Path, default=sorted(KERNELS.glob("*.hlsl")))
     arguments = parser.parse_args()
 

@@ -1,10 +1,13 @@
 // `weft run`: dispatches a compute shader on a Vulkan device.
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <string>
 #include <utility>
+#include <vector>
 
+#include "llvm/Support/FormatVariadic.h"
 #include "pipeline/device/device.h"
 #include "tools/weft/command.h"
 #include "tools/weft/job_command.h"
@@ -25,6 +28,7 @@ or LLVM IR with the flags of a compilation. `weft sim` takes the same arguments,
   --function=NAME        the entry point, where there are several
   --device=NAME          a part of the device's name; by default a GPU if there is one
   --timeout=SECONDS      give up after this long; 10 by default
+  --time=N               dispatch N times on the same buffers, and print the shortest time
   --layers               run under Khronos's validation layer
 
 Example:
@@ -45,10 +49,22 @@ ExitStatus Dispatch(Arguments& arguments) {
   if (llvm::Error error = TakeNumber(arguments, "--timeout", settings.timeout)) {
     return Fail(ExitStatus::kBadUsage, std::move(error));
   }
+  double timed = 0;
+  if (llvm::Error error = TakeNumber(arguments, "--time", timed)) {
+    return Fail(ExitStatus::kBadUsage, std::move(error));
+  }
+  std::vector<double> times;
+  if (timed >= 1) {
+    settings.dispatches = static_cast<unsigned>(std::min(timed, 1e6));
+    settings.milliseconds = &times;
+  }
   return RunJobCommand(arguments, [&](Job& job, Unit& unit) {
     AskLavapipeForWave(job.wave);
-    if (llvm::Error error = device::Run(job, settings))
+    if (llvm::Error error = device::Run(job, settings)) {
       unit.Error(Location{}, llvm::toString(std::move(error)));
+    } else if (!times.empty()) {
+      llvm::errs() << llvm::formatv("{0:F3} ms\n", std::ranges::min(times));
+    }
   });
 }
 
