@@ -84,6 +84,19 @@ Node FlowGraph::CommonDominator(Node a, Node b) const {
   return a;
 }
 
+std::vector<llvm::SmallVector<Node, 2>> FlowGraph::Frontiers() const {
+  std::vector<llvm::SmallVector<Node, 2>> frontiers(size());
+  for (Node join = 1; join < size(); ++join) {
+    for (Node node : predecessors(join)) {
+      for (; node != immediate_dominator(join); node = immediate_dominator(node)) {
+        if (!frontiers[node].empty() && frontiers[node].back() == join) break;
+        frontiers[node].push_back(join);
+      }
+    }
+  }
+  return frontiers;
+}
+
 bool FlowGraph::IsLoopHeader(Node node) const {
   return llvm::any_of(predecessors(node), [&](Node from) { return IsBackEdge(from, node); });
 }

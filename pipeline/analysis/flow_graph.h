@@ -48,6 +48,8 @@ class FlowGraph {
     return nodes_[b].first - nodes_[a].first < nodes_[a].count;
   }
   Node CommonDominator(Node a, Node b) const;
+  // The dominance frontier of each node, computed on every call.
+  std::vector<llvm::SmallVector<Node, 2>> Frontiers() const;
 
   bool IsBackEdge(Node from, Node to) const { return to <= from && Dominates(to, from); }
   bool IsLoopHeader(Node node) const;

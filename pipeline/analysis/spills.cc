@@ -1,11 +1,13 @@
 #include "pipeline/analysis/spills.h"
 
 #include <utility>
+#include <vector>
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/Transforms/Utils/SSAUpdater.h"
 #include "pipeline/analysis/flow_graph.h"
 #include "pipeline/ir/operations.h"
 
@@ -36,43 +38,87 @@ void ReplaceUses(llvm::ArrayRef<llvm::Use*> uses,
   }
 }
 
-// LLVM lists a new phi's edges in the order of a use list.
-void SortEdges(const FlowGraph& graph, llvm::PHINode& phi) {
-  llvm::SmallVector<std::pair<Node, llvm::Value*>, 4> edges;
-  for (const llvm::Use& use : phi.incoming_values()) {
-    edges.emplace_back(graph.node(phi.getIncomingBlock(use)), use.get());
-  }
-  llvm::sort(edges, llvm::less_first());
-  for (const auto [index, edge] : llvm::enumerate(edges)) {
-    phi.setIncomingBlock(index, graph.block(edge.first));
-    phi.setIncomingValue(index, edge.second);
-  }
-}
+// Looks only at the dominance frontiers between a variable's stores and its loads, where LLVM's
+// SSAUpdater would look at every block between them. A load has the value that its block ends with.
+class Promoter {
+ public:
+  explicit Promoter(const FlowGraph& graph) : graph_(graph), frontiers_(graph.Frontiers()) {}
 
-// Looks only at the blocks between the stores and the loads, where mem2reg would look at all that
-// they dominate. A load has the value that its block ends with.
-void Promote(const FlowGraph& graph, llvm::AllocaInst& variable) {
-  llvm::SmallVector<llvm::PHINode*, 8> phis;
-  llvm::SSAUpdater updater(&phis);
-  updater.Initialize(variable.getAllocatedType(), "carried");
-  llvm::SmallVector<std::pair<Node, llvm::Instruction*>, 4> loads;
-  for (llvm::User* user : llvm::make_early_inc_range(variable.users())) {
-    auto* access = llvm::cast<llvm::Instruction>(user);
-    if (llvm::isa<llvm::LoadInst>(access)) {
-      loads.emplace_back(graph.node(access->getParent()), access);
-      continue;
+  void Promote(llvm::AllocaInst& variable) {
+    type_ = variable.getAllocatedType();
+    ends_.clear();
+    joins_.clear();
+    llvm::SmallVector<std::pair<Node, llvm::Instruction*>, 4> loads;
+    llvm::SmallVector<Node, 8> stores;
+    for (llvm::User* user : llvm::make_early_inc_range(variable.users())) {
+      auto* access = llvm::cast<llvm::Instruction>(user);
+      const Node node = graph_.node(access->getParent());
+      if (llvm::isa<llvm::LoadInst>(access)) {
+        loads.emplace_back(node, access);
+        continue;
+      }
+      ends_[stores.emplace_back(node)] = access->getOperand(0);
+      access->eraseFromParent();
     }
-    updater.AddAvailableValue(access->getParent(), access->getOperand(0));
-    access->eraseFromParent();
+    llvm::sort(loads, llvm::less_first());
+    FindJoins(stores, llvm::to_vector(llvm::make_first_range(loads)));
+    for (const auto& [node, load] : loads) {
+      load->replaceAllUsesWith(ValueAtEnd(node));
+      load->eraseFromParent();
+    }
+    while (!unfilled_.empty()) Fill(*unfilled_.pop_back_val());
+    variable.eraseFromParent();
   }
-  llvm::sort(loads, llvm::less_first());
-  for (llvm::Instruction* load : llvm::make_second_range(loads)) {
-    load->replaceAllUsesWith(updater.GetValueAtEndOfBlock(load->getParent()));
-    load->eraseFromParent();
+
+ private:
+  // If a store dominates every access, nothing outside what it dominates matters.
+  void FindJoins(llvm::SmallVectorImpl<Node>& work, llvm::ArrayRef<Node> loads) {
+    if (work.empty()) return;
+    Node top = *llvm::min_element(work);
+    const auto is_under = [&](Node node) { return graph_.Dominates(top, node); };
+    if (!llvm::all_of(work, is_under) || !llvm::all_of(loads, is_under)) top = 0;
+    while (!work.empty()) {
+      for (const Node join : frontiers_[work.pop_back_val()]) {
+        if (join != top && is_under(join) && joins_.insert(join).second) work.push_back(join);
+      }
+    }
   }
-  for (llvm::PHINode* phi : phis) SortEdges(graph, *phi);
-  variable.eraseFromParent();
-}
+
+  llvm::Value* ValueAtEnd(Node node) {
+    llvm::SmallVector<Node, 16> passed;
+    for (; node != 0 && !ends_.contains(node) && !joins_.contains(node);
+         node = graph_.immediate_dominator(node)) {
+      passed.push_back(node);
+    }
+    llvm::Value* value = ends_.lookup(node);
+    if (value == nullptr && node == 0) return llvm::PoisonValue::get(type_);
+    if (value == nullptr) {
+      value = ends_[node] = unfilled_.emplace_back(
+          llvm::PHINode::Create(type_, 2, "carried", graph_.block(node)->begin()));
+    }
+    for (const Node below : passed) ends_[below] = value;
+    return value;
+  }
+
+  // In the order of the blocks, not of a use list.
+  void Fill(llvm::PHINode& phi) {
+    llvm::SmallVector<Node, 4> edges;
+    for (const llvm::BasicBlock* from : llvm::predecessors(phi.getParent())) {
+      edges.push_back(graph_.node(from));
+    }
+    llvm::sort(edges);
+    for (const Node from : edges) phi.addIncoming(ValueAtEnd(from), graph_.block(from));
+  }
+
+  const FlowGraph& graph_;
+  const std::vector<llvm::SmallVector<Node, 2>> frontiers_;
+
+  // Of the variable at hand.
+  llvm::Type* type_ = nullptr;
+  llvm::SmallDenseMap<Node, llvm::Value*, 16> ends_;
+  llvm::SmallDenseSet<Node, 16> joins_;
+  llvm::SmallVector<llvm::PHINode*, 8> unfilled_;
+};
 
 }  // namespace
 
@@ -111,7 +157,8 @@ void Spills::Carry(llvm::Instruction& definition, llvm::ArrayRef<llvm::Use*> use
 void Spills::MakePhis() {
   if (variables_.empty()) return;
   const FlowGraph graph(*variables_.front()->getFunction());
-  for (llvm::AllocaInst* variable : std::exchange(variables_, {})) Promote(graph, *variable);
+  Promoter promoter(graph);
+  for (llvm::AllocaInst* variable : std::exchange(variables_, {})) promoter.Promote(*variable);
 }
 
 }  // namespace weft

@@ -83,23 +83,11 @@ class Promoter {
            (first->indices.empty() && llvm::isa<llvm::StoreInst>(first->instruction()));
   }
 
-  void FindFrontiers() {
-    frontiers_.resize(graph_.size());
-    has_join_.assign(graph_.size(), ~0U);
-    for (Node join = 1; join < graph_.size(); ++join) {
-      const Node stop = graph_.immediate_dominator(join);
-      for (const Node from : graph_.predecessors(join)) {
-        for (Node node = from; node != stop; node = graph_.immediate_dominator(node)) {
-          auto& frontier = frontiers_[node];
-          if (!frontier.empty() && frontier.back() == join) break;
-          frontier.push_back(join);
-        }
-      }
-    }
-  }
-
   void PlaceJoins(unsigned variable) {
-    if (frontiers_.empty()) FindFrontiers();
+    if (frontiers_.empty()) {
+      frontiers_ = graph_.Frontiers();
+      has_join_.assign(graph_.size(), ~0U);
+    }
     llvm::SmallVector<Node, 16> defining;
     for (const Access& access : variables_[variable].accesses) {
       if (llvm::isa<llvm::StoreInst>(access.instruction())) {
