@@ -42,8 +42,8 @@ bool MergeBlocks(const FlowGraph& graph) {
 FlowGraph Simplify(llvm::Function& function, bool& changed) {
   for (int round = 1;; ++round) {
     changed |= LegalizeTerminators(function);
-    changed |= RemoveUnreachableBlocks(function);
     FlowGraph graph(function);
+    changed |= RemoveUnreachableBlocks(graph);
     changed |= RetireLoopTokens(graph);
     if (MergeBlocks(graph)) {
       changed = true;

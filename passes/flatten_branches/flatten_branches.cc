@@ -60,8 +60,9 @@ class Flattener {
 
   // Inner branches first.
   bool Run() {
-    bool changed = false;
-    const std::vector<llvm::BasicBlock*> order = KeepReachableBlocks(function_, changed);
+    const BlockSearch search(function_);
+    bool changed = RemoveUnreachableBlocks(search);
+    const std::vector<llvm::BasicBlock*> order = ReversePostOrder(search);
     for (llvm::BasicBlock* head : Backwards(order)) {
       while (Flatten(*head)) changed = true;
       passed_.set(head->getNumber());

@@ -29,7 +29,8 @@ bool IsOdd(const llvm::Type* type) {
 }
 
 bool TouchesOdd(const llvm::Instruction& instruction) {
-  return IsOdd(instruction.getType()) ||
+  if (IsOdd(instruction.getType())) return true;
+  return !llvm::isa<llvm::BinaryOperator, llvm::PHINode, llvm::SelectInst>(instruction) &&
          llvm::any_of(instruction.operand_values(),
                       [](const llvm::Value* operand) { return IsOdd(operand->getType()); });
 }
@@ -46,7 +47,7 @@ class Widener {
 
   void Run() {
     std::vector<llvm::Instruction*> originals;
-    for (llvm::BasicBlock* block : ReversePostOrder(function_)) {
+    for (llvm::BasicBlock* block : ReversePostOrder(BlockSearch(function_))) {
       for (llvm::Instruction& instruction : *block) {
         if (TouchesOdd(instruction)) originals.push_back(&instruction);
       }

@@ -64,3 +64,23 @@ join:
   %r = phi i32 [ 1, %0 ], [ 2, %then ]
   ret i32 %r
 }
+
+; %b and %c are needed only by way of the back edge, and %d not even so.
+; CHECK-LABEL: @needed_round_the_loop(
+; CHECK: %b = phi
+; CHECK-NEXT: %c = mul i32 %b, 3
+; CHECK-NEXT: %more =
+define i32 @needed_round_the_loop(i32 %n) {
+entry:
+  br label %loop
+loop:
+  %a = phi i32 [ 0, %entry ], [ %b, %loop ]
+  %b = phi i32 [ 1, %entry ], [ %c, %loop ]
+  %d = phi i32 [ 2, %entry ], [ %e, %loop ]
+  %c = mul i32 %b, 3
+  %e = add i32 %d, %c
+  %more = icmp ult i32 %a, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret i32 %a
+}

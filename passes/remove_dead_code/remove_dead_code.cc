@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "llvm/ADT/BitVector.h"
-#include "llvm/ADT/DenseMap.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
@@ -31,6 +31,8 @@ namespace {
 // One bit for each component of a vector that is needed.
 using Components = uint32_t;
 constexpr Components kAll = ~Components{0};
+
+constexpr size_t kInstructionsInBlock = 16;  // a guess, to make room
 
 bool HasTrackedComponents(const llvm::Value* value) {
   return value->getType()->isVectorTy() && MemberCount(value->getType()) <= 16;
@@ -52,36 +54,40 @@ bool WorksByComponent(const llvm::Instruction& instruction) {
       instruction);
 }
 
+Components AllOf(const llvm::Value* value) {
+  return HasTrackedComponents(value) ? (Components{1} << MemberCount(value->getType())) - 1 : kAll;
+}
+
+// One walk from the last block to the first finds most needs before it comes to what they need.
+// Only those that lead round a loop go back to an instruction that it has passed.
 class Liveness {
  public:
-  explicit Liveness(llvm::Function& function)
+  Liveness(llvm::Function& function, llvm::ArrayRef<llvm::BasicBlock*> order)
       : function_(function),
         deciders_(function.getMaxBlockNumber()),
         live_blocks_(function.getMaxBlockNumber()) {
     post_dominators_.recalculate(function);
-    for (llvm::BasicBlock& block : function) FindDecided(block);
-    unsigned count = 0;
-    for (llvm::Instruction& instruction : InstructionsOf(function)) {
-      if (IsRoot(instruction)) Need(&instruction, kAll);
-      ++count;
+    for (llvm::BasicBlock* block : order) FindDecided(*block);
+    states_.reserve(kInstructionsInBlock * order.size());
+    for (llvm::BasicBlock* block : Backwards(order)) {
+      for (llvm::Instruction& instruction : llvm::reverse(*block)) Pass(instruction);
     }
-    needed_.reserve(count);
-    while (!stack_.empty()) Propagate(*stack_.pop_back_val());
   }
 
   bool Sweep() {
     std::vector<llvm::Instruction*> dead;
     std::vector<llvm::BasicBlock*> undecided;
-    for (llvm::Instruction& instruction : InstructionsOf(function_)) {
-      const Components needed = needed_.lookup(&instruction);
-      if (needed == 0 && instruction.isTerminator()) {
-        if (instruction.getNumSuccessors() > 1) undecided.push_back(instruction.getParent());
-      } else if (needed == 0 && !instruction.getType()->isTokenTy()) {
-        dead.push_back(&instruction);
+    for (llvm::Instruction* instruction : llvm::reverse(doubtful_)) {
+      const Components needed = states_[instruction].needed;
+      if (needed == 0 && instruction->isTerminator()) {
+        if (instruction->getNumSuccessors() > 1) undecided.push_back(instruction->getParent());
+      } else if (needed == 0 && !instruction->getType()->isTokenTy()) {
+        dead.push_back(instruction);
       } else if (llvm::isa<llvm::InsertElementInst>(instruction) &&
-                 NamedComponent(instruction) != 0 && (needed & NamedComponent(instruction)) == 0) {
-        instruction.replaceAllUsesWith(instruction.getOperand(0));
-        dead.push_back(&instruction);
+                 NamedComponent(*instruction) != 0 &&
+                 (needed & NamedComponent(*instruction)) == 0) {
+        instruction->replaceAllUsesWith(instruction->getOperand(0));
+        dead.push_back(instruction);
       }
     }
     for (llvm::Instruction* instruction : dead) instruction->dropAllReferences();
@@ -98,6 +104,20 @@ class Liveness {
   }
 
  private:
+  struct State {
+    Components needed = 0;
+    bool passed = false;
+  };
+
+  void Pass(llvm::Instruction& instruction) {
+    State& state = states_[&instruction];
+    state.passed = true;
+    if (IsRoot(instruction)) state.needed = AllOf(&instruction);
+    if (state.needed != 0) stack_.push_back(&instruction);
+    if (state.needed != AllOf(&instruction)) doubtful_.push_back(&instruction);
+    while (!stack_.empty()) Propagate(*stack_.pop_back_val());
+  }
+
   // Null if the ways from `block` end apart.
   llvm::BasicBlock* Meeting(llvm::BasicBlock& block) const {
     return post_dominators_.getNode(&block)->getIDom()->getBlock();
@@ -128,15 +148,11 @@ class Liveness {
   void Need(llvm::Value* value, Components components) {
     auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
     if (instruction == nullptr || components == 0) return;
-    if (!HasTrackedComponents(value)) {
-      components = kAll;
-    } else {
-      components &= (Components{1} << MemberCount(value->getType())) - 1;
-    }
-    Components& known = needed_[instruction];
-    if ((components & ~known) == 0) return;
-    known |= components;
-    stack_.push_back(instruction);
+    components = HasTrackedComponents(value) ? components & AllOf(value) : kAll;
+    State& state = states_[instruction];
+    if ((components & ~state.needed) == 0) return;
+    state.needed |= components;
+    if (state.passed) stack_.push_back(instruction);
   }
 
   void Propagate(llvm::Instruction& instruction) {
@@ -161,7 +177,7 @@ class Liveness {
       return NamedComponent(instruction) != 0;
     }
     if (!HasTrackedComponents(&instruction)) return false;
-    const Components needed = needed_[&instruction];
+    const Components needed = states_[&instruction].needed;
     if (llvm::isa<llvm::InsertElementInst>(instruction)) {
       const Components written = NamedComponent(instruction);
       Need(instruction.getOperand(0), needed & ~written);
@@ -184,7 +200,8 @@ class Liveness {
 
   llvm::Function& function_;
   llvm::PostDomTreeBase<llvm::BasicBlock> post_dominators_;
-  llvm::DenseMap<llvm::Instruction*, Components> needed_;
+  InstructionMap<State> states_;
+  std::vector<llvm::Instruction*> doubtful_;  // not wholly needed when they were passed
   std::vector<llvm::SmallVector<llvm::BasicBlock*, 2>> deciders_;  // by block number
   llvm::BitVector live_blocks_;
   llvm::SmallVector<llvm::Instruction*, 64> stack_;
@@ -206,8 +223,9 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   bool changed = false;
   for (llvm::Function& function : *unit.ir) {
     if (function.empty()) continue;
-    changed |= RemoveUnreachableBlocks(function);
-    changed |= Liveness(function).Sweep();
+    const BlockSearch search(function);
+    changed |= RemoveUnreachableBlocks(search);
+    changed |= Liveness(function, ReversePostOrder(search)).Sweep();
   }
   changed |= RemoveUnusedGlobals(*unit.ir);
   return ChangedIf(changed);

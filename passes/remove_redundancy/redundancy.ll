@@ -134,3 +134,35 @@ else:
   call void (...) @use(float %b, i32 %q)
   ret void
 }
+
+; Each of the first row has one user until the second row is replaced, link by link.
+; CHECK-LABEL: @equal_rows(
+; CHECK-NEXT: [[A:%.*]] = add i32 %x, 1
+; CHECK-NEXT: [[B:%.*]] = mul i32 [[A]], 3
+; CHECK-NEXT: [[C:%.*]] = xor i32 [[B]], 5
+; CHECK-NEXT: @use(i32 [[C]], i32 [[C]])
+define void @equal_rows(i32 %x) {
+  %a1 = add i32 %x, 1
+  %b1 = mul i32 %a1, 3
+  %c1 = xor i32 %b1, 5
+  %a2 = add i32 %x, 1
+  %b2 = mul i32 %a2, 3
+  %c2 = xor i32 %b2, 5
+  call void (...) @use(i32 %c1, i32 %c2)
+  ret void
+}
+
+; The one user of the first comes after the second, so it is not there to be reused yet.
+; CHECK-LABEL: @user_comes_later(
+; CHECK-NEXT: [[A:%.*]] = add i32 %x, 1
+; CHECK-NEXT: [[B:%.*]] = mul i32 [[A]], 3
+; CHECK-NEXT: @use(i32 [[B]])
+; CHECK-NEXT: ret i32 [[B]]
+define i32 @user_comes_later(i32 %x) {
+  %a1 = add i32 %x, 1
+  %a2 = add i32 %x, 1
+  %b2 = mul i32 %a2, 3
+  call void (...) @use(i32 %b2)
+  %b1 = mul i32 %a1, 3
+  ret i32 %b1
+}

@@ -20,6 +20,7 @@
 #include "passes/remove_redundancy/writes.h"
 #include "pipeline/analysis/flow_graph.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/walk.h"
 #include "pipeline/pass.h"
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/rules.h"
@@ -66,6 +67,19 @@ struct SameComputation : llvm::DenseMapInfo<llvm::Instruction*> {
   }
 };
 
+bool IsArithmetic(const llvm::Instruction& instruction) {
+  return !llvm::isa<llvm::CallInst, llvm::PHINode, llvm::AllocaInst>(instruction) &&
+         !instruction.isTerminator() && !instruction.mayReadOrWriteMemory();
+}
+
+// Arithmetic that is the only user of an operand has no equal, and most is like that.
+bool IsUnique(const llvm::Instruction& instruction) {
+  return IsArithmetic(instruction) &&
+         llvm::any_of(instruction.operand_values(), [](const llvm::Value* operand) {
+           return llvm::isa<llvm::Instruction>(operand) && operand->hasOneUse();
+         });
+}
+
 // How many steps from constant buffers a hoisted value may be.
 constexpr unsigned kUniformDepth = 7;
 
@@ -87,11 +101,11 @@ bool IsUniform(llvm::Instruction& instruction, unsigned depth) {
 
 class Remover {
  public:
-  explicit Remover(llvm::Function& function)
-      : graph_(function),
+  explicit Remover(const FlowGraph& graph)
+      : graph_(graph),
         writes_(graph_),
-        precision_(function.getContext()),
-        computed_(writes_.instruction_count()) {}
+        precision_(graph.block(0)->getContext()),
+        computed_(writes_.instruction_count() / 2) {}
 
   bool Run() {
     for (Node node = 0; node < graph_.size(); ++node) {
@@ -149,6 +163,7 @@ class Remover {
         llvm::isa<llvm::SelectInst>(instruction)) {
       UseCondition(instruction.getOperandUse(0));
     }
+    if (IsUnique(instruction)) return;
     const bool touches_memory = instruction.mayReadOrWriteMemory();
     if (touches_memory) last_read_ = number_;
     if (HasEffect(instruction) || llvm::isa<llvm::AllocaInst>(instruction)) return;
@@ -219,19 +234,30 @@ class Remover {
     }
   }
 
+  // If it was passed over as unique, the one user of `value` may now get an equal.
+  void NoteSoleUser(llvm::Value* value, const llvm::Instruction& current) {
+    if (!llvm::isa<llvm::Instruction>(value) || !value->hasOneUse()) return;
+    auto* user = llvm::cast<llvm::Instruction>(value->user_back());
+    const bool passed = user->getParent() == block_
+                            ? user->comesBefore(&current)
+                            : graph_.node(user->getParent()) < graph_.node(block_);
+    if (passed && IsArithmetic(*user)) computed_.try_emplace(user, Seen{user});
+  }
+
   void Replace(llvm::Instruction& instruction, llvm::Value* value) {
+    NoteSoleUser(value, instruction);
     instruction.replaceAllUsesWith(value);
     redundant_.push_back(&instruction);
   }
 
-  FlowGraph graph_;
+  const FlowGraph& graph_;
   Writes writes_;
   Precision precision_;
 
   // The latest of each kind, which need not dominate the current block.
   llvm::DenseMap<llvm::Instruction*, Seen, SameComputation> computed_;
   llvm::DenseMap<std::pair<llvm::Value*, llvm::Type*>, Seen> accessed_;
-  llvm::DenseMap<llvm::Value*, Truth> truths_;
+  InstructionMap<Truth> truths_;
 
   llvm::BasicBlock* block_ = nullptr;
   unsigned number_ = 0;
@@ -244,8 +270,9 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   bool changed = false;
   for (llvm::Function& function : *unit.ir) {
     if (function.empty()) continue;
-    changed |= RemoveUnreachableBlocks(function);
-    changed |= Remover(function).Run();
+    const FlowGraph graph(function);
+    changed |= RemoveUnreachableBlocks(graph);
+    changed |= Remover(graph).Run();
   }
   return ChangedIf(changed);
 }

@@ -123,3 +123,18 @@ define <2 x i32> @frozen(ptr %p) {
   %two = freeze <2 x i32> <i32 undef, i32 7>
   ret <2 x i32> %two
 }
+
+; The header has been passed when its back edge goes.
+; CHECK-LABEL: @never_repeats(
+; CHECK-NEXT: entry:
+; CHECK-NEXT: ret i32 8
+define i32 @never_repeats() {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 7, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 1
+  br i1 false, label %loop, label %done
+done:
+  ret i32 %next
+}

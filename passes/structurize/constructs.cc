@@ -117,7 +117,7 @@ class Builder {
     Finish({Edge{}, 0}, Scope{});
     old_terminators_.clear();
     if (too_deep_) {
-      router_.Abandon();
+      graph_.block(0)->getParent()->deleteBody();
     } else {
       router_.Finish();
     }
@@ -399,7 +399,7 @@ class Builder {
       if (end) loop.continues.push_back(KeepNearest(std::move(*end), inner));
       std::tie(continue_target, end) = router_.Join(loop.continues, "continue");
       if (place.latch == kNoNode) {
-        router_.Repeat(*end, node);
+        router_.LeadToHeader(*end, node);
       } else {
         BuildLatch(router_.Arrive(*end, place.latch), place.latch, node, loop);
       }
@@ -419,7 +419,7 @@ class Builder {
       Router::Fork(old->getCondition(), repeats ? back : out, repeats ? out : back);
       loop.breaks.push_back(std::move(out));
     }
-    router_.Repeat(back, header);
+    router_.LeadToHeader(back, header);
   }
 
   const Nest& nest_;

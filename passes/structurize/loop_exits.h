@@ -5,6 +5,8 @@
 #ifndef PASSES_STRUCTURIZE_LOOP_EXITS_H_
 #define PASSES_STRUCTURIZE_LOOP_EXITS_H_
 
+#include "llvm/ADT/ArrayRef.h"
+#include "passes/structurize/contents.h"
 #include "pipeline/analysis/convergence_regions.h"
 #include "pipeline/analysis/flow_graph.h"
 
@@ -12,11 +14,8 @@ namespace weft {
 
 // Widens each region until its exits lead to one block, as far as that moves no convergent call
 // and leaves the code after the loop outside it.
-void WidenLoops(const FlowGraph& graph, ConvergenceRegions& regions);
-
-// Whether a block that several others lead to only returns, and is cheaper to copy than to reach
-// by way of a flag.
-bool IsSharedReturn(const FlowGraph& graph, Node node);
+void WidenLoops(const FlowGraph& graph, llvm::ArrayRef<Contents> contents,
+                ConvergenceRegions& regions);
 
 }  // namespace weft
 

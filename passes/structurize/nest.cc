@@ -7,7 +7,7 @@
 #include "llvm/ADT/Sequence.h"
 #include "llvm/IR/Instructions.h"
 #include "passes/structurize/loop_exits.h"
-#include "pipeline/analysis/tokens.h"
+
 #include "pipeline/ir/operations.h"
 
 namespace weft {
@@ -32,8 +32,12 @@ bool MayEndInvocation(const llvm::Instruction& instruction) {
 }  // namespace
 
 Nest::Nest(llvm::Function& function)
-    : graph_(function), regions_(graph_), places_(graph_.size()), surroundings_(graph_.size()) {
-  WidenLoops(graph_, regions_);
+    : graph_(function),
+      contents_(ContentsOf(graph_)),
+      regions_(graph_),
+      places_(graph_.size()),
+      surroundings_(graph_.size()) {
+  WidenLoops(graph_, contents_, regions_);
   const auto nodes = llvm::seq(graph_.size());
   for (const Node node : llvm::drop_begin(nodes)) Attach(node);
   for (const Node from : nodes) {
@@ -49,19 +53,10 @@ Nest::Nest(llvm::Function& function)
   }
 }
 
-// The loop that a block is placed in, which for a header is the one around its own.
-Node Nest::Level(Node node) const {
-  return IsLoopHeader(node) ? regions_.parent(node) : regions_.region(node);
-}
-
 // `node` if it is directly in the loop `level`, or else the header of the loop there that holds it.
 Node Nest::Representative(Node node, Node level) const {
   for (Node loop = regions_.region(node); loop > level; loop = regions_.parent(loop)) node = loop;
   return node;
-}
-
-bool Nest::IsSwitch(Node node) const {
-  return llvm::isa<llvm::SwitchInst>(graph_.block(node)->getTerminator());
 }
 
 // A continue target has the only back edge, and no way out but to leave the loop.
@@ -80,7 +75,7 @@ Node Nest::FindLatch(Node header) const {
 void Nest::Attach(Node node) {
   Place& place = places_[node];
   if (IsLoopHeader(node)) place.latch = FindLatch(node);
-  const Node level = Level(node);
+  const Node level = regions_.Level(node);
   const Node dominator = graph_.immediate_dominator(node);
   const llvm::ArrayRef<Node> sources = graph_.predecessors(node);
   place.parent = Representative(dominator, level);
@@ -102,13 +97,13 @@ void Nest::NoteEdge(Node from, Node to) {
     if (from != loop) places_[Representative(from, loop)].continues = true;
     return;
   }
-  Node& under = places_[Representative(from, Level(to))].leads_under;
+  Node& under = places_[Representative(from, regions_.Level(to))].leads_under;
   under = std::min(under, places_[to].parent);
 }
 
 void Nest::SumUp(Node node) {
   Place& own = places_[node];
-  own.convergent = own.convergent || llvm::any_of(graph_.Backwards(node), NeedsToken);
+  own.convergent |= contents_[node].needs_token;
   if (IsLoopHeader(node)) ++own.size;  // for the continue target
   if (node == 0) return;
   Place& parent = places_[own.parent];
@@ -167,7 +162,8 @@ bool Nest::LeavesSwitch(Node node, Node except) const {
     if (to == except) continue;
     if (to <= node || places_[to].role == Role::kLatch) {
       if (to == targets.front()) return true;  // the default, so the loop's body ends here
-    } else if (Level(to) == regions_.region(node) && (places_[to].parent != node || leaves(to))) {
+    } else if (regions_.Level(to) == regions_.region(node) &&
+               (places_[to].parent != node || leaves(to))) {
       return true;
     }
   }
@@ -210,7 +206,7 @@ void Nest::LayOut(Node node) {
 void Nest::CheckReach(Node from, Node to) {
   const Place& target = places_[to];
   if (to <= from || (target.role != Role::kLabel && target.role != Role::kFollower)) return;
-  const Node level = Level(to);
+  const Node level = regions_.Level(to);
   const Node start = Representative(from, level);
   const bool leaves_loop = regions_.region(from) != level;
   const Surroundings& around = surroundings_[start];
@@ -226,7 +222,8 @@ void Nest::CheckReach(Node from, Node to) {
 
   const bool is_next = next == target.position;
   const bool leaves_loops = leaves_loop && regions_.region(from) != start;
-  if ((!is_next || leaves_loops) && IsSharedReturn(graph_, to)) far_returns_.emplace_back(from, to);
+  if ((!is_next || leaves_loops) && contents_[to].is_shared_return)
+    far_returns_.emplace_back(from, to);
   if (is_next) return;
   // After a loop or switch there is a flag either way, and one test of it is less than a wrapper.
   if (left != kNoNode && (target.parent == left || surroundings_[left].after == target.position)) {

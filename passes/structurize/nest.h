@@ -20,6 +20,7 @@
 #include <vector>
 
 #include "llvm/ADT/SmallVector.h"
+#include "passes/structurize/contents.h"
 #include "pipeline/analysis/convergence_regions.h"
 #include "pipeline/analysis/flow_graph.h"
 
@@ -54,7 +55,7 @@ class Nest {
     int size = 1;
     bool convergent = false;
     bool continues = false;  // whether it leads to the continue target of the loop around it
-    Node leads_under = std::numeric_limits<Node>::max();  // the first parent of what it leads to
+    Node leads_under = kAfterAllNodes;  // the first parent of what it leads to
   };
 
   explicit Nest(llvm::Function& function);
@@ -83,9 +84,8 @@ class Nest {
     Node in_switch = kNoNode;
   };
 
-  Node Level(Node node) const;
   Node Representative(Node node, Node level) const;
-  bool IsSwitch(Node node) const;
+  bool IsSwitch(Node node) const { return contents_[node].is_switch; }
   Node FindLatch(Node header) const;
   void Attach(Node node);
   void NoteEdge(Node from, Node to);
@@ -97,6 +97,7 @@ class Nest {
   void CheckReach(Node from, Node to);
 
   FlowGraph graph_;
+  std::vector<Contents> contents_;
   ConvergenceRegions regions_;
   std::vector<Place> places_;
   std::vector<Surroundings> surroundings_;

@@ -90,7 +90,7 @@ void RepairDominance(llvm::Function& function) {
       CarryToStrayUses(graph, node, instruction, spills);
     }
   }
-  spills.MakePhis();
+  spills.MakePhis(graph);
 }
 
 }  // namespace weft

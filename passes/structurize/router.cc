@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/IRBuilder.h"
@@ -34,11 +35,6 @@ llvm::Constant* PositionValue(llvm::LLVMContext& context, Position position) {
   return llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), position);
 }
 
-void Inherit(llvm::PHINode& phi, llvm::PHINode& old) {
-  phi.takeName(&old);
-  phi.copyMetadata(old);
-}
-
 // Adds the smaller lists to the largest, which a long row of tests passes on from one to the next.
 llvm::SmallVector<Position, 2> TakeDestinations(llvm::MutableArrayRef<Edge> edges) {
   const auto fewer = [](const Edge& a, const Edge& b) {
@@ -57,33 +53,44 @@ llvm::SmallVector<Position, 2> TakeDestinations(llvm::MutableArrayRef<Edge> edge
 }  // namespace
 
 Router::Router(const Nest& nest)
-    : nest_(nest), function_(*nest.graph().block(0)->getParent()), phis_(nest.graph().size()) {
+    : nest_(nest), function_(*nest.graph().block(0)->getParent()), entrances_(nest.graph().size()) {
   const FlowGraph& graph = nest.graph();
   llvm::SmallDenseMap<std::pair<llvm::Type*, unsigned>, unsigned, 16> slots;
+  unsigned replaced = 0;
   for (Node to = 0; to < graph.size(); ++to) {
+    Entrance& entrance = entrances_[to];
     llvm::SmallDenseMap<llvm::Type*, unsigned, 8> counts;
-    for (llvm::PHINode& phi : llvm::make_early_inc_range(graph.block(to)->phis())) {
+    for (llvm::PHINode& phi : graph.Forwards(to).phis()) {
       const std::pair key = {phi.getType(), counts[phi.getType()]++};
-      const unsigned slot = slots.try_emplace(key, slots.size()).first->second;
-      for (const llvm::Use& use : phi.incoming_values()) {
-        auto& values = incoming_[{graph.node(phi.getIncomingBlock(use)), to}];
-        if (values.size() == phis_[to].size()) values.push_back({slot, use.get()});
-      }
-      phis_[to].push_back({&phi, slot});
-      phi.dropAllReferences();
-      phi.removeFromParent();
+      entrance.phis.push_back({&phi, slots.try_emplace(key, slots.size()).first->second});
     }
+    entrance.first_value = incoming_.size();
+    incoming_.resize(incoming_.size() + entrance.phis.size() * graph.predecessors(to).size());
+    for (const auto [index, phi] : llvm::enumerate(entrance.phis)) {
+      for (const auto [value, from] : llvm::zip(phi.old->incoming_values(), phi.old->blocks())) {
+        incoming_[FirstValue(graph.node(from), to) + index] = value;
+      }
+      phi.old->removeIncomingValueIf([](unsigned) { return true; }, /*DeletePHIIfEmpty=*/false);
+    }
+    if (!nest.IsLoopHeader(to)) replaced += entrance.phis.size();
   }
+  replacements_.reserve(replaced);
   order_.push_back(graph.block(0));
 }
 
+size_t Router::FirstValue(Node from, Node to) const {
+  const llvm::ArrayRef<Node> sources = nest_.graph().predecessors(to);
+  const size_t source = llvm::lower_bound(sources, from) - sources.begin();
+  return entrances_[to].first_value + source * entrances_[to].phis.size();
+}
+
 Edge Router::Depart(const Edge& end, Node from, Node to) const {
-  Edge edge = {.from = end.from,
-               .destinations = {nest_.Destination(from, to)},
-               .values = incoming_.lookup({from, to}),
-               .location = end.location};
-  for (Edge::Carried& carried : edge.values) {
-    carried.value = replacements_.lookup_or(carried.value, carried.value);
+  Edge edge = {
+      .from = end.from, .destinations = {nest_.Destination(from, to)}, .location = end.location};
+  size_t index = FirstValue(from, to);
+  for (const Phi& phi : entrances_[to].phis) {
+    llvm::Value* value = incoming_[index++];
+    edge.values.push_back({phi.slot, replacements_.lookup_or(value, value)});
   }
   return edge;
 }
@@ -92,13 +99,15 @@ llvm::BasicBlock* Router::Arrive(const Edge& edge, Node node) {
   llvm::BasicBlock* block = nest_.graph().block(node);
   if (node == 0) return block;
   const auto values = ValuesBySlot(edge);
-  for (const auto [old, slot] : phis_[node]) {
-    llvm::Value* value = values.at(slot);
+  for (const auto [old, slot] : entrances_[node].phis) {
+    llvm::Value* value = replacements_[old] = values.at(slot);
     auto* phi = llvm::dyn_cast<llvm::PHINode>(value);
     if (phi != nullptr && edge.IsOpenEnd() && phi->getParent() == edge.from && phi->use_empty()) {
-      Inherit(*phi, *old);
+      phi->takeName(old);
+      phi->copyMetadata(*old);
     }
-    Replace(*old, value);
+    old->replaceAllUsesWith(value);
+    old->eraseFromParent();
   }
   if (!edge.IsOpenEnd()) {
     Connect(edge, block);
@@ -111,29 +120,14 @@ llvm::BasicBlock* Router::Arrive(const Edge& edge, Node node) {
 
 llvm::BasicBlock* Router::Enter(Edge edge, Node header) {
   Land(edge);
-  llvm::BasicBlock* block = order_.emplace_back(nest_.graph().block(header));
-  Connect(edge, block);
+  LeadToHeader(edge, header);
+  return order_.emplace_back(nest_.graph().block(header));
+}
+
+void Router::LeadToHeader(const Edge& edge, Node header) {
+  Connect(edge, nest_.graph().block(header));
   const auto values = ValuesBySlot(edge);
-  for (const auto [old, slot] : llvm::reverse(phis_[header])) {
-    llvm::PHINode* phi = llvm::PHINode::Create(old->getType(), 2, "", block->begin());
-    phi->addIncoming(values.at(slot), edge.from);
-    Inherit(*phi, *old);
-    Replace(*old, phi);
-  }
-  return block;
-}
-
-void Router::Repeat(const Edge& back_edge, Node header) {
-  Connect(back_edge, nest_.graph().block(header));
-  const auto values = ValuesBySlot(back_edge);
-  for (const auto [old, slot] : phis_[header]) {
-    AddIncoming(*llvm::cast<llvm::PHINode>(replacements_.at(old)), back_edge, values.at(slot));
-  }
-}
-
-void Router::Replace(llvm::PHINode& old, llvm::Value* value) {
-  old.replaceAllUsesWith(value);
-  replacements_[&old] = value;
+  for (const auto [phi, slot] : entrances_[header].phis) AddIncoming(*phi, edge, values.at(slot));
 }
 
 llvm::BasicBlock* Router::NewBlock(const llvm::Twine& name) {
@@ -225,17 +219,7 @@ llvm::BranchInst* Router::Fork(llvm::Value* condition, Edge& if_true, Edge& if_f
   return branch;
 }
 
-void Router::DeleteOldPhis() {
-  for (const auto& phis : phis_) {
-    for (const Phi& phi : phis) {
-      phi.old->replaceAllUsesWith(llvm::PoisonValue::get(phi.old->getType()));
-      phi.old->deleteValue();
-    }
-  }
-}
-
 void Router::Finish() {
-  DeleteOldPhis();
   for (llvm::BasicBlock* block : order_) {
     if (block != &function_.back()) block->moveAfter(&function_.back());
   }
@@ -248,11 +232,6 @@ void Router::Finish() {
   }
   for (llvm::ICmpInst* test : tests_) NarrowToFlag(*test);
   RepairDominance(function_);
-}
-
-void Router::Abandon() {
-  DeleteOldPhis();
-  function_.deleteBody();
 }
 
 }  // namespace weft

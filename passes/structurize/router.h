@@ -12,10 +12,10 @@
 #include <utility>
 #include <vector>
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/Instructions.h"
 #include "passes/structurize/nest.h"
+#include "pipeline/ir/walk.h"
 
 namespace weft {
 
@@ -41,16 +41,16 @@ struct Edge {
 
 class Router {
  public:
-  // Takes the phis out of the function.
+  // Takes the operands out of the function's phis.
   explicit Router(const Nest& nest);
 
   // The edge that stands for one of the old graph, at the open end `end`.
   Edge Depart(const Edge& end, Node from, Node to) const;
   // Puts a block's code, with its old terminator, where the edge leads. Returns the block it is in.
   llvm::BasicBlock* Arrive(const Edge& edge, Node node);
-  // As Arrive, but leaves the header's phis open for Repeat.
+  // As Arrive, for a loop's header, which keeps its phis.
   llvm::BasicBlock* Enter(Edge edge, Node header);
-  void Repeat(const Edge& back_edge, Node header);
+  void LeadToHeader(const Edge& edge, Node header);
 
   // Leads the edge into a new block, whose open end it becomes.
   void Extend(Edge& edge, const llvm::Twine& name = "");
@@ -66,26 +66,28 @@ class Router {
 
   // Orders the blocks as they were reached, and leaves valid SSA.
   void Finish();
-  // Leaves a function without a body.
-  void Abandon();
 
  private:
   struct Phi {
-    llvm::PHINode* old;
+    llvm::PHINode* old;  // erased on arrival, except in a loop's header
     unsigned slot;
   };
+  struct Entrance {
+    llvm::SmallVector<Phi, 4> phis;
+    size_t first_value = 0;  // in `incoming_`, which has those of each predecessor in turn
+  };
+
+  size_t FirstValue(Node from, Node to) const;
 
   llvm::BasicBlock* NewBlock(const llvm::Twine& name);
   llvm::Value* Merge(llvm::BasicBlock& block, llvm::ArrayRef<Edge> edges,
                      llvm::ArrayRef<llvm::Value*> values);
-  void Replace(llvm::PHINode& old, llvm::Value* value);
-  void DeleteOldPhis();
 
   const Nest& nest_;
   llvm::Function& function_;
-  std::vector<llvm::SmallVector<Phi, 2>> phis_;  // by node
-  llvm::DenseMap<std::pair<Node, Node>, llvm::SmallVector<Edge::Carried, 4>> incoming_;
-  llvm::DenseMap<llvm::Value*, llvm::Value*> replacements_;  // of old phis
+  std::vector<Entrance> entrances_;  // by node
+  std::vector<llvm::Value*> incoming_;
+  InstructionMap<llvm::Value*> replacements_;  // of old phis
   std::vector<llvm::BasicBlock*> order_;
   std::vector<llvm::PHINode*> merged_;
   std::vector<llvm::ICmpInst*> tests_;

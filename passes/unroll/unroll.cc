@@ -114,7 +114,7 @@ class Unroller {
       if (!Round()) break;
       changed = true;
       RemoveUnreachableBlocks(function_);
-      spills_.MakePhis();
+      if (!spills_.empty()) spills_.MakePhis(FlowGraph(function_));
       CleanUp(function_);
       if (!left_for_later_) break;
     }

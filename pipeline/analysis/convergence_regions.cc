@@ -21,17 +21,22 @@ ConvergenceRegions::ConvergenceRegions(const FlowGraph& graph)
   parents_[0] = kNoNode;
   std::vector<Node> outermost(graph.size());
   std::iota(outermost.begin(), outermost.end(), 0);
+  const bool has_tokens =
+      llvm::Intrinsic::getDeclarationIfExists(
+          graph.block(0)->getModule(), llvm::Intrinsic::experimental_convergence_loop) != nullptr;
   for (Node header = graph.size() - 1; header > 0; --header) {
-    if (graph.IsLoopHeader(header)) Discover(header, outermost);
+    if (graph.IsLoopHeader(header))
+      Discover(header, has_tokens ? Token(header) : nullptr, outermost);
   }
 }
 
 // Walks back to the header from its back edges and from the uses of its token. Inner regions are
 // known by now, and `outermost` steps over each at once.
-void ConvergenceRegions::Discover(Node header, std::vector<Node>& outermost) {
+void ConvergenceRegions::Discover(Node header, const llvm::Instruction* token,
+                                  std::vector<Node>& outermost) {
   regions_[header] = header;
   llvm::SmallVector<Node, 16> work(graph_.predecessors(header));
-  if (const llvm::Instruction* token = Token(header)) {
+  if (token != nullptr) {
     for (const llvm::User* user : token->users()) {
       work.push_back(graph_.node(llvm::cast<llvm::Instruction>(user)->getParent()));
     }
@@ -67,7 +72,7 @@ std::vector<Node> ConvergenceRegions::Blocks(Node header) const {
   for (size_t i = 0; i < dominated.size();) {
     // A block under one of the region's is outside if its own region began before the header.
     const Node node = dominated[i];
-    const bool inside = node == header || (IsHeader(node) ? parent(node) : region(node)) >= header;
+    const bool inside = node == header || Level(node) >= header;
     if (inside) blocks.push_back(node);
     i += inside ? 1 : graph_.dominated(node).size();
   }
@@ -93,7 +98,7 @@ void ConvergenceRegions::Widen(Node header, Node node) {
 void ConvergenceRegions::Print(llvm::raw_ostream& out) const {
   std::vector<llvm::SmallVector<Node, 4>> members(graph_.size());
   for (Node node = 1; node < graph_.size(); ++node) {
-    members[IsHeader(node) ? parent(node) : region(node)].push_back(node);
+    members[Level(node)].push_back(node);
   }
   llvm::SmallVector<std::pair<Node, unsigned>, 8> work = {{0, 0}};
   while (!work.empty()) {

@@ -23,6 +23,8 @@ class ConvergenceRegions {
   bool IsHeader(Node node) const { return regions_[node] == node; }
   // The region around a region; kNoNode around the function's.
   Node parent(Node header) const { return parents_[header]; }
+  // The innermost region around a block other than the one that it heads.
+  Node Level(Node node) const { return IsHeader(node) ? parent(node) : region(node); }
   bool Contains(Node header, Node node) const;
 
   // Every region's header, each before those inside it.
@@ -40,7 +42,7 @@ class ConvergenceRegions {
   void Print(llvm::raw_ostream& out) const;
 
  private:
-  void Discover(Node header, std::vector<Node>& outermost);
+  void Discover(Node header, const llvm::Instruction* token, std::vector<Node>& outermost);
 
   const FlowGraph& graph_;
   std::vector<Node> regions_;

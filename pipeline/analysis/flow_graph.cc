@@ -11,6 +11,7 @@ namespace weft {
 
 FlowGraph::FlowGraph(llvm::Function& function) : numbers_(function.getMaxBlockNumber(), kNoNode) {
   const BlockSearch search(function);
+  is_whole_ = search.reaches_all();
   nodes_.reserve(search.postorder().size());
   for (const unsigned number : llvm::reverse(search.postorder())) {
     numbers_[number] = size();

@@ -26,6 +26,8 @@ class FlowGraph {
   explicit FlowGraph(llvm::Function& function);
 
   Node size() const { return static_cast<Node>(nodes_.size()); }
+  // Whether the function had no unreachable block.
+  bool is_whole() const { return is_whole_; }
   llvm::BasicBlock* block(Node node) const { return nodes_[node].block; }
   // The same, for a walk that goes on with the next node, or with the one before.
   llvm::BasicBlock& Forwards(Node node) const { return Visit(node, 1); }
@@ -75,6 +77,7 @@ class FlowGraph {
   std::vector<Entry> nodes_;
   std::vector<Node> preorder_;  // of the dominator tree
   std::vector<Node> numbers_;   // by LLVM's number of the block
+  bool is_whole_;
 };
 
 // "%name", or "%7" for a block without one, as the printed IR has it.

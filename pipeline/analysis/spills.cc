@@ -8,7 +8,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IRBuilder.h"
-#include "pipeline/analysis/flow_graph.h"
+
 #include "pipeline/ir/operations.h"
 
 namespace weft {
@@ -154,9 +154,8 @@ void Spills::Carry(llvm::Instruction& definition, llvm::ArrayRef<llvm::Use*> use
   });
 }
 
-void Spills::MakePhis() {
-  if (variables_.empty()) return;
-  const FlowGraph graph(*variables_.front()->getFunction());
+void Spills::MakePhis(const FlowGraph& graph) {
+  if (empty()) return;
   Promoter promoter(graph);
   for (llvm::AllocaInst* variable : std::exchange(variables_, {})) promoter.Promote(*variable);
 }

@@ -9,6 +9,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/IR/Instructions.h"
+#include "pipeline/analysis/flow_graph.h"
 
 namespace weft {
 
@@ -23,7 +24,8 @@ class Spills {
              llvm::BasicBlock* forgotten_at = nullptr);
 
   // Once the control flow is final. Only merge blocks without predecessors may be unreachable.
-  void MakePhis();
+  void MakePhis(const FlowGraph& graph);
+  bool empty() const { return variables_.empty(); }
 
  private:
   std::vector<llvm::AllocaInst*> variables_;

@@ -148,6 +148,10 @@ bool RetireLoopTokens(const FlowGraph& graph) {
 }
 
 bool SplitAtRegionExits(llvm::Function& function) {
+  if (IntrinsicCalls(function, llvm::Intrinsic::experimental_convergence_loop).empty() &&
+      IntrinsicCalls(function, llvm::Intrinsic::experimental_convergence_anchor).empty()) {
+    return false;
+  }
   llvm::SmallVector<llvm::Instruction*, 4> exits;
   const llvm::Value* current = nullptr;
   for (llvm::Instruction& instruction : InstructionsOf(function)) {

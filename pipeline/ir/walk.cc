@@ -13,9 +13,9 @@ namespace {
 constexpr uintptr_t kCacheLine = 64;
 // An instruction's operands lie just before it.
 constexpr uintptr_t kOperands = 2 * sizeof(llvm::Use);
-// Ends that are further apart are likely to have other things between them.
-constexpr uintptr_t kLongestSpan = 4096;
-constexpr uintptr_t kGuessedSpan = 256;
+// Objects of one size lie together: a block's phis, their operands, and most of its arithmetic.
+constexpr uintptr_t kFirstRun = 384;
+constexpr uintptr_t kLastRun = 1024;
 
 void PrefetchBytes(uintptr_t begin, uintptr_t end) {
   for (begin -= begin % kCacheLine; begin < end; begin += kCacheLine) {
@@ -26,9 +26,10 @@ void PrefetchBytes(uintptr_t begin, uintptr_t end) {
 // From both ends, since two lists are followed as fast as one.
 void ListBlocks(llvm::Function& function, llvm::SmallVectorImpl<llvm::BasicBlock*>& blocks) {
   llvm::SmallVector<llvm::BasicBlock*, 16> later;
+  blocks.reserve(function.getMaxBlockNumber());
   for (auto first = function.begin(), last = function.end(); first != last;) {
-    blocks.push_back(&*first++);
-    if (first != last) later.push_back(&*--last);
+    PrefetchNeighbours(blocks.emplace_back(&*first++));
+    if (first != last) PrefetchNeighbours(later.emplace_back(&*--last), -1);
   }
   llvm::append_range(blocks, llvm::reverse(later));
 }
@@ -40,20 +41,29 @@ void PrefetchHeader(const llvm::BasicBlock& block) {
   PrefetchBytes(address, address + sizeof(block));
 }
 
-void PrefetchInstructions(const llvm::BasicBlock& block) {
+void PrefetchEnds(const llvm::BasicBlock& block) {
   if (block.empty()) return;
-  const auto first = reinterpret_cast<uintptr_t>(&block.front()) - kOperands;
-  const auto last = reinterpret_cast<uintptr_t>(&block.back()) + sizeof(llvm::Instruction);
-  if (last - first <= kLongestSpan) {
-    PrefetchBytes(first, last);
-  } else {
-    PrefetchBytes(first, first + kGuessedSpan);
-    PrefetchBytes(last - kGuessedSpan, last);
+  const auto first = reinterpret_cast<uintptr_t>(&block.front());
+  const auto last = reinterpret_cast<uintptr_t>(&block.back());
+  PrefetchBytes(first - kOperands, first + kFirstRun);
+  PrefetchBytes(last - kOperands, last + sizeof(llvm::Instruction));
+}
+
+void PrefetchMiddle(const llvm::BasicBlock& block) {
+  if (block.empty() || &block.front() == &block.back()) return;
+  const auto last = reinterpret_cast<uintptr_t>(block.back().getPrevNode());
+  PrefetchBytes(last - kLastRun, last + sizeof(llvm::Instruction));
+  if (const auto* phi = llvm::dyn_cast<llvm::PHINode>(&block.front())) {
+    const auto operands = reinterpret_cast<uintptr_t>(phi->op_begin());
+    PrefetchBytes(operands, operands + kFirstRun);
   }
 }
 
 BlockSearch::BlockSearch(llvm::Function& function) : blocks_(function.getMaxBlockNumber()) {
   ListBlocks(function, all_);
+  edges_.reserve(2 * all_.size());
+  preorder_.reserve(all_.size());
+  postorder_.reserve(all_.size());
   CopyEdges();
   Search();
 }
@@ -75,7 +85,7 @@ void BlockSearch::CopyEdges() {
 void BlockSearch::Search() {
   llvm::SmallVector<std::pair<unsigned, unsigned>, 32> path;  // with the edges that are left
   const auto enter = [&](unsigned number, unsigned from) {
-    if (blocks_[number].found_from >= 0) return;
+    if (blocks_[number].ways_in++ > 0) return;
     blocks_[number].found_from = static_cast<int>(from);
     preorder_.push_back(number);
     path.emplace_back(number, blocks_[number].edges);
@@ -94,9 +104,10 @@ void InstructionIterator::Enter(llvm::BasicBlock* block) {
   while (block != nullptr && block->empty()) block = block->getNextNode();
   if (block == nullptr) return;
   at_ = &block->front();
+  PrefetchNeighbours(block);
   if (const llvm::BasicBlock* next = block->getNextNode()) {
     if (next->getNextNode() != nullptr) PrefetchHeader(*next->getNextNode());
-    PrefetchInstructions(*next);
+    PrefetchEnds(*next);
   }
 }
 

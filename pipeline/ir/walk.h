@@ -2,14 +2,16 @@
 //
 // Functions and blocks are linked lists, so a plain walk waits for memory at every step, and ten
 // times the code then takes fifty times as long. These walks ask for what they will need ahead of
-// time. A block's instructions are mostly made one after another, so they lie between its two ends.
+// time. What comes next in a list was mostly made next, and so lies a little further on in memory.
 
 #ifndef PIPELINE_IR_WALK_H_
 #define PIPELINE_IR_WALK_H_
 
+#include <cstdint>
 #include <iterator>
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVector.h"
@@ -21,20 +23,28 @@
 
 namespace weft {
 
+// Asks for the objects that were made a little after this one, or for -1 before it.
+inline void PrefetchNeighbours(const void* object, int direction = 1) {
+  for (const int distance : {1024, 1088, 1152}) {
+    const uintptr_t address = reinterpret_cast<uintptr_t>(object) + intptr_t{direction} * distance;
+    __builtin_prefetch(reinterpret_cast<void*>(address));  // NOLINT(performance-no-int-to-ptr)
+  }
+}
+
+// Each of these follows pointers in what the one before asks for.
 void PrefetchHeader(const llvm::BasicBlock& block);
-// Needs the header, so that is best asked for a while before.
-void PrefetchInstructions(const llvm::BasicBlock& block);
+void PrefetchEnds(const llvm::BasicBlock& block);
+void PrefetchMiddle(const llvm::BasicBlock& block);
 
 // For a walk that has come to `index`, and goes on by `step`. Gives that block.
 template <typename BlockAt>
 llvm::BasicBlock* PrefetchAhead(int index, int step, int size, BlockAt block_at) {
   constexpr int kCachedBlocks = 256;
-  constexpr int kLead = 4;
-  const int near = index + kLead * step;
-  const int far = near + kLead * step;
-  if (size > kCachedBlocks && far >= 0 && far < size) {
+  const int lead = 2 * step;
+  if (const int far = index + 3 * lead; size > kCachedBlocks && far >= 0 && far < size) {
     PrefetchHeader(*block_at(far));
-    PrefetchInstructions(*block_at(near));
+    PrefetchEnds(*block_at(far - lead));
+    PrefetchMiddle(*block_at(index + lead));
   }
   return block_at(index);
 }
@@ -60,7 +70,8 @@ class BlockSearch {
     llvm::BasicBlock* block = nullptr;
     unsigned first_edge = 0;
     unsigned edges = 0;
-    int found_from = -1;  // the entry is found from itself, and an unreachable block never
+    unsigned ways_in = 0;  // edges from reachable blocks, and one for the entry
+    int found_from = -1;   // the entry is found from itself, and an unreachable block never
   };
 
   explicit BlockSearch(llvm::Function& function);
@@ -72,6 +83,7 @@ class BlockSearch {
   llvm::ArrayRef<unsigned> preorder() const { return preorder_; }
   llvm::ArrayRef<unsigned> postorder() const { return postorder_; }
   llvm::ArrayRef<llvm::BasicBlock*> all() const { return all_; }  // in the function's order
+  bool reaches_all() const { return all_.size() == postorder_.size(); }
 
  private:
   void CopyEdges();
@@ -96,6 +108,7 @@ class InstructionIterator
   llvm::Instruction& operator*() const { return *at_; }
   bool operator==(const InstructionIterator& other) const { return at_ == other.at_; }
   InstructionIterator& operator++() {
+    PrefetchNeighbours(at_);
     llvm::BasicBlock* block = at_->getParent();
     at_ = at_->getNextNode();
     if (at_ == nullptr) Enter(block->getNextNode());
@@ -118,6 +131,19 @@ inline llvm::iterator_range<InstructionIterator> InstructionsOf(llvm::Function& 
 llvm::SmallVector<llvm::CallInst*, 8> IntrinsicCalls(llvm::Function& function,
                                                      llvm::Intrinsic::ID intrinsic,
                                                      llvm::ArrayRef<llvm::Type*> overload = {});
+
+// Values that lie side by side get buckets side by side, so a walk goes through the map in runs.
+struct NearbyHash : llvm::DenseMapInfo<const llvm::Value*> {
+  static unsigned getHashValue(const llvm::Value* value) {
+    const auto address = reinterpret_cast<uintptr_t>(value);
+    const uint64_t run_start = ((address >> 12) * 0x9E3779B97F4A7C15) >> 40;
+    return run_start + (address >> 6);
+  }
+};
+
+// For a fact about most of a function's instructions.
+template <typename Fact>
+using InstructionMap = llvm::DenseMap<const llvm::Value*, Fact, NearbyHash>;
 
 }  // namespace weft
 

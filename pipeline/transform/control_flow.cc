@@ -35,33 +35,6 @@ llvm::Value* FirstToken(Range&& instructions) {
   return nullptr;
 }
 
-std::vector<llvm::BasicBlock*> ReversePostOrder(const BlockSearch& search) {
-  std::vector<llvm::BasicBlock*> order;
-  order.reserve(search.postorder().size());
-  for (const unsigned number : llvm::reverse(search.postorder())) {
-    order.push_back(search[number].block);
-  }
-  return order;
-}
-
-bool RemoveUnreached(const BlockSearch& search) {
-  if (search.all().size() == search.postorder().size()) return false;
-  llvm::SmallVector<llvm::BasicBlock*> dead;
-  for (llvm::BasicBlock* block : search.all()) {
-    if (search[block->getNumber()].found_from < 0) dead.push_back(block);
-  }
-  for (llvm::BasicBlock* block : dead) KeepOnlyEdge(*block, nullptr);
-  for (llvm::BasicBlock* block : dead) block->dropAllReferences();
-  for (llvm::BasicBlock* block : dead) {
-    for (llvm::Instruction& instruction : *block) {
-      if (instruction.use_empty()) continue;
-      instruction.replaceAllUsesWith(llvm::PoisonValue::get(instruction.getType()));
-    }
-    block->eraseFromParent();
-  }
-  return true;
-}
-
 bool RemoveStaleLoopTokens(llvm::Function& function, const BlockSearch& search) {
   llvm::BitVector seen(function.getMaxBlockNumber());
   llvm::BitVector heads_cycle(function.getMaxBlockNumber());
@@ -111,14 +84,13 @@ bool MergeChain(llvm::BasicBlock& block, llvm::BitVector& absorbed) {
 
 }  // namespace
 
-std::vector<llvm::BasicBlock*> ReversePostOrder(llvm::Function& function) {
-  return ReversePostOrder(BlockSearch(function));
-}
-
-std::vector<llvm::BasicBlock*> KeepReachableBlocks(llvm::Function& function, bool& changed) {
-  const BlockSearch search(function);
-  changed |= RemoveUnreached(search);
-  return ReversePostOrder(search);
+std::vector<llvm::BasicBlock*> ReversePostOrder(const BlockSearch& search) {
+  std::vector<llvm::BasicBlock*> order;
+  order.reserve(search.postorder().size());
+  for (const unsigned number : llvm::reverse(search.postorder())) {
+    order.push_back(search[number].block);
+  }
+  return order;
 }
 
 void KeepOnlyEdge(llvm::BasicBlock& block, llvm::BasicBlock* target) {
@@ -139,28 +111,55 @@ void KeepOnlyEdge(llvm::BasicBlock& block, llvm::BasicBlock* target) {
   old->eraseFromParent();
 }
 
-bool RemoveUnreachableBlocks(llvm::Function& function) {
-  if (&function.front() == &function.back()) return false;
-  return RemoveUnreached(BlockSearch(function));
+bool RemoveUnreachableBlocks(const BlockSearch& search) {
+  if (search.reaches_all()) return false;
+  llvm::SmallVector<llvm::BasicBlock*> dead;
+  for (llvm::BasicBlock* block : search.all()) {
+    if (search[block->getNumber()].found_from < 0) dead.push_back(block);
+  }
+  for (llvm::BasicBlock* block : dead) KeepOnlyEdge(*block, nullptr);
+  for (llvm::BasicBlock* block : dead) block->dropAllReferences();
+  for (llvm::BasicBlock* block : dead) {
+    for (llvm::Instruction& instruction : *block) {
+      if (instruction.use_empty()) continue;
+      instruction.replaceAllUsesWith(llvm::PoisonValue::get(instruction.getType()));
+    }
+    block->eraseFromParent();
+  }
+  return true;
 }
 
-bool TidyBlocks(llvm::Function& function, std::vector<llvm::BasicBlock*>* order) {
-  if (&function.front() == &function.back()) {
-    if (order != nullptr) *order = {&function.front()};
-    return false;
-  }
-  const BlockSearch search(function);
-  bool changed = RemoveUnreached(search);
+bool RemoveUnreachableBlocks(llvm::Function& function) {
+  return &function.front() != &function.back() && RemoveUnreachableBlocks(BlockSearch(function));
+}
+
+bool RemoveUnreachableBlocks(const FlowGraph& graph) {
+  return !graph.is_whole() && RemoveUnreachableBlocks(*graph.block(0)->getParent());
+}
+
+bool TidyBlocks(const BlockSearch& search, std::vector<llvm::BasicBlock*>& order) {
+  llvm::Function& function = *search.all().front()->getParent();
+  order = {&function.front()};
+  if (search.all().size() == 1) return false;
+  bool changed = RemoveUnreachableBlocks(search);
   changed |= RemoveStaleLoopTokens(function, search);
   // From the head of each chain on, so that every instruction moves once.
   llvm::BitVector absorbed(function.getMaxBlockNumber());
-  if (order != nullptr) order->clear();
+  order.clear();
   for (const unsigned number : llvm::reverse(search.postorder())) {
     if (absorbed[number]) continue;
-    if (search[number].edges == 1) changed |= MergeChain(*search[number].block, absorbed);
-    if (order != nullptr) order->push_back(search[number].block);
+    const llvm::ArrayRef<unsigned> next = search.successors(number);
+    if (next.size() == 1 && search[next.front()].ways_in == 1) {
+      changed |= MergeChain(*search[number].block, absorbed);
+    }
+    order.push_back(search[number].block);
   }
   return changed;
+}
+
+bool TidyBlocks(llvm::Function& function) {
+  std::vector<llvm::BasicBlock*> order;
+  return TidyBlocks(BlockSearch(function), order);
 }
 
 }  // namespace weft

@@ -101,8 +101,8 @@ void Localize(llvm::Function& function, const llvm::SmallPtrSetImpl<llvm::Value*
 
 bool PromoteVariables(llvm::Function& function) {
   if (LocalsOf(function).empty()) return false;
-  bool changed = RemoveUnreachableBlocks(function);
   const FlowGraph graph(function);
+  bool changed = RemoveUnreachableBlocks(graph);
 
   Locals locals = LocalsOf(function);
   std::vector<Variable> promotable;

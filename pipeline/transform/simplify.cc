@@ -4,6 +4,8 @@
 
 #include "pipeline/transform/simplify.h"
 
+#include <algorithm>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -25,11 +27,13 @@ namespace weft {
 namespace {
 
 enum class Reach : uint8_t {
-  kNotYet,    // the walk has not come to it
-  kLive,      // reached from the entry
-  kDead,      // every predecessor is dead
-  kDoubtful,  // reached only round a cycle, if at all; left for the next walk
+  kNotYet,
+  kLedTo,       // by a live block
+  kLive,        // the walk has come to it
+  kLiveHeader,  // and a later block led back to it when the walk began
 };
+
+bool IsAggregate(const llvm::Instruction& value) { return value.getType()->isAggregateType(); }
 
 // The one value that a phi can have, or null.
 llvm::Value* SoleValue(llvm::PHINode& phi) {
@@ -99,48 +103,42 @@ llvm::Value* JoinSteps(llvm::GetElementPtrInst& step, llvm::IRBuilderBase& build
 class Walk {
  public:
   Walk(llvm::Function& function, FloatRules rules)
-      : function_(function),
-        rules_(rules),
+      : rules_(rules),
         precision_(function.getContext()),
         builder_(function.getContext()),
         reach_(function.getMaxBlockNumber(), Reach::kNotYet) {}
 
-  void Run() {
-    llvm::SmallVector<llvm::BasicBlock*> headers;
-    const std::vector<llvm::BasicBlock*> order = KeepReachableBlocks(function_, changed_);
+  void Run(const BlockSearch& search) {
+    changed_ = changed_graph_ = RemoveUnreachableBlocks(search);
+    const std::vector<llvm::BasicBlock*> order = ReversePostOrder(search);
     for (llvm::BasicBlock* block : Forwards(order)) {
-      bool heads_cycle = false;
-      const Reach reach = ReachOf(*block, heads_cycle);
-      reach_[block->getNumber()] = reach;
-      if (reach == Reach::kLive) {
+      const unsigned number = block->getNumber();
+      if (reach_[number] == Reach::kLedTo || block == order.front()) {
+        reach_[number] = Reach::kLive;
         VisitBlock(*block);
-        if (heads_cycle) headers.push_back(block);
-      } else if (reach == Reach::kDead) {
+      } else if (llvm::pred_empty(block)) {
         KeepOnlyEdge(*block, nullptr);
       } else {
-        again_ = true;
+        again_ = true;  // it is reached only round a cycle, if at all
+      }
+      for (const unsigned to : search.successors(number)) {
+        if (reach_[to] == Reach::kLive) reach_[to] = Reach::kLiveHeader;
       }
     }
     if (again_) return;
-    for (llvm::BasicBlock* header : headers) {
-      for (llvm::PHINode& phi : header->phis()) again_ |= ResolvePhis(phi);
+    for (const unsigned number : llvm::reverse(search.postorder())) {
+      if (reach_[number] != Reach::kLiveHeader) continue;
+      for (llvm::PHINode& phi : search[number].block->phis()) again_ |= ResolvePhis(phi);
     }
   }
 
   bool changed() const { return changed_; }
+  bool changed_graph() const { return changed_graph_; }
   bool again() const { return again_; }
+  // Whether it passed a value that may be unused, or be part of an unused cycle.
+  bool saw_litter() const { return saw_litter_; }
 
  private:
-  Reach ReachOf(llvm::BasicBlock& block, bool& heads_cycle) const {
-    bool live = block.isEntryBlock();
-    for (const llvm::BasicBlock* from : llvm::predecessors(&block)) {
-      live |= reach_[from->getNumber()] == Reach::kLive;
-      heads_cycle |= reach_[from->getNumber()] == Reach::kNotYet;
-    }
-    if (live) return Reach::kLive;
-    return llvm::pred_empty(&block) ? Reach::kDead : Reach::kDoubtful;
-  }
-
   void VisitBlock(llvm::BasicBlock& block) {
     llvm::Instruction* next = &block.front();
     while (!next->isTerminator()) {
@@ -154,14 +152,24 @@ class Walk {
     }
     if (llvm::BasicBlock* target = SoleTarget(*next)) {
       KeepOnlyEdge(block, target);
-      changed_ = true;
+      changed_ = changed_graph_ = true;
+    }
+    for (const llvm::BasicBlock* successor : llvm::successors(&block)) {
+      Reach& reach = reach_[successor->getNumber()];
+      reach = std::max(reach, Reach::kLedTo);
     }
   }
 
   bool Visit(llvm::Instruction& instruction) {
     if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) return StoreByMember(*store);
-    if (instruction.use_empty()) return false;
-    if (auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) return ResolvePhis(*phi);
+    if (instruction.use_empty()) {
+      saw_litter_ = saw_litter_ || !HasEffect(instruction);
+      return false;
+    }
+    if (auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
+      saw_litter_ |= IsAggregate(*phi);
+      return ResolvePhis(*phi);
+    }
     if (auto* extract = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction)) {
       if (Members::CanTrace(extract->getAggregateOperand())) return TraceMember(*extract);
     }
@@ -247,7 +255,7 @@ class Walk {
   }
 
   bool MayRevisit(const llvm::Instruction& instruction) const {
-    return reach_[instruction.getParent()->getNumber()] == Reach::kLive;
+    return reach_[instruction.getParent()->getNumber()] >= Reach::kLive;
   }
 
   bool TraceMember(llvm::ExtractValueInst& extract) {
@@ -270,7 +278,6 @@ class Walk {
     return true;
   }
 
-  llvm::Function& function_;
   FloatRules rules_;
   Precision precision_;
   llvm::IRBuilder<> builder_;
@@ -278,7 +285,9 @@ class Walk {
   Members members_;
   llvm::SmallPtrSet<llvm::Instruction*, 8> traced_;  // made for the current `extractvalue`
   bool changed_ = false;
+  bool changed_graph_ = false;
   bool again_ = false;
+  bool saw_litter_ = false;
 };
 
 using Blocks = llvm::ArrayRef<llvm::BasicBlock*>;
@@ -344,22 +353,26 @@ bool HasEffect(const llvm::Instruction& instruction) {
 }
 
 bool RemoveUnusedValues(llvm::Function& function) {
-  return RemoveUnused(ReversePostOrder(function), [](llvm::Instruction&) { return true; });
+  return RemoveUnused(ReversePostOrder(BlockSearch(function)),
+                      [](llvm::Instruction&) { return true; });
 }
 
 bool Simplify(llvm::Function& function, FloatRules rules) {
+  std::optional<BlockSearch> search(std::in_place, function);
   bool changed = false;
+  bool saw_litter = false;
   for (bool again = true; again;) {
     Walk walk(function, rules);
-    walk.Run();
+    walk.Run(*search);
+    if (walk.changed_graph()) search.emplace(function);
     changed |= walk.changed();
+    saw_litter |= walk.saw_litter();
     again = walk.again();
   }
   std::vector<llvm::BasicBlock*> order;
-  changed |= TidyBlocks(function, &order);
+  changed |= TidyBlocks(*search, order);
   // Tracing members leaves cycles of aggregates behind. Others are rare, and costly to look for.
-  changed |= RemoveUnused(
-      order, [](llvm::Instruction& value) { return value.getType()->isAggregateType(); });
+  if (changed || saw_litter) changed |= RemoveUnused(order, IsAggregate);
   return changed;
 }
 

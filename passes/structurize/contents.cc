@@ -1,0 +1,42 @@
+#include "passes/structurize/contents.h"
+
+#include <algorithm>
+
+#include "llvm/IR/Instructions.h"
+#include "pipeline/analysis/tokens.h"
+#include "pipeline/ir/operations.h"
+
+namespace weft {
+namespace {
+
+constexpr unsigned kMaxCopiedInstructions = 4;
+
+Contents Summarize(const FlowGraph& graph, Node node) {
+  Contents contents;
+  unsigned phis = 0;
+  for (const llvm::Instruction& instruction : graph.Forwards(node)) {
+    ++contents.instructions;
+    phis += llvm::isa<llvm::PHINode>(instruction) ? 1 : 0;
+    const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    if (call == nullptr || !call->isConvergent()) continue;
+    const auto* token = llvm::dyn_cast_or_null<llvm::Instruction>(ConvergenceToken(*call));
+    contents.token_from = std::min(contents.token_from, token ? graph.node(token->getParent()) : 0);
+    contents.needs_token |= NeedsToken(instruction);
+  }
+  contents.is_switch = llvm::isa<llvm::SwitchInst>(graph.block(node)->getTerminator());
+  contents.is_shared_return = graph.successors(node).empty() &&
+                              graph.predecessors(node).size() > 1 &&
+                              contents.instructions - phis <= kMaxCopiedInstructions &&
+                              contents.token_from == kAfterAllNodes;
+  return contents;
+}
+
+}  // namespace
+
+std::vector<Contents> ContentsOf(const FlowGraph& graph) {
+  std::vector<Contents> all(graph.size());
+  for (Node node = 0; node < graph.size(); ++node) all[node] = Summarize(graph, node);
+  return all;
+}
+
+}  // namespace weft
