@@ -77,7 +77,10 @@ class Importer {
     std::vector<llvm::Instruction*> found;
     for (llvm::Function& function : module_) {
       for (llvm::Instruction& instruction : InstructionsOf(function)) {
-        if (instruction.isBinaryOp() || llvm::isa<llvm::BranchInst>(instruction)) continue;
+        if (llvm::isa<llvm::BinaryOperator, llvm::BranchInst, llvm::SwitchInst>(instruction))
+          continue;
+        if (llvm::isa<llvm::PHINode, llvm::SelectInst>(instruction) && !matters(&instruction))
+          continue;
         if (llvm::isa<llvm::CallInst>(instruction) || matters(&instruction) ||
             llvm::any_of(instruction.operand_values(), matters)) {
           found.push_back(&instruction);

@@ -99,7 +99,9 @@ class Inliner {
   Outcome Run() {
     llvm::Module& module = *unit_.ir;
     for (llvm::Function& function : module) {
-      if (!function.empty() && IsRoot(function)) facts_[&function].stays = true;
+      if (function.empty()) continue;
+      if (IsRoot(function)) facts_[&function].stays = true;
+      has_calls_ |= !function.use_empty();
     }
     for (llvm::Function& function : module) {
       if (facts_.lookup(&function).stays && !Explore(function)) return Outcome::kFailed;
@@ -139,10 +141,10 @@ class Inliner {
     };
     std::vector<Frame> stack;
     const auto enter = [&](llvm::Function& function) {
-      changed_ |= RemoveUnreachableBlocks(function);
+      if (has_calls_) changed_ |= RemoveUnreachableBlocks(function);
       changed_ |= PromoteVariables(function);
       facts_[&function].entered = true;
-      facts_[&function].calls = CallsIn(function);
+      if (has_calls_) facts_[&function].calls = CallsIn(function);
       stack.push_back({&function, 0});
     };
     if (!facts_[&root].entered) enter(root);
@@ -239,6 +241,7 @@ class Inliner {
   int64_t copied_ = 0;
   llvm::DenseMap<llvm::Function*, Facts> facts_;
   std::vector<llvm::Function*> order_;
+  bool has_calls_ = false;
   bool changed_ = false;
 };
 

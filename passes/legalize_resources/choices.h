@@ -32,6 +32,10 @@ std::vector<llvm::Instruction*> BranchAround(llvm::Instruction& access, llvm::Va
 std::vector<llvm::Instruction*> RunAllAndSelect(llvm::Instruction& access, llvm::Value* selector,
                                                 llvm::ArrayRef<unsigned> keys, Adapter adapt);
 
+inline bool IsPointerChoice(const llvm::Instruction& value) {
+  return llvm::isa<llvm::PHINode, llvm::SelectInst>(value) && value.getType()->isPointerTy();
+}
+
 // Removes phis and selects of pointers.
 Outcome LegalizePointerChoices(Unit& unit, llvm::Function& function);
 

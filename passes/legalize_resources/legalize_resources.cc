@@ -217,6 +217,13 @@ Outcome LegalizeHandles(Unit& unit) {
 
 // A choice of buffers first becomes a choice of pointers, so handles go first.
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
+  const auto is_illegal = [](llvm::Instruction& value) {
+    return IsPointerChoice(value) || HoldsHandleAsData(value);
+  };
+  const auto has_illegal = [&](llvm::Function& function) {
+    return llvm::any_of(InstructionsOf(function), is_illegal);
+  };
+  if (llvm::none_of(*unit.ir, has_illegal)) return Outcome::kUnchanged;
   Outcome outcome = LegalizeHandles(unit);
   if (outcome == Outcome::kFailed || HasPhysicalPointers(*unit.ir)) return outcome;
   for (llvm::Function& function : *unit.ir) {

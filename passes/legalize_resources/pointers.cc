@@ -120,10 +120,7 @@ std::vector<llvm::Instruction*> Expand(llvm::Use& operand) {
 }  // namespace
 
 Outcome LegalizePointerChoices(Unit& unit, llvm::Function& function) {
-  const bool has_choice = llvm::any_of(InstructionsOf(function), [](llvm::Instruction& value) {
-    return value.getType()->isPointerTy() && IsChoice(&value);
-  });
-  if (!has_choice) return Outcome::kUnchanged;
+  if (llvm::none_of(InstructionsOf(function), IsPointerChoice)) return Outcome::kUnchanged;
   std::vector<llvm::Instruction*> accesses;
   for (llvm::Instruction& instruction : InstructionsOf(function)) {
     if (ChosenOperand(instruction) != nullptr) accesses.push_back(&instruction);

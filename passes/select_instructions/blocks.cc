@@ -1,6 +1,7 @@
 // The walk over a function: its blocks, their phis and terminators, and the instructions between.
 
 #include <utility>
+#include <vector>
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -50,18 +51,28 @@ class Body {
 
   void Select() {
     const auto blocks = llvm::to_vector<16>(llvm::make_pointer_range(function_));
-    labels_.reserve(blocks.size());
-    for (const llvm::BasicBlock* block : blocks) labels_[block] = s_.builder.NewId();
+    labels_.resize(function_.getMaxBlockNumber());
+    for (const llvm::BasicBlock* block : blocks) labels_[block->getNumber()] = s_.builder.NewId();
     for (llvm::BasicBlock* block : Forwards(blocks)) {
       SelectBlock(*block);
       if (s_.builder.failed()) return;
     }
-    for (const auto& [phi, operands] : phi_operands_) s_.AppendOperands(s_.Get(phi), operands);
+    for (const auto [phi, value, label] : phi_operands_) {
+      s_.AppendOperands(s_.Get(phi), {value, label});
+    }
   }
 
  private:
+  struct PhiOperand {
+    llvm::PHINode* phi;
+    Id value;
+    Id label;
+  };
+
+  Id LabelOf(const llvm::BasicBlock* block) const { return labels_[block->getNumber()]; }
+
   void SelectBlock(llvm::BasicBlock& block) {
-    label_ = labels_[&block];
+    label_ = LabelOf(&block);
     s_.ForgetBlock();
     s_.StartBlock(label_);
     for (Instruction* next = &block.front(); next != nullptr && !s_.builder.failed();) {
@@ -220,7 +231,7 @@ class Body {
         if (phi.getIncomingBlock(index) != &block) index = phi.getBasicBlockIndex(&block);
         s_.builder.WorkOn(&phi);
         const Id value = s_.GetPlain(phi.getIncomingValue(index));
-        phi_operands_[&phi].append({value, label_});
+        phi_operands_.push_back({&phi, value, label_});
       }
     }
   }
@@ -239,9 +250,9 @@ class Body {
     const std::optional<MergeMarker> marker = MergeMarkerOf(*terminator.getParent());
     if (!marker) return;
     if (marker->continue_target == nullptr) {
-      s_.Emit(Op::OpSelectionMerge, nullptr, labels_[marker->merge], marker->control);
+      s_.Emit(Op::OpSelectionMerge, nullptr, LabelOf(marker->merge), marker->control);
     } else {
-      s_.Emit(Op::OpLoopMerge, nullptr, {labels_[marker->merge], labels_[marker->continue_target]},
+      s_.Emit(Op::OpLoopMerge, nullptr, {LabelOf(marker->merge), LabelOf(marker->continue_target)},
               marker->control);
     }
   }
@@ -253,10 +264,10 @@ class Body {
       const uint64_t value = entry.getCaseValue()->getLimitedValue();
       cases.push_back(llvm::Lo_32(value));
       if (s_.TypeOf(selector)->width > 32) cases.push_back(llvm::Hi_32(value));
-      cases.push_back(labels_[entry.getCaseSuccessor()]);
+      cases.push_back(LabelOf(entry.getCaseSuccessor()));
     }
     SelectMarker(branch);
-    s_.Emit(Op::OpSwitch, nullptr, {selector, labels_[branch.getDefaultDest()]}, cases);
+    s_.Emit(Op::OpSwitch, nullptr, {selector, LabelOf(branch.getDefaultDest())}, cases);
   }
 
   void SelectTerminator(Instruction& terminator) {
@@ -266,7 +277,7 @@ class Body {
       Words operands;
       if (branch->isConditional()) operands.push_back(s_.Get(branch->getCondition()));
       for (unsigned i = 0; i < branch->getNumSuccessors(); ++i) {
-        operands.push_back(labels_[branch->getSuccessor(i)]);
+        operands.push_back(LabelOf(branch->getSuccessor(i)));
       }
       if (branch->isConditional() && s_.Definition(operands[0]).opcode == Op::OpLogicalNot) {
         operands = {s_.Definition(operands[0]).operands[0], operands[2], operands[1]};
@@ -291,8 +302,8 @@ class Body {
   llvm::Function& function_;
   const unsigned relaxed_kind_;
   const unsigned precise_kind_;
-  llvm::DenseMap<const llvm::BasicBlock*, Id> labels_;
-  llvm::DenseMap<llvm::PHINode*, Words> phi_operands_;
+  llvm::SmallVector<Id, 16> labels_;  // by block number
+  std::vector<PhiOperand> phi_operands_;
   llvm::DenseMap<std::pair<const llvm::PHINode*, const llvm::BasicBlock*>, unsigned> incoming_;
   Id label_ = 0;                          // of the SPIR-V block being filled
   Instruction* retyped_until_ = nullptr;  // what follows the last access that was replaced

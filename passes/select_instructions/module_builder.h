@@ -57,6 +57,7 @@ class ModuleBuilder {
   }
 
   Id NewId(const Type* type = nullptr);
+  void ReserveIds(size_t more) { facts_.reserve(facts_.size() + more); }
   // The reference lasts until the next new id.
   Facts& facts(Id id) { return facts_[id]; }
   const Type* TypeOf(Id id) const { return facts_[id].type; }
@@ -86,7 +87,7 @@ class ModuleBuilder {
   Unit& unit_;
   spirv::Module module_;
   bool kernel_;
-  std::vector<Facts> facts_;
+  llvm::SmallVector<Facts, 0> facts_;
   llvm::StringMap<Id> globals_, strings_, imports_;
   const llvm::Instruction* instruction_ = nullptr;
   Location location_;

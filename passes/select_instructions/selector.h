@@ -9,6 +9,7 @@
 #include "passes/select_instructions/code.h"
 #include "passes/select_instructions/debug_graph.h"
 #include "passes/select_instructions/functions.h"
+#include "pipeline/ir/walk.h"
 
 namespace weft::selection {
 
@@ -35,6 +36,7 @@ class Selector : public Code {
     values_.clear();
     values_.reserve(instructions);
     Reserve(instructions + instructions / 2);
+    builder.ReserveIds(instructions + instructions / 2);
   }
 
   // An error that quotes the instruction.
@@ -48,7 +50,7 @@ class Selector : public Code {
  private:
   Id SelectConstantExpression(llvm::ConstantExpr* expression);
 
-  llvm::DenseMap<const llvm::Value*, Id> values_;
+  InstructionMap<Id> values_;
   llvm::SmallDenseMap<const llvm::Value*, Id, 8> constant_pointers_;
 };
 

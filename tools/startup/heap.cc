@@ -27,7 +27,9 @@ namespace {
 
 constexpr size_t kAlignment = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
 constexpr size_t kSizes = 32;  // in units of kAlignment
-constexpr size_t kChunkBytes = 8 << 10;
+// A size's chunks grow, so that few objects waste little and many lie in long runs.
+constexpr size_t kFirstChunkBytes = 4 << 10;
+constexpr size_t kMostChunkBytes = 60 << 10;
 constexpr size_t kHugePage = 2 << 20;
 constexpr size_t kGrowth = 16 * kHugePage;
 
@@ -39,20 +41,21 @@ struct Freed {
 
 // Objects of one size. One that empties starts afresh, so a batch's later jobs are as orderly as
 // its first.
-struct Chunk {
+struct alignas(kAlignment) Chunk {
   Pools* owner = nullptr;
   Chunk* next_roomy = nullptr;
   Freed* freed = nullptr;
   uint16_t size = 0;
-  uint16_t used = 0;  // of `bytes`, freed or not
+  uint16_t capacity = 0;
+  uint16_t used = 0;  // of the bytes that follow, freed or not
   uint16_t live = 0;
   bool is_roomy = false;
-  alignas(kAlignment) char bytes[kChunkBytes];
 };
 
 // A thread's chunks. They outlive it, as its objects may.
 struct Pools {
   Chunk* roomy[kSizes] = {};
+  size_t bytes[kSizes] = {};
   std::atomic<Freed*> freed_elsewhere = nullptr;
 };
 
@@ -120,7 +123,10 @@ void Free(void* object) {
   }
   Chunk*& chunk = pools->roomy[units];
   if (chunk == nullptr) {
-    chunk = new (FromMalloc(sizeof(Chunk))) Chunk;
+    const size_t capacity = std::clamp(pools->bytes[units] / 4, kFirstChunkBytes, kMostChunkBytes);
+    pools->bytes[units] += capacity;
+    chunk = new (FromMalloc(sizeof(Chunk) + capacity)) Chunk;
+    chunk->capacity = capacity;
     chunk->owner = pools;
     chunk->size = units * kAlignment;
     chunk->is_roomy = true;
@@ -143,12 +149,12 @@ void* Allocate(size_t size) {
   if (object != nullptr) {
     chunk->freed = chunk->freed->next;
   } else {
-    object = chunk->bytes + kAlignment + chunk->used;
+    object = reinterpret_cast<char*>(chunk + 1) + kAlignment + chunk->used;
     chunk->used += chunk->size;
     ChunkOf(object) = chunk;
   }
   ++chunk->live;
-  if (chunk->freed == nullptr && kAlignment + chunk->used + chunk->size > kChunkBytes) {
+  if (chunk->freed == nullptr && kAlignment + chunk->used + chunk->size > chunk->capacity) {
     chunk->is_roomy = false;
     pools->roomy[units] = chunk->next_roomy;
   }
