@@ -1,8 +1,8 @@
 """Measures how weft's time, memory and output grow with ten times the control flow.
 
-Each program is compiled with -Vd at two sizes. The smaller output is validated once, outside the
-timing; the validator can take minutes on a larger one. The status is 1 if any grows by more than
-the limits.
+Each program is compiled with -Vd at two sizes, in turns, and the fastest run of each counts. The
+smaller output is validated once, outside the timing; the validator can take minutes on a larger
+one. The status is 1 if a shape, or a generator's programs together, grow by more than the limits.
 """
 
 import argparse
@@ -11,168 +11,123 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from testdata.control_flow import graphs, shaders
 from tools.benchmark.benchmark import Cost, measure
+from tools.benchmark.shapes import PROGRAMS
 
 MOST_TIME, MOST_MEMORY, MOST_OUTPUT = 15, 15, 12
-MIX = "h = h * 31 + WaveActiveSum(x);"
+GENERATED_SIZE = 1000
+
+Writer = Callable[[int, Path], None]
+Pair = tuple[Cost, Cost]  # the smaller program's, then the larger one's
 
 
-def test(n: int) -> str:
-    return f"(h + {n}) * x > {n * 429497 % 2**32}u"
+@dataclass
+class Bench:
+    weft: str
+    runs: int
+    validate: bool
+    folder: Path
+
+    def prepare(self, write: Writer, size: int, validate: bool) -> list[str]:
+        source = self.folder / str(size)
+        # A program's peak memory is at least its parent's, so this process stays small.
+        with multiprocessing.Pool(1) as pool:
+            suffix, flags = pool.apply(write_and_classify, (write, size, source))
+        source = source.rename(source.with_suffix(suffix))
+        command = [self.weft, *flags, "-Fo", "out.spv", source.name]
+        subprocess.run(command if validate else [*command, "-Vd"], cwd=self.folder, check=True)
+        return [*command, "-Vd"]
+
+    def cost(self, command: list[str]) -> Cost:
+        return measure(command, self.folder, self.folder / "out.spv") or sys.exit("weft failed")
+
+    def pair(self, write: Writer, size: int) -> Pair:
+        small = self.prepare(write, size, validate=True)
+        large = self.prepare(write, 10 * size, self.validate)
+        turns = [(self.cost(small), self.cost(large)) for _ in range(self.runs)]
+        return min(turn[0] for turn in turns), min(turn[1] for turn in turns)
 
 
-def function(body: str, before: str = "") -> str:
-    return f"{before}\nexport uint f(uint x) {{\nuint h = x;\n{body}\nreturn h;\n}}\n"
+def write_shape(name: str, size: int, source: Path) -> None:
+    source.write_text(PROGRAMS[name][1](size))
 
 
-def each(count: int, line: Callable[[int], str]) -> str:
-    return "\n".join(map(line, range(count)))
+def write_generated(generator: Path, seed: int, size: int, source: Path) -> None:
+    subprocess.run([generator, "--emit", source, f"--seed={seed}", f"--size={size}"], check=True)
 
 
-def in_loop(body: str) -> str:
-    return f"for (uint i = 0; i < x; ++i) {{\n{body}\n}}"
+def write_and_classify(write: Writer, size: int, source: Path) -> tuple[str, list[str]]:
+    """Gives the program's suffix and flags."""
+    write(size, source)
+    text = source.read_text()
+    if "target triple" in text:
+        return ".ll", []
+    if "numthreads" in text:
+        return ".hlsl", ["-T", "cs_6_5", "-fspv-target-env=vulkan1.3"]
+    return ".hlsl", ["-T", "lib_6_6", "--target=spirv-unknown-unknown"]
 
 
-def nest(depth: int, opening: Callable[[int], str]) -> str:
-    return function(each(depth, opening) + f"{MIX} }}\n" * depth)
-
-
-def inlined(body: str) -> str:
-    return function(
-        f"h = g(x, h); {MIX}", f"static uint g(uint x, uint h) {{\n{body}\nreturn h; }}"
+def together(costs: tuple[Cost, ...]) -> Cost:
+    return Cost(
+        sum(cost.milliseconds for cost in costs),
+        sum(cost.megabytes for cost in costs),
+        sum(cost.size for cost in costs),
     )
 
 
-def statements(count: int) -> str:
-    """In calls, so that no `return` makes the rest dead."""
-    generator = shaders.Generator(1)
-    calls = each(max(1, count // 25), lambda _: generator.call(shaders.Scope(), 25).text)
-    return function(calls, "".join(generator.functions))
+def report(name: str, size: int, pair: Pair) -> bool:
+    """Prints a row, and tells whether it is within the limits."""
+    small, large = pair
+    time = large.milliseconds / max(small.milliseconds, 0.1)
+    memory, output = large.megabytes / small.megabytes, large.size / small.size
+    print(
+        f"| {name} | {size:,} to {10 * size:,} | {small.milliseconds:.0f} to "
+        f"{large.milliseconds:.0f} | {time:.1f}x | {memory:.1f}x | {output:.1f}x |",
+        flush=True,
+    )
+    return time <= MOST_TIME and memory <= MOST_MEMORY and output <= MOST_OUTPUT
 
 
-def functions(count: int) -> str:
-    """Each is called once."""
-    bodies = each(count, lambda k: f"static uint g{k}(uint x, uint h) {{ return h * {k} + x; }}")
-    return function(each(count, lambda k: f"h = g{k}(x, h);"), bodies)
-
-
-def table(count: int) -> str:
-    numbers = ", ".join(str(k * k % 65521) for k in range(count))
-    return function("h += kTable[x];", f"static const uint kTable[] = {{{numbers}}};")
-
-
-def textures(count: int) -> str:
-    """Ten of them for each trip of the outer loop."""
-    declaration = f"Buffer<uint> Tables[{count}][10];"
-    loops = f"[unroll] for (uint i = 0; i < {count}; ++i) [unroll] for (uint j = 0; j < 10; ++j)"
-    return function(f"{loops} h = h * 31 + Tables[i][j][h];", declaration)
-
-
-def ladder(count: int) -> str:
-    """Each block leads to the next two, so all are joins that the entry dominates."""
-    blocks = [graphs.HEAD, "define i32 @f(i32 %h0) {", "b0: br label %b1"]
-    for n in range(1, count + 3):
-        edges = [f"[ %h{m}, %b{m} ]" for m in (n - 2, n - 1) if 0 < m <= count or m == n - 1 == 0]
-        blocks += [f"b{n}:", f"%in{n} = phi i32 {', '.join(edges)}", f"%h{n} = mul i32 %in{n}, 31"]
-        branch = f"%c{n} = icmp ult i32 %h{n}, {n}\nbr i1 %c{n}, label %b{n + 1}, label %b{n + 2}"
-        blocks.append(branch if n <= count else f"ret i32 %h{n}")
-    return "\n".join([*blocks, "}"])
-
-
-# The smaller size of each program, and how to make it.
-PROGRAMS: dict[str, tuple[int, Callable[[int], str]]] = {
-    "reducible graph": (1000, lambda n: graphs.generate(1, n, reducible=True, waves=True)),
-    "irreducible graph": (1000, lambda n: graphs.generate(1, n, reducible=False, waves=False)),
-    "ladder": (1000, ladder),
-    "statements": (1000, statements),
-    "nested ifs": (20, lambda n: nest(n, lambda k: f"if ({test(k)}) {{")),
-    "nested loops": (20, lambda n: nest(n, lambda k: f"while ({test(k)}) {{")),
-    "else ifs": (50, lambda n: function(each(n, lambda k: f"if ({test(k)}) {MIX} else") + " ++h;")),
-    "cases": (
-        100,
-        lambda n: function(f"switch (x) {{ {each(n, lambda k: f'case {k}: {MIX} break;')} }}"),
-    ),
-    "cases that fall through": (
-        100,
-        lambda n: function(f"switch (x) {{ {each(n, lambda k: f'case {k}: {MIX}')} }}"),
-    ),
-    "diamonds in a loop": (
-        200,
-        lambda n: function(in_loop(each(n, lambda k: f"if ({test(k)}) {MIX} else ++h;"))),
-    ),
-    "breaks": (
-        200,
-        lambda n: function(in_loop(each(n, lambda k: f"if ({test(k)}) {{ {MIX} break; }}"))),
-    ),
-    "early returns": (200, lambda n: inlined(each(n, lambda k: f"if ({test(k)}) return h; {MIX}"))),
-    "returns from loops": (
-        200,
-        lambda n: inlined(each(n, lambda k: in_loop(f"if ({test(k)}) return h; {MIX}"))),
-    ),
-    "terms of a sum": (
-        5000,
-        lambda n: function(f"h += {' + '.join(f'(x ^ {k})' for k in range(n))};"),
-    ),
-    "functions": (1000, functions),
-    "elements of a constant array": (6000, table),
-    "unrolled over resources": (20, textures),
-    "unrolled trips": (
-        100,
-        lambda n: function(
-            f"[unroll] for (uint i = 0; i < {n}; ++i) {{ if (h > x + i) break; {MIX} }}"
-        ),
-    ),
-}
-
-
-def write(name: str, size: int, folder: Path) -> Path:
-    text = PROGRAMS[name][1](size)
-    source = folder / ("f.ll" if text.startswith(graphs.HEAD) else "f.hlsl")
-    source.write_text(text)
-    return source
-
-
-def cost_of(weft: str, name: str, size: int, runs: int, validate: bool, folder: Path) -> Cost:
-    # A program's peak memory is at least its parent's, so this process stays small.
-    with multiprocessing.Pool(1) as pool:
-        source = pool.apply(write, (name, size, folder))
-    output = folder / "f.spv"
-    profile = ["-T", "lib_6_6", "--target=spirv-unknown-unknown"] if source.suffix != ".ll" else []
-    command = [weft, *profile, "-Fo", str(output), str(source)]
-    subprocess.run(command if validate else [*command, "-Vd"], check=True)
-    return min(filter(None, (measure([*command, "-Vd"], folder, output) for _ in range(runs))))
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shapes", nargs="*", help=f"some of: {', '.join(PROGRAMS)}")
+    parser.add_argument("--weft", default="weft")
+    parser.add_argument("--runs", type=int, default=7)
+    parser.add_argument("--validate", action="store_true", help="the larger outputs too")
+    parser.add_argument("--scale", type=float, default=1.0, help="of the sizes; below 1, no limits")
+    parser.add_argument(
+        "--generator",
+        type=Path,
+        action="append",
+        default=[],
+        help="instead of the shapes, a program that takes --emit FILE --seed=N --size=N",
+    )
+    parser.add_argument("--seeds", type=int, default=12, help="for each generator")
+    return parser.parse_args()
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("programs", nargs="*", help=f"some of: {', '.join(PROGRAMS)}")
-    parser.add_argument("--weft", default="weft")
-    parser.add_argument("--runs", type=int, default=3, help="the fastest counts")
-    parser.add_argument("--validate", action="store_true", help="the larger outputs too")
-    parser.add_argument("--scale", type=float, default=1.0, help="of the sizes; below 1, no limits")
-    options = parser.parse_args()
+    options = parse_arguments()
+    weft = str(Path(options.weft).resolve()) if "/" in options.weft else options.weft
     print("| program | size | ms | time | memory | output |\n|---|---|---|---|---|---|")
     within_limits = True
     with tempfile.TemporaryDirectory() as folder:
-        for name in options.programs or PROGRAMS:
+        bench = Bench(weft, options.runs, options.validate, Path(folder))
+        for name in options.shapes or ([] if options.generator else PROGRAMS):
             size = max(2, round(PROGRAMS[name][0] * options.scale))
-            small, large = (
-                cost_of(
-                    options.weft, name, n, options.runs, n == size or options.validate, Path(folder)
-                )
-                for n in (size, 10 * size)
-            )
-            time = large.milliseconds / max(small.milliseconds, 0.1)
-            memory, output = large.megabytes / small.megabytes, large.size / small.size
-            print(
-                f"| {name} | {size:,} to {10 * size:,} | {small.milliseconds:.0f} to "
-                f"{large.milliseconds:.0f} | {time:.1f}x | {memory:.1f}x | {output:.1f}x |",
-                flush=True,
-            )
-            within_limits &= time <= MOST_TIME and memory <= MOST_MEMORY and output <= MOST_OUTPUT
+            within_limits &= report(name, size, bench.pair(partial(write_shape, name), size))
+        size = max(2, round(GENERATED_SIZE * options.scale))
+        for generator in options.generator:
+            programs = []
+            for seed in range(1, options.seeds + 1):
+                programs.append(bench.pair(partial(write_generated, generator, seed), size))
+                report(f"{generator.name}, seed {seed}", size, programs[-1])
+            small, large = map(together, zip(*programs, strict=True))
+            within_limits &= report(f"{generator.name}, all seeds", size, (small, large))
     return int(options.scale >= 1 and not within_limits)
 
 
