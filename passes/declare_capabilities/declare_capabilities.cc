@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "passes/declare_capabilities/entry_points.h"
+#include "passes/declare_capabilities/flat_inputs.h"
 #include "passes/declare_capabilities/memory_model.h"
 #include "passes/declare_capabilities/requirements.h"
 #include "passes/declare_capabilities/rules.h"
@@ -84,7 +85,9 @@ Outcome Run(Unit& unit, const PassArguments&) {
   std::vector<Instruction>& models = unit.spirv[Section::kMemoryModel];
   if (models.empty() || models.front().operands.size() != 2)
     models = {DefaultMemoryModel(unit.triple)};
-  if (!CompleteEntryPoints(unit) || !DeclareRequirements(unit)) return Outcome::kFailed;
+  if (!CompleteEntryPoints(unit)) return Outcome::kFailed;
+  UnflattenVertexInputs(unit.spirv);
+  if (!DeclareRequirements(unit)) return Outcome::kFailed;
   return ChangedIf(Preamble(unit.spirv) != before);
 }
 
