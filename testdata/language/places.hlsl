@@ -12,6 +12,12 @@ struct Packed {
   uint next : 1;
 };
 
+struct Bytes {
+  uint first : 8;
+  uint second : 8;
+  float rest;
+};
+
 groupshared float4 shared_vector;
 static const float kWeights[] = {0.25, 0.5, 0.75};
 
@@ -44,12 +50,20 @@ void Matrices() {
 
 void BitFields() {
   Packed packed = {In(0x1F), -3, 0xABCD, 1};
-  EXPECT(sizeof(Packed), 8);
-  EXPECT((uint)packed, 0xABCDFFDF);
+  EXPECT(sizeof(Packed), 12);  // a field of another type starts a word
   EXPECT(int4(packed.low, packed.middle, packed.high, packed.next), int4(15, -3, 0xABCD, 1));
   packed.middle += In(2051);
   packed.low++;
   EXPECT(int3(packed.low, packed.middle, packed.high), int3(0, -2048, 0xABCD));
+
+  // Casts go by words, and lists by fields.
+  Bytes bytes = (Bytes)In(0x0201);
+  EXPECT(float3(bytes.first, bytes.second, bytes.rest), float3(1, 2, 0x0201));
+  bytes.second = 3;
+  EXPECT((uint)bytes, 0x0301);
+  EXPECT((uint2)bytes, uint2(0x0301, 0x0201));
+  const uint3 fields = {bytes};
+  EXPECT(fields, uint3(1, 3, 0x0201));
 }
 
 [numthreads(1, 1, 1)]

@@ -1,5 +1,5 @@
-// Overload resolution. The user's functions, instances of templates and built-ins compete alike:
-// the candidate whose conversions cost least wins.
+// Overload resolution. The candidate whose conversions cost least wins, except that, as in DXC, an
+// intrinsic that takes the arguments at all wins over any function of the user's but a method.
 
 #include <tuple>
 
@@ -48,6 +48,20 @@ std::optional<Scalar> ScalarOfLargeLiterals(llvm::ArrayRef<Expr*> arguments) {
   return largest <= UINT32_MAX ? Scalar::kUint : Scalar::kUint64;
 }
 
+// Whether DXC's intrinsic refuses these arguments, so that a shader may have its own for them.
+bool IsBeyondDxc(llvm::StringRef name, const BuiltinSignature& signature,
+                 llvm::ArrayRef<const Type*> arguments) {
+  return llvm::any_of(llvm::zip(signature.parameters, arguments), [&](const auto& pair) {
+    const auto& [parameter, type] = pair;
+    if (!type->IsNumeric()) return false;
+    if (parameter.type->Is(Type::Kind::kScalar) && type->components() > 1) return true;
+    if (name == "fma") return parameter.type->scalar != Scalar::kDouble;
+    if (name.starts_with("WaveActiveBit"))
+      return !IsInteger(type->scalar) || IsSigned(type->scalar);
+    return name.starts_with("as") && name != "asin" && type->scalar == Scalar::kBool;
+  });
+}
+
 }  // namespace
 
 int Specificity(const Template& generic) {
@@ -59,10 +73,15 @@ struct Checker::Candidate {
   Function* function = nullptr;
   BuiltinSignature signature = {};  // for a function, only the parameters
   std::string why_not = {};         // empty if it is viable
+  bool prevails = false;            // over the user's functions, at any cost
   uint64_t cost = 0;
   int tie_break = 0;
 
-  auto rank() const { return std::tuple(!why_not.empty(), cost, function == nullptr, tie_break); }
+  auto rank() const {
+    const bool is_method = function != nullptr && EnclosingRecord(function->scope) != nullptr;
+    return std::tuple(!why_not.empty(), !is_method, !prevails, cost, function == nullptr,
+                      tie_break);
+  }
 };
 
 void Checker::AddCandidates(const Callee& callee, llvm::ArrayRef<Expr*> arguments,
@@ -109,10 +128,14 @@ void Checker::AddCandidates(const Callee& callee, llvm::ArrayRef<Expr*> argument
   FindBuiltinSignatures(
       types_, {callee.builtin, callee.builtin_owner, type_arguments, value_arguments, types},
       signatures);
+  const bool prevails = llvm::any_of(signatures, [&](const BuiltinSignature& signature) {
+    return !IsBeyondDxc(callee.builtin, signature, types);
+  });
   for (BuiltinSignature& signature : signatures) {
     // The table's order decides among built-ins that fit equally well.
-    candidates.push_back(
-        {.signature = std::move(signature), .tie_break = static_cast<int>(candidates.size())});
+    candidates.push_back({.signature = std::move(signature),
+                          .prevails = prevails,
+                          .tie_break = static_cast<int>(candidates.size())});
   }
 }
 
@@ -120,7 +143,7 @@ void Checker::Rank(Candidate& candidate, const Callee& callee, llvm::ArrayRef<Ex
   const llvm::ArrayRef<BuiltinParameter> parameters = candidate.signature.parameters;
   const Function* function = candidate.function;
   const bool has_defaults = function != nullptr && arguments.size() < parameters.size() &&
-                            function->parameters[arguments.size()]->initializer != nullptr;
+                            function->parameters[arguments.size()]->has_default();
   if (arguments.size() != parameters.size() && !has_defaults) {
     candidate.why_not = "it takes " + std::to_string(parameters.size()) +
                         (parameters.size() == 1 ? " argument" : " arguments");
@@ -255,7 +278,9 @@ Expr* Checker::CallFunction(Function& target, const Callee& callee,
     operands.push_back(ToBase(object, target.object));
   }
   for (const auto [index, parameter] : llvm::enumerate(target.parameters)) {
-    Expr* argument = index < arguments.size() ? arguments[index] : parameter->initializer;
+    Expr* argument = index < arguments.size()
+                         ? arguments[index]
+                         : instantiator_.DefaultOf(*parameter, callee.position);
     if (argument == nullptr)
       return Error(callee.position, "too few arguments for '" + callee.name + "'");
     if (argument->is_error()) return argument;

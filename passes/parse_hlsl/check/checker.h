@@ -30,6 +30,8 @@ class Instantiator {
                            const Type* result) = 0;
   // The function is called, so its body is needed.
   virtual void Use(Function& function, Position at) = 0;
+  // Null if the parameter has none.
+  virtual Expr* DefaultOf(Variable& parameter, Position at) = 0;
 };
 
 // Orders templates that match alike: the greater is the more specialized.
@@ -42,6 +44,7 @@ struct Callee {
   llvm::SmallVector<Symbol*, 4> overloads = {};
   llvm::StringRef builtin = {};         // the built-in function or method of this name, if any
   const Type* builtin_owner = nullptr;  // of a built-in method
+  bool is_qualified = false;            // or a member, so that the arguments add no overloads
   Expr* object = nullptr;
   std::optional<TemplateArguments> template_arguments = {};
 };

@@ -1,8 +1,10 @@
 #include "passes/parse_hlsl/check/symbol_table.h"
 
+#include <limits>
 #include <string_view>
 #include <utility>
 
+#include "llvm/ADT/SetVector.h"
 #include "passes/parse_hlsl/builtins/builtins.h"
 #include "passes/parse_hlsl/syntax/limits.h"
 
@@ -22,6 +24,13 @@ constexpr std::pair<std::string_view, Form> kTemplates[] = {
     {"vk::ext_result_id", Form::kExtResultId},
 };
 
+constexpr TokenIndex kEnd = std::numeric_limits<TokenIndex>::max();
+
+bool Encloses(const Scope* outer, const Scope* inner) {
+  while (inner != nullptr && inner != outer) inner = inner->parent;
+  return inner != nullptr;
+}
+
 bool IsFunction(Symbol* symbol) {
   const auto* generic = symbol->As<Template>();
   return symbol->kind == Symbol::Kind::kFunction ||
@@ -31,8 +40,9 @@ bool IsFunction(Symbol* symbol) {
 
 }  // namespace
 
-SymbolTable::SymbolTable(Program& program)
+SymbolTable::SymbolTable(Program& program, const TokenIndex& cursor)
     : program_(program),
+      cursor_(cursor),
       builtins_(NewScope(Scope::Kind::kNamespace, nullptr)),
       global_(NewScope(Scope::Kind::kNamespace, builtins_)),
       vk_(NewScope(Scope::Kind::kNamespace, global_, "vk::")) {
@@ -54,6 +64,7 @@ Scope* SymbolTable::NewScope(Scope::Kind kind, Scope* parent, std::string prefix
 
 void SymbolTable::Declare(Scope* scope, Symbol* symbol) {
   if (symbol->name == nullptr) return;
+  if (scope->kind == Scope::Kind::kNamespace) symbol->since = cursor_;
   Overloads& known = scope->symbols[symbol->name];
   if (known.empty() || (IsFunction(known.front()) && IsFunction(symbol))) {
     known.push_back(symbol);
@@ -75,35 +86,62 @@ void SymbolTable::Declare(Scope* scope, Symbol* symbol) {
   known = Overloads(symbol);
 }
 
-llvm::ArrayRef<Symbol*> SymbolTable::FindDeclared(Scope* scope, const Name* name, unsigned depth) {
-  if (const auto found = scope->symbols.find(name); found != scope->symbols.end()) {
-    return found->second;
-  }
-  if (scope == builtins_ || scope == vk_) {
+llvm::ArrayRef<Symbol*> SymbolTable::FindOwn(const Scope* scope, const Name* name) {
+  const auto found = scope->symbols.find(name);
+  return found != scope->symbols.end() ? Found(found->second) : Found();
+}
+
+// Functions from several namespaces overload each other. Of anything else, the first counts.
+SymbolTable::Found SymbolTable::Join(Found first, Found second) {
+  if (first.empty()) return second;
+  if (second.empty() || !IsFunction(first.front()) || !IsFunction(second.front())) return first;
+  llvm::SmallSetVector<Symbol*, 8> both(first.begin(), first.end());
+  both.insert_range(second);
+  return program_.arena.Copy(llvm::to_vector(both));
+}
+
+SymbolTable::Found SymbolTable::FindDeclared(Scope* scope, const Name* name, TokenIndex until,
+                                             unsigned depth) {
+  Found found = FindOwn(scope, name);
+  if (found.empty() && (scope == builtins_ || scope == vk_)) {
     if (Symbol* builtin = MakeBuiltin(scope, name))
       return scope->symbols[name] = Overloads(builtin);
   }
-  if (scope->also.empty() || scope->is_being_searched) return {};
+  while (!found.empty() && found.back()->since > until) found = found.drop_back();
+  const bool hides = !found.empty() && (scope->record != nullptr || !IsFunction(found.front()));
+  if (hides || scope->also.empty() || scope->is_being_searched || depth == kMaxTypeNesting) {
+    return found;
+  }
   // Namespaces may use each other.
   scope->is_being_searched = true;
-  llvm::ArrayRef<Symbol*> found;
-  for (Scope* other : scope->also) {
-    if (found.empty() && depth < kMaxTypeNesting) found = FindDeclared(other, name, depth + 1);
-  }
+  for (Scope* other : scope->also) found = Join(found, FindDeclared(other, name, until, depth + 1));
   scope->is_being_searched = false;
   return found;
 }
 
-llvm::ArrayRef<Symbol*> SymbolTable::Find(Scope* scope, const Name* name) {
-  for (; scope != nullptr; scope = scope->parent) {
-    if (const llvm::ArrayRef<Symbol*> found = FindDeclared(scope, name); !found.empty())
-      return found;
+SymbolTable::Found SymbolTable::Search(Scope* scope, const Name* name, TokenIndex until) {
+  Found found;
+  for (; scope != nullptr && (found.empty() || scope != builtins_); scope = scope->parent) {
+    found = Join(found, FindDeclared(scope, name, until));
+    if (found.empty()) continue;
+    // What `using namespace` brings in counts as declared in the namespace around both.
+    if (!IsFunction(found.front()) || scope->record != nullptr || !FindOwn(scope, name).empty() ||
+        Encloses(scope, found.front()->scope)) {
+      break;
+    }
   }
-  return {};
+  return found;
+}
+
+llvm::ArrayRef<Symbol*> SymbolTable::Find(Scope* scope, const Name* name) {
+  const Found found = Search(scope, name, cursor_);
+  return found.empty() ? Search(scope, name, kEnd) : found;
 }
 
 llvm::ArrayRef<Symbol*> SymbolTable::FindMember(Scope* scope, const Name* name) {
-  return scope == global_ ? Find(scope, name) : FindDeclared(scope, name);
+  if (scope == global_) return Find(scope, name);
+  const Found found = FindDeclared(scope, name, cursor_);
+  return found.empty() ? FindDeclared(scope, name, kEnd) : found;
 }
 
 bool SymbolTable::IsIntrinsic(const Name* name) {

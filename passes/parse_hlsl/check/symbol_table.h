@@ -12,7 +12,8 @@ namespace weft::hlsl {
 
 class SymbolTable {
  public:
-  explicit SymbolTable(Program& program);
+  // `cursor` is the parser's, and goes back whenever a template is instantiated.
+  SymbolTable(Program& program, const TokenIndex& cursor);
 
   Scope* global_scope() const { return global_; }
   Scope* NewScope(Scope::Kind kind, Scope* parent, std::string prefix = "");
@@ -20,10 +21,13 @@ class SymbolTable {
   // Reports a redefinition, unless both are functions.
   void Declare(Scope* scope, Symbol* symbol);
 
-  // What the name means in the scope or those around it. Valid until the next call.
+  // What the name means in the scope or those around it. Valid until the next call. What a
+  // namespace declares after the cursor counts only if there is nothing else.
   llvm::ArrayRef<Symbol*> Find(Scope* scope, const Name* name);
   // The same for `scope::name`.
   llvm::ArrayRef<Symbol*> FindMember(Scope* scope, const Name* name);
+  // All that the scope itself has declared by that name, wherever the cursor is.
+  static llvm::ArrayRef<Symbol*> FindOwn(const Scope* scope, const Name* name);
 
   // Whether there is an intrinsic of this name, whatever hides it.
   bool IsIntrinsic(const Name* name);
@@ -32,11 +36,16 @@ class SymbolTable {
   std::string ExplainMissing(Scope* scope, const Name* name, bool is_member);
 
  private:
-  llvm::ArrayRef<Symbol*> FindDeclared(Scope* scope, const Name* name, unsigned depth = 0);
+  using Found = llvm::ArrayRef<Symbol*>;
+
+  Found Search(Scope* scope, const Name* name, TokenIndex until);
+  Found FindDeclared(Scope* scope, const Name* name, TokenIndex until, unsigned depth = 0);
+  Found Join(Found first, Found second);
   Symbol* MakeBuiltin(Scope* scope, const Name* name);
   const Type* BuiltinType(llvm::StringRef name);
 
   Program& program_;
+  const TokenIndex& cursor_;
   Scope* builtins_;
   Scope* global_;
   Scope* vk_;

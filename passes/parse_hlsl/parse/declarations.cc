@@ -23,7 +23,7 @@ Parser::Parser(Program& program, Generator& generator, std::vector<Token> tokens
     : Cursor(std::move(tokens), program.reporter),
       program_(program),
       types_(program.types),
-      symbols_(program),
+      symbols_(program, index_),
       checker_(program, symbols_, generator, *this),
       known_bodies_(memo, program, this->tokens()),
       scope_(symbols_.global_scope()) {}
@@ -96,9 +96,7 @@ Parser::Declarator Parser::ParseDeclarator() {
   if (At(Tok::kColon) && scope_->record != nullptr) return declarator;
   while (At(Tok::kIdentifier) && (At(Tok::kColonColon, 1) || At(Tok::kLess, 1))) {
     Resolved part = {.name = Peek().name, .position = Here()};
-    llvm::append_range(part.symbols, declarator.qualifier != nullptr
-                                         ? symbols_.FindMember(declarator.qualifier, part.name)
-                                         : symbols_.Find(scope_, part.name));
+    llvm::append_range(part.symbols, LookUp(declarator.qualifier, part.name));
     const auto* generic = part.symbols.empty() ? nullptr : part.symbols.front()->As<Template>();
     if (At(Tok::kLess, 1) && (generic == nullptr || generic->form != Template::Form::kRecord))
       break;

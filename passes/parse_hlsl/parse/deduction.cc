@@ -63,9 +63,15 @@ bool IsOpen(const TemplateArgument& argument, size_t given) {
 
 }  // namespace
 
+uint8_t QualifiersOf(const Type* type) {
+  return type->Innermost()->modifiers & (kConst | kReference);
+}
+
 bool AreSame(const TemplateArgument& a, const TemplateArgument& b) {
   return a.is_value == b.is_value &&
-         (a.is_value ? a.value == b.value : a.type->plain == b.type->plain);
+         (a.is_value
+              ? a.value == b.value
+              : a.type->plain == b.type->plain && QualifiersOf(a.type) == QualifiersOf(b.type));
 }
 
 bool Match(TypeTable& types, const TemplateArgument& pattern, const TemplateArgument& actual,
@@ -82,6 +88,13 @@ bool Match(TypeTable& types, const TemplateArgument& pattern, const TemplateArgu
   std::optional<TemplateArguments> parts;
   if (shape.kind == Pattern::Kind::kInstance) {
     parts = ArgumentsOf(types, shape.of, actual.type);
+  } else if (shape.kind == Pattern::Kind::kConst) {
+    if (IsConst(actual.type)) parts = {{{actual.type->plain}}};
+  } else if (shape.kind == Pattern::Kind::kApplied) {
+    const UserRecord* record = AsUserRecord(actual.type);
+    if (record == nullptr || record->origin == nullptr) return false;
+    parts = {{record->origin->as_argument}};
+    llvm::append_range(*parts, record->arguments);
   } else if (actual.type->Is(Kind::kArray)) {
     parts = {{actual.type->element}, {types.Get(Scalar::kUint), true, actual.type->count}};
   }

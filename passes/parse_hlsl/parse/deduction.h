@@ -18,6 +18,10 @@ using PartialArguments = std::vector<std::optional<TemplateArgument>>;
 bool Match(TypeTable& types, const TemplateArgument& pattern, const TemplateArgument& actual,
            size_t given, PartialArguments& deduced);
 
+// The modifiers that make a type another argument for a template.
+uint8_t QualifiersOf(const Type* type);
+inline bool IsConst(const Type* type) { return QualifiersOf(type) == kConst; }
+
 bool AreSame(const TemplateArgument& a, const TemplateArgument& b);
 
 }  // namespace weft::hlsl

@@ -169,6 +169,7 @@ Expr* Parser::ParseSizeof() {
   const Type* type = Accept(Tok::kLeftParen) ? TryParseType() : nullptr;
   if (type == nullptr || !Accept(Tok::kRightParen)) {
     index_ = start;
+    const llvm::SaveAndRestore unevaluated(is_unevaluated_, true);
     type = ParseUnary()->type;
   }
   if (!RequireValueType(type, at)) return checker_.Error();
@@ -332,6 +333,7 @@ Expr* Parser::ParseNamed() {
   }
   Callee callee = {
       .name = resolved.name->text, .position = at, .overloads = std::move(resolved.symbols)};
+  callee.is_qualified = resolved.qualifier != nullptr || symbol->scope->record != nullptr;
   if (const auto* builtin = symbol->As<BuiltinFunction>()) {
     callee.builtin = builtin->full_name;
   } else if (sees_builtins && symbols_.IsIntrinsic(resolved.name)) {
@@ -352,19 +354,20 @@ Expr* Parser::ParseCall(Callee callee) {
       (callee.template_arguments && llvm::any_of(*callee.template_arguments, is_error))) {
     return checker_.Error();
   }
-  if (callee.object == nullptr) AddAssociated(callee, arguments);
+  if (callee.object == nullptr && !callee.is_qualified) AddAssociated(callee, arguments);
   return checker_.Call(callee, arguments);
 }
 
-// As in C++, a function is also sought in the namespaces of its arguments' types.
+// As in C++, a function is also sought in the namespaces of its arguments' types, where a template
+// finds those too that were declared after it.
 void Parser::AddAssociated(Callee& callee, llvm::ArrayRef<Expr*> arguments) {
   for (const Expr* argument : arguments) {
     const UserRecord* record = AsUserRecord(argument->type);
     if (record == nullptr) continue;
     Scope* space = record->members;
     while (space->kind != Scope::Kind::kNamespace) space = space->parent;
-    if (space == symbols_.global_scope()) continue;
-    for (Symbol* symbol : symbols_.FindMember(space, program_.names.Get(callee.name))) {
+    if (space == symbols_.global_scope() && !IsInInstance(scope_)) continue;
+    for (Symbol* symbol : SymbolTable::FindOwn(space, program_.names.Get(callee.name))) {
       if (!llvm::is_contained(callee.overloads, symbol)) callee.overloads.push_back(symbol);
     }
   }

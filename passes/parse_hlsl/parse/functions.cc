@@ -44,7 +44,8 @@ Variable* Parser::ParseParameter(Function& function) {
   if (specifiers.is_out) parameter->passing = specifiers.is_in ? Passing::kInOut : Passing::kOut;
   if (specifiers.is_groupshared) parameter->passing = Passing::kInOut;
   if (Accept(Tok::kEqual)) {
-    if (in_pattern_) {
+    if (IsInInstance(scope_)) {
+      parameter->deferred_default = {index_, scope_};
       SkipTemplateArgument(Tok::kRightParen);
     } else {
       parameter->initializer = ParseInitializer(parameter->type);
@@ -128,8 +129,9 @@ void Parser::Merge(Function& earlier, const Function& later, bool defines) {
   }
   earlier.annotations = program_.arena.Copy(annotations);
   for (const auto [old, fresh] : llvm::zip_equal(earlier.parameters, later.parameters)) {
-    if (fresh->initializer == nullptr) fresh->initializer = old->initializer;
-    old->initializer = fresh->initializer;
+    const Variable& source = fresh->has_default() ? *fresh : *old;
+    old->initializer = fresh->initializer = source.initializer;
+    old->deferred_default = fresh->deferred_default = source.deferred_default;
     fresh->function = &earlier;
   }
   if (!defines) return;

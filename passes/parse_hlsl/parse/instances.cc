@@ -12,12 +12,27 @@ constexpr size_t kMaxNameLength = 200;
 
 std::string InstanceName(const Template& generic, const TemplateArguments& arguments) {
   const auto spell = [](const TemplateArgument& argument) {
-    return argument.is_value ? std::to_string(argument.value) : argument.type->ToString();
+    return argument.is_value ? std::to_string(argument.value)
+                             : (IsConst(argument.type) ? "const " : "") + argument.type->ToString();
   };
   std::string list = llvm::join(llvm::map_range(arguments, spell), ", ");
   // Nested instances would have names of exponential length.
   if (list.size() > kMaxNameLength) list = list.substr(0, kMaxNameLength) + "...";
   return generic.name->text.str() + "<" + list + ">";
+}
+
+Symbol* TemplateNamedBy(const Type* type) {
+  const UserRecord* record = AsUserRecord(type);
+  return record != nullptr ? record->stands_for : nullptr;
+}
+
+// Null if the argument is of the parameter's kind.
+const char* Mismatch(const TemplateParameter& parameter, const TemplateArgument& argument) {
+  if (IsDependent(argument.type) || argument.type->Is(Type::Kind::kError)) return nullptr;
+  if (parameter.value_type != 0) return argument.is_value ? nullptr : " must be a value";
+  const bool is_template = TemplateNamedBy(argument.type) != nullptr;
+  if (parameter.is_template) return is_template ? nullptr : " must be a template";
+  return argument.is_value || is_template ? " must be a type" : nullptr;
 }
 
 bool HasLiteralType(const Type* type) { return type->IsNumeric() && IsLiteral(type->scalar); }
@@ -36,6 +51,8 @@ void Parser::BindArgument(Scope* scope, const Name* name, const TemplateArgument
       constant->initializer = checker_.Integer(argument.value, argument.type, Position::kNone);
     }
     symbol = constant;
+  } else if (Symbol* generic = TemplateNamedBy(argument.type)) {
+    symbol = generic;
   } else {
     auto* named = program_.NewSymbol<TypeSymbol>(name, Here(), scope);
     named->type = argument.type;
@@ -65,11 +82,13 @@ Scope* Parser::Bind(const Template& generic, const PartialArguments& given,
       argument = ParseTemplateArgument(/*completes=*/false);
     }
     const bool wants_value = parameter.value_type != 0;
-    if (!argument || (argument->is_value != wants_value && !IsDependent(argument->type))) {
-      reporter_.Error(at, "template argument " + llvm::Twine(index + 1) + " of " + name +
-                              (!argument     ? " is not given"
-                               : wants_value ? " must be a value"
-                                             : " must be a type"));
+    // Inside a template, its bare name may mean the template as well as the instance.
+    if (const UserRecord* record = argument ? AsUserRecord(argument->type) : nullptr;
+        parameter.is_template && record != nullptr && record->origin != nullptr) {
+      argument->type = record->origin->as_argument;
+    }
+    if (const char* flaw = argument ? Mismatch(parameter, *argument) : " is not given") {
+      reporter_.Error(at, "template argument " + llvm::Twine(index + 1) + " of " + name + flaw);
       return nullptr;
     }
     if (wants_value && !is_dependent && !argument->type->Is(Type::Kind::kError)) {
@@ -82,7 +101,8 @@ Scope* Parser::Bind(const Template& generic, const PartialArguments& given,
     }
     if (argument->type->Is(Type::Kind::kError)) return nullptr;
     argument->is_value = wants_value;
-    argument->type = argument->type->plain;
+    argument->type =
+        types_.WithModifiers(argument->type->plain, wants_value ? 0 : QualifiersOf(argument->type));
     BindArgument(scope, parameter.name, *argument);
     bound.push_back(*argument);
   }
@@ -156,34 +176,43 @@ Template* Parser::ChooseSpecialization(Template& primary, const TemplateArgument
   scope = Bind(primary, PartialArguments(arguments.begin(), arguments.end()), ignored, at);
   for (Template* special : primary.specializations) {
     if (best != &primary && Specificity(*special) <= Specificity(*best)) continue;
-    PartialArguments deduced(special->parameters.size());
-    bool matches = llvm::all_of(llvm::zip(special->patterns, arguments), [&](const auto& pair) {
-      return Match(types_, std::get<0>(pair), std::get<1>(pair), 0, deduced);
-    });
-    if (!matches) continue;
-    // With what was deduced, the specialization's arguments must be the very ones.
-    Scope* bound = nullptr;
-    const std::string failure = reporter_.Attempt([&] {
-      TemplateArguments own;
-      bound = Bind(*special, deduced, own, at);
-      if (bound == nullptr) return;
-      const Detour detour(*this, special->patterns_start, bound);
-      const TemplateArguments written = ParseTemplateArguments();
-      TemplateArguments whole;
-      Bind(primary, PartialArguments(written.begin(), written.end()), whole, at);
-      matches = llvm::equal(whole, arguments, AreSame);
-    });
-    if (!failure.empty() || bound == nullptr || !matches) continue;
-    best = special;
-    scope = bound;
+    if (Scope* bound = MatchSpecialization(*special, primary, arguments, at)) {
+      best = special;
+      scope = bound;
+    }
   }
   return best;
 }
 
+// The scope that binds the parameters of `special` so that its patterns give `arguments`, or null.
+Scope* Parser::MatchSpecialization(const Template& special, const Template& primary,
+                                   const TemplateArguments& arguments, Position at) {
+  PartialArguments deduced(special.parameters.size());
+  for (const auto [pattern, argument] : llvm::zip(special.patterns, arguments)) {
+    if (!Match(types_, pattern, argument, 0, deduced)) return nullptr;
+  }
+  // With what was deduced, the specialization's arguments must be the very ones.
+  Scope* bound = nullptr;
+  TemplateArguments whole;
+  const std::string failure = reporter_.Attempt([&] {
+    TemplateArguments own;
+    bound = Bind(special, deduced, own, at);
+    if (bound == nullptr) return;
+    const Detour detour(*this, special.patterns_start, bound);
+    const TemplateArguments written = ParseTemplateArguments();
+    Bind(primary, PartialArguments(written.begin(), written.end()), whole, at);
+  });
+  return failure.empty() && llvm::equal(whole, arguments, AreSame) ? bound : nullptr;
+}
+
 void Parser::CompleteType(const Type* type, Position at) {
   const UserRecord* instance = AsUserRecord(type->Innermost());
-  if (instance == nullptr || instance->origin == nullptr || instance->is_complete ||
-      instance->is_being_defined) {
+  if (instance == nullptr || instance->is_complete || instance->is_being_defined) return;
+  if (instance->origin == nullptr) {
+    // It may be a member of an instance, and be defined outside that.
+    UserRecord* owner = instance->members->parent->record;
+    if (owner != nullptr && owner->pattern != nullptr && owner->is_complete)
+      DefineOutsideMembers(*owner);
     return;
   }
   const Nesting nesting(template_depth_, kMaxTemplateDepth, "templates", reporter_, at);
@@ -194,7 +223,8 @@ void Parser::CompleteType(const Type* type, Position at) {
   if (chosen->start == 0 || scope == nullptr) return;
   record.members->parent = scope;
   record.annotations = chosen->annotations;
-  if (chosen == record.origin) record_instances_.push_back(&record);
+  record.pattern = chosen;
+  record_instances_.push_back(&record);
   reporter_.Instantiating(at, record.name, [&] {
     const Detour detour(*this, chosen->start, scope);
     ParseRecordBody(record);
@@ -242,11 +272,21 @@ void Parser::Use(Function& function, Position at) {
     reporter_.Error(at, "'" + function.name->text + "' is called before its result type is known");
     function.result = types_.Error();
   }
-  if (!function.is_instance || std::exchange(function.is_used, true)) return;
+  if (!function.is_instance || is_unevaluated_ || std::exchange(function.is_used, true)) return;
   function.first_use = at;
   function.instantiation_depth =
       checker_.function != nullptr ? checker_.function->instantiation_depth + 1 : 1;
   used_instances_.push_back(&function);
+}
+
+Expr* Parser::DefaultOf(Variable& parameter, Position at) {
+  if (parameter.initializer != nullptr || !parameter.has_default()) return parameter.initializer;
+  const Nesting nesting(template_depth_, kMaxTemplateDepth, "templates", reporter_, at);
+  reporter_.Instantiating(at, QualifiedName(*parameter.function), [&] {
+    const Detour detour(*this, parameter.deferred_default.start, parameter.deferred_default.scope);
+    parameter.initializer = ParseInitializer(parameter.type);
+  });
+  return parameter.initializer;
 }
 
 // A template that was declared first and defined later is two templates here. The instance of the
@@ -274,22 +314,24 @@ void Parser::FindDefinition(Function& function) {
   }
 }
 
+void Parser::DefineOutsideMembers(UserRecord& record) {
+  const Template& primary = *record.origin;
+  while (record.outside_members_defined < primary.outside_members.size()) {
+    const Template& member = *primary.outside_members[record.outside_members_defined++];
+    if (Specificity(member) != Specificity(*record.pattern)) continue;
+    Scope* scope = MatchSpecialization(member, primary, record.arguments, member.position);
+    if (scope == nullptr) continue;
+    reporter_.Instantiating(record.position, record.name, [&] {
+      const Detour detour(*this, member.start, scope);
+      ParseDeclaration({});
+    });
+  }
+}
+
 void Parser::DefineOutsideMembers() {
   // Defining members may complete more instances.
-  for (; records_defined_ < record_instances_.size(); ++records_defined_) {
-    const UserRecord& record = *record_instances_[records_defined_];
-    for (const Template* member : record.origin->outside_members) {
-      if (member->parameters.size() != record.arguments.size()) continue;
-      reporter_.Instantiating(record.position, record.name, [&] {
-        TemplateArguments bound;
-        Scope* scope =
-            Bind(*member, PartialArguments(record.arguments.begin(), record.arguments.end()), bound,
-                 member->position);
-        if (scope == nullptr) return;
-        const Detour detour(*this, member->start, scope);
-        ParseDeclaration({});
-      });
-    }
+  while (records_defined_ < record_instances_.size()) {
+    DefineOutsideMembers(*record_instances_[records_defined_++]);
   }
 }
 

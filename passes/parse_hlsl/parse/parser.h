@@ -79,6 +79,7 @@ class Parser final : private Cursor, private Instantiator {
           scope_(parser.scope_, scope),
           in_pattern_(parser.in_pattern_, in_pattern),
           in_angles_(parser.in_angles_, false),
+          is_unevaluated_(parser.is_unevaluated_, false),
           block_(parser.block_, nullptr),
           function_(parser.checker_.function, nullptr) {
       ++parser.detours_;
@@ -90,6 +91,7 @@ class Parser final : private Cursor, private Instantiator {
     llvm::SaveAndRestore<Scope*> scope_;
     llvm::SaveAndRestore<bool> in_pattern_;
     llvm::SaveAndRestore<bool> in_angles_;
+    llvm::SaveAndRestore<bool> is_unevaluated_;
     llvm::SaveAndRestore<BufferBlock*> block_;
     llvm::SaveAndRestore<Function*> function_;
   };
@@ -97,6 +99,11 @@ class Parser final : private Cursor, private Instantiator {
   Nesting NestType() { return {type_depth_, kMaxTypeNesting, "types", reporter_, Here()}; }
   llvm::SaveAndRestore<Scope*> EnterBlock() {
     return {scope_, symbols_.NewScope(Scope::Kind::kBlock, scope_)};
+  }
+
+  llvm::ArrayRef<Symbol*> LookUp(Scope* qualifier, const Name* name) {
+    return qualifier != nullptr ? symbols_.FindMember(qualifier, name)
+                                : symbols_.Find(scope_, name);
   }
 
   // annotations.cc
@@ -222,8 +229,9 @@ class Parser final : private Cursor, private Instantiator {
   // templates.cc
   void ParseTemplate(AnnotationList annotations);
   std::vector<TemplateParameter> ParseTemplateParameters();
+  void DeclareTypeTemplate(Template& generic);
   void ParseRecordTemplate(Template& generic);
-  Template* PeekOwnerTemplate();
+  bool TryOutsideMember(Template& generic);
   void ParseSignatureTemplate(Template& generic);
   void ParseExplicitSpecialization(AnnotationList annotations);
   void SpecializeFunction(Function& special, llvm::ArrayRef<TemplateArgument> given);
@@ -244,12 +252,16 @@ class Parser final : private Cursor, private Instantiator {
                       Position at);
   Template* ChooseSpecialization(Template& primary, const TemplateArguments& arguments,
                                  Scope*& scope, Position at);
+  Scope* MatchSpecialization(const Template& special, const Template& primary,
+                             const TemplateArguments& arguments, Position at);
   void CompleteType(const Type* type, Position at);
   Function* Deduce(Template& generic, llvm::ArrayRef<TemplateArgument> given,
                    llvm::ArrayRef<const Type*> arguments, Position at, std::string& why_not,
                    const Type* result) override;
   void Use(Function& function, Position at) override;
+  Expr* DefaultOf(Variable& parameter, Position at) override;
   void FindDefinition(Function& function);
+  void DefineOutsideMembers(UserRecord& record);
   void DefineOutsideMembers();
   void ParseUsedInstances();
 
@@ -260,8 +272,9 @@ class Parser final : private Cursor, private Instantiator {
   KnownBodies known_bodies_;
 
   Scope* scope_;
-  bool in_pattern_ = false;  // in a template's signature, whose parameters are unknown
-  bool in_angles_ = false;   // where `>` closes template arguments
+  bool in_pattern_ = false;      // in a template's signature, whose parameters are unknown
+  bool in_angles_ = false;       // where `>` closes template arguments
+  bool is_unevaluated_ = false;  // in `sizeof` or `decltype`, where a call needs no body
   Jumps jumps_;
   bool has_return_ = false;
   BufferBlock* block_ = nullptr;  // the cbuffer being parsed

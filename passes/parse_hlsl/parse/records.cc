@@ -8,6 +8,11 @@ namespace {
 
 constexpr size_t kMaxFields = 16383;  // SPIR-V's
 
+// As in DXC, bit-fields share a word only if they have one type, and an enum's is signed.
+std::pair<unsigned, bool> WordOf(const Type* type) {
+  return {BitWidth(type->scalar), IsSigned(type->scalar) || type->Is(Type::Kind::kEnum)};
+}
+
 }  // namespace
 
 UserRecord* Parser::NewRecord(std::string name, Position at, Scope* parent) {
@@ -28,19 +33,28 @@ const Type* Parser::ParseRecord(AnnotationList& annotations) {
   ParseAttributes(own);
   const Position at = Here();
   const bool has_name = At(Tok::kIdentifier);
-  const bool declares =
-      !has_name || At(Tok::kLeftBrace, 1) || At(Tok::kColon, 1) || At(Tok::kSemicolon, 1);
+  const bool declares = has_name
+                            ? At(Tok::kLeftBrace, 1) || At(Tok::kColon, 1) || At(Tok::kSemicolon, 1)
+                            : !At(Tok::kColonColon);
   if (!declares) {
     // `struct S s;`, which declares S if it is new.
-    if (!At(Tok::kColonColon, 1) && symbols_.Find(scope_, Peek().name).empty()) {
+    if (has_name && !At(Tok::kColonColon, 1) && symbols_.Find(scope_, Peek().name).empty()) {
       const llvm::SaveAndRestore scope(scope_);
       while (scope_->kind != Scope::Kind::kNamespace) scope_ = scope_->parent;
       DeclareType(Peek().name, at, NewRecord(Peek().name->text.str(), at, scope_)->type);
     }
     const Resolved resolved = ParseName();
-    if (resolved.type != nullptr) return resolved.type;
-    ReportUnknown(resolved, "type");
-    return types_.Error();
+    if (resolved.type == nullptr) {
+      ReportUnknown(resolved, "type");
+      return types_.Error();
+    }
+    // `struct Outer::Inner {...}`.
+    if (const UserRecord* record = AsUserRecord(resolved.type);
+        record != nullptr && record->origin == nullptr && !record->is_complete &&
+        !record->is_being_defined && (At(Tok::kLeftBrace) || At(Tok::kColon))) {
+      ParseRecordBody(*record->members->record);
+    }
+    return resolved.type;
   }
   const Name* name = has_name ? Take().name : nullptr;
   UserRecord* record = nullptr;
@@ -132,8 +146,7 @@ void Parser::AddField(UserRecord& record, Variable& variable, std::optional<int6
     } else {
       field.bit_width = *bit_width;
       const unsigned used = previous != nullptr ? previous->bit_offset + previous->bit_width : 0;
-      if (used != 0 && BitWidth(previous->type->scalar) == width &&
-          used + field.bit_width <= width) {
+      if (used != 0 && WordOf(previous->type) == WordOf(type) && used + field.bit_width <= width) {
         field.index = previous->index;
         field.bit_offset = used;
       }

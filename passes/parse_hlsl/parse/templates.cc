@@ -4,6 +4,16 @@
 #include "passes/parse_hlsl/parse/parser.h"
 
 namespace weft::hlsl {
+namespace {
+
+Scope* MembersOf(Symbol& symbol) {
+  if (const auto* space = symbol.As<Namespace>()) return space->members;
+  const auto* named = symbol.As<TypeSymbol>();
+  const UserRecord* record = named != nullptr ? AsUserRecord(named->type) : nullptr;
+  return record != nullptr ? record->members : nullptr;
+}
+
+}  // namespace
 
 const Type* Parser::NewPattern(Pattern::Kind kind, Symbol* of, TemplateArguments arguments,
                                unsigned index) {
@@ -43,7 +53,8 @@ bool Parser::SkipTemplateArgument(Tok closer) {
     const auto* named = found.empty() ? nullptr : found.front()->As<TypeSymbol>();
     is_dependent |= (variable != nullptr && IsDependent(variable->type)) ||
                     (named != nullptr && IsDependent(named->type));
-    may_open = variable == nullptr && named == nullptr && token.name->text != "value";
+    may_open = variable == nullptr && (named == nullptr || IsDependent(named->type)) &&
+               token.name->text != "value";
   }
   return is_dependent;
 }
@@ -97,6 +108,12 @@ std::vector<TemplateParameter> Parser::ParseTemplateParameters() {
   std::vector<TemplateParameter> parameters;
   do {
     TemplateParameter parameter;
+    if (Accept(Tok::kTemplate)) {
+      const Nesting nesting = NestType();
+      const auto own = EnterBlock();
+      parameter.is_template = true;
+      if (Expect(Tok::kLess, "after 'template'")) ParseTemplateParameters();
+    }
     const bool is_type =
         (At(Tok::kTypename) || At(Tok::kClass)) && !At(Tok::kLess, 2) && !At(Tok::kColonColon, 2);
     if (is_type) {
@@ -150,8 +167,9 @@ void Parser::ParseTemplate(AnnotationList annotations) {
     generic->position = Here();
     generic->name = ExpectName("the alias's name");
     generic->start = index_;
-    symbols_.Declare(generic->scope, generic);
-  } else if ((At(Tok::kStruct) || At(Tok::kClass)) && !At(Tok::kIdentifier, 2)) {
+    DeclareTypeTemplate(*generic);
+  } else if ((At(Tok::kStruct) || At(Tok::kClass)) &&
+             !(At(Tok::kIdentifier, 1) && At(Tok::kIdentifier, 2))) {
     ParseRecordTemplate(*generic);
   } else {
     ParseSignatureTemplate(*generic);
@@ -159,9 +177,29 @@ void Parser::ParseTemplate(AnnotationList annotations) {
   SkipDeclaration();
 }
 
+void Parser::DeclareTypeTemplate(Template& generic) {
+  if (generic.name == nullptr) return;
+  UserRecord* guise = NewRecord(generic.name->text.str(), generic.position, generic.scope);
+  guise->stands_for = &generic;
+  generic.as_argument = guise->type;
+  symbols_.Declare(generic.scope, &generic);
+}
+
 void Parser::ParseRecordTemplate(Template& generic) {
   Take();
+  if (TryOutsideMember(generic)) return;
   generic.form = Template::Form::kRecord;
+  Scope* qualifier = Accept(Tok::kColonColon) ? symbols_.global_scope() : nullptr;
+  while (At(Tok::kIdentifier) && At(Tok::kColonColon, 1)) {
+    const Token& name = Take();
+    const llvm::ArrayRef<Symbol*> found = LookUp(qualifier, name.name);
+    qualifier = found.empty() ? nullptr : MembersOf(*found.front());
+    if (qualifier == nullptr) {
+      return Lose(name.position, "'" + name.name->text + "' is not a struct or a namespace");
+    }
+    Take();
+  }
+  if (qualifier != nullptr) generic.scope = scope_->parent = qualifier;
   generic.position = Here();
   generic.name = ExpectName("the struct's name");
   if (generic.name == nullptr) return;
@@ -179,7 +217,7 @@ void Parser::ParseRecordTemplate(Template& generic) {
   generic.start = At(Tok::kSemicolon) ? 0 : index_;
   if (primary == nullptr || primary->parameters.size() != generic.parameters.size() ||
       (primary->start != 0 && generic.start != 0)) {
-    return symbols_.Declare(generic.scope, &generic);
+    return DeclareTypeTemplate(generic);
   }
   if (generic.start == 0) return;
   // The definition of a template that was declared before, maybe with defaults.
@@ -190,23 +228,32 @@ void Parser::ParseRecordTemplate(Template& generic) {
   primary->start = generic.start;
 }
 
-// If the cursor is at `S<...>::`, where S is a template of structs, gives S.
-Template* Parser::PeekOwnerTemplate() {
-  Scope* scope = nullptr;
-  for (TokenIndex ahead = 0; At(Tok::kIdentifier, ahead); ahead += 2) {
-    const Name* name = Peek(ahead).name;
-    const llvm::ArrayRef<Symbol*> found =
-        scope != nullptr ? symbols_.FindMember(scope, name) : symbols_.Find(scope_, name);
+// If the cursor is at `S<...>::`, where S is a template of structs, hands `generic` over to S.
+bool Parser::TryOutsideMember(Template& generic) {
+  // While an instance's outside members are being defined, the owner is known.
+  if (IsInInstance(generic.scope)) return false;
+  const llvm::SaveAndRestore start(index_);
+  Scope* scope = Accept(Tok::kColonColon) ? symbols_.global_scope() : nullptr;
+  while (At(Tok::kIdentifier)) {
+    const Name* name = Take().name;
+    const llvm::ArrayRef<Symbol*> found = LookUp(scope, name);
     if (found.empty()) break;
-    if (auto* generic = found.front()->As<Template>()) {
-      return generic->form == Template::Form::kRecord && At(Tok::kLess, ahead + 1) ? generic
-                                                                                   : nullptr;
+    if (auto* owner = found.front()->As<Template>()) {
+      if (owner->form != Template::Form::kRecord || !At(Tok::kLess)) break;
+      const TokenIndex patterns_start = index_;
+      TemplateArguments patterns;
+      reporter_.Attempt([&] { patterns = ParseTemplateArguments(); });
+      if (std::exchange(is_lost_, false) || !At(Tok::kColonColon)) break;
+      generic.patterns_start = patterns_start;
+      generic.patterns = std::move(patterns);
+      owner->outside_members.push_back(&generic);
+      return true;
     }
     const auto* space = found.front()->As<Namespace>();
-    if (space == nullptr || !At(Tok::kColonColon, ahead + 1)) break;
+    if (space == nullptr || !Accept(Tok::kColonColon)) break;
     scope = space->members;
   }
-  return nullptr;
+  return false;
 }
 
 // A template of functions or variables, or a member of a template defined outside it.
@@ -216,10 +263,7 @@ void Parser::ParseSignatureTemplate(Template& generic) {
     ParseTemplateParameters();
   }
   const Specifiers specifiers = ParseSpecifiers();
-  Template* owner = PeekOwnerTemplate();
-  // While an instance's outside members are being defined, the owner is known.
-  if (owner != nullptr && !IsInInstance(generic.scope))
-    return owner->outside_members.push_back(&generic);
+  if (TryOutsideMember(generic)) return;
 
   const Declarator declarator = ParseDeclarator();
   if (declarator.name == nullptr) return;

@@ -12,6 +12,16 @@ uint8_t ModifierOf(Qualifier qualifier) {
   return kModifiers[static_cast<int>(qualifier) - static_cast<int>(Qualifier::kConst)];
 }
 
+// HLSL has no references, but DXC's `decltype` gives them, and libraries of traits count on it.
+const Type* DeclaredTypeOf(TypeTable& types, const Expr& value) {
+  if (value.Is(Expr::Kind::kIndex) && value.category != Expr::Category::kValue) {
+    const bool is_const = value.category == Expr::Category::kReadOnly;
+    return types.WithModifiers(value.type->plain, kReference | (is_const ? kConst : 0));
+  }
+  const bool is_const = value.Is(Expr::Kind::kVariable) && IsConst(value.variable->type);
+  return types.WithModifiers(value.type->plain, is_const ? kConst : 0);
+}
+
 bool NamesType(Symbol* symbol) {
   const auto* generic = symbol->As<Template>();
   return symbol->kind == Symbol::Kind::kType || symbol->kind == Symbol::Kind::kBuiltinTemplate ||
@@ -64,6 +74,11 @@ void Parser::ResolveType(Resolved& resolved) {
   Symbol* symbol = resolved.symbols.front();
   if (const auto* named = symbol->As<TypeSymbol>()) {
     resolved.type = named->type;
+    if (in_pattern_ && IsDependent(named->type) && At(Tok::kLess)) {
+      TemplateArguments parts = {{named->type}};
+      llvm::append_range(parts, ParseTemplateArguments());
+      resolved.type = NewPattern(Pattern::Kind::kApplied, nullptr, std::move(parts));
+    }
     return;
   }
   Template* generic = symbol->As<Template>();
@@ -74,6 +89,10 @@ void Parser::ResolveType(Resolved& resolved) {
         resolved.type = scope->record->type;
         return;
       }
+    }
+    if (At(Tok::kComma) || At(Tok::kGreater)) {
+      resolved.type = generic->as_argument;
+      return;
     }
   }
   TemplateArguments arguments;
@@ -102,9 +121,7 @@ Parser::Resolved Parser::ParseName() {
     resolved.position = Here();
     resolved.name = At(Tok::kOperator) ? ParseOperatorName() : ExpectName("a name");
     if (resolved.name == nullptr) return {.type = types_.Error()};
-    const llvm::ArrayRef<Symbol*> found =
-        resolved.qualifier != nullptr ? symbols_.FindMember(resolved.qualifier, resolved.name)
-                                      : symbols_.Find(scope_, resolved.name);
+    const llvm::ArrayRef<Symbol*> found = LookUp(resolved.qualifier, resolved.name);
     resolved.symbols.assign(found.begin(), found.end());
     ResolveType(resolved);
     if (!At(Tok::kColonColon) || resolved.symbols.empty()) return resolved;
@@ -157,7 +174,8 @@ const Type* Parser::ParseTypeName(Specifiers& specifiers) {
   const Type* type = nullptr;
   if ((AtWord("__decltype") || AtWord("decltype")) && At(Tok::kLeftParen, 1)) {
     Take();
-    if (!in_pattern_) return checker_.Settle(ParseParenthesized())->type->plain;
+    const llvm::SaveAndRestore unevaluated(is_unevaluated_, true);
+    if (!in_pattern_) return DeclaredTypeOf(types_, *checker_.Settle(ParseParenthesized()));
     SkipBalanced();
     return NewPattern(Pattern::Kind::kOpaque);
   }
@@ -224,6 +242,9 @@ const Type* Parser::TryParseType() {
     return nullptr;
   }
   if (AtQualifier()) ParseQualifiers(specifiers);
+  if (IsDependent(specifiers.type) && (specifiers.modifiers & kConst) != 0) {
+    specifiers.type = NewPattern(Pattern::Kind::kConst, nullptr, {{specifiers.type}});
+  }
   return ParseArrayBounds(Finish(specifiers));
 }
 
@@ -262,6 +283,7 @@ const Type* Parser::ParseArrayBounds(const Type* element) {
     if (IsDependent(element) || IsDependent(bound.type)) {
       element = NewPattern(Pattern::Kind::kArray, nullptr, {{element}, bound});
     } else if (element->Is(Type::Kind::kVoid) || element->Is(Type::Kind::kString) ||
+               (QualifiersOf(element) & kReference) != 0 ||
                (element->Is(Type::Kind::kArray) && element->count == 0)) {
       reporter_.Error(at, "there are no arrays of '" + element->ToString() + "'");
       return types_.Error();

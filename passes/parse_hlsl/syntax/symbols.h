@@ -38,6 +38,7 @@ struct Symbol {
   const Name* name = nullptr;
   Position position = Position::kNone;
   Scope* scope = nullptr;  // that declares it
+  TokenIndex since = 0;    // where it came to be known, if that is in a namespace
 
   template <typename T>
   T* As() {
@@ -70,6 +71,12 @@ struct Namespace : Symbol {
   Scope* members = nullptr;
 };
 
+// The tokens of a function's body or of a default argument, until they are parsed.
+struct Deferred {
+  TokenIndex start = 0;
+  Scope* scope = nullptr;
+};
+
 // A cbuffer, a tbuffer or $Globals.
 struct BufferBlock;
 
@@ -99,9 +106,12 @@ struct Variable : Symbol {
   unsigned index = 0;       // of a field, in its record's fields
   unsigned order = 0;       // among globals
   Annotations annotations = {};
-  Expr* initializer = nullptr;  // or default argument
+  Expr* initializer = nullptr;     // or default argument
+  Deferred deferred_default = {};  // in a template, where it is checked only if it is needed
   BufferBlock* block = nullptr;
   const Function* function = nullptr;  // of a local or parameter
+
+  bool has_default() const { return initializer != nullptr || deferred_default.start != 0; }
 };
 
 struct BufferBlock {
@@ -119,12 +129,6 @@ struct TemplateArgument {
 };
 using TemplateArguments = std::vector<TemplateArgument>;
 
-// The tokens of a function's body, until they are parsed.
-struct DeferredBody {
-  TokenIndex start = 0;
-  Scope* scope = nullptr;
-};
-
 struct Function : Symbol {
   static constexpr Kind kKind = Kind::kFunction;
 
@@ -139,7 +143,7 @@ struct Function : Symbol {
   bool writes_object = false;
   unsigned instantiation_depth = 0;
   Position first_use = Position::kNone;
-  std::optional<DeferredBody> deferred = {};
+  std::optional<Deferred> deferred = {};
   Stmt* body = nullptr;
   Template* origin = nullptr;
   llvm::ArrayRef<TemplateArgument> template_arguments = {};
@@ -155,6 +159,9 @@ struct UserRecord : Record {
   Annotations annotations = {};
   Template* origin = nullptr;
   TemplateArguments arguments;
+  const Template* pattern = nullptr;  // `origin`, or the partial specialization that defined it
+  size_t outside_members_defined = 0;
+  Symbol* stands_for = nullptr;  // a template, where this is only its guise as an argument
   bool is_being_defined = false;
   bool is_interface = false;
   bool is_scoped = false;  // an `enum class`
@@ -172,6 +179,8 @@ struct Pattern : Record {
   enum class Kind : uint8_t {
     kParameter,  // number `index`
     kInstance,   // `of<arguments>`
+    kApplied,    // `arguments[0]<the other arguments>`, where the template is a parameter
+    kConst,      // `const arguments[0]`
     kArray,      // `arguments[0][arguments[1]]`
     kOpaque,     // nothing is deduced from it
   };
@@ -186,6 +195,7 @@ struct TemplateParameter {
   const Name* name = nullptr;    // may be null
   TokenIndex value_type = 0;     // where its type is written; 0 for a type parameter
   TokenIndex default_value = 0;  // 0 if there is none
+  bool is_template = false;
 };
 
 struct Template : Symbol {
@@ -195,15 +205,17 @@ struct Template : Symbol {
   Form form = Form::kFunction;
   std::vector<TemplateParameter> parameters = {};
   TokenIndex start = 0;  // of what follows `template<...>`; 0 for a record not yet defined
-  // What deduction matches: a function's parameter types, or a partial specialization's arguments.
+  // What deduction matches: a function's parameter types, a partial specialization's arguments, or
+  // those of an outside member's owner.
   TemplateArguments patterns = {};
   const Type* result_pattern = nullptr;
   bool is_static = false;
   Annotations annotations = {};   // that stand before `template`
-  TokenIndex patterns_start = 0;  // of a partial specialization
+  TokenIndex patterns_start = 0;  // of such arguments
   std::vector<Template*> specializations = {};
   std::vector<Template*> outside_members = {};  // `template<class T> void S<T>::f() {...}`
   std::map<TemplateArguments, Symbol*> instances = {};
+  const Type* as_argument = nullptr;  // of a template of types
 };
 
 struct BuiltinFunction : Symbol {

@@ -63,6 +63,7 @@ enum Modifier : uint8_t {
   kSnorm = 8,
   kUnorm = 16,
   kCoherent = 32,
+  kReference = 64,  // what `decltype` gives for an element of an array
 };
 
 // A built-in object type before its template arguments, such as Texture2D.

@@ -44,6 +44,12 @@ llvm::Constant* FoldFloatToInteger(llvm::Constant* value, llvm::Type* to, bool i
   return llvm::ConstantInt::get(to, result);
 }
 
+uint64_t WordCount(const Type* type) {
+  if (type->Is(Kind::kArray)) return type->count * WordCount(type->element);
+  if (!type->Is(Kind::kStruct) || LeafCount(type) == 0) return LeafCount(type);
+  return llvm::sum_of(llvm::map_range(MemberTypes(*type->record), WordCount), uint64_t{0});
+}
+
 }  // namespace
 
 ValueBuilder::ValueBuilder(llvm::Module& module, TypeTable& types, const Options& options)
@@ -179,7 +185,7 @@ llvm::Value* ValueBuilder::Fill(Value scalar, const Type* to) {
   if (!to->Is(Kind::kStruct)) return llvm::UndefValue::get(target);
   const llvm::SmallVector<Value> leaves(LeafCount(to), scalar);
   llvm::ArrayRef<Value> rest = leaves;
-  return AssembleStruct(to, rest);
+  return AssembleStruct(to, rest, BitFields::kInWords);
 }
 
 llvm::Value* ValueBuilder::Convert(Value value, const Type* to) {
@@ -196,7 +202,6 @@ llvm::Value* ValueBuilder::Convert(Value value, const Type* to) {
     return Convert({value.ir, types_.Get(Scalar::kUint64)}, to);
   }
   if (from->Is(Kind::kObject) && to->Is(Kind::kObject) && Lower(from) == Lower(to)) return value.ir;
-  // As in DXC, a struct that starts with bit-fields gives a scalar their whole word.
   if (from->Is(Kind::kStruct) && to->Is(Kind::kScalar)) {
     const Type* first = MemberTypes(*from->record).front();
     if (LeafCount(first) != 0) return Convert({ir_.CreateExtractValue(value.ir, 0), first}, to);
@@ -205,42 +210,49 @@ llvm::Value* ValueBuilder::Convert(Value value, const Type* to) {
     return type->Is(Kind::kStruct) || type->Is(Kind::kArray);
   };
   if (!is_aggregate(from) && !is_aggregate(to)) return llvm::UndefValue::get(Lower(to));
+  // As in DXC, a cast takes and gives bit-fields by the word, where there are words enough.
+  const BitFields bits = WordCount(from) >= WordCount(to) ? BitFields::kInWords : BitFields::kApart;
   llvm::SmallVector<Value, 16> leaves;
-  Flatten(value, leaves);
+  Flatten(value, leaves, bits);
   llvm::ArrayRef<Value> rest = leaves;
-  return Assemble(to, rest);
+  return Assemble(to, rest, bits);
 }
 
-void ValueBuilder::Flatten(Value value, llvm::SmallVectorImpl<Value>& leaves) {
+void ValueBuilder::Flatten(Value value, llvm::SmallVectorImpl<Value>& leaves, BitFields bits) {
   const Type* type = value.type;
   const auto member = [&](unsigned index) { return ir_.CreateExtractValue(value.ir, index); };
   if (LeafCount(type) == 0) return;
   if (type->IsNumeric() && value.ir->getType()->isArrayTy()) {
     const Type* row = types_.Vector(type->scalar, type->columns);
-    for (unsigned i = 0; i < type->rows; ++i) Flatten({member(i), row}, leaves);
+    for (unsigned i = 0; i < type->rows; ++i) Flatten({member(i), row}, leaves, bits);
   } else if (type->IsNumeric()) {
     for (unsigned i = 0; i < type->components(); ++i) {
       leaves.push_back({Swizzle(value.ir, static_cast<int>(i)), types_.Get(type->scalar)});
     }
   } else if (type->Is(Kind::kArray)) {
-    for (unsigned i = 0; i < type->count; ++i) Flatten({member(i), type->element}, leaves);
+    for (unsigned i = 0; i < type->count; ++i) Flatten({member(i), type->element}, leaves, bits);
   } else if (type->Is(Kind::kStruct)) {
-    if (type->record->base != nullptr) Flatten({member(0), type->record->base}, leaves);
+    if (type->record->base != nullptr) Flatten({member(0), type->record->base}, leaves, bits);
     for (const Field& field : type->record->fields) {
-      Flatten({ExtractBits(member(field.index), field), field.type}, leaves);
+      if (bits == BitFields::kApart) {
+        Flatten({ExtractBits(member(field.index), field), field.type}, leaves, bits);
+      } else if (field.bit_offset == 0) {
+        Flatten({member(field.index), field.type}, leaves, bits);
+      }
     }
   } else {
     leaves.push_back(value);
   }
 }
 
-llvm::Value* ValueBuilder::Assemble(const Type* type, llvm::ArrayRef<Value>& leaves) {
+llvm::Value* ValueBuilder::Assemble(const Type* type, llvm::ArrayRef<Value>& leaves,
+                                    BitFields bits) {
   llvm::Type* target = Lower(type);
   if (LeafCount(type) == 0) return llvm::Constant::getNullValue(target);
-  if (type->Is(Kind::kStruct)) return AssembleStruct(type, leaves);
+  if (type->Is(Kind::kStruct)) return AssembleStruct(type, leaves, bits);
   const auto parts = [&](const Type* part, unsigned count) {
     llvm::SmallVector<llvm::Value*, 4> values;
-    for (unsigned i = 0; i < count; ++i) values.push_back(Assemble(part, leaves));
+    for (unsigned i = 0; i < count; ++i) values.push_back(Assemble(part, leaves, bits));
     return values;
   };
   if (type->Is(Kind::kArray)) return Aggregate(target, parts(type->element, type->count));
@@ -251,11 +263,16 @@ llvm::Value* ValueBuilder::Assemble(const Type* type, llvm::ArrayRef<Value>& lea
   return Convert(leaves.consume_front(), type);
 }
 
-llvm::Value* ValueBuilder::AssembleStruct(const Type* type, llvm::ArrayRef<Value>& leaves) {
+llvm::Value* ValueBuilder::AssembleStruct(const Type* type, llvm::ArrayRef<Value>& leaves,
+                                          BitFields bits) {
   llvm::SmallVector<llvm::Value*, 8> members;
-  if (type->record->base != nullptr) members.push_back(Assemble(type->record->base, leaves));
+  if (type->record->base != nullptr) members.push_back(Assemble(type->record->base, leaves, bits));
   for (const Field& field : type->record->fields) {
-    llvm::Value* value = Assemble(field.type, leaves);
+    if (bits == BitFields::kInWords) {
+      if (field.bit_offset == 0) members.push_back(Assemble(field.type, leaves, bits));
+      continue;
+    }
+    llvm::Value* value = Assemble(field.type, leaves, bits);
     if (field.index == members.size()) {
       members.push_back(llvm::Constant::getNullValue(value->getType()));
     }

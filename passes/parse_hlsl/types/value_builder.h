@@ -20,6 +20,9 @@ struct Value {
   const Type* type = nullptr;
 };
 
+// Whether each bit-field is a leaf, as in an initializer list, or the integer that holds several.
+enum class BitFields : uint8_t { kApart, kInWords };
+
 class ValueBuilder {
  public:
   ValueBuilder(llvm::Module& module, TypeTable& types, const Options& options);
@@ -53,9 +56,11 @@ class ValueBuilder {
 
   // Appends the scalars and objects in `value`, in the order of an initializer list (a matrix row
   // by row).
-  void Flatten(Value value, llvm::SmallVectorImpl<Value>& leaves);
+  void Flatten(Value value, llvm::SmallVectorImpl<Value>& leaves,
+               BitFields bits = BitFields::kApart);
   // The reverse, converting each leaf: takes what `type` needs from the front of `leaves`.
-  llvm::Value* Assemble(const Type* type, llvm::ArrayRef<Value>& leaves);
+  llvm::Value* Assemble(const Type* type, llvm::ArrayRef<Value>& leaves,
+                        BitFields bits = BitFields::kApart);
 
   // Applies `function` to operands of one shape: once to scalars or vectors, and to matrices row by
   // row. The results are put together in that shape.
@@ -83,7 +88,7 @@ class ValueBuilder {
   llvm::Value* ConvertScalars(llvm::Value* value, Scalar from, Scalar to);
   llvm::Value* Reshape(Value value, const Type* to);
   llvm::Value* Fill(Value scalar, const Type* to);
-  llvm::Value* AssembleStruct(const Type* type, llvm::ArrayRef<Value>& leaves);
+  llvm::Value* AssembleStruct(const Type* type, llvm::ArrayRef<Value>& leaves, BitFields bits);
   llvm::Value* Aggregate(llvm::Type* type, llvm::ArrayRef<llvm::Value*> members);
   llvm::Type* LowerUncached(const Type* type);
 
