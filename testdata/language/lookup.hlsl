@@ -32,6 +32,10 @@ void LaterOverloads() { EXPECT(int3(Look(1), Seen(1), Look((Own)0)), int3(1, 2, 
 float max(float, float) { return -1; }
 float cross(float2, float2) { return -2; }
 float fma(float, float, float) { return -3; }
+struct Combined {
+  float texel;
+};
+float tex2D(Combined combined, float2) { return combined.texel; }
 namespace math {
 float min(float, float) { return -4; }
 float Least() { return min(1.0f, 2.0f); }
@@ -46,6 +50,7 @@ void Intrinsics() {
   EXPECT(cross(float2(1, 0), float2(0, 1)), -2);
   EXPECT(fma(1.0f, 2.0f, 3.0f), -3);
   EXPECT(float2(math::Least(), math::min(1.0f, 2.0f)), float2(1, -4));
+  EXPECT(tex2D((Combined)6, float2(0, 0)), 6);
   Range range;
   EXPECT(range.Width(), -5);
 }

@@ -53,7 +53,7 @@ bool IsBeyondDxc(llvm::StringRef name, const BuiltinSignature& signature,
                  llvm::ArrayRef<const Type*> arguments) {
   return llvm::any_of(llvm::zip(signature.parameters, arguments), [&](const auto& pair) {
     const auto& [parameter, type] = pair;
-    if (!type->IsNumeric()) return false;
+    if (!type->IsNumeric()) return type->Is(Type::Kind::kStruct) || name.starts_with("tex");
     if (parameter.type->Is(Type::Kind::kScalar) && type->components() > 1) return true;
     if (name == "fma") return parameter.type->scalar != Scalar::kDouble;
     if (name.starts_with("WaveActiveBit"))
