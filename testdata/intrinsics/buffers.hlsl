@@ -3,7 +3,7 @@
 
 #include "expect.hlsli"
 
-// Packed as C would: at 0, 4, 16 and 24.
+// At 0, 4, 16 and 24.
 struct Mixed {
   uint first;
   uint16_t3 halves;

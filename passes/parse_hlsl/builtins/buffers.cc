@@ -4,6 +4,7 @@
 
 #include "llvm/IR/Constants.h"
 #include "llvm/Support/MathExtras.h"
+#include "passes/parse_hlsl/builtins/raw_layout.h"
 #include "passes/parse_hlsl/builtins/row.h"
 
 namespace weft::hlsl {
@@ -68,7 +69,8 @@ class PackedValue {
   llvm::Value* Load(const Type* type, uint32_t offset) {
     if (IsAggregate(type)) {
       llvm::Value* value = llvm::PoisonValue::get(builder_.Lower(type));
-      for (const auto [index, part] : llvm::enumerate(PartsOf(type))) {
+      for (const auto [index, part] :
+           llvm::enumerate(RawPartsOf(type, builder_.options().layout))) {
         value = ir_.CreateInsertValue(value, Load(part.type, offset + part.offset), index);
       }
       return value;
@@ -76,7 +78,7 @@ class PackedValue {
     if (!type->IsNumeric() || type->Is(Kind::kScalar))
       return LoadScalar(builder_.Lower(type), offset);
     llvm::SmallVector<Value, 16> components;
-    for (const Part& part : ComponentsOf(type)) {
+    for (const RawPart& part : ComponentsOf(type)) {
       components.push_back({Load(part.type, offset + part.offset), part.type});
     }
     llvm::ArrayRef<Value> rest = components;
@@ -85,7 +87,8 @@ class PackedValue {
 
   void Store(Value value, uint32_t offset) {
     if (IsAggregate(value.type)) {
-      for (const auto [index, part] : llvm::enumerate(PartsOf(value.type))) {
+      for (const auto [index, part] :
+           llvm::enumerate(RawPartsOf(value.type, builder_.options().layout))) {
         Store({ir_.CreateExtractValue(value.ir, index), part.type}, offset + part.offset);
       }
     } else if (!value.type->IsNumeric() || value.type->Is(Kind::kScalar)) {
@@ -105,35 +108,15 @@ class PackedValue {
   }
 
  private:
-  struct Part {
-    const Type* type;
-    uint32_t offset;
-  };
-  using Parts = llvm::SmallVector<Part, 16>;
-
   static bool IsAggregate(const Type* type) {
     return type->Is(Kind::kStruct) || type->Is(Kind::kArray);
   }
 
-  static Parts PartsOf(const Type* type) {
-    Parts parts;
-    uint32_t offset = 0;
-    for (const Type* part : type->Is(Kind::kStruct)
-                                ? MemberTypes(*type->record)
-                                : llvm::SmallVector<const Type*, 8>(type->count, type->element)) {
-      const Extent extent = PackedExtent(part);
-      offset = llvm::alignTo(offset, std::max<uint64_t>(extent.alignment, 1));
-      parts.push_back({part, offset});
-      offset += extent.size;
-    }
-    return parts;
-  }
-
   // Row by row. In memory a matrix is column-major, whatever its type says.
-  Parts ComponentsOf(const Type* type) const {
+  RawParts ComponentsOf(const Type* type) const {
     const Type* scalar = builder_.types().Get(type->scalar);
     const auto size = static_cast<uint32_t>(PackedExtent(scalar).size);
-    Parts parts;
+    RawParts parts;
     for (unsigned i = 0; i < type->components(); ++i) {
       const unsigned transposed = i % type->columns * type->rows + i / type->columns;
       parts.push_back(

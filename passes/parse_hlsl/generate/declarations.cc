@@ -56,7 +56,9 @@ DeclaredType Declarations::Describe(const Type* type) {
 
 DeclaredType Declarations::DescribeScalar(const Type* type) {
   const Scalar scalar = type->scalar;
-  DeclaredType::Kind kind = IsSigned(scalar) ? DeclaredType::Kind::kInt : DeclaredType::Kind::kUint;
+  // As in DXC, an enum is signed whatever it is based on.
+  const bool is_signed = IsSigned(scalar) || type->Is(Kind::kEnum);
+  DeclaredType::Kind kind = is_signed ? DeclaredType::Kind::kInt : DeclaredType::Kind::kUint;
   if (scalar == Scalar::kBool) kind = DeclaredType::Kind::kBool;
   if (IsFloat(scalar)) kind = DeclaredType::Kind::kFloat;
   DeclaredType declared = DeclaredType::Scalar(context_, kind, BitWidth(scalar));

@@ -176,6 +176,10 @@ const Type* Parser::ParseEnum() {
       reporter_.Error(at, "an enum's type must be an integer");
     record->base = types_.Get(Scalar::kInt);
   }
+  // DXC gives every enum 32 bits in a buffer.
+  if (const Scalar scalar = record->base->scalar; BitWidth(scalar) < 32) {
+    record->base = types_.Get(IsSigned(scalar) ? Scalar::kInt : Scalar::kUint);
+  }
   record->type = types_.Enum(record);
   record->is_scoped = is_scoped;
   record->is_complete = true;

@@ -221,8 +221,8 @@ uint64_t LeafCount(const Type* type);
 // Whether the type is, or holds at any depth, one for which `wanted` is true.
 bool Contains(const Type* type, llvm::function_ref<bool(const Type*)> wanted);
 
-// The size and alignment of a type packed as C would pack it, which `sizeof` and the templated
-// loads and stores of byte-address buffers use. A bool takes four bytes.
+// The size and alignment of a type packed as C would pack it, as `sizeof` does. A bool takes four
+// bytes.
 struct Extent {
   uint64_t size;
   uint64_t alignment;
