@@ -158,6 +158,11 @@ Expr* Checker::Assign(Tok op, Expr* target, Expr* value, Position at) {
 Expr* Checker::Conditional(Expr* condition, Expr* yes, Expr* no, Position at) {
   if (condition->is_error() || yes->is_error() || no->is_error()) return Error();
   const bool short_circuits = program_.options.hlsl_version >= 2021;
+  // After HLSL 2021, DXC chooses between scalars by a vector's first component.
+  if (program_.options.hlsl_version > 2021 && condition->type->Is(Type::Kind::kVector) &&
+      yes->type->Is(Type::Kind::kScalar) && no->type->Is(Type::Kind::kScalar)) {
+    condition = Convert(condition, types_.Get(Scalar::kBool));
+  }
   const bool by_component = condition->type->IsNumeric() && condition->type->components() > 1;
   if (by_component && short_circuits) {
     return Error(at, "the condition of '?:' must be a scalar in HLSL 2021; for " +
