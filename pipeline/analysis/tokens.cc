@@ -148,19 +148,23 @@ bool RetireLoopTokens(const FlowGraph& graph) {
 }
 
 bool SplitAtRegionExits(llvm::Function& function) {
-  if (IntrinsicCalls(function, llvm::Intrinsic::experimental_convergence_loop).empty() &&
-      IntrinsicCalls(function, llvm::Intrinsic::experimental_convergence_anchor).empty()) {
+  const auto is_declared = [&](llvm::Intrinsic::ID intrinsic) {
+    return llvm::Intrinsic::getDeclarationIfExists(function.getParent(), intrinsic) != nullptr;
+  };
+  if (!is_declared(llvm::Intrinsic::experimental_convergence_loop) &&
+      !is_declared(llvm::Intrinsic::experimental_convergence_anchor)) {
     return false;
   }
   llvm::SmallVector<llvm::Instruction*, 4> exits;
   const llvm::Value* current = nullptr;
   for (llvm::Instruction& instruction : InstructionsOf(function)) {
     if (instruction.isTerminator()) current = nullptr;
-    if (llvm::isa<Token>(instruction)) current = &instruction;
-    if (!NeedsToken(instruction)) continue;
-    const llvm::Value* token = ConvergenceToken(llvm::cast<llvm::CallBase>(instruction));
+    const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+    if (call == nullptr) continue;
+    const bool is_token = call->getType()->isTokenTy();
+    const llvm::Value* token = is_token ? call : ConvergenceToken(*call);
     if (token == nullptr) continue;
-    if (current != nullptr && token != current) exits.push_back(&instruction);
+    if (!is_token && current != nullptr && token != current) exits.push_back(&instruction);
     current = token;
   }
   for (llvm::Instruction* first : llvm::reverse(exits)) {
