@@ -62,6 +62,7 @@ void BitFields() {
   bytes.second = 3;
   EXPECT((uint)bytes, 0x0301);
   EXPECT((uint2)bytes, uint2(0x0301, 0x0201));
+  EXPECT((uint3)bytes, uint3(1, 3, 0x0201));
   const uint3 fields = {bytes};
   EXPECT(fields, uint3(1, 3, 0x0201));
 }

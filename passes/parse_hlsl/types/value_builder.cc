@@ -44,6 +44,12 @@ llvm::Constant* FoldFloatToInteger(llvm::Constant* value, llvm::Type* to, bool i
   return llvm::ConstantInt::get(to, result);
 }
 
+uint64_t WordCount(const Type* type) {
+  if (type->Is(Kind::kArray)) return type->count * WordCount(type->element);
+  if (!type->Is(Kind::kStruct) || LeafCount(type) == 0) return LeafCount(type);
+  return llvm::sum_of(llvm::map_range(MemberTypes(*type->record), WordCount), uint64_t{0});
+}
+
 }  // namespace
 
 ValueBuilder::ValueBuilder(llvm::Module& module, TypeTable& types, const Options& options)
@@ -204,13 +210,12 @@ llvm::Value* ValueBuilder::Convert(Value value, const Type* to) {
     return type->Is(Kind::kStruct) || type->Is(Kind::kArray);
   };
   if (!is_aggregate(from) && !is_aggregate(to)) return llvm::UndefValue::get(Lower(to));
-  // As in DXC, a cast takes bit-fields by the word, and repeats the last if that leaves too few.
+  // A cast takes and gives bit-fields by the word, where there are words enough.
+  const BitFields bits = WordCount(from) >= WordCount(to) ? BitFields::kInWords : BitFields::kApart;
   llvm::SmallVector<Value, 16> leaves;
-  Flatten(value, leaves, BitFields::kInWords);
-  if (!leaves.empty() && leaves.size() < LeafCount(to))
-    leaves.resize(LeafCount(to), Value(leaves.back()));
+  Flatten(value, leaves, bits);
   llvm::ArrayRef<Value> rest = leaves;
-  return Assemble(to, rest, BitFields::kInWords);
+  return Assemble(to, rest, bits);
 }
 
 void ValueBuilder::Flatten(Value value, llvm::SmallVectorImpl<Value>& leaves, BitFields bits) {
