@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
-#include "llvm/ADT/STLExtras.h"
 #include "pipeline/spirv/operands.h"
 
 namespace weft::passes {
@@ -28,68 +28,75 @@ llvm::MutableArrayRef<Id> InterfaceOf(Instruction& entry_point, spv::ExecutionMo
   return llvm::MutableArrayRef(entry_point.operands).drop_front(first);
 }
 
-Id CopyVariable(spirv::Module& module, Id variable) {
-  const Id copy = module.NewId();
-  std::vector<Instruction>& globals = module[Section::kGlobals];
-  Instruction definition =
-      *llvm::find_if(globals, [&](const Instruction& it) { return it.result == variable; });
-  definition.result = copy;
-  globals.push_back(definition);
-  std::vector<Instruction>& annotations = module[Section::kAnnotations];
-  for (Instruction annotation : std::vector(annotations)) {
-    if (OperandAt(annotation, 0) != variable || IsFlat(annotation)) continue;
-    annotation.operands[0] = copy;
-    annotations.push_back(annotation);
+using Ids = llvm::SmallDenseSet<uint64_t, 16>;
+using Copies = llvm::SmallDenseMap<uint64_t, Id, 4>;
+
+Ids FlatInputs(const spirv::Module& module) {
+  Ids flat;
+  for (const Instruction& it : module[Section::kAnnotations]) {
+    if (IsFlat(it)) flat.insert(it.operands[0]);
   }
-  return copy;
+  for (const Instruction& it : module[Section::kGlobals]) {
+    if (OperandAt<spv::StorageClass>(it, 0) != spv::StorageClass::Input) flat.erase(it.result);
+  }
+  return flat;
 }
 
-void ReplaceIn(spirv::Module& module, Id function, Id old, Id fresh) {
+void DefineCopies(spirv::Module& module, const Copies& copies) {
+  for (Instruction it : std::vector(module[Section::kGlobals])) {
+    it.result = copies.lookup(it.result);
+    if (it.result != 0) module[Section::kGlobals].push_back(it);
+  }
+  for (Instruction it : std::vector(module[Section::kAnnotations])) {
+    if (!copies.contains(OperandAt(it, 0)) || IsFlat(it)) continue;
+    it.operands[0] = copies.at(it.operands[0]);
+    module[Section::kAnnotations].push_back(it);
+  }
+}
+
+void UseCopies(spirv::Module& module, const Ids& functions, const Copies& copies) {
   const spirv::Definitions definitions(module);
-  Id current = 0;
+  bool is_wanted = false;
   for (Instruction& it : module[Section::kFunctions]) {
-    if (it.opcode == Op::OpFunction) current = it.result;
-    if (current != function || !llvm::is_contained(it.operands, old)) continue;
+    if (it.opcode == Op::OpFunction) is_wanted = functions.contains(it.result);
+    if (!is_wanted) continue;
     spirv::ForEachId(it, definitions, [&](size_t index) {
-      if (it.operands[index] == old) it.operands[index] = fresh;
+      it.operands[index] = copies.lookup_or(it.operands[index], it.operands[index]);
     });
   }
-}
-
-bool IsFlatInput(const spirv::Module& module, Id variable) {
-  const auto flattens = [&](const Instruction& it) {
-    return IsFlat(it) && it.operands[0] == variable;
-  };
-  const auto is_input = [&](const Instruction& it) {
-    return it.result == variable && OperandAt<spv::StorageClass>(it, 0) == spv::StorageClass::Input;
-  };
-  return llvm::any_of(module[Section::kAnnotations], flattens) &&
-         llvm::any_of(module[Section::kGlobals], is_input);
 }
 
 }  // namespace
 
 void UnflattenVertexInputs(spirv::Module& module) {
   if (module[Section::kEntryPoints].size() < 2) return;
-  llvm::SmallDenseSet<uint64_t, 16> of_pixels;
+  const Ids flat = FlatInputs(module);
+  Ids of_pixels;
   for (Instruction& entry_point : module[Section::kEntryPoints]) {
     of_pixels.insert_range(InterfaceOf(entry_point, spv::ExecutionModel::Fragment));
   }
-
+  Ids unshared;
+  Ids functions;
+  Copies copies;
   for (Instruction& entry_point : module[Section::kEntryPoints]) {
     for (Id& variable : InterfaceOf(entry_point, spv::ExecutionModel::Vertex)) {
-      if (!IsFlatInput(module, variable)) continue;
-      if (of_pixels.contains(variable)) {
-        const Id copy = CopyVariable(module, variable);
-        ReplaceIn(module, OperandAt(entry_point, 1), variable, copy);
-        variable = copy;
-      } else {
-        std::erase_if(module[Section::kAnnotations], [&](const Instruction& it) {
-          return IsFlat(it) && it.operands[0] == variable;
-        });
+      if (!flat.contains(variable)) continue;
+      if (!of_pixels.contains(variable)) {
+        unshared.insert(variable);
+        continue;
       }
+      Id& copy = copies[variable];
+      if (copy == 0) copy = module.NewId();
+      variable = copy;
+      functions.insert(OperandAt(entry_point, 1));
     }
   }
+  std::erase_if(module[Section::kAnnotations], [&](const Instruction& it) {
+    return IsFlat(it) && unshared.contains(it.operands[0]);
+  });
+  if (copies.empty()) return;
+  DefineCopies(module, copies);
+  UseCopies(module, functions, copies);
 }
 
 }  // namespace weft::passes
