@@ -1,8 +1,8 @@
-#ifndef WEFT_PASSES_REGISTRY_H_
-#define WEFT_PASSES_REGISTRY_H_
+#ifndef PASSES_REGISTRY_H_
+#define PASSES_REGISTRY_H_
 
 #include "llvm/ADT/ArrayRef.h"
-#include "pipeline/pass.h"
+#include "pipeline/core/pass.h"
 
 namespace weft {
 
@@ -11,4 +11,4 @@ llvm::ArrayRef<const Pass*> StockPasses();
 
 }  // namespace weft
 
-#endif  // WEFT_PASSES_REGISTRY_H_
+#endif  // PASSES_REGISTRY_H_

@@ -9,9 +9,9 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/IRBuilder.h"
+#include "pipeline/core/target.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/operations.h"
-#include "pipeline/target.h"
-#include "pipeline/unit.h"
 
 namespace weft {
 

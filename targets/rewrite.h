@@ -6,9 +6,9 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/IR/Function.h"
 #include "llvm/TargetParser/Triple.h"
-#include "pipeline/pass.h"
-#include "pipeline/target.h"
-#include "pipeline/unit.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/target.h"
+#include "pipeline/core/unit.h"
 
 namespace weft {
 

@@ -16,10 +16,10 @@
 #include "passes/bind_resources/opaque_types.h"
 #include "passes/bind_resources/resource.h"
 #include "passes/bind_resources/slots.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operations.h"
-#include "pipeline/pass.h"
-#include "pipeline/unit.h"
 
 namespace weft::bind_resources {
 namespace {

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "passes/bind_resources/resource.h"
-#include "pipeline/unit.h"
+#include "pipeline/core/unit.h"
 
 namespace weft::bind_resources {
 

@@ -7,8 +7,8 @@
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/IR/GlobalVariable.h"
+#include "pipeline/core/options.h"
 #include "pipeline/ir/declaration.h"
-#include "pipeline/options.h"
 
 namespace weft::bind_resources {
 

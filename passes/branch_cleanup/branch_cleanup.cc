@@ -16,10 +16,10 @@
 #include "pipeline/analysis/flow_graph.h"
 #include "pipeline/analysis/merge_markers.h"
 #include "pipeline/analysis/tokens.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/walk.h"
-#include "pipeline/pass.h"
 #include "pipeline/transform/control_flow.h"
-#include "pipeline/unit.h"
 
 namespace weft::passes {
 namespace {

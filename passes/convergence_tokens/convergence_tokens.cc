@@ -12,9 +12,9 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/Instructions.h"
 #include "pipeline/analysis/tokens.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/walk.h"
-#include "pipeline/pass.h"
-#include "pipeline/unit.h"
 
 namespace weft::passes {
 namespace {

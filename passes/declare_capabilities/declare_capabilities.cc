@@ -20,9 +20,9 @@
 #include "passes/declare_capabilities/memory_model.h"
 #include "passes/declare_capabilities/requirements.h"
 #include "passes/declare_capabilities/rules.h"
-#include "pipeline/pass.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/spirv/operands.h"
-#include "pipeline/unit.h"
 
 namespace weft::passes {
 namespace {

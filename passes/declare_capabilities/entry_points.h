@@ -3,7 +3,7 @@
 #ifndef PASSES_DECLARE_CAPABILITIES_ENTRY_POINTS_H_
 #define PASSES_DECLARE_CAPABILITIES_ENTRY_POINTS_H_
 
-#include "pipeline/unit.h"
+#include "pipeline/core/unit.h"
 
 namespace weft::passes {
 

@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "llvm/ADT/MapVector.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/spirv/grammar.h"
 #include "pipeline/spirv/module.h"
-#include "pipeline/unit.h"
 
 namespace weft::passes {
 

@@ -10,8 +10,8 @@
 // A convergent call stays convergent, with the same token.
 
 #include "llvm/IR/Intrinsics.h"
-#include "pipeline/pass.h"
-#include "pipeline/unit.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "targets/rewrite.h"
 
 namespace weft::passes {

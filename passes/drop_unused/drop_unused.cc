@@ -16,9 +16,9 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/TinyPtrVector.h"
-#include "pipeline/pass.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/spirv/operands.h"
-#include "pipeline/unit.h"
 
 namespace weft::passes {
 namespace {

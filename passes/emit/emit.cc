@@ -19,11 +19,11 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Twine.h"
 #include "passes/emit/limits.h"
-#include "pipeline/pass.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/spirv/binary.h"
 #include "pipeline/spirv/operands.h"
 #include "pipeline/spirv/renumber.h"
-#include "pipeline/unit.h"
 
 namespace weft::passes {
 namespace {

@@ -3,8 +3,8 @@
 #ifndef PASSES_EMIT_LIMITS_H_
 #define PASSES_EMIT_LIMITS_H_
 
+#include "pipeline/core/unit.h"
 #include "pipeline/spirv/operands.h"
-#include "pipeline/unit.h"
 
 namespace weft::passes {
 

@@ -16,10 +16,10 @@
 #include "passes/entry_points/counter_order.h"
 #include "passes/entry_points/stages.h"
 #include "passes/entry_points/wrapper.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operations.h"
-#include "pipeline/pass.h"
-#include "pipeline/unit.h"
 
 namespace weft::entry_points {
 namespace {

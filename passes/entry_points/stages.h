@@ -6,8 +6,8 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/IR/Function.h"
 #include "passes/entry_points/semantics.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/declaration.h"
-#include "pipeline/unit.h"
 
 namespace weft::entry_points {
 

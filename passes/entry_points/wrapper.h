@@ -5,7 +5,7 @@
 
 #include "llvm/IR/Function.h"
 #include "passes/entry_points/stages.h"
-#include "pipeline/unit.h"
+#include "pipeline/core/unit.h"
 
 namespace weft::entry_points {
 

@@ -8,8 +8,8 @@
 // Intrinsics without a row stay: tokens, hints, lifetimes, resources and copies are for other
 // passes.
 
-#include "pipeline/pass.h"
-#include "pipeline/unit.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "targets/rewrite.h"
 
 namespace weft::passes {

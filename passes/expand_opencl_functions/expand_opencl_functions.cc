@@ -5,8 +5,8 @@
 //   %i = call i64 @_Z13get_global_idj(i32 0)   =>   %v = spirv.BuiltIn.GlobalInvocationId()
 //                                                   %i = extractelement <3 x i64> %v, i32 0
 
-#include "pipeline/pass.h"
-#include "pipeline/unit.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "targets/opencl/functions.h"
 #include "targets/rewrite.h"
 

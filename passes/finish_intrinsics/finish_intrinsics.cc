@@ -15,13 +15,13 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Operator.h"
 #include "passes/finish_intrinsics/entry_effects.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/fold.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
-#include "pipeline/pass.h"
 #include "pipeline/transform/control_flow.h"
-#include "pipeline/unit.h"
 
 namespace weft::finish_intrinsics {
 namespace {

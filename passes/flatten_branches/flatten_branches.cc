@@ -13,12 +13,12 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IRBuilder.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
-#include "pipeline/pass.h"
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/speculation.h"
-#include "pipeline/unit.h"
 
 namespace weft::passes {
 namespace {

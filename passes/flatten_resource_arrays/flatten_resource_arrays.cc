@@ -10,10 +10,10 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Support/MathExtras.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operations.h"
-#include "pipeline/pass.h"
-#include "pipeline/unit.h"
 
 namespace weft::passes {
 namespace {

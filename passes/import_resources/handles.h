@@ -11,8 +11,8 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/declaration.h"
-#include "pipeline/unit.h"
 
 namespace weft::import_resources {
 

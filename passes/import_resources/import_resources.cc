@@ -19,11 +19,11 @@
 #include "passes/import_resources/habits.h"
 #include "passes/import_resources/handles.h"
 #include "passes/import_resources/shapes.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
-#include "pipeline/pass.h"
-#include "pipeline/unit.h"
 
 namespace weft::import_resources {
 namespace {

@@ -13,10 +13,10 @@
 #include "llvm/ADT/STLExtras.h"
 #include "passes/lay_out_buffers/layout.h"
 #include "passes/lay_out_buffers/transposed_matrices.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operations.h"
-#include "pipeline/pass.h"
-#include "pipeline/unit.h"
 
 namespace weft::lay_out_buffers {
 namespace {

@@ -7,8 +7,8 @@
 #include <optional>
 
 #include "llvm/ADT/DenseMap.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/declaration.h"
-#include "pipeline/unit.h"
 
 namespace weft::lay_out_buffers {
 

@@ -6,8 +6,8 @@
 #define PASSES_LAY_OUT_BUFFERS_TRANSPOSED_MATRICES_H_
 
 #include "llvm/ADT/DenseMap.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/declaration.h"
-#include "pipeline/unit.h"
 
 namespace weft::lay_out_buffers {
 

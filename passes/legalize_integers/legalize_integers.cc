@@ -12,12 +12,12 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/IRBuilder.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/walk.h"
-#include "pipeline/pass.h"
 #include "pipeline/transform/access_path.h"
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/simplify.h"
-#include "pipeline/unit.h"
 
 namespace weft::passes {
 namespace {

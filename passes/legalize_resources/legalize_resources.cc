@@ -15,14 +15,14 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "passes/legalize_resources/choices.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/declaration.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
-#include "pipeline/pass.h"
 #include "pipeline/transform/access_path.h"
 #include "pipeline/transform/promote.h"
 #include "pipeline/transform/simplify.h"
-#include "pipeline/unit.h"
 
 namespace weft::passes {
 namespace {

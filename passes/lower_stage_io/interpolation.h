@@ -7,7 +7,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/IR/Instructions.h"
-#include "pipeline/unit.h"
+#include "pipeline/core/unit.h"
 
 namespace weft::lower_stage_io {
 

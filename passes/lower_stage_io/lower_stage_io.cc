@@ -13,12 +13,12 @@
 #include "llvm/IR/IRBuilder.h"
 #include "passes/lower_stage_io/interpolation.h"
 #include "passes/lower_stage_io/mesh.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/ports.h"
 #include "pipeline/ir/walk.h"
-#include "pipeline/pass.h"
-#include "pipeline/unit.h"
 
 namespace weft::lower_stage_io {
 namespace {

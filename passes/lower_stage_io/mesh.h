@@ -5,8 +5,8 @@
 
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instructions.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/declaration.h"
-#include "pipeline/unit.h"
 
 namespace weft::lower_stage_io {
 

@@ -2,7 +2,7 @@
 #define PASSES_PARSE_HLSL_ENTRY_POINTS_H_
 
 #include "passes/parse_hlsl/syntax/program.h"
-#include "pipeline/unit.h"
+#include "pipeline/core/unit.h"
 
 namespace weft::hlsl {
 

@@ -17,8 +17,8 @@
 #include "passes/parse_hlsl/entry_points.h"
 #include "passes/parse_hlsl/generate/generator.h"
 #include "passes/parse_hlsl/parse/parser.h"
-#include "pipeline/pass.h"
-#include "pipeline/unit.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 
 namespace weft::passes {
 namespace {

@@ -4,9 +4,9 @@
 //   target triple = "spirv-vulkan-unknown"  =>  target triple = "spirv-unknown-vulkan1.2-library"
 
 #include "llvm/IR/DataLayout.h"
-#include "pipeline/pass.h"
-#include "pipeline/read_ir.h"
-#include "pipeline/unit.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
+#include "pipeline/run/read_ir.h"
 
 namespace weft::passes {
 namespace {

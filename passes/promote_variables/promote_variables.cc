@@ -7,9 +7,9 @@
 //   store %y, %s.b[%i]                         store %y, %b[%i]
 //   use(load %s.a)                             use(%x)
 
-#include "pipeline/pass.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/transform/promote.h"
-#include "pipeline/unit.h"
 
 namespace weft::passes {
 namespace {

@@ -19,14 +19,14 @@
 #include "llvm/IR/Constants.h"
 #include "passes/remove_redundancy/writes.h"
 #include "pipeline/analysis/flow_graph.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
-#include "pipeline/pass.h"
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/rules.h"
 #include "pipeline/transform/simplify.h"
 #include "pipeline/transform/speculation.h"
-#include "pipeline/unit.h"
 
 namespace weft::passes {
 namespace {

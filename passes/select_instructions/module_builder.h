@@ -17,9 +17,9 @@
 #include "llvm/ADT/Twine.h"
 #include "llvm/IR/Constant.h"
 #include "llvm/IR/Instruction.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/spirv/module.h"
 #include "pipeline/spirv/operands.h"
-#include "pipeline/unit.h"
 
 namespace weft::selection {
 

@@ -18,9 +18,9 @@
 #include "passes/select_instructions/debug_info.h"
 #include "passes/select_instructions/entry_points.h"
 #include "passes/select_instructions/selector.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/walk.h"
-#include "pipeline/pass.h"
-#include "pipeline/unit.h"
 
 namespace weft::selection {
 namespace {

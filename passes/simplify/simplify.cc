@@ -7,9 +7,9 @@
 
 #include "pipeline/transform/simplify.h"
 
-#include "pipeline/pass.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/transform/access_path.h"
-#include "pipeline/unit.h"
 
 namespace weft::passes {
 namespace {

@@ -19,7 +19,7 @@
 #include "passes/structurize/router.h"
 #include "pipeline/analysis/hints.h"
 #include "pipeline/analysis/merge_markers.h"
-#include "pipeline/unit.h"
+#include "pipeline/core/unit.h"
 #include "spirv/unified1/spirv.hpp11"
 
 namespace weft {

@@ -25,9 +25,9 @@
 #include "passes/structurize/nest.h"
 #include "pipeline/analysis/merge_markers.h"
 #include "pipeline/analysis/tokens.h"
-#include "pipeline/pass.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/transform/control_flow.h"
-#include "pipeline/unit.h"
 
 namespace weft::passes {
 namespace {

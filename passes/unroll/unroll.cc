@@ -19,12 +19,12 @@
 #include "pipeline/analysis/convergence_regions.h"
 #include "pipeline/analysis/hints.h"
 #include "pipeline/analysis/tokens.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
-#include "pipeline/pass.h"
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/promote.h"
-#include "pipeline/unit.h"
 
 namespace weft::passes {
 namespace {

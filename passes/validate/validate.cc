@@ -10,12 +10,12 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
-#include "pipeline/pass.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
 #include "pipeline/spirv/binary.h"
 #include "pipeline/spirv/lines.h"
 #include "pipeline/spirv/operands.h"
 #include "pipeline/spirv/validation.h"
-#include "pipeline/unit.h"
 
 namespace weft::passes {
 namespace {

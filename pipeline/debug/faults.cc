@@ -24,8 +24,8 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/xxhash.h"
-#include "pipeline/files.h"
-#include "pipeline/saved_unit.h"
+#include "pipeline/run/saved_unit.h"
+#include "pipeline/support/files.h"
 
 namespace weft {
 namespace {

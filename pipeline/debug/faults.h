@@ -4,7 +4,7 @@
 #ifndef PIPELINE_DEBUG_FAULTS_H_
 #define PIPELINE_DEBUG_FAULTS_H_
 
-#include "pipeline/runner.h"
+#include "pipeline/run/runner.h"
 
 namespace weft {
 

@@ -12,7 +12,7 @@
 #include "pipeline/analysis/convergence_regions.h"
 #include "pipeline/analysis/merge_markers.h"
 #include "pipeline/debug/diff.h"
-#include "pipeline/saved_unit.h"
+#include "pipeline/run/saved_unit.h"
 
 namespace weft {
 namespace {

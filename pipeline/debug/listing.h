@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "llvm/ADT/ArrayRef.h"
-#include "pipeline/unit.h"
+#include "pipeline/core/unit.h"
 
 namespace weft {
 

@@ -9,9 +9,9 @@
 #include "llvm/Support/JSON.h"
 #include "pipeline/debug/diff.h"
 #include "pipeline/debug/report_page.h"
-#include "pipeline/properties.h"
-#include "pipeline/read_ir.h"
-#include "pipeline/render_diagnostics.h"
+#include "pipeline/run/properties.h"
+#include "pipeline/run/read_ir.h"
+#include "pipeline/run/render_diagnostics.h"
 #include "pipeline/spirv/text.h"
 
 namespace weft {

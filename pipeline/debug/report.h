@@ -9,7 +9,7 @@
 
 #include "llvm/ADT/StringMap.h"
 #include "pipeline/debug/listing.h"
-#include "pipeline/runner.h"
+#include "pipeline/run/runner.h"
 
 namespace weft {
 

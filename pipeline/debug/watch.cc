@@ -11,8 +11,8 @@
 #include "pipeline/debug/faults.h"
 #include "pipeline/debug/listing.h"
 #include "pipeline/debug/report.h"
-#include "pipeline/files.h"
-#include "pipeline/saved_unit.h"
+#include "pipeline/run/saved_unit.h"
+#include "pipeline/support/files.h"
 
 namespace weft {
 namespace {

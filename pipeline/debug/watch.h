@@ -3,7 +3,7 @@
 #ifndef PIPELINE_DEBUG_WATCH_H_
 #define PIPELINE_DEBUG_WATCH_H_
 
-#include "pipeline/runner.h"
+#include "pipeline/run/runner.h"
 
 namespace weft {
 

@@ -1,4 +1,4 @@
-#include "pipeline/runner.h"
+#include "pipeline/run/runner.h"
 
 #include <csignal>
 #include <cstdlib>
@@ -7,8 +7,8 @@
 #include "gtest/gtest.h"
 #include "llvm/IR/Instructions.h"
 #include "pipeline/debug/watch.h"
-#include "pipeline/load.h"
-#include "pipeline/read_ir.h"
+#include "pipeline/run/load.h"
+#include "pipeline/run/read_ir.h"
 
 namespace weft {
 namespace {

@@ -1,11 +1,11 @@
-#include "pipeline/unit.h"
+#include "pipeline/core/unit.h"
 
 #include <string>
 #include <vector>
 
 #include "gtest/gtest.h"
 #include "pipeline/debug/diff.h"
-#include "pipeline/source_text.h"
+#include "pipeline/support/source_text.h"
 
 namespace weft {
 namespace {

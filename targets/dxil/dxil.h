@@ -3,7 +3,7 @@
 #ifndef TARGETS_DXIL_DXIL_H_
 #define TARGETS_DXIL_DXIL_H_
 
-#include "pipeline/target.h"
+#include "pipeline/core/target.h"
 
 namespace weft {
 

@@ -3,7 +3,7 @@
 #ifndef TARGETS_OPENCL_OPENCL_H_
 #define TARGETS_OPENCL_OPENCL_H_
 
-#include "pipeline/target.h"
+#include "pipeline/core/target.h"
 
 namespace weft {
 

@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "pipeline/target.h"
+#include "pipeline/core/target.h"
 
 namespace weft::vulkan {
 

@@ -3,7 +3,7 @@
 #ifndef TARGETS_VULKAN_VULKAN_H_
 #define TARGETS_VULKAN_VULKAN_H_
 
-#include "pipeline/target.h"
+#include "pipeline/core/target.h"
 
 namespace weft {
 

@@ -18,7 +18,7 @@
 
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "pipeline/device/session.h"
+#include "pipeline/execute/device/session.h"
 #include "spirv/unified1/spirv.hpp11"
 
 namespace weft::device {

@@ -8,7 +8,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/raw_ostream.h"
-#include "pipeline/run_options.h"
+#include "pipeline/flags/run_options.h"
 #include "tools/batch/cache.h"
 #include "tools/batch/list.h"
 

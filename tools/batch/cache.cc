@@ -10,7 +10,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "pipeline/files.h"
+#include "pipeline/support/files.h"
 #include "spirv-tools/libspirv.h"
 #include "tools/weft/outputs.h"
 

@@ -11,7 +11,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/MathExtras.h"
 #include "llvm/Support/Path.h"
-#include "pipeline/source_text.h"
+#include "pipeline/support/source_text.h"
 
 namespace weft::batch {
 namespace {

@@ -16,7 +16,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
-#include "pipeline/command_line.h"
+#include "pipeline/flags/command_line.h"
 
 namespace weft::batch {
 

@@ -7,7 +7,7 @@
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/xxhash.h"
-#include "pipeline/files.h"
+#include "pipeline/support/files.h"
 
 namespace weft::batch {
 

@@ -26,6 +26,6 @@ def weft_driver(name, passes, srcs = [], deps = [], **kwargs):
     weft_binary(
         name = name,
         srcs = srcs + [name + "_passes"],
-        deps = deps + [Label("//passes:libraries"), Label("//tools/weft:main")],
+        deps = deps + [Label("//passes:libraries"), Label("//pipeline"), Label("//tools/weft:main")],
         **kwargs
     )

@@ -1,5 +1,5 @@
-#ifndef WEFT_TOOLS_BUILD_EMBEDDED_FILE_H_
-#define WEFT_TOOLS_BUILD_EMBEDDED_FILE_H_
+#ifndef TOOLS_BUILD_EMBEDDED_FILE_H_
+#define TOOLS_BUILD_EMBEDDED_FILE_H_
 
 #include <string_view>
 
@@ -13,4 +13,4 @@ struct EmbeddedFile {
 
 }  // namespace weft
 
-#endif  // WEFT_TOOLS_BUILD_EMBEDDED_FILE_H_
+#endif  // TOOLS_BUILD_EMBEDDED_FILE_H_

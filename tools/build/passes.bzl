@@ -54,7 +54,7 @@ def weft_pass(name, srcs = None, deps = [], data = [], **kwargs):
         name = name,
         srcs = [src for src in srcs if not src.endswith(".h")],
         hdrs = [src for src in srcs if src.endswith(".h")],
-        deps = depset(deps + ["//pipeline", "@llvm//:core"]).to_list(),
+        deps = depset(deps + ["//pipeline/core", "@llvm//:core"]).to_list(),
         visibility = ["//passes:__pkg__"],
         **kwargs
     )

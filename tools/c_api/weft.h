@@ -3,8 +3,8 @@
 // Any number of threads may compile at once. The library keeps no state between calls, prints
 // nothing and never ends the process.
 
-#ifndef WEFT_H_
-#define WEFT_H_
+#ifndef TOOLS_C_API_WEFT_H_
+#define TOOLS_C_API_WEFT_H_
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -104,4 +104,4 @@ WEFT_API const char* weft_version(void);
 }
 #endif
 
-#endif  // WEFT_H_
+#endif  // TOOLS_C_API_WEFT_H_

@@ -5,7 +5,7 @@
 #include <cstdlib>
 
 #include "llvm/Support/Error.h"
-#include "pipeline/command_line.h"
+#include "pipeline/flags/command_line.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const llvm::StringRef line(reinterpret_cast<const char*>(data), size);

@@ -9,7 +9,7 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/raw_ostream.h"
 #include "passes/registry.h"
-#include "pipeline/load.h"
+#include "pipeline/run/load.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   weft::Options options;

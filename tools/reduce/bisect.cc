@@ -8,12 +8,12 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
-#include "lua/compile.h"
+#include "lua/host/compile.h"
 #include "pipeline/debug/diff.h"
-#include "pipeline/files.h"
-#include "pipeline/load.h"
-#include "pipeline/render_diagnostics.h"
-#include "pipeline/saved_unit.h"
+#include "pipeline/run/load.h"
+#include "pipeline/run/render_diagnostics.h"
+#include "pipeline/run/saved_unit.h"
+#include "pipeline/support/files.h"
 
 namespace weft {
 namespace {

@@ -8,7 +8,7 @@
 #define TOOLS_REDUCE_BISECT_H_
 
 #include "llvm/Support/Error.h"
-#include "pipeline/command_line.h"
+#include "pipeline/flags/command_line.h"
 #include "tools/reduce/trial.h"
 
 namespace weft {

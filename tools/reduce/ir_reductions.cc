@@ -11,8 +11,8 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "pipeline/read_ir.h"
-#include "pipeline/saved_unit.h"
+#include "pipeline/run/read_ir.h"
+#include "pipeline/run/saved_unit.h"
 #include "tools/reduce/reductions.h"
 
 namespace weft {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "llvm/Support/Error.h"
-#include "pipeline/command_line.h"
+#include "pipeline/flags/command_line.h"
 #include "tools/reduce/trial.h"
 
 namespace weft {

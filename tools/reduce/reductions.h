@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "llvm/ADT/StringRef.h"
-#include "pipeline/unit.h"
+#include "pipeline/core/unit.h"
 
 namespace weft {
 

@@ -8,7 +8,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
-#include "pipeline/files.h"
+#include "pipeline/support/files.h"
 
 extern "C" char** environ;  // NOLINT(readability-redundant-declaration): not on every system.
 

@@ -18,7 +18,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
-#include "pipeline/run_options.h"
+#include "pipeline/flags/run_options.h"
 
 namespace weft {
 

@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "llvm/ADT/StringSet.h"
-#include "lua/compile.h"
+#include "lua/host/compile.h"
 #include "passes/parse_hlsl/lex/sources.h"
-#include "pipeline/render_diagnostics.h"
-#include "pipeline/saved_unit.h"
+#include "pipeline/run/render_diagnostics.h"
+#include "pipeline/run/saved_unit.h"
 
 namespace weft {
 namespace {

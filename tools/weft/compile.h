@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "pipeline/command_line.h"
-#include "pipeline/run_options.h"
-#include "pipeline/unit.h"
+#include "pipeline/core/unit.h"
+#include "pipeline/flags/command_line.h"
+#include "pipeline/flags/run_options.h"
 
 namespace weft {
 

@@ -5,7 +5,7 @@
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/raw_ostream.h"
-#include "pipeline/command_line.h"
+#include "pipeline/flags/command_line.h"
 #include "spirv-tools/libspirv.h"
 #include "tools/weft/command.h"
 #include "tools/weft/version.h"

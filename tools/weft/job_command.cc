@@ -7,12 +7,12 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/raw_ostream.h"
-#include "lua/compile.h"
-#include "pipeline/command_line.h"
-#include "pipeline/files.h"
-#include "pipeline/load.h"
-#include "pipeline/render_diagnostics.h"
+#include "lua/host/compile.h"
+#include "pipeline/flags/command_line.h"
+#include "pipeline/run/load.h"
+#include "pipeline/run/render_diagnostics.h"
 #include "pipeline/spirv/binary.h"
+#include "pipeline/support/files.h"
 
 namespace weft {
 namespace {

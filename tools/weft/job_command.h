@@ -11,8 +11,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
-#include "pipeline/sim/job.h"
-#include "pipeline/unit.h"
+#include "pipeline/core/unit.h"
+#include "pipeline/execute/sim/job.h"
 #include "tools/weft/command.h"
 
 namespace weft {

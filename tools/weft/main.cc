@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "llvm/Support/raw_ostream.h"
-#include "pipeline/command_line.h"
-#include "pipeline/files.h"
-#include "pipeline/load.h"
+#include "pipeline/flags/command_line.h"
+#include "pipeline/run/load.h"
+#include "pipeline/support/files.h"
 #include "tools/weft/command.h"
 #include "tools/weft/compile.h"
 #include "tools/weft/help.h"

@@ -10,9 +10,9 @@
 #include "llvm/Support/Error.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-#include "pipeline/files.h"
 #include "pipeline/spirv/reflection.h"
 #include "pipeline/spirv/text.h"
+#include "pipeline/support/files.h"
 
 namespace weft {
 namespace {

@@ -8,7 +8,7 @@
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/raw_ostream.h"
-#include "pipeline/command_line.h"
+#include "pipeline/flags/command_line.h"
 #include "tools/weft/compile.h"
 
 namespace weft {

@@ -3,7 +3,7 @@
 #ifndef TOOLS_WEFT_PROCESS_H_
 #define TOOLS_WEFT_PROCESS_H_
 
-#include "pipeline/run_options.h"
+#include "pipeline/flags/run_options.h"
 
 namespace weft {
 

@@ -1,5 +1,5 @@
-// weft-llvm PASSES <in.ll >out.ll: runs LLVM's passes for weft; see pipeline/llvm_passes.h. It is
-// `opt` with one difference: it tells the passes that branches diverge.
+// weft-llvm PASSES <in.ll >out.ll: runs LLVM's passes for weft; see pipeline/run/llvm_passes.h. It
+// is `opt` with one difference: it tells the passes that branches diverge.
 
 #include <memory>
 #include <string>

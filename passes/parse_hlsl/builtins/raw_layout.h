@@ -9,7 +9,7 @@
 
 #include "llvm/ADT/SmallVector.h"
 #include "passes/parse_hlsl/types/type.h"
-#include "pipeline/options.h"
+#include "pipeline/core/options.h"
 
 namespace weft::hlsl {
 

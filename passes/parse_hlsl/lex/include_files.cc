@@ -9,7 +9,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "passes/parse_hlsl/lex/standard_headers.h"
-#include "pipeline/source_text.h"
+#include "pipeline/support/source_text.h"
 
 namespace weft::hlsl {
 namespace {

@@ -11,7 +11,7 @@
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/VirtualFileSystem.h"
-#include "pipeline/unit.h"
+#include "pipeline/core/unit.h"
 
 namespace weft::hlsl {
 

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "pipeline/unit.h"
+#include "pipeline/core/unit.h"
 
 namespace weft::hlsl {
 

@@ -9,7 +9,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "passes/parse_hlsl/lex/predefines.h"
-#include "pipeline/source_text.h"
+#include "pipeline/support/source_text.h"
 
 namespace weft::hlsl {
 namespace {

@@ -18,7 +18,7 @@
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "passes/parse_hlsl/lex/include_files.h"
-#include "pipeline/unit.h"
+#include "pipeline/core/unit.h"
 
 namespace weft::hlsl {
 

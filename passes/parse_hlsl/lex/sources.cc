@@ -11,7 +11,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "passes/parse_hlsl/lex/number.h"
 #include "passes/parse_hlsl/lex/preprocessor_run.h"
-#include "pipeline/source_text.h"
+#include "pipeline/support/source_text.h"
 
 namespace weft::hlsl {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "llvm/ADT/StringRef.h"
 #include "passes/parse_hlsl/lex/token.h"
-#include "pipeline/unit.h"
+#include "pipeline/core/unit.h"
 
 namespace weft::hlsl {
 

@@ -12,7 +12,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "passes/parse_hlsl/syntax/program.h"
-#include "pipeline/memo.h"
+#include "pipeline/core/memo.h"
 
 namespace weft::hlsl {
 

@@ -13,7 +13,7 @@
 #include "passes/parse_hlsl/lex/reporter.h"
 #include "passes/parse_hlsl/lex/sources.h"
 #include "passes/parse_hlsl/syntax/symbols.h"
-#include "pipeline/unit.h"
+#include "pipeline/core/unit.h"
 
 namespace weft::hlsl {
 

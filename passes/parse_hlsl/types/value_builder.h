@@ -8,9 +8,9 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "passes/parse_hlsl/types/type.h"
+#include "pipeline/core/options.h"
 #include "pipeline/ir/declaration.h"
 #include "pipeline/ir/operations.h"
-#include "pipeline/options.h"
 
 namespace weft::hlsl {
 

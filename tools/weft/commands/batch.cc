@@ -10,7 +10,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/raw_ostream.h"
-#include "pipeline/files.h"
+#include "pipeline/support/files.h"
 #include "tools/batch/cache.h"
 #include "tools/batch/list.h"
 #include "tools/weft/command.h"

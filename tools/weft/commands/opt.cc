@@ -5,12 +5,12 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
-#include "lua/compile.h"
-#include "pipeline/command_line.h"
-#include "pipeline/files.h"
-#include "pipeline/load.h"
-#include "pipeline/render_diagnostics.h"
-#include "pipeline/saved_unit.h"
+#include "lua/host/compile.h"
+#include "pipeline/flags/command_line.h"
+#include "pipeline/run/load.h"
+#include "pipeline/run/render_diagnostics.h"
+#include "pipeline/run/saved_unit.h"
+#include "pipeline/support/files.h"
 #include "tools/weft/command.h"
 
 namespace weft::commands {

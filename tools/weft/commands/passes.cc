@@ -7,9 +7,9 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
 #include "passes/registry.h"
-#include "pipeline/files.h"
-#include "pipeline/properties.h"
-#include "pipeline/steps.h"
+#include "pipeline/run/properties.h"
+#include "pipeline/run/steps.h"
+#include "pipeline/support/files.h"
 #include "tools/weft/command.h"
 
 namespace weft::commands {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "llvm/Support/FormatVariadic.h"
-#include "pipeline/device/device.h"
+#include "pipeline/execute/device/device.h"
 #include "tools/weft/command.h"
 #include "tools/weft/job_command.h"
 

@@ -1,6 +1,6 @@
 // `weft script`: runs a Lua script, or a prompt.
 
-#include "lua/script.h"
+#include "lua/host/script.h"
 
 #include "tools/weft/command.h"
 

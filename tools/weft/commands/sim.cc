@@ -1,6 +1,6 @@
 // `weft sim`: interprets a shader, and reports what it does that is undefined.
 
-#include "pipeline/sim/sim.h"
+#include "pipeline/execute/sim/sim.h"
 
 #include <utility>
 #include <vector>

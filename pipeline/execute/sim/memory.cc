@@ -1,0 +1,270 @@
+// Pointers, loads, stores and atomics. An index outside its array marks the pointer; using such a
+// pointer is reported, reads zeros and writes nothing.
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <optional>
+#include <vector>
+
+#include "pipeline/execute/sim/machine.h"
+
+namespace weft::sim {
+namespace {
+
+using spirv::Place;
+
+const Object& ObjectOf(const Machine& machine, const Cell& pointer) {
+  const uint64_t index = pointer.bits >> 32;
+  return machine.objects[index < machine.objects.size() ? index : 0];
+}
+
+uint32_t OffsetOf(const Cell& pointer) { return static_cast<uint32_t>(pointer.bits); }
+
+struct Bytes {
+  uint8_t* data;
+  uint32_t* undefined;  // null for a resource, which is always defined
+};
+
+std::optional<Bytes> Access(const Step& step, const Cell& pointer, const Place& scalar,
+                            const char* verb) {
+  Machine& machine = step.machine;
+  const Object& object = ObjectOf(machine, pointer);
+  if (OffsetOf(pointer) == kOutOfBounds || scalar.offset + scalar.type->size > object.size) {
+    machine.Report(Finding::Kind::kOutOfBounds, step.at, step.thread,
+                   llvm::Twine(verb) + " outside " +
+                       (object.resource   ? object.resource->name
+                        : object.variable ? machine.NameOf(object.variable)
+                                          : "all memory"));
+    return std::nullopt;
+  }
+  if (object.home == Object::Home::kResource)
+    return Bytes{object.resource->bytes->data() + scalar.offset, nullptr};
+  Memory& memory = object.home == Object::Home::kWorkgroup ? machine.shared : step.thread.memory;
+  const uint64_t at = object.start + scalar.offset;
+  return Bytes{memory.bytes.data() + at, memory.undefined.data() + at};
+}
+
+bool IsHandle(const Type& type) {
+  return type.Is(Op::OpTypeImage) || type.Is(Op::OpTypeSampler) || type.Is(Op::OpTypeSampledImage);
+}
+
+// An index into an array of descriptors moves to another object.
+Cell ChooseDescriptor(const Machine& machine, Cell pointer, const Type& array, int64_t index) {
+  uint64_t each = 1;
+  for (const Type* inner = array.element; inner->IsArray(); inner = inner->element)
+    each *= inner->count;
+  const uint64_t object = (pointer.bits >> 32) + static_cast<uint64_t>(index) * each;
+  const bool inside = index >= 0 && index < kOutOfBounds &&
+                      (array.count == 0 || index < array.count) &&
+                      object < machine.objects.size() &&
+                      machine.objects[object].variable == ObjectOf(machine, pointer).variable;
+  pointer.bits = inside ? PointerTo(object, OffsetOf(pointer)).bits : pointer.bits | kOutOfBounds;
+  return pointer;
+}
+
+void AccessChain(const Step& step, bool steps_over_whole) {
+  Cell pointer = step.Operand(0)[0];
+  Place place = {step.TypeAt(0).element, OffsetOf(pointer), pointer.steps};
+  const Resource* resource = ObjectOf(step.machine, pointer).resource;
+  bool inside = true;
+  for (size_t i = 1; i < step.at.operands.size(); ++i) {
+    const Row row = step.Operand(i);
+    const int64_t index = row.Signed(0);
+    if (row[0].undefined != 0) pointer.undefined = row[0].undefined;
+    if (steps_over_whole && i == 1) {
+      const auto stride =
+          step.machine.annotations.Find(step.TypeAt(0).id, spv::Decoration::ArrayStride);
+      place.offset += static_cast<uint64_t>(index) * stride.value_or(place.type->size);
+    } else if (place.type->IsArray() && resource && resource->variable.IsDescriptor() &&
+               &place.type->WithoutArrays() == resource->variable.type) {
+      pointer = ChooseDescriptor(step.machine, pointer, *place.type, index);
+      place.type = place.type->element;
+    } else {
+      inside &= index >= 0 && index < kOutOfBounds &&
+                (place.type->count == 0 || index < place.type->count);
+      place = place.Part(index);
+    }
+  }
+  inside &= OffsetOf(pointer) != kOutOfBounds && place.offset < kOutOfBounds;
+  pointer.bits = PointerTo(pointer.bits >> 32, inside ? place.offset : kOutOfBounds).bits;
+  pointer.steps = place.steps;
+  step.Result()[0] = pointer;
+}
+
+void ArrayLength(const Step& step) {
+  const Cell pointer = step.Operand(0)[0];
+  const Place array = Place{step.TypeAt(0).element, OffsetOf(pointer)}.Part(step.Word(1));
+  const uint64_t size = ObjectOf(step.machine, pointer).size;
+  step.Result()[0] = {size > array.offset ? (size - array.offset) / array.type->stride : 0,
+                      pointer.undefined};
+}
+
+// Each call starts with its variables undefined, or at their initializers.
+void ResetVariable(const Step& step) {
+  const Cell pointer = step.Result()[0];
+  const Object& object = ObjectOf(step.machine, pointer);
+  std::fill_n(step.thread.memory.undefined.begin() + object.start, object.size, step.at.result);
+  if (step.Word(1) != 0)
+    Store(step, pointer, step.TypeAt(1), step.machine.Value(step.thread, step.Word(1)));
+}
+
+// Padding is copied along, so undefined bytes are no finding here.
+void CopyBytes(const Step& step) {
+  const Cell to = step.Operand(0)[0], from = step.Operand(1)[0];
+  const Type block = {.size = std::min<uint64_t>(step.Operand(2).Unsigned(0), kOutOfBounds)};
+  const auto source = Access(step, from, {&block, OffsetOf(from)}, "reads");
+  const auto target = Access(step, to, {&block, OffsetOf(to)}, "writes");
+  if (!source || !target || block.size == 0) return;
+  std::memmove(target->data, source->data, block.size);
+  for (size_t i = 0; target->undefined && i < block.size; ++i) {
+    target->undefined[i] = source->undefined ? source->undefined[i] : 0;
+  }
+}
+
+// What an atomic instruction leaves in memory, or nothing if the instruction is not one.
+std::optional<uint64_t> Combine(const Step& step, const Row& old) {
+  const Row value = step.Operand(3);
+  const uint64_t a = old.Unsigned(0), b = value.Unsigned(0);
+  const auto as_float = [&](double it) { return spirv::FloatBits(it, old.width); };
+  switch (step.at.opcode) {
+    case Op::OpAtomicLoad:
+      return a;
+    case Op::OpAtomicExchange:
+      return b;
+    case Op::OpAtomicCompareExchange:
+      return a == step.Operand(5).Unsigned(0) ? step.Operand(4).Unsigned(0) : a;
+    case Op::OpAtomicIIncrement:
+      return a + 1;
+    case Op::OpAtomicIDecrement:
+      return a - 1;
+    case Op::OpAtomicIAdd:
+      return a + b;
+    case Op::OpAtomicISub:
+      return a - b;
+    case Op::OpAtomicSMin:
+      return std::min(old.Signed(0), value.Signed(0));
+    case Op::OpAtomicSMax:
+      return std::max(old.Signed(0), value.Signed(0));
+    case Op::OpAtomicUMin:
+      return std::min(a, b);
+    case Op::OpAtomicUMax:
+      return std::max(a, b);
+    case Op::OpAtomicAnd:
+      return a & b;
+    case Op::OpAtomicOr:
+      return a | b;
+    case Op::OpAtomicXor:
+      return a ^ b;
+    case Op::OpAtomicFAddEXT:
+      return as_float(old.Float(0) + value.Float(0));
+    case Op::OpAtomicFMinEXT:
+      return as_float(std::fmin(old.Float(0), value.Float(0)));
+    case Op::OpAtomicFMaxEXT:
+      return as_float(std::fmax(old.Float(0), value.Float(0)));
+    default:
+      return std::nullopt;
+  }
+}
+
+bool Atomic(const Step& step) {
+  const spirv::Entry* entry = spirv::FindOpcode(step.at.opcode);
+  if (!entry || !entry->Name().starts_with("OpAtomic") || !entry->has_result) return false;
+  const Row old = step.Result();
+  Load(step, step.Operand(0)[0], step.ResultType(), old.cells);
+  const std::optional<uint64_t> bits = Combine(step, old);
+  if (!bits) return false;
+  Cell value = {*bits, step.at.opcode == Op::OpAtomicExchange ? 0 : old[0].undefined};
+  for (size_t i = 3; i < step.at.operands.size(); ++i)
+    value.undefined = std::max(value.undefined, step.Operand(i)[0].undefined);
+  if (step.at.opcode != Op::OpAtomicLoad)
+    Store(step, step.Operand(0)[0], step.ResultType(), {&value, 1});
+  return true;
+}
+
+}  // namespace
+
+void Load(const Step& step, const Cell& pointer, const Type& type, Cells value) {
+  step.machine.RequireDefined(pointer, step.at, step.thread, "indexes with");
+  const Place place = {&type, OffsetOf(pointer), pointer.steps};
+  const bool is_descriptor = IsHandle(type.WithoutArrays()) &&
+                             ObjectOf(step.machine, pointer).home == Object::Home::kResource;
+  for (size_t i = 0; i < value.size(); ++i) {
+    value[i] = {};
+    if (is_descriptor && OffsetOf(pointer) != kOutOfBounds) {
+      value[i].bits = (pointer.bits >> 32) + i;
+      continue;
+    }
+    const Place scalar = place.Scalar(i);
+    const std::optional<Bytes> bytes = Access(step, pointer, scalar, "reads");
+    if (!bytes) continue;
+    std::memcpy(&value[i].bits, bytes->data, scalar.type->size);
+    if (bytes->undefined)
+      value[i].undefined =
+          *std::max_element(bytes->undefined, bytes->undefined + scalar.type->size);
+  }
+}
+
+void Store(const Step& step, const Cell& pointer, const Type& type, Cells value) {
+  Machine& machine = step.machine;
+  machine.RequireDefined(pointer, step.at, step.thread, "indexes with");
+  const Object& object = ObjectOf(machine, pointer);
+  if (step.thread.is_helper && object.home == Object::Home::kResource) return;
+  const Place place = {&type, OffsetOf(pointer), pointer.steps};
+  // A stage's outputs and a function's parameters may be left partly unwritten.
+  const bool is_seen =
+      object.home == Object::Home::kResource || object.variable == machine.job.function;
+  for (size_t i = 0; i < value.size(); ++i) {
+    const Place scalar = place.Scalar(i);
+    const std::optional<Bytes> bytes = Access(step, pointer, scalar, "writes");
+    if (!bytes) continue;
+    if (is_seen)
+      machine.RequireDefined(value[i], step.at, step.thread,
+                             bytes->undefined ? "returns" : "stores");
+    std::memcpy(bytes->data, &value[i].bits, scalar.type->size);
+    if (bytes->undefined) std::fill_n(bytes->undefined, scalar.type->size, value[i].undefined);
+  }
+}
+
+bool ExecuteMemory(const Step& step) {
+  const auto cells = [&](Id id) { return step.machine.Value(step.thread, id); };
+  switch (step.at.opcode) {
+    case Op::OpVariable:
+      ResetVariable(step);
+      return true;
+    case Op::OpLoad:
+      Load(step, step.Operand(0)[0], step.ResultType(), cells(step.at.result));
+      return true;
+    case Op::OpStore:
+    case Op::OpAtomicStore: {
+      const size_t value = step.at.opcode == Op::OpStore ? 1 : 3;
+      Store(step, step.Operand(0)[0], step.TypeAt(value), cells(step.Word(value)));
+      return true;
+    }
+    case Op::OpCopyMemory: {
+      const Type& type = *step.TypeAt(0).element;
+      std::vector<Cell> value(type.scalars);
+      Load(step, step.Operand(1)[0], type, value);
+      Store(step, step.Operand(0)[0], type, value);
+      return true;
+    }
+    case Op::OpCopyMemorySized:
+      CopyBytes(step);
+      return true;
+    case Op::OpAccessChain:
+    case Op::OpInBoundsAccessChain:
+      AccessChain(step, /*steps_over_whole=*/false);
+      return true;
+    case Op::OpPtrAccessChain:
+    case Op::OpInBoundsPtrAccessChain:
+      AccessChain(step, /*steps_over_whole=*/true);
+      return true;
+    case Op::OpArrayLength:
+      ArrayLength(step);
+      return true;
+    default:
+      return step.at.opcode >= Op::OpAtomicLoad && Atomic(step);
+  }
+}
+
+}  // namespace weft::sim
