@@ -1,0 +1,1 @@
+static const int kFromHeader = 1;
