@@ -22,7 +22,7 @@ from pathlib import Path
 
 DIVIDER = "//---"
 KINDS = "(?:error|warning|note): "
-EXPECTATION = re.compile(f"// ({KINDS}.*)")
+EXPECTATION = re.compile(f" *// ({KINDS}.*)")
 MESSAGE = re.compile(rf"(?:(\S+?):(\d+):\d+: |\S+: )?({KINDS}.*)")
 
 Message = tuple[int, str]  # the line, and the text from its kind on
