@@ -18,6 +18,7 @@ class Wave:
     x: list[int]
     h: list[int]
     counters: dict[str, int] = field(default_factory=dict)
+    memory: dict[str, int] = field(default_factory=dict)  # that the lanes share
     waiting: dict[str, Lanes] = field(default_factory=lambda: defaultdict(set))  # by their jump
 
     def catching(self, jump: str, action: Callable[[], Lanes]) -> Lanes:
@@ -110,8 +111,11 @@ class Generator:
             else:
                 statements.append(self.rng.choice(makers)(scope, share - 1))
         if self.rng.random() < jumps:
-            statements.append(jump(self.rng.choice(scope.jumps)))
+            statements.append(self.leave(scope, self.rng.choice(scope.jumps)))
         return sequence(statements)
+
+    def leave(self, _scope: Scope, kind: str) -> Statement:
+        return jump(kind)
 
     def branch(self, scope: Scope, size: int) -> Statement:
         first, second = self.bits(scope, 1), self.bits(scope, 3)
