@@ -39,6 +39,10 @@ StringRef LanguageName(Call&, const OptionsHandle& self) {
   return kNames[static_cast<size_t>(self.language)];
 }
 
+StringRef Profile(Call&, const OptionsHandle& self) {
+  return self.options.stage ? RowOf(*self.options.stage).profile : "";
+}
+
 StringRef Target(Call&, const OptionsHandle& self) { return StockPipelineName(self.triple); }
 
 std::string Triple(Call&, const OptionsHandle& self) { return self.triple.str(); }
@@ -57,7 +61,7 @@ constexpr Member kMembers[] = {
     Getter<LanguageName>("language"),
     Getter<Option<&Options::maximal_reconvergence>>("maximal_reconvergence"),
     Getter<Option<&Options::optimization_level>>("optimization_level"),
-    Getter<Option<&Options::stage>>("stage"),
+    Getter<Profile>("stage"),
     Getter<Target>("target"),
     Getter<Triple>("triple"),
     Getter<Option<&Options::validate>>("validate"),

@@ -95,7 +95,7 @@ class Binder {
   // Subpass inputs take no binding in stages that cannot read them.
   bool TakesBinding(const Resource& resource) const {
     return !resource.declaration.attributes().Has("vk::input_attachment_index") ||
-           !resource.global->use_empty() || unit_.options.stage == "ps";
+           !resource.global->use_empty() || unit_.options.stage == Stage::kPixel;
   }
 
   bool CheckNumbers(Declaration declaration) {

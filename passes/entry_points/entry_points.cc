@@ -41,7 +41,8 @@ const Stage* StageOf(Unit& unit, Declaration source) {
 
 bool DeclareEntryPoint(Unit& unit, const Stage& stage, Declaration source, llvm::Function& entry) {
   const Options& options = unit.options;
-  const bool is_renamed = !options.entry_point_name.empty() && options.stage != "lib";
+  const bool is_renamed =
+      !options.entry_point_name.empty() && options.stage != weft::Stage::kLibrary;
   Attributes attributes =
       Attributes::Get(entry.getContext())
           .With("entry_point",

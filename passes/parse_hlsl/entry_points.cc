@@ -1,18 +1,11 @@
 #include "passes/parse_hlsl/entry_points.h"
 
 #include <array>
-#include <string_view>
-#include <utility>
 
 #include "llvm/ADT/STLExtras.h"
 
 namespace weft::hlsl {
 namespace {
-
-constexpr std::pair<std::string_view, std::string_view> kStageNames[] = {
-    {"vs", "vertex"}, {"ps", "pixel"},   {"gs", "geometry"}, {"hs", "hull"},
-    {"ds", "domain"}, {"cs", "compute"}, {"ms", "mesh"},     {"as", "amplification"},
-};
 
 void SetStage(Program& program, Function& function, llvm::StringRef stage) {
   Expr* name = program.arena.New(Expr{.kind = Expr::Kind::kString,
@@ -28,9 +21,8 @@ void SetStage(Program& program, Function& function, llvm::StringRef stage) {
 
 void FindEntryPoints(Program& program, Unit& unit) {
   const Options& options = program.options;
-  const auto* stage =
-      llvm::find_if(kStageNames, [&](const auto& row) { return row.first == options.stage; });
-  const bool is_library = stage == std::end(kStageNames);
+  const Stage stage = options.stage.value_or(Stage::kLibrary);
+  const bool is_library = stage == Stage::kLibrary;
   std::vector<llvm::StringRef> names;
   for (Function* function : program.functions) {
     if (function->body == nullptr) continue;
@@ -50,7 +42,7 @@ void FindEntryPoints(Program& program, Unit& unit) {
     program.reporter.Error(program.entry_points[1]->position,
                            "the entry point '" + options.entry + "' is overloaded");
   } else {
-    SetStage(program, *program.entry_points.front(), stage->second);
+    SetStage(program, *program.entry_points.front(), RowOf(stage).name);
   }
 }
 

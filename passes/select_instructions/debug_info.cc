@@ -96,7 +96,7 @@ void DebugInfo::Finish(Globals& globals) {
     }
     graph_->DescribeEntryPoints(arguments);
   }
-  if (!unit.options.stage.empty()) AddSources();
+  if (unit.options.stage) AddSources();
   if (unit.options.debug.tool && builder_.HasVersion(1, 1)) {
     Words text;
     spirv::AppendString(text, SplitForStrings("weft " + arguments).front());

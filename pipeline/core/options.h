@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "pipeline/core/stage.h"
+
 namespace weft {
 
 enum class LayoutRules : uint8_t { kDefault, kDx, kGl, kScalar };
@@ -55,8 +57,8 @@ struct Options {
   // The arguments that give these options again, as a saved unit records them.
   std::vector<std::string> arguments;
 
-  // -T, as in "cs", 6, 5. The stage is empty without -T.
-  std::string stage;
+  // -T, as in cs_6_5. There is no stage without it.
+  std::optional<Stage> stage;
   unsigned shader_model_major = 6;
   unsigned shader_model_minor = 0;
   std::string entry = "main";

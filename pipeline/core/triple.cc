@@ -4,7 +4,6 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/ADT/Twine.h"
 
 namespace weft {
@@ -42,16 +41,7 @@ std::string StageName(const llvm::Triple& triple, const Options& options) {
   if (triple.isShaderStageEnvironment()) {
     return llvm::Triple::getEnvironmentTypeName(triple.getEnvironment()).str();
   }
-  return llvm::StringSwitch<std::string>(options.stage)
-      .Case("as", "amplification")
-      .Case("cs", "compute")
-      .Case("ds", "domain")
-      .Case("gs", "geometry")
-      .Case("hs", "hull")
-      .Case("ms", "mesh")
-      .Case("ps", "pixel")
-      .Case("vs", "vertex")
-      .Default("library");
+  return std::string(weft::RowOf(options.stage.value_or(Stage::kLibrary)).name);
 }
 
 // Without a version, "vulkan" means what it does to LLVM.

@@ -24,6 +24,7 @@
 namespace weft {
 
 class Memo;
+struct Target;
 
 // A file that was read. Its text is UTF-8 with "\n" line ends, however it was saved.
 struct SourceFile {
@@ -57,7 +58,7 @@ struct Unit {
   std::unique_ptr<llvm::LLVMContext> context;  // from Form::kIr on
   std::unique_ptr<llvm::Module> ir;            // in Form::kIr
   spirv::Module spirv;                         // in Form::kSpirv
-  std::vector<uint32_t> binary;                // in Form::kBinary
+  std::vector<uint32_t> binary;                // in Form::kBinary, in the target's format
 
   std::vector<Diagnostic> diagnostics;
 
@@ -69,6 +70,9 @@ struct Unit {
   bool Warning(const Location& location, llvm::StringRef flag, const llvm::Twine& message);
   void Note(const Location& location, const llvm::Twine& message);
   bool HasErrors() const;
+
+  // What the triple stands for. Passes ask its traits (pipeline/core/target.h), not the triple.
+  const Target& target() const;
 
   // The environment from -fspv-target-env or else the triple, and its SPIR-V version as in the
   // module's header.

@@ -164,7 +164,6 @@ constexpr Choice<DiagnosticFormat> kDiagnosticFormats[] = {
 constexpr Choice<std::optional<bool>> kColorModes[] = {
     {"auto", std::nullopt}, {"always", true}, {"never", false}};
 
-constexpr llvm::StringLiteral kStages[] = {"vs", "ps", "cs", "gs", "hs", "ds", "ms", "as", "lib"};
 constexpr unsigned kNewestShaderModel = 10;
 constexpr unsigned kAnyShaderModel = 15;  // what DXC makes of lib_6_x
 
@@ -328,14 +327,17 @@ class Reader {
     const auto [major_text, minor_text] = model.split('_');
     unsigned major = 0;
     unsigned minor = kAnyShaderModel;
-    const bool any = stage == "lib" && model == "6_x";
-    if (!llvm::is_contained(kStages, stage) || major_text.getAsInteger(10, major) || major < 4 ||
-        major > 6 || (!any && (minor_text.getAsInteger(10, minor) || minor > kNewestShaderModel))) {
+    options.stage = FindStage(&StageRow::profile, stage);
+    const bool any = options.stage == Stage::kLibrary && model == "6_x";
+    if (!options.stage || major_text.getAsInteger(10, major) || major < 4 || major > 6 ||
+        (!any && (minor_text.getAsInteger(10, minor) || minor > kNewestShaderModel))) {
+      llvm::SmallVector<StringRef> profiles;
+      for (const StageRow& row : kStages) {
+        if (!row.profile.empty()) profiles.push_back(row.profile);
+      }
       Invalid(*flag, flag->getValue(),
-              "a profile such as ps_6_0, with one of the stages " +
-                  llvm::join(llvm::ArrayRef(kStages), ", "));
+              "a profile such as ps_6_0, with one of the stages " + llvm::join(profiles, ", "));
     }
-    options.stage = stage;
     options.shader_model_minor = major < 6 ? 0 : minor;  // DXC promotes older models to 6.0.
     if (options.enable_16bit_types &&
         (options.shader_model_minor < 2 || options.hlsl_version < 2018)) {

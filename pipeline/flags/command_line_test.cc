@@ -29,7 +29,7 @@ TEST(CommandLineTest, ValuesAreJoinedOrSeparateAfterADashOrASlash) {
   for (const char* line : {"-T ps_6_2 -E go -D A=1 -Fo x.spv in", "-Tps_6_2 -Ego -DA=1 -Fox.spv in",
                            "in /T ps_6_2 /Ego /D A=1 /Fo x.spv -spirv /nologo"}) {
     const CommandLine parsed = Parse(line);
-    EXPECT_EQ(parsed.options.stage, "ps");
+    EXPECT_EQ(parsed.options.stage, Stage::kPixel);
     EXPECT_EQ(parsed.options.shader_model_minor, 2u);
     EXPECT_EQ(parsed.options.entry, "go");
     EXPECT_THAT(parsed.options.defines, ElementsAre("A=1"));

@@ -13,7 +13,7 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   weft::Options options;
-  options.stage = "cs";
+  options.stage = weft::Stage::kCompute;
   options.shader_model_minor = 6;
   options.hlsl_version = size % 4 == 0 ? 2018 : 2021;
   options.enable_16bit_types = size % 3 == 0;

@@ -112,7 +112,7 @@ llvm::Function* Generator::FunctionFor(const Function& function) {
   functions_[&function] = created;
   if (function.body != nullptr) {
     pending_functions_.push_back(&function);
-  } else if (program_.options.stage == "lib") {
+  } else if (program_.options.stage == Stage::kLibrary) {
     Describe(function);
   } else {
     Error("'" + QualifiedName(function) + "' is called but never defined");

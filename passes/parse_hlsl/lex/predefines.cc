@@ -1,25 +1,9 @@
 #include "passes/parse_hlsl/lex/predefines.h"
 
-#include <string_view>
-
+#include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Twine.h"
 
 namespace weft::hlsl {
-namespace {
-
-struct Stage {
-  std::string_view profile;
-  std::string_view macro;
-  unsigned number;
-};
-
-constexpr Stage kStages[] = {
-    {"ps", "PIXEL", 0},    {"vs", "VERTEX", 1}, {"gs", "GEOMETRY", 2},
-    {"hs", "HULL", 3},     {"ds", "DOMAIN", 4}, {"cs", "COMPUTE", 5},
-    {"lib", "LIBRARY", 6}, {"ms", "MESH", 13},  {"as", "AMPLIFICATION", 14},
-};
-
-}  // namespace
 
 std::string Predefines(const Unit& unit) {
   const Options& options = unit.options;
@@ -35,9 +19,11 @@ std::string Predefines(const Unit& unit) {
   define("__DXC_VERSION_COMMITS", "0");
   define("__HLSL_VERSION", llvm::Twine(options.hlsl_version));
   if (options.enable_16bit_types) define("__HLSL_ENABLE_16_BIT", "1");
-  for (const Stage& stage : kStages) {
-    define("__SHADER_STAGE_" + llvm::Twine(stage.macro), llvm::Twine(stage.number));
-    if (stage.profile == options.stage) define("__SHADER_TARGET_STAGE", llvm::Twine(stage.number));
+  for (const StageRow& row : kStages) {
+    if (row.profile.empty()) continue;
+    const auto number = static_cast<unsigned>(row.stage);
+    define("__SHADER_STAGE_" + llvm::StringRef(row.name).upper(), llvm::Twine(number));
+    if (row.stage == options.stage) define("__SHADER_TARGET_STAGE", llvm::Twine(number));
   }
   define("__SHADER_TARGET_MAJOR", llvm::Twine(options.shader_model_major));
   define("__SHADER_TARGET_MINOR", llvm::Twine(options.shader_model_minor));
