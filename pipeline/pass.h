@@ -3,6 +3,7 @@
 #ifndef PIPELINE_PASS_H_
 #define PIPELINE_PASS_H_
 
-#include "pipeline/core/pass.h"  // IWYU pragma: export
+#include "pipeline/core/pass.h"      // IWYU pragma: export
+#include "pipeline/core/property.h"  // IWYU pragma: export
 
 #endif  // PIPELINE_PASS_H_

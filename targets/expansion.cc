@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
+#include "pipeline/ir/operation_table.h"
 
 namespace weft {
 namespace {
@@ -12,46 +13,6 @@ llvm::SmallString<64> OperationFor(std::string_view name) {
   return operation;
 }
 
-bool Fits(char letter, const llvm::Type* type, const llvm::Type* previous) {
-  switch (letter) {
-    case 'f':
-      return type->isFPOrFPVectorTy();
-    case 'i':
-      return type->isIntOrIntVectorTy();
-    case 'n':
-      return type->isFPOrFPVectorTy() || type->isIntOrIntVectorTy();
-    case 'b':
-      return type->isIntegerTy(1);
-    case 'w':
-      return type->isIntegerTy(32);
-    case 'p':
-      return type->isPointerTy();
-    case 'v':
-      return type->isVoidTy();
-    case '=':
-      return type == previous;
-    default:
-      return true;
-  }
-}
-
-// Operations are variadic, so nothing else checks what hand-written IR passes to one.
-bool HasTypes(const llvm::CallInst& call, llvm::StringRef types) {
-  if (types.empty()) return true;
-  const llvm::Type* previous = call.getType();
-  if (!Fits(types.front(), previous, nullptr)) return false;
-  types = types.drop_front(2);
-  for (const llvm::Value* operand : call.args()) {
-    if (types == ".") return true;
-    const llvm::Type* type = operand->getType();
-    if (types.consume_front("~") && ComponentCount(type) != ComponentCount(previous)) return false;
-    if (types.empty() || !Fits(types.front(), type, previous)) return false;
-    types = types.drop_front();
-    previous = type;
-  }
-  return types.empty() || types == ".";
-}
-
 }  // namespace
 
 unsigned ComponentCount(const llvm::Type* type) {
@@ -59,10 +20,12 @@ unsigned ComponentCount(const llvm::Type* type) {
   return vector != nullptr ? vector->getNumElements() : 1;
 }
 
-bool Expansion::Replace(Unit& unit, llvm::CallInst& call, const Spelling& spelling) {
+bool Expansion::Replace(Unit& unit, llvm::CallInst& call, const Spelling& spelling,
+                        IrOp operation) {
   Expansion expansion(unit, call, spelling);
   llvm::Value* value = nullptr;
-  if (HasTypes(call, spelling.types)) {
+  if (HasTypes(call, operation != IrOp::kNone ? std::string_view(RowOf(operation).types)
+                                              : spelling.types)) {
     value = spelling.expand ? spelling.expand(expansion) : expansion.Emit(expansion.operands());
   }
   if (expansion.has_failed_) return false;

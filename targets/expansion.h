@@ -11,6 +11,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "pipeline/core/target.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft {
@@ -19,8 +20,9 @@ class Expansion {
  public:
   using Operands = llvm::ArrayRef<llvm::Value*>;
 
-  // Replaces `call` with what `spelling` makes of it. Returns false after an error.
-  static bool Replace(Unit& unit, llvm::CallInst& call, const Spelling& spelling);
+  // Replaces `call` with what `spelling` makes of it, given the types of `operation`. Returns false
+  // after an error.
+  static bool Replace(Unit& unit, llvm::CallInst& call, const Spelling& spelling, IrOp operation);
 
   const Unit& unit() const { return unit_; }
   llvm::CallInst& call() const { return call_; }
@@ -60,13 +62,14 @@ class Expansion {
 };
 
 // A row's spelling that is only an expander.
-constexpr Spelling Expand(Expander expand, std::string_view types, Effect effect = Effect::kPure) {
+constexpr Spelling Expand(Expander expand, Effect effect = Effect::kPure,
+                          std::string_view types = {}) {
   return {{}, effect, expand, types};
 }
 
 // A row's spelling whose expander emits `instruction`.
-constexpr Spelling Adapt(std::string_view instruction, Expander expand, std::string_view types,
-                         Effect effect = Effect::kPure) {
+constexpr Spelling Adapt(std::string_view instruction, Expander expand,
+                         Effect effect = Effect::kPure, std::string_view types = {}) {
   return {instruction, effect, expand, types};
 }
 

@@ -188,7 +188,7 @@ Value* IsInClass(Expansion& e) {
 
 // LLVM's verifier has checked the types of an intrinsic.
 constexpr TargetRow Row(Intrinsic::ID intrinsic, Expander expand) {
-  return {{}, Expand(expand, {}), intrinsic};
+  return {{}, Expand(expand), intrinsic};
 }
 
 constexpr TargetRow kRows[] = {

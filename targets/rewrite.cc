@@ -5,6 +5,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/walk.h"
 #include "targets/dxil/dxil.h"
 #include "targets/expansion.h"
@@ -35,8 +36,8 @@ class Rewriter {
     return true;
   }
 
-  bool ToSpelling(llvm::CallInst& call, const Spelling& spelling) {
-    if (spelling.expand != nullptr) return Expansion::Replace(unit_, call, spelling);
+  bool ToSpelling(llvm::CallInst& call, const Spelling& spelling, IrOp operation) {
+    if (spelling.expand != nullptr) return Expansion::Replace(unit_, call, spelling, operation);
     llvm::Function*& instruction = instructions_[call.getCalledFunction()];
     if (instruction == nullptr) {
       instruction =
@@ -44,7 +45,7 @@ class Rewriter {
                            call.getType(), spelling.effect);
     }
     if (call.hasOperandBundles() && !instruction->isConvergent()) {
-      return Expansion::Replace(unit_, call, spelling);
+      return Expansion::Replace(unit_, call, spelling, operation);
     }
     call.setCalledFunction(instruction);
     call.setAttributes({});
@@ -66,15 +67,13 @@ const Target& TargetOf(const llvm::Triple& triple) {
 }
 
 const TargetRow* FindRow(const Target& target, const llvm::Function& callee) {
-  if (llvm::StringRef name = OperationName(&callee); name.consume_front("hlsl.")) {
-    return name.empty() ? nullptr : target.Find(std::string_view(name));
-  }
+  if (const OperationRow& row = OperationOf(&callee); row.IsNeutral()) return target.Find(row.id);
   const llvm::Intrinsic::ID id = callee.getIntrinsicID();
   if (id == llvm::Intrinsic::not_intrinsic) return nullptr;
   if (const TargetRow* row = target.Find(id)) return row;
   for (const Target* other : {&DxilTarget(), &VulkanTarget()}) {
     const TargetRow* row = other->Find(id);
-    if (row != nullptr && !row->operation.empty()) return target.Find(row->operation);
+    if (row != nullptr && row->operation != IrOp::kNone) return target.Find(row->operation);
   }
   return nullptr;
 }
@@ -96,11 +95,11 @@ Outcome RewriteCalls(Unit& unit, llvm::function_ref<Rewrite(const llvm::Function
     for (llvm::Instruction& instruction : llvm::make_early_inc_range(InstructionsOf(function))) {
       auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
       if (call == nullptr) continue;
-      const auto [intrinsic, spelling] = rewrites.lookup(call->getCalledFunction());
+      const auto [intrinsic, spelling, operation] = rewrites.lookup(call->getCalledFunction());
       if (intrinsic != llvm::Intrinsic::not_intrinsic && rewriter.ToIntrinsic(*call, intrinsic)) {
         continue;
       }
-      if (spelling != nullptr) has_failed |= !rewriter.ToSpelling(*call, *spelling);
+      if (spelling != nullptr) has_failed |= !rewriter.ToSpelling(*call, *spelling, operation);
     }
   }
   for (llvm::Function& function : llvm::make_early_inc_range(*unit.ir)) {

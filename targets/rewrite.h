@@ -9,6 +9,7 @@
 #include "pipeline/core/pass.h"
 #include "pipeline/core/target.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/operation_table.h"
 
 namespace weft {
 
@@ -23,6 +24,7 @@ const TargetRow* FindRow(const Target& target, const llvm::Function& callee);
 struct Rewrite {
   llvm::Intrinsic::ID intrinsic = llvm::Intrinsic::not_intrinsic;
   const Spelling* spelling = nullptr;
+  IrOp operation = IrOp::kNone;  // whose types the spelling takes
 };
 
 // Asks `choose` once for each declaration, and rewrites the calls in program order. A call keeps

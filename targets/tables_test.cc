@@ -9,6 +9,7 @@
 #include "gtest/gtest.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/raw_ostream.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/spirv/grammar.h"
 #include "targets/dxil/dxil.h"
 #include "targets/opencl/opencl.h"
@@ -73,14 +74,14 @@ bool Dispatches(Unit& unit, const TargetRow& row, const Signature& signature) {
   llvm::Value* token = builder.CreateIntrinsic(llvm::Intrinsic::experimental_convergence_entry, {});
   std::vector<llvm::Value*> operands;
   for (llvm::Argument& argument : function->args()) operands.push_back(&argument);
-  const std::string name = "hlsl." + std::string(row.operation);
+  const llvm::StringRef name = RowOf(row.operation).name;
   llvm::Value* result =
       CallOperation(builder, name, signature[0], operands, Effect::kConvergent, token);
   builder.CreateRet(signature[0]->isVoidTy() ? nullptr : result);
 
   const Outcome outcome = RewriteCalls(unit, [&](const llvm::Function& callee) -> Rewrite {
     if (OperationName(&callee) != name) return {};
-    return {row.intrinsic, row.spelling.empty() ? nullptr : &row.spelling};
+    return {row.intrinsic, row.spelling.empty() ? nullptr : &row.spelling, row.operation};
   });
   return outcome == Outcome::kChanged && llvm::all_of(*unit.ir, [&](const llvm::Function& other) {
            return &other == function || other.isIntrinsic();
@@ -97,24 +98,26 @@ TEST(Dxil, EveryRowPassesTheVerifier) {
       ++accepted;
       std::string problems;
       llvm::raw_string_ostream out(problems);
-      EXPECT_FALSE(llvm::verifyModule(*unit.ir, &out)) << row->operation << ": " << problems;
+      EXPECT_FALSE(llvm::verifyModule(*unit.ir, &out))
+          << RowOf(row->operation).name.str() << ": " << problems;
     }
-    EXPECT_GT(accepted, 0) << row->operation;
+    EXPECT_GT(accepted, 0) << RowOf(row->operation).name.str();
   }
 }
 
 TEST(Dxil, VulkanHasEveryOperation) {
   for (const TargetRow* row : RowsOf(DxilTarget())) {
-    if (row->operation == "non_uniform") continue;  // `legalize-resources` reads it
-    EXPECT_NE(VulkanTarget().Find(row->operation), nullptr) << row->operation;
+    if (row->operation == IrOp::kNonUniform) continue;  // `legalize-resources` reads it
+    EXPECT_NE(VulkanTarget().Find(row->operation), nullptr) << RowOf(row->operation).name.str();
   }
 }
 
 TEST(Tables, NoOperationHasTwoRows) {
   for (const Target* target : {&VulkanTarget(), &OpenClTarget(), &DxilTarget()}) {
-    std::set<std::string_view> seen;
+    std::set<IrOp> seen;
     for (const TargetRow* row : RowsOf(*target)) {
-      EXPECT_TRUE(row->operation.empty() || seen.insert(row->operation).second) << row->operation;
+      EXPECT_TRUE(row->operation == IrOp::kNone || seen.insert(row->operation).second)
+          << RowOf(row->operation).name.str();
     }
   }
 }
@@ -130,10 +133,38 @@ bool IsInGrammar(llvm::StringRef name) {
   return !name.starts_with("Op") || spirv::FindOpcode(std::string_view(name)) != nullptr;
 }
 
+TEST(Tables, VulkanSpellsAllThatPassesDoNot) {
+  for (const OperationRow& row : OperationTable()) {
+    if (!row.IsNeutral()) continue;
+    EXPECT_NE(VulkanTarget().Find(row.id) != nullptr, row.Has(OperationRow::kShapesIr))
+        << row.name.str();
+  }
+}
+
+TEST(Tables, IntrinsicsHaveTheTraitsOfTheirOperations) {
+  llvm::LLVMContext context;
+  llvm::Module module("", context);
+  auto* type = llvm::FunctionType::get(llvm::Type::getVoidTy(context), false);
+  for (const Target* target : {&VulkanTarget(), &DxilTarget()}) {
+    for (const TargetRow* row : RowsOf(*target)) {
+      const OperationRow& operation = RowOf(row->operation);
+      if (row->intrinsic == llvm::Intrinsic::not_intrinsic || !operation.IsNeutral()) continue;
+      llvm::Value* intrinsic =
+          module.getOrInsertFunction(llvm::Intrinsic::getBaseName(row->intrinsic), type)
+              .getCallee();
+      EXPECT_EQ(TraitsOf(intrinsic), operation.traits & ~OperationRow::kShapesIr)
+          << operation.name.str();
+    }
+  }
+}
+
 TEST(Tables, InstructionsAreInTheGrammar) {
+  for (const OperationRow& row : OperationTable()) {
+    EXPECT_TRUE(row.IsNeutral() || IsInGrammar(row.name.split('.').second)) << row.name.str();
+  }
   for (const Target* target : {&VulkanTarget(), &OpenClTarget()}) {
     for (const TargetRow* row : RowsOf(*target)) {
-      EXPECT_FALSE(row->spelling.empty()) << row->operation;
+      EXPECT_FALSE(row->spelling.empty()) << RowOf(row->operation).name.str();
       EXPECT_TRUE(IsInGrammar(row->spelling.instruction)) << row->spelling.instruction;
     }
   }

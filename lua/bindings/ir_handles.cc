@@ -10,6 +10,7 @@
 #include "llvm/IR/Instructions.h"
 #include "lua/bindings/ir_edits.h"
 #include "lua/bindings/ir_flow.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/declaration.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/run/properties.h"
@@ -101,7 +102,10 @@ Datum DeclarationOf(Call&, IrRef self) {
   std::vector<Record> attributes;
   for (const Attribute attribute : declared->attributes().All()) {
     std::vector<Datum> arguments;
-    for (unsigned i = 0; i < attribute.size(); ++i) {
+    // An attribute that the shader made up has its name as its first argument.
+    const bool is_users = attribute.Is(Attr::kUser);
+    const StringRef name = is_users ? attribute.String().value_or("") : attribute.name();
+    for (unsigned i = is_users ? 1 : 0; i < attribute.size(); ++i) {
       if (const std::optional<StringRef> text = attribute.String(i)) {
         arguments.emplace_back(*text);
       } else if (const std::optional<int64_t> number = attribute.Int(i)) {
@@ -112,7 +116,7 @@ Datum DeclarationOf(Call&, IrRef self) {
         arguments.push_back(self.Wrap(attribute.Constant(i)));
       }
     }
-    attributes.push_back({{"name", attribute.name()}, {"arguments", arguments}});
+    attributes.push_back({{"name", name}, {"arguments", arguments}});
   }
   return Record{{"name", declared->name()},
                 {"type", declared->type().ToString()},

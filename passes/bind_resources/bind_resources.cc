@@ -18,22 +18,26 @@
 #include "passes/bind_resources/slots.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/ir/objects.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft::bind_resources {
 namespace {
 
+using Class = ObjectKind::Class;
 using Kind = DeclaredType::Kind;
 using spv::Decoration;
 using spv::StorageClass;
 
-constexpr llvm::StringLiteral kCombined = "vk::combinedimagesampler";
+constexpr Attr kCombined = Attr::kVkCombinedImageSampler;
 
 // The blocks that the application reaches without a descriptor.
 std::optional<StorageClass> UnboundStorage(Attributes attributes) {
-  if (attributes.Has("vk::push_constant")) return StorageClass::PushConstant;
-  if (attributes.Has("vk::shader_record_ext") || attributes.Has("vk::shader_record_nv")) {
+  if (attributes.Has(Attr::kVkPushConstant)) return StorageClass::PushConstant;
+  if (attributes.Has(Attr::kVkShaderRecordExt) || attributes.Has(Attr::kVkShaderRecordNv)) {
     return StorageClass::ShaderRecordBufferKHR;
   }
   return std::nullopt;
@@ -44,8 +48,7 @@ llvm::SmallVector<llvm::CallInst*, 4> CounterUses(llvm::GlobalVariable& buffer) 
   for (llvm::User* handle : buffer.users()) {
     if (!AsDirectHandle(handle)) continue;
     for (llvm::User* user : handle->users()) {
-      if (OperationName(user) == kCounterOperation)
-        calls.push_back(llvm::cast<llvm::CallInst>(user));
+      if (IsOperation(user, IrOp::kCounter)) calls.push_back(llvm::cast<llvm::CallInst>(user));
     }
   }
   return calls;
@@ -59,8 +62,10 @@ DeclaredType InOneDimension(DeclaredType declared, DeclaredType element) {
 std::string UserType(const Resource& resource) {
   const DeclaredType object = resource.declaration.type().Innermost();
   const DeclaredType element = object.element();
-  std::string kind = resource.kind().lower();
-  if (element.Is(Kind::kVoid) || kind == "cbuffer" || kind == "tbuffer") return kind;
+  llvm::StringRef name = resource.kind().name;
+  name.consume_front("vk::");
+  std::string kind = name.lower();
+  if (element.Is(Kind::kVoid) || resource.kind().Has(ObjectKind::kUnnamed)) return kind;
   const std::string samples = object.count() != 0 ? "," + std::to_string(object.count()) : "";
   return kind + ":<" + element.ToString() + samples + ">";
 }
@@ -94,13 +99,13 @@ class Binder {
 
   // Subpass inputs take no binding in stages that cannot read them.
   bool TakesBinding(const Resource& resource) const {
-    return !resource.declaration.attributes().Has("vk::input_attachment_index") ||
+    return !resource.declaration.attributes().Has(Attr::kVkInputAttachmentIndex) ||
            !resource.global->use_empty() || unit_.options.stage == Stage::kPixel;
   }
 
   bool CheckNumbers(Declaration declaration) {
     for (const Attribute attribute : declaration.attributes().All()) {
-      if (attribute.name() != "vk::binding" && attribute.name() != "vk::counter_binding") continue;
+      if (!attribute.IsAnyOf({Attr::kVkBinding, Attr::kVkCounterBinding})) continue;
       for (unsigned i = 0; i < std::max(attribute.size(), 1U); ++i) {
         if (!llvm::isUInt<32>(attribute.Int(i).value_or(-1))) {
           return Fail(declaration, attribute.name() + " takes integers that are not negative");
@@ -121,7 +126,7 @@ class Binder {
       }
       const Attributes attributes = declaration->attributes();
       const Resource resource = {&global, *declaration};
-      if (!global.isDeclaration() || attributes.Has("pointee") || !TakesBinding(resource) ||
+      if (!global.isDeclaration() || attributes.Has(Attr::kPointee) || !TakesBinding(resource) ||
           FindDecoration(attributes, Decoration::Binding)) {
         continue;
       }
@@ -131,15 +136,14 @@ class Binder {
       }
       if (!CheckNumbers(*declaration)) return false;
       resources_.push_back(resource);
-      const llvm::StringRef kind = resource.kind();
-      if (kind.starts_with("Append") || kind.starts_with("Consume")) {
+      if (resource.kind().Has(ObjectKind::kAppends | ObjectKind::kConsumes)) {
         resources_.push_back({&global, *declaration, true});
-      } else if (attributes.Has("counter") || !CounterUses(global).empty()) {
+      } else if (attributes.Has(Attr::kCounter) || !CounterUses(global).empty()) {
         late_counters.push_back({&global, *declaration, true});
       }
     }
     const auto rank = [](const Resource& counter) {
-      return counter.declaration.attributes().Int("counter").value_or(INT64_MAX);
+      return counter.declaration.attributes().Int(Attr::kCounter).value_or(INT64_MAX);
     };
     llvm::stable_sort(late_counters,
                       [&](const Resource& a, const Resource& b) { return rank(a) < rank(b); });
@@ -148,7 +152,7 @@ class Binder {
   }
 
   void BindSpecializationConstant(llvm::GlobalVariable& global, Attributes attributes) {
-    const std::optional<int64_t> id = attributes.Int("vk::constant_id");
+    const std::optional<int64_t> id = attributes.Int(Attr::kVkConstantId);
     if (!id || FindDecoration(attributes, Decoration::SpecId)) return;
     Decorate(global, Decoration::SpecId, {*id});
     changed_ = true;
@@ -158,11 +162,10 @@ class Binder {
     const Declaration declaration = resource.declaration;
     const char* what =
         storage == StorageClass::PushConstant ? "a push constant" : "a shader record";
-    if (declaration.type().Is(Kind::kArray) ||
-        (resource.kind() != "ConstantBuffer" && resource.kind() != "cbuffer")) {
+    if (declaration.type().Is(Kind::kArray) || resource.kind().register_class() != 'b') {
       return Fail(declaration, llvm::Twine(what) + " must be one struct or constant buffer");
     }
-    if (declaration.attributes().Has("vk::binding")) {
+    if (declaration.attributes().Has(Attr::kVkBinding)) {
       return Fail(declaration, llvm::Twine(what) + " cannot have a vk::binding");
     }
     if (storage == StorageClass::PushConstant && !resource.global->use_empty()) {
@@ -173,8 +176,8 @@ class Binder {
       }
       push_constant_ = declaration;
     }
-    if (!declaration.attributes().Has("storage")) {
-      declaration.With("storage", {storage}).AttachTo(*resource.global);
+    if (!declaration.attributes().Has(Attr::kStorage)) {
+      declaration.With(Attr::kStorage, {storage}).AttachTo(*resource.global);
       changed_ = true;
     }
     return true;
@@ -182,12 +185,11 @@ class Binder {
 
   // The sampler of a combined image sampler becomes another name for the texture.
   bool Combine(const Resource& sampler) {
-    if (!sampler.declaration.attributes().Has(kCombined) ||
-        !sampler.kind().starts_with("Sampler")) {
+    if (!sampler.declaration.attributes().Has(kCombined) || !sampler.kind().Is(Class::kSampler)) {
       return true;
     }
     const auto texture = llvm::find_if(resources_, [&](const Resource& other) {
-      return other.declaration.attributes().Has(kCombined) && other.kind().starts_with("Texture") &&
+      return other.declaration.attributes().Has(kCombined) && other.kind().IsTexture() &&
              other.slot->set == sampler.slot->set && other.slot->binding == sampler.slot->binding;
     });
     if (texture == resources_.end()) {
@@ -223,8 +225,8 @@ class Binder {
   bool IsWanted(const Resource& resource) const {
     if (!resource.global->use_empty()) return true;
     const Attributes attributes = resource.declaration.attributes();
-    return unit_.options.preserve_bindings && !attributes.Has("unused") &&
-           !(attributes.Has(kCombined) && resource.kind().starts_with("Sampler"));
+    return unit_.options.preserve_bindings && !attributes.Has(Attr::kUnused) &&
+           !(attributes.Has(kCombined) && resource.kind().Is(Class::kSampler));
   }
 
   void Bind(llvm::GlobalVariable& global, BindingSlot slot) {
@@ -232,7 +234,7 @@ class Binder {
     Decorate(global, Decoration::Binding, {slot.binding});
     if (!unit_.options.preserve_bindings) return;
     for (llvm::Function* entry : entries_) {
-      SetAttributes(*entry, AttributesOf(*entry).With("interface", {&global}));
+      SetAttributes(*entry, AttributesOf(*entry).With(Attr::kInterface, {&global}));
     }
   }
 
@@ -240,26 +242,26 @@ class Binder {
     Declaration declaration = resource.declaration;
     const DeclaredType object = declaration.type().Innermost();
     std::optional<DeclaredType> element = object;
-    if (!IsBlock(resource)) {
+    if (!resource.kind().IsBuffer()) {
       element = OpaqueType(unit_, resource);
       if (!element) return false;
-      declaration = declaration.With("storage", {StorageClass::UniformConstant});
+      declaration = declaration.With(Attr::kStorage, {StorageClass::UniformConstant});
     }
     llvm::GlobalVariable& global = *resource.global;
     declaration.WithType(InOneDimension(declaration.type(), *element)).AttachTo(global);
     Bind(global, *resource.slot);
 
     // A subpass input without an index is the depth or stencil attachment.
-    if (const auto index = declaration.attributes().Int("vk::input_attachment_index")) {
+    if (const auto index = declaration.attributes().Int(Attr::kVkInputAttachmentIndex)) {
       Decorate(global, Decoration::InputAttachmentIndex, {*index});
     }
     // The interlock orders accesses, but only coherent ones become visible across it.
-    if (object.attributes().Has("globallycoherent") ||
-        declaration.attributes().Has("globallycoherent") ||
-        resource.kind().starts_with("RasterizerOrdered")) {
+    if (object.attributes().Has(Attr::kGloballyCoherent) ||
+        declaration.attributes().Has(Attr::kGloballyCoherent) ||
+        resource.kind().Has(ObjectKind::kOrdered)) {
       Decorate(global, Decoration::Coherent);
     }
-    if (unit_.options.reflect && !resource.kind().starts_with("Sampler")) {
+    if (unit_.options.reflect && !resource.kind().Is(Class::kSampler)) {
       Decorate(global, Decoration::UserTypeGOOGLE, {llvm::StringRef(UserType(resource))});
     }
     return true;
@@ -270,8 +272,9 @@ class Binder {
     const llvm::SmallVector<llvm::CallInst*, 4> uses = CounterUses(*resource.global);
     if (uses.empty() && !(unit_.options.preserve_bindings && IsWanted(resource))) return;
     llvm::LLVMContext& context = module_.getContext();
-    const DeclaredType object =
-        DeclaredType::Object("ACSBuffer.counter", DeclaredType::Scalar(context, Kind::kInt));
+    const DeclaredType object = DeclaredType::Object(
+        ObjectWith(Class::kCounter, ObjectKind::kWritable | ObjectKind::kUnnamed),
+        DeclaredType::Scalar(context, Kind::kInt));
     const Declaration buffer = resource.declaration;
     const Declaration declaration = Declaration::Get("counter.var." + buffer.name().str(),
                                                      InOneDimension(buffer.type(), object),
@@ -284,11 +287,10 @@ class Binder {
     for (llvm::CallInst* use : uses) {
       llvm::IRBuilder<> builder(use);
       auto* handle = llvm::cast<llvm::CallInst>(use->getArgOperand(0));
-      llvm::CallInst* own = CallOperation(builder, kHandleOperation, object.ValueType(),
-                                          {counter, handle->getArgOperand(1)}, Effect::kPure);
+      llvm::CallInst* own = CallOperation(builder, IrOp::kHandle, object.ValueType(),
+                                          {counter, handle->getArgOperand(1)});
       own->copyMetadata(*handle);
-      use->replaceAllUsesWith(
-          CallOperation(builder, kBufferOperation, use->getType(), {own}, Effect::kPure));
+      use->replaceAllUsesWith(CallOperation(builder, IrOp::kBuffer, use->getType(), {own}));
       use->eraseFromParent();
       if (handle->use_empty()) handle->eraseFromParent();
     }

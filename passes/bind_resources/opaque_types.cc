@@ -3,6 +3,8 @@
 #include <array>
 
 #include "llvm/ADT/STLExtras.h"
+#include "pipeline/ir/attributes.h"
+#include "pipeline/ir/objects.h"
 #include "spirv/unified1/spirv.hpp11"
 
 namespace weft::bind_resources {
@@ -63,15 +65,12 @@ constexpr auto kFormats = std::to_array<Format>({
     {"r64ui", R64ui, Kind::kUint, 1, 64},
 });
 
-// The first that the name of the resource type contains.
-constexpr auto kDimensions = std::to_array<std::pair<llvm::StringLiteral, spv::Dim>>({
-    {"Texture1D", spv::Dim::Dim1D},
-    {"Texture2D", spv::Dim::Dim2D},
-    {"Texture3D", spv::Dim::Dim3D},
-    {"TextureCube", spv::Dim::Cube},
-    {"SubpassInput", spv::Dim::SubpassData},
-    {"Buffer", spv::Dim::Buffer},
-});
+spv::Dim DimensionOf(const ObjectKind& image) {
+  using enum spv::Dim;
+  // By ObjectKind::Shape.
+  constexpr spv::Dim kDimensions[] = {Max, Dim1D, Dim2D, Dim3D, Cube, Buffer, SubpassData};
+  return kDimensions[static_cast<size_t>(image.shape)];
+}
 
 struct Texel {
   DeclaredType scalar;
@@ -103,7 +102,7 @@ DeclaredType SampledType(DeclaredType scalar) {
 spv::ImageFormat ImpliedFormat(Texel texel) {
   const Attributes attributes = texel.scalar.attributes();
   const unsigned width =
-      attributes.Has("relaxed") || attributes.Has("half") ? 16 : texel.scalar.width();
+      attributes.Has(Attr::kRelaxed) || attributes.Has(Attr::kHalf) ? 16 : texel.scalar.width();
   for (const Format& row : kFormats) {
     if (texel.scalar.Is(row.kind) && row.components == texel.components && row.width == width) {
       return row.format;
@@ -134,56 +133,48 @@ DeclaredType SpirvType(llvm::LLVMContext& context, spv::Op opcode,
   return DeclaredType::Spirv(context, static_cast<unsigned>(opcode), operands);
 }
 
-std::optional<DeclaredType> ImageType(Unit& unit, const Resource& resource, spv::Dim dimension) {
+std::optional<DeclaredType> ImageType(Unit& unit, const Resource& resource) {
   const Declaration declaration = resource.declaration;
-  const llvm::StringRef kind = resource.kind();
+  const ObjectKind& kind = resource.kind();
+  const spv::Dim dimension = DimensionOf(kind);
   const Texel texel = TexelOf(declaration.type().Innermost().element());
   if (!texel.scalar.IsScalar() || (texel.scalar.Is(Kind::kFloat) && texel.scalar.width() == 64)) {
     unit.Error(declaration.location(), "Vulkan has no image of '" + texel.scalar.ToString() + "'");
     return std::nullopt;
   }
   const DeclaredType sampled = SampledType(texel.scalar);
-  const bool is_writable = kind.starts_with("RW") || kind.starts_with("RasterizerOrdered");
+  const bool is_writable = kind.Has(ObjectKind::kWritable);
   std::optional<spv::ImageFormat> format = Unknown;
   if (const std::optional<llvm::StringRef> name =
-          declaration.attributes().String("vk::image_format")) {
+          declaration.attributes().String(Attr::kVkImageFormat)) {
     format = NamedFormat(unit, declaration, *name, sampled);
     if (!format) return std::nullopt;
-  } else if ((is_writable || kind == "Buffer") && !unit.options.unknown_image_format) {
+  } else if ((is_writable || dimension == spv::Dim::Buffer) && !unit.options.unknown_image_format) {
     format = ImpliedFormat(texel);
   }
   constexpr int kMayBeDepth = 2;
   const int usage = is_writable || dimension == spv::Dim::SubpassData ? 2 : 1;
-  const DeclaredType image = SpirvType(sampled.context(), spv::Op::OpTypeImage,
-                                       {sampled, dimension, kMayBeDepth, kind.ends_with("Array"),
-                                        kind.contains("MS"), usage, *format});
+  const DeclaredType image =
+      SpirvType(sampled.context(), spv::Op::OpTypeImage,
+                {sampled, dimension, kMayBeDepth, kind.Has(ObjectKind::kLayered),
+                 kind.Has(ObjectKind::kMultisampled), usage, *format});
   const bool is_combined =
-      kind.starts_with("SampledTexture") ||
-      (kind.starts_with("Texture") && declaration.attributes().Has("vk::combinedimagesampler"));
+      kind.Has(ObjectKind::kCombined) ||
+      (kind.IsTexture() && declaration.attributes().Has(Attr::kVkCombinedImageSampler));
   return is_combined ? SpirvType(sampled.context(), spv::Op::OpTypeSampledImage, {image}) : image;
 }
 
 }  // namespace
 
-bool IsBlock(const Resource& resource) {
-  const llvm::StringRef kind = resource.kind();
-  return kind.ends_with("StructuredBuffer") || kind.ends_with("ByteAddressBuffer") ||
-         llvm::is_contained({"cbuffer", "tbuffer", "ConstantBuffer", "TextureBuffer"}, kind);
-}
-
 std::optional<DeclaredType> OpaqueType(Unit& unit, const Resource& resource) {
-  const llvm::StringRef kind = resource.kind();
+  const ObjectKind& kind = resource.kind();
   llvm::LLVMContext& context = resource.declaration.context();
-  if (kind.starts_with("Sampler")) return SpirvType(context, spv::Op::OpTypeSampler);
-  if (kind == "RaytracingAccelerationStructure") {
+  if (kind.Is(ObjectKind::Class::kSampler)) return SpirvType(context, spv::Op::OpTypeSampler);
+  if (kind.Is(ObjectKind::Class::kAccelerationStructure)) {
     return SpirvType(context, spv::Op::OpTypeAccelerationStructureKHR);
   }
-  for (const auto& [name, dimension] : kDimensions) {
-    if (kind.contains_insensitive(name) && !kind.starts_with("Feedback")) {
-      return ImageType(unit, resource, dimension);
-    }
-  }
-  unit.Error(resource.declaration.location(), "Vulkan has no resource like '" + kind + "'");
+  if (kind.Is(ObjectKind::Class::kImage)) return ImageType(unit, resource);
+  unit.Error(resource.declaration.location(), "Vulkan has no resource like '" + kind.name + "'");
   return std::nullopt;
 }
 

@@ -10,9 +10,6 @@
 
 namespace weft::bind_resources {
 
-// Whether the resource is memory with a layout, and so is left to lay-out-buffers.
-bool IsBlock(const Resource& resource);
-
 // The type of one descriptor of any other resource. Gives nothing after reporting an error.
 std::optional<DeclaredType> OpaqueType(Unit& unit, const Resource& resource);
 

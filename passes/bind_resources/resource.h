@@ -9,16 +9,12 @@
 #include "llvm/IR/GlobalVariable.h"
 #include "pipeline/core/options.h"
 #include "pipeline/ir/declaration.h"
+#include "pipeline/ir/objects.h"
 
 namespace weft::bind_resources {
 
 struct Resource {
-  // "Texture2D", "cbuffer" and so on, without "vk::".
-  llvm::StringRef kind() const {
-    llvm::StringRef name = declaration.type().Innermost().name();
-    name.consume_front("vk::");
-    return name;
-  }
+  const ObjectKind& kind() const { return *declaration.type().Innermost().object(); }
 
   llvm::GlobalVariable* global;  // for a counter, its buffer's
   Declaration declaration;

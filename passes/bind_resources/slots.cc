@@ -5,6 +5,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "pipeline/ir/attributes.h"
+#include "pipeline/ir/objects.h"
 
 namespace weft::bind_resources {
 namespace {
@@ -47,7 +49,8 @@ std::optional<uint32_t> Number(std::optional<int64_t> value) {
 }
 
 std::optional<Register> RegisterOf(const Resource& resource) {
-  const std::optional<Attribute> attribute = resource.declaration.attributes().Find("register");
+  const std::optional<Attribute> attribute =
+      resource.declaration.attributes().Find(Attr::kRegister);
   if (!attribute) return std::nullopt;
   const llvm::StringRef type = attribute->String().value_or("");
   return Register{type.empty() ? '\0' : llvm::toLower(type.front()), Number(attribute->Int(1)),
@@ -56,21 +59,18 @@ std::optional<Register> RegisterOf(const Resource& resource) {
 
 // The register type that -fvk-auto-shift-bindings assumes, or 0.
 char ImplicitRegisterType(const Resource& resource) {
-  const llvm::StringRef kind = resource.kind();
+  const ObjectKind& kind = resource.kind();
   const bool is_in_struct = resource.declaration.name().contains('.');
-  if (resource.is_counter || is_in_struct) return 0;
-  if (kind == "cbuffer" || kind == "ConstantBuffer") return 'b';
-  if (kind.starts_with("Sampler")) return 's';
-  if (kind.starts_with("RW") || kind.starts_with("RasterizerOrdered") ||
-      kind.starts_with("Append") || kind.starts_with("Consume")) {
-    return 'u';
+  // DXC shifts none of these.
+  if (resource.is_counter || is_in_struct || kind.Is(ObjectKind::Class::kAccelerationStructure) ||
+      kind.shape == ObjectKind::Shape::kSubpass || kind.flags == ObjectKind::kTextureBuffer) {
+    return 0;
   }
-  if (kind == "TextureBuffer") return 0;
-  return kind.contains("Texture") || kind.ends_with("uffer") ? 't' : 0;
+  return kind.register_class();
 }
 
 bool IsGlobalsBuffer(const Resource& resource) { return resource.declaration.name() == "$Globals"; }
-bool IsHeap(const Resource& resource) { return resource.declaration.attributes().Has("heap"); }
+bool IsHeap(const Resource& resource) { return resource.declaration.attributes().Has(Attr::kHeap); }
 
 class SlotChooser {
  public:
@@ -80,7 +80,7 @@ class SlotChooser {
         resources_(resources),
         default_set_(options_.auto_binding_space.value_or(0)),
         counts_elements_(llvm::any_of(resources, [](const Resource& resource) {
-          return resource.declaration.attributes().Has("part_of");
+          return resource.declaration.attributes().Has(Attr::kPartOf);
         })) {}
 
   bool Run() {
@@ -104,7 +104,8 @@ class SlotChooser {
 
  private:
   static std::optional<Attribute> Owner(const Resource& resource) {
-    return resource.is_counter ? std::nullopt : resource.declaration.attributes().Find("part_of");
+    return resource.is_counter ? std::nullopt
+                               : resource.declaration.attributes().Find(Attr::kPartOf);
   }
 
   // Once anything is split into parts, every array takes a binding for each element.
@@ -123,7 +124,7 @@ class SlotChooser {
 
   uint32_t SetOf(const Resource& resource) const {
     if (const std::optional<Attribute> binding =
-            resource.declaration.attributes().Find("vk::binding")) {
+            resource.declaration.attributes().Find(Attr::kVkBinding)) {
       return Number(binding->Int(1)).value_or(default_set_);
     }
     return RegisterOf(resource).value_or(Register()).space.value_or(default_set_);
@@ -145,11 +146,11 @@ class SlotChooser {
     const uint32_t set = SetOf(resource);
     const std::optional<Register> reg = RegisterOf(resource);
     if (const std::optional<int64_t> binding =
-            attributes.Int(resource.is_counter ? "vk::counter_binding" : "vk::binding")) {
+            attributes.Int(resource.is_counter ? Attr::kVkCounterBinding : Attr::kVkBinding)) {
       Place(resource, set, static_cast<uint32_t>(*binding));
     } else if (reg && reg->number && !resource.is_counter) {
       // The two halves of a combined image sampler must land on one binding.
-      const bool is_combined = reg->type == 's' && attributes.Has("vk::combinedimagesampler");
+      const bool is_combined = reg->type == 's' && attributes.Has(Attr::kVkCombinedImageSampler);
       Place(resource, set, *reg->number + Shift(is_combined ? 't' : reg->type, set));
     }
   }
@@ -177,7 +178,7 @@ class SlotChooser {
       return false;
     };
     if (IsHeap(resource)) {
-      const bool is_sampler = resource.declaration.attributes().String("heap") == "sampler";
+      const bool is_sampler = resource.declaration.attributes().String(Attr::kHeap) == "sampler";
       return (is_sampler ? options_.sampler_heap_slot : options_.resource_heap_slot) ||
              fail(is_sampler ? "-fvk-bind-sampler-heap" : "-fvk-bind-resource-heap");
     }
@@ -205,7 +206,7 @@ class SlotChooser {
   void BindHeap(llvm::StringRef heap, bool counters, std::optional<BindingSlot> slot) {
     for (Resource& resource : resources_) {
       if (resource.is_counter != counters ||
-          resource.declaration.attributes().String("heap") != heap) {
+          resource.declaration.attributes().String(Attr::kHeap) != heap) {
         continue;
       }
       if (!slot) slot = {static_cast<uint32_t>(taken_[0].FindGap(0, 1)), 0};

@@ -17,6 +17,7 @@
 #include "pipeline/analysis/merge_markers.h"
 #include "pipeline/analysis/tokens.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/walk.h"
 #include "pipeline/transform/control_flow.h"

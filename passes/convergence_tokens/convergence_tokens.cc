@@ -13,7 +13,9 @@
 #include "llvm/IR/Instructions.h"
 #include "pipeline/analysis/tokens.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/walk.h"
 
 namespace weft::passes {
@@ -21,9 +23,7 @@ namespace {
 
 // LLVM does not declare these convergent, and forgets it if told: each call has to say so.
 bool IsDerivative(const llvm::Function& function) {
-  llvm::StringRef name = function.getName();
-  if (!name.consume_front("llvm.spv.") && !name.consume_front("llvm.dx.")) return false;
-  return name.starts_with("ddx") || name.starts_with("ddy") || name.starts_with("fwidth");
+  return function.isIntrinsic() && (TraitsOf(&function) & OperationRow::kDerivative) != 0;
 }
 
 auto CallsTo(llvm::Function& function) {

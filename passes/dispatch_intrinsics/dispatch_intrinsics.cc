@@ -11,6 +11,7 @@
 
 #include "llvm/IR/Intrinsics.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 #include "targets/rewrite.h"
 
@@ -24,8 +25,9 @@ Rewrite Choose(const Target& target, const llvm::Function& callee) {
     return {};
   if (row->spelling.empty()) return {.intrinsic = row->intrinsic};
   // A generic intrinsic would only be one more step to the same spelling.
-  if (!llvm::Intrinsic::isTargetIntrinsic(row->intrinsic)) return {.spelling = &row->spelling};
-  return {row->intrinsic, &row->spelling};
+  if (!llvm::Intrinsic::isTargetIntrinsic(row->intrinsic))
+    return {.spelling = &row->spelling, .operation = row->operation};
+  return {row->intrinsic, &row->spelling, row->operation};
 }
 
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {

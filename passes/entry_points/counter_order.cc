@@ -4,7 +4,10 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/Module.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/ir/objects.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
 
@@ -14,8 +17,7 @@ namespace {
 // A handle that is copied takes its counter along.
 bool MayReachCounter(const llvm::User* handle) {
   return llvm::any_of(handle->users(), [](const llvm::User* user) {
-    const llvm::StringRef name = OperationName(user);
-    return name.empty() || name == kCounterOperation;
+    return OperationName(user).empty() || IsOperation(user, IrOp::kCounter);
   });
 }
 
@@ -26,7 +28,9 @@ void RecordCounterOrder(llvm::Module& module, llvm::ArrayRef<llvm::Function*> ro
   for (const llvm::GlobalVariable& global : module.globals()) {
     if (global.use_empty()) continue;
     const std::optional<Declaration> declaration = Declaration::Of(global);
-    if (declaration && declaration->type().Innermost().name() == "RWStructuredBuffer" &&
+    if (declaration &&
+        declaration->type().Innermost().object() ==
+            &ObjectWith(ObjectKind::Class::kStructuredBuffer, ObjectKind::kWritable) &&
         llvm::any_of(global.users(), MayReachCounter)) {
       waiting.insert(&global);
     }
@@ -44,7 +48,8 @@ void RecordCounterOrder(llvm::Module& module, llvm::ArrayRef<llvm::Function*> ro
       const std::optional<DirectHandle> handle = AsDirectHandle(call);
       if (handle && MayReachCounter(call)) {
         waiting.erase(handle->resource);
-        SetAttributes(*handle->resource, AttributesOf(*handle->resource).With("counter", {next++}));
+        SetAttributes(*handle->resource,
+                      AttributesOf(*handle->resource).With(Attr::kCounter, {next++}));
       }
     }
   }

@@ -17,7 +17,9 @@
 #include "passes/entry_points/stages.h"
 #include "passes/entry_points/wrapper.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operations.h"
 
@@ -29,7 +31,7 @@ constexpr llvm::StringLiteral kShaderAttribute = "hlsl.shader";
 constexpr llvm::StringLiteral kGroupSizeAttribute = "hlsl.numthreads";
 
 const Stage* StageOf(Unit& unit, Declaration source) {
-  const llvm::StringRef name = source.attributes().String("shader").value_or("");
+  const llvm::StringRef name = source.attributes().String(Attr::kShader).value_or("");
   const Stage* stage = FindStage(name);
   if (stage == nullptr) {
     unit.Error(source.location(), name.equals_insensitive("node")
@@ -45,11 +47,11 @@ bool DeclareEntryPoint(Unit& unit, const Stage& stage, Declaration source, llvm:
       !options.entry_point_name.empty() && options.stage != weft::Stage::kLibrary;
   Attributes attributes =
       Attributes::Get(entry.getContext())
-          .With("entry_point",
+          .With(Attr::kEntryPoint,
                 {ModelOf(unit, stage),
                  is_renamed ? llvm::StringRef(options.entry_point_name) : source.name()});
   for (const Attribute attribute : LowerInlineSpirvAttributes(source.attributes()).All()) {
-    if (llvm::is_contained({"capability", "extension", "execution_mode"}, attribute.name())) {
+    if (attribute.IsAnyOf({Attr::kCapability, Attr::kExtension, Attr::kExecutionMode})) {
       attributes = attributes.With(attribute);
     }
   }
@@ -64,7 +66,7 @@ void AddLlvmAttributes(const Stage& stage, Declaration source, llvm::Function& e
   entry.addFnAttr(llvm::Attribute::Convergent);
   entry.addFnAttr(llvm::Attribute::NoUnwind);
   entry.addFnAttr(kShaderAttribute, stage.name);
-  if (const std::optional<Attribute> size = source.attributes().Find("numthreads")) {
+  if (const std::optional<Attribute> size = source.attributes().Find(Attr::kNumThreads)) {
     const auto text = [&](unsigned i) { return std::to_string(size->Int(i).value_or(1)); };
     entry.addFnAttr(kGroupSizeAttribute, text(0) + "," + text(1) + "," + text(2));
   }
@@ -76,7 +78,7 @@ bool Wrap(Unit& unit, llvm::Function& source, Declaration declaration) {
   auto* entry = llvm::Function::Create(
       llvm::FunctionType::get(llvm::Type::getVoidTy(source.getContext()), /*isVarArg=*/false),
       llvm::Function::ExternalLinkage, "", *unit.ir);
-  if (declaration.attributes().Has("export")) {
+  if (declaration.attributes().Has(Attr::kExport)) {
     entry->setName(source.getName() + ".entry");
   } else {
     entry->takeName(&source);
@@ -91,7 +93,8 @@ bool Wrap(Unit& unit, llvm::Function& source, Declaration declaration) {
   AddLlvmAttributes(*stage, declaration, *entry);
   source.removeFnAttr(kShaderAttribute);
   source.removeFnAttr(kGroupSizeAttribute);
-  SetAttributes(source, declaration.attributes().Without("shader").Without("vk::spvexecutionmode"));
+  SetAttributes(source,
+                declaration.attributes().Without(Attr::kShader).Without(Attr::kVkSpvExecutionMode));
   return DeclareEntryPoint(unit, *stage, declaration, *entry) &&
          BuildWrapper(unit, *stage, source, *entry);
 }
@@ -104,7 +107,7 @@ bool Adopt(Unit& unit, llvm::Function& entry) {
     return false;
   }
   Attributes attributes = AttributesOf(entry).With(
-      "shader", {entry.getFnAttribute(kShaderAttribute).getValueAsString()});
+      Attr::kShader, {entry.getFnAttribute(kShaderAttribute).getValueAsString()});
   if (entry.hasFnAttribute(kGroupSizeAttribute)) {
     llvm::SmallVector<AttributeArgument, 3> sizes;
     for (const llvm::StringRef text :
@@ -112,7 +115,7 @@ bool Adopt(Unit& unit, llvm::Function& entry) {
       int64_t size = 0;
       sizes.emplace_back(text.trim().getAsInteger(10, size) ? 0 : size);
     }
-    attributes = attributes.With("numthreads", sizes);
+    attributes = attributes.With(Attr::kNumThreads, sizes);
   }
   const Declaration source = Declaration::Get(
       entry.getName(), DeclaredType::Scalar(context, DeclaredType::Kind::kVoid), attributes);
@@ -127,19 +130,19 @@ bool Adopt(Unit& unit, llvm::Function& entry) {
 // Statics that inline SPIR-V turns into variables of the interface.
 void LowerGlobal(llvm::GlobalVariable& global, Declaration declaration, bool has_pixel_shader) {
   Attributes attributes = LowerInlineSpirvAttributes(declaration.attributes());
-  const std::optional<int64_t> input = attributes.Int("vk::ext_builtin_input");
-  const std::optional<int64_t> built_in = input ? input : attributes.Int("vk::ext_builtin_output");
-  if (built_in && !attributes.Has("storage")) {
+  const std::optional<int64_t> input = attributes.Int(Attr::kVkExtBuiltInInput);
+  const std::optional<int64_t> built_in = input ? input : attributes.Int(Attr::kVkExtBuiltInOutput);
+  if (built_in && !attributes.Has(Attr::kStorage)) {
     attributes =
         Decorated(attributes, spv::Decoration::BuiltIn, {*built_in})
-            .With("storage", {input ? spv::StorageClass::Input : spv::StorageClass::Output});
+            .With(Attr::kStorage, {input ? spv::StorageClass::Input : spv::StorageClass::Output});
     if (input && has_pixel_shader && global.getValueType()->isIntOrIntVectorTy()) {
       attributes = Decorated(attributes, spv::Decoration::Flat);
     }
   }
   if (attributes == declaration.attributes()) return;
   SetAttributes(global, attributes);
-  if (attributes.Has("storage") && !HasStorage(global, spv::StorageClass::Private) &&
+  if (attributes.Has(Attr::kStorage) && !HasStorage(global, spv::StorageClass::Private) &&
       !HasStorage(global, spv::StorageClass::Workgroup)) {
     global.setInitializer(nullptr);
     global.setConstant(false);
@@ -167,9 +170,10 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   for (llvm::Function& function : *unit.ir) {
     if (function.isDeclaration() || ExecutionModelOf(function)) continue;
     const Attributes attributes = AttributesOf(function);
-    const bool is_shader = attributes.Has("shader") || function.hasFnAttribute(kShaderAttribute);
+    const bool is_shader =
+        attributes.Has(Attr::kShader) || function.hasFnAttribute(kShaderAttribute);
     if (is_shader) shaders.push_back(&function);
-    if (is_shader || attributes.Has("export")) roots.push_back(&function);
+    if (is_shader || attributes.Has(Attr::kExport)) roots.push_back(&function);
   }
   if (roots.empty()) return Outcome::kUnchanged;
   if (llvm::Function* initializer = unit.ir->getFunction(kStaticInitializer)) {
@@ -180,7 +184,7 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   bool good = true;
   for (llvm::Function* shader : shaders) {
     const std::optional<Declaration> declaration = Declaration::Of(*shader);
-    good &= declaration && declaration->attributes().Has("shader")
+    good &= declaration && declaration->attributes().Has(Attr::kShader)
                 ? Wrap(unit, *shader, *declaration)
                 : Adopt(unit, *shader);
   }

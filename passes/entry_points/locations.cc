@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
 
 namespace weft::entry_points {
@@ -41,8 +42,8 @@ bool NeedsLocation(const Element& element) {
 
 bool CheckIndex(Unit& unit, const Element& element) {
   const Attributes attributes = element.declaration.attributes();
-  const std::optional<int64_t> index = attributes.Int("vk::index");
-  if (!index || (element.point == kPixelOut && attributes.Int("vk::location") == 0 &&
+  const std::optional<int64_t> index = attributes.Int(Attr::kVkIndex);
+  if (!index || (element.point == kPixelOut && attributes.Int(Attr::kVkLocation) == 0 &&
                  (*index == 0 || *index == 1))) {
     return true;
   }
@@ -59,7 +60,7 @@ class ChosenLocations {
 
   bool Take(Element& element, int64_t location) {
     const Attributes attributes = element.declaration.attributes();
-    const int64_t component = attributes.Int("vk::component").value_or(0);
+    const int64_t component = attributes.Int(Attr::kVkComponent).value_or(0);
     if (location < 0 || location > kMaxLocation || component < 0 || component >= kComponents) {
       unit_.Error(element.declaration.location(), "location or component is out of range");
       return false;
@@ -71,7 +72,7 @@ class ChosenLocations {
     for (uint64_t i = 0; i < LocationCount(element.declaration.type()); ++i) {
       for (int64_t c = component; c < end; ++c) {
         const auto [owner, is_new] = owners_.try_emplace(
-            std::tuple(location + i, c, attributes.Int("vk::index").value_or(0)), &element);
+            std::tuple(location + i, c, attributes.Int(Attr::kVkIndex).value_or(0)), &element);
         if (is_new) continue;
         unit_.Error(element.declaration.location(), "location " + llvm::Twine(location + i) +
                                                         " is already taken by semantic '" +
@@ -138,7 +139,7 @@ void AssignInOrder(const Options& options, Elements& elements) {
 bool AssignOneDirection(Unit& unit, Elements elements) {
   if (elements.empty()) return true;
   const auto chosen = [](const Element* e) {
-    return e->declaration.attributes().Int("vk::location");
+    return e->declaration.attributes().Int(Attr::kVkLocation);
   };
   const bool is_explicit =
       llvm::any_of(elements, [&](Element* e) { return chosen(e).has_value(); });

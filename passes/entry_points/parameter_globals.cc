@@ -3,7 +3,10 @@
 #include <array>
 
 #include "pipeline/ir/access_paths.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/ir/objects.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/ports.h"
 
@@ -23,7 +26,7 @@ Declaration WithoutAttributes(Declaration declaration) {
 }
 
 llvm::GlobalVariable* AddPortGlobal(llvm::Module& module, Declaration parameter, Declaration port) {
-  const Attributes attributes = Attributes::Get(module.getContext()).With("port");
+  const Attributes attributes = Attributes::Get(module.getContext()).With(Attr::kPort);
   return AddDeclaredGlobal(
       module,
       Declaration::Get(parameter.name(), port.type(), attributes, parameter.location(), {port}),
@@ -34,8 +37,7 @@ llvm::GlobalVariable* AddPortGlobal(llvm::Module& module, Declaration parameter,
 llvm::Value* Handles(llvm::IRBuilderBase& builder, llvm::GlobalVariable* global, llvm::Type* type,
                      unsigned& next) {
   if (!type->isArrayTy()) {
-    return CallOperation(builder, kHandleOperation, type, {global, builder.getInt32(next++)},
-                         Effect::kPure);
+    return CallOperation(builder, IrOp::kHandle, type, {global, builder.getInt32(next++)});
   }
   llvm::Value* all = llvm::PoisonValue::get(type);
   for (unsigned i = 0; i < PartCount(type); ++i) {
@@ -64,11 +66,11 @@ llvm::GlobalVariable* AddPayload(llvm::Function& entry, Declaration parameter, s
   llvm::Module& module = *entry.getParent();
   const Declaration bare = WithoutAttributes(parameter);
   if (model == Model::MeshNV)
-    return AddVariable(module, bare.With("per_task"), StorageClass::Input);
+    return AddVariable(module, bare.With(Attr::kPerTask), StorageClass::Input);
   llvm::GlobalVariable* payload = AddVariable(
       module, bare, RayDataStorage(model, index).value_or(StorageClass::TaskPayloadWorkgroupEXT));
   // Both sides of a call must declare what they share, used or not.
-  SetAttributes(entry, AttributesOf(entry).With("interface", {payload}));
+  SetAttributes(entry, AttributesOf(entry).With(Attr::kInterface, {payload}));
   return payload;
 }
 
@@ -87,13 +89,13 @@ llvm::GlobalVariable* AddMeshIndices(llvm::Function& entry, Declaration paramete
     built_in = spv::BuiltIn::PrimitiveIndicesNV;
     declaration = declaration.WithType(DeclaredType::Array(
         DeclaredType::Scalar(entry.getContext(), Kind::kUint), corners * parameter.type().count()));
-    port = port.With("first", {0}).With("stride", {corners});
+    port = port.With(Attr::kFirst, {0}).With(Attr::kStride, {corners});
   }
   llvm::GlobalVariable* variable =
       AddVariable(*entry.getParent(), declaration, StorageClass::Output);
   Decorate(*variable, spv::Decoration::BuiltIn, {built_in});
-  SetAttributes(entry, AttributesOf(entry).With("interface", {variable}));
-  return AddMeshOutput(entry, parameter, port.With("variable", {variable}));
+  SetAttributes(entry, AttributesOf(entry).With(Attr::kInterface, {variable}));
+  return AddMeshOutput(entry, parameter, port.With(Attr::kVariable, {variable}));
 }
 
 llvm::Value* StreamHandle(llvm::IRBuilderBase& builder, Declaration parameter, Declaration port) {
@@ -113,15 +115,16 @@ llvm::Value* UniformParameters::Load(llvm::IRBuilderBase& builder, Declaration p
 
   const DeclaredType contents = DeclaredType::Struct(module_.getContext(), "$Params", constants_);
   if (buffer_ == nullptr) {
-    const DeclaredType object = DeclaredType::Object("cbuffer", contents);
+    const DeclaredType object = DeclaredType::Object(
+        ObjectWith(ObjectKind::Class::kConstantBuffer, ObjectKind::kUnnamed), contents);
     buffer_ =
         AddDeclaredGlobal(module_,
                           Declaration::Get("$Params", object, Attributes::Get(module_.getContext()),
                                            parameter.location()),
                           object.ValueType());
   }
-  llvm::Value* root = CallOperation(builder, kBufferOperation, builder.getPtrTy(),
-                                    {Handles(builder, buffer_)}, Effect::kPure);
+  llvm::Value* root =
+      CallOperation(builder, IrOp::kBuffer, builder.getPtrTy(), {Handles(builder, buffer_)});
   llvm::Value* index = builder.getInt32(llvm::find(constants_, parameter) - constants_.begin());
   return builder.CreateLoad(type, PartAddress(builder, contents.ValueType(), root, {index}));
 }

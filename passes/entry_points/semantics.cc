@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include "pipeline/ir/operation_table.h"
 
 namespace weft::entry_points {
 namespace {
@@ -25,12 +26,11 @@ constexpr auto kSystemValues = std::to_array<SystemValue>({
     {"SV_Position", BuiltIn::Position, kFloat4, kPerVertex, kUnrasterized},
     {"SV_Position", BuiltIn::FragCoord, kFloat4, kPixelIn},
     {"SV_Target", BuiltIn::Max, kAsDeclared, 0, kPixelOut},
-    {"SV_DispatchThreadID", BuiltIn::GlobalInvocationId, kUint3, kThreads, 0, "hlsl.thread_id"},
-    {"SV_GroupID", BuiltIn::WorkgroupId, kUint3, kThreads, 0, "hlsl.group_id"},
-    {"SV_GroupThreadID", BuiltIn::LocalInvocationId, kUint3, kThreads, 0,
-     "hlsl.thread_id_in_group"},
+    {"SV_DispatchThreadID", BuiltIn::GlobalInvocationId, kUint3, kThreads, 0, IrOp::kThreadId},
+    {"SV_GroupID", BuiltIn::WorkgroupId, kUint3, kThreads, 0, IrOp::kGroupId},
+    {"SV_GroupThreadID", BuiltIn::LocalInvocationId, kUint3, kThreads, 0, IrOp::kThreadIdInGroup},
     {"SV_GroupIndex", BuiltIn::LocalInvocationIndex, kUint, kThreads, 0,
-     "hlsl.flattened_thread_id_in_group"},
+     IrOp::kFlattenedThreadIdInGroup},
     {"SV_VertexID", BuiltIn::VertexIndex, kUint, kVertexIn},
     {"SV_InstanceID", BuiltIn::InstanceIndex, kUint, kVertexIn,
      kBetweenStages | kToRasterizer | kPixelIn},

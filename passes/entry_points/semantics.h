@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/StringRef.h"
 #include "pipeline/ir/declaration.h"
+#include "pipeline/ir/operation_table.h"
 #include "spirv/unified1/spirv.hpp11"
 
 namespace weft::entry_points {
@@ -66,8 +67,8 @@ struct SystemValue {
   spv::BuiltIn built_in;  // Max where the value is always zero
   Shape shape;
   Points built_in_at;
-  Points located_at = 0;               // where it is a variable with a location, as a user's is
-  llvm::StringLiteral operation = "";  // reads it on any target
+  Points located_at = 0;         // where it is a variable with a location, as a user's is
+  IrOp operation = IrOp::kNone;  // reads it on any target
 };
 
 // "TEXCOORD3" is the name "TEXCOORD" with the index 3.

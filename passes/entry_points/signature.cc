@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringSet.h"
 #include "passes/entry_points/locations.h"
 #include "passes/entry_points/stage_variables.h"
+#include "pipeline/ir/attributes.h"
 
 namespace weft::entry_points {
 namespace {
@@ -36,7 +37,7 @@ void Signature::Flatten(Declaration declaration, Context context) {
     if (!failed_) Error(declaration, "a shader's inputs and outputs have too many fields");
     return;
   }
-  const std::optional<llvm::StringRef> text = declaration.attributes().String("semantic");
+  const std::optional<llvm::StringRef> text = declaration.attributes().String(Attr::kSemantic);
   Semantic own = Semantic::Parse(text.value_or(""));
   if (text && context.enclosing != nullptr) {
     unit_.Warning(declaration.location(), "semantic-override",
@@ -45,7 +46,7 @@ void Signature::Flatten(Declaration declaration, Context context) {
   } else if (text) {
     context.enclosing = &own;
   }
-  context.uninterpolated |= declaration.attributes().Has("nointerpolation");
+  context.uninterpolated |= declaration.attributes().Has(Attr::kNoInterpolation);
 
   if (declaration.type().Is(Kind::kStruct)) {
     for (const Declaration field : declaration.type().fields()) Flatten(field, context);
@@ -70,13 +71,14 @@ void Signature::AddElement(Declaration declaration, const Semantic& semantic,
                                   llvm::Twine(kMaxLocationsOfElement) + " locations");
   }
   const SystemValue* row = nullptr;
-  if (const std::optional<llvm::StringRef> name = declaration.attributes().String("vk::builtin")) {
+  if (const std::optional<llvm::StringRef> name =
+          declaration.attributes().String(Attr::kVkBuiltIn)) {
     row = FindNamedBuiltIn(*name);
     if (row == nullptr) return Error(declaration, "unknown built-in '" + *name + "'");
     if ((row->built_in_at & context.point) == 0) {
       return Error(declaration, "built-in '" + *name + "' cannot be " + Describe(context.point));
     }
-    if (declaration.attributes().Has("vk::location")) {
+    if (declaration.attributes().Has(Attr::kVkLocation)) {
       return Error(declaration, "vk::builtin and vk::location exclude each other");
     }
   } else if (row = FindSystemValue(semantic, context.point); row == nullptr) {

@@ -6,7 +6,9 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "passes/entry_points/locations.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/ports.h"
 
 namespace weft::entry_points {
@@ -18,11 +20,11 @@ using Kind = DeclaredType::Kind;
 
 constexpr Points kInterpolated = kPixelIn | kVertexOut | kMeshVertexOut | kMeshPrimitiveOut;
 
-constexpr std::array<std::pair<llvm::StringLiteral, Decoration>, 4> kInterpolations = {{
-    {"nointerpolation", Decoration::Flat},
-    {"noperspective", Decoration::NoPerspective},
-    {"centroid", Decoration::Centroid},
-    {"sample", Decoration::Sample},
+constexpr std::array<std::pair<Attr, Decoration>, 4> kInterpolations = {{
+    {Attr::kNoInterpolation, Decoration::Flat},
+    {Attr::kNoPerspective, Decoration::NoPerspective},
+    {Attr::kCentroid, Decoration::Centroid},
+    {Attr::kSample, Decoration::Sample},
 }};
 
 DeclaredType ScalarOf(DeclaredType type) {
@@ -92,8 +94,8 @@ class Declarer {
     const Attributes attributes = element.declaration.attributes();
     if (element.point == kPixelIn && ScalarOf(type).IsScalar() &&
         !ScalarOf(type).Is(Kind::kFloat) &&
-        (attributes.Has("linear") || attributes.Has("centroid") || attributes.Has("sample") ||
-         attributes.Has("noperspective"))) {
+        (attributes.Has(Attr::kLinear) || attributes.Has(Attr::kCentroid) ||
+         attributes.Has(Attr::kSample) || attributes.Has(Attr::kNoPerspective))) {
       return Fail(element, "'" + element.declaration.name() + "' has type '" + type.ToString() +
                                "', which allows no interpolation but 'nointerpolation'");
     }
@@ -119,7 +121,8 @@ class Declarer {
       return Fail(element, element.row->name + " holds floats, not '" + type.ToString() + "'");
     }
     if (element.row->built_in == BuiltIn::BaryCoordKHR &&
-        (element.semantic.index > 1 || element.declaration.attributes().Has("nointerpolation"))) {
+        (element.semantic.index > 1 ||
+         element.declaration.attributes().Has(Attr::kNoInterpolation))) {
       return Fail(element, "SV_Barycentrics must be interpolated, and have the index 0 or 1");
     }
     return true;
@@ -131,8 +134,8 @@ class Declarer {
     Attributes result = Decorated(Attributes::Get(entry_.getContext()), Decoration::UserSemantic,
                                   {llvm::StringRef(element.semantic.ToString())});
     for (const Attribute attribute : LowerInlineSpirvAttributes(source).All()) {
-      if (llvm::is_contained({"decorate", "decorate_id", "capability", "extension"},
-                             attribute.name())) {
+      if (attribute.IsAnyOf(
+              {Attr::kDecorate, Attr::kDecorateId, Attr::kCapability, Attr::kExtension})) {
         result = result.With(attribute);
       }
     }
@@ -164,7 +167,7 @@ class Declarer {
         element.IsOutput() ? spv::StorageClass::Output : spv::StorageClass::Input);
     // The next stage may read an output that this one never writes.
     if (element.IsOutput() || unit_.options.preserve_interface) {
-      SetAttributes(entry_, AttributesOf(entry_).With("interface", {variable}));
+      SetAttributes(entry_, AttributesOf(entry_).With(Attr::kInterface, {variable}));
     }
     return variable;
   }
@@ -192,7 +195,7 @@ class Declarer {
       });
       uint64_t total = 0;
       for (Element* element : group) {
-        element->declaration = element->declaration.With("first", {total});
+        element->declaration = element->declaration.With(Attr::kFirst, {total});
         total += ScalarCount(element->declaration.type().ValueType());
       }
       Element whole = *group.front();
@@ -201,7 +204,7 @@ class Declarer {
           whole, key.first,
           DeclaredType::Array(DeclaredType::Scalar(entry_.getContext(), Kind::kFloat), total));
       for (Element* element : group) {
-        element->declaration = element->declaration.With("variable", {variable});
+        element->declaration = element->declaration.With(Attr::kVariable, {variable});
       }
     }
   }
@@ -209,37 +212,38 @@ class Declarer {
   Declaration DeclareBuiltIn(const Element& element) {
     const Options& options = unit_.options;
     Declaration leaf = element.declaration;
-    if (!element.row->operation.empty()) {
-      return leaf.With("operation", {llvm::StringRef(element.row->operation)}).With("first", {0});
+    if (element.row->operation != IrOp::kNone) {
+      return leaf.With(Attr::kOperation, {llvm::StringRef(RowOf(element.row->operation).name)})
+          .With(Attr::kFirst, {0});
     }
     BuiltIn built_in = element.row->built_in;
     // A pixel shader may share the struct of the stage before, but cannot read all that it wrote.
     if (built_in == BuiltIn::Max || (built_in == BuiltIn::PointSize && element.point == kPixelIn)) {
       return leaf;
     }
-    if (built_in == BuiltIn::BaryCoordKHR && leaf.attributes().Has("noperspective")) {
+    if (built_in == BuiltIn::BaryCoordKHR && leaf.attributes().Has(Attr::kNoPerspective)) {
       built_in = BuiltIn::BaryCoordNoPerspKHR;
     }
     const DeclaredType type = TypeOf(element.row->shape, leaf.type());
     llvm::GlobalVariable* variable = BuiltInVariable(element, built_in, type);
-    leaf = leaf.With("variable", {variable});
+    leaf = leaf.With(Attr::kVariable, {variable});
     if (type.ValueType() != leaf.type().ValueType()) {
-      leaf = leaf.With("first", {FirstScalar(element)});
+      leaf = leaf.With(Attr::kFirst, {FirstScalar(element)});
     }
 
     if (built_in == BuiltIn::Position && element.IsOutput()) {
-      if (leaf.attributes().Has("precise")) Decorate(*variable, Decoration::Invariant);
-      if (options.invert_y && element.point != kHullPointOut) leaf = leaf.With("negate_y");
+      if (leaf.attributes().Has(Attr::kPrecise)) Decorate(*variable, Decoration::Invariant);
+      if (options.invert_y && element.point != kHullPointOut) leaf = leaf.With(Attr::kNegateY);
     } else if (built_in == BuiltIn::HelperInvocation && unit_.SpirvVersion() >= 0x00010600) {
       Decorate(*variable, Decoration::Volatile);
     } else if (element.row->built_in == BuiltIn::BaryCoordKHR) {
-      leaf = leaf.With("sums_to_one");
+      leaf = leaf.With(Attr::kSumsToOne);
     } else if (built_in == BuiltIn::FragCoord && options.dx_position_w) {
-      leaf = leaf.With("invert_w");
+      leaf = leaf.With(Attr::kInvertW);
     } else if (built_in == BuiltIn::VertexIndex && options.nonzero_base_vertex) {
-      leaf = leaf.With("minus", {BuiltInVariable(element, BuiltIn::BaseVertex, type)});
+      leaf = leaf.With(Attr::kMinus, {BuiltInVariable(element, BuiltIn::BaseVertex, type)});
     } else if (built_in == BuiltIn::InstanceIndex && options.nonzero_base_instance) {
-      leaf = leaf.With("minus", {BuiltInVariable(element, BuiltIn::BaseInstance, type)});
+      leaf = leaf.With(Attr::kMinus, {BuiltInVariable(element, BuiltIn::BaseInstance, type)});
     }
     return leaf;
   }
@@ -267,12 +271,12 @@ class Declarer {
     if (element.component) {
       attributes = Decorated(attributes, Decoration::Component, {*element.component});
     }
-    if (const std::optional<int64_t> index = element.declaration.attributes().Int("vk::index")) {
+    if (const std::optional<int64_t> index = element.declaration.attributes().Int(Attr::kVkIndex)) {
       attributes = Decorated(attributes, Decoration::Index, {*index});
     }
-    if (element.uninterpolated) attributes = attributes.With("nointerpolation");
+    if (element.uninterpolated) attributes = attributes.With(Attr::kNoInterpolation);
     llvm::GlobalVariable* variable = Add(element, WithoutBools(type), attributes);
-    return element.declaration.WithType(type).With("variable", {variable});
+    return element.declaration.WithType(type).With(Attr::kVariable, {variable});
   }
 
   Unit& unit_;

@@ -4,7 +4,9 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/ir/objects.h"
 
 namespace weft::entry_points {
 namespace {
@@ -37,23 +39,30 @@ struct NamedMode {
 };
 using NamedModes = llvm::ArrayRef<NamedMode>;
 
-constexpr auto kPixelModes = std::to_array<NamedMode>({
-    {"earlydepthstencil", Mode::EarlyFragmentTests},
-    {"vk::post_depth_coverage", Mode::PostDepthCoverage},
-    {"vk::early_and_late_tests", Mode::EarlyAndLateFragmentTestsAMD},
-    {"vk::depth_unchanged", Mode::DepthUnchanged},
-    {"waveopsincludehelperlanes", Mode::MaximallyReconvergesKHR},
-    {"waveopsincludehelperlanes", Mode::RequireFullQuadsKHR},
+// The same for a mode that an attribute asks for by being there.
+struct FlagMode {
+  Attr flag;
+  Mode mode;
+  unsigned count = 0;
+};
+
+constexpr auto kPixelModes = std::to_array<FlagMode>({
+    {Attr::kEarlyDepthStencil, Mode::EarlyFragmentTests},
+    {Attr::kVkPostDepthCoverage, Mode::PostDepthCoverage},
+    {Attr::kVkEarlyAndLateTests, Mode::EarlyAndLateFragmentTestsAMD},
+    {Attr::kVkDepthUnchanged, Mode::DepthUnchanged},
+    {Attr::kWaveOpsIncludeHelperLanes, Mode::MaximallyReconvergesKHR},
+    {Attr::kWaveOpsIncludeHelperLanes, Mode::RequireFullQuadsKHR},
 });
-constexpr auto kFrontStencilModes = std::to_array<NamedMode>({
-    {"vk::stencil_ref_unchanged_front", Mode::StencilRefUnchangedFrontAMD},
-    {"vk::stencil_ref_greater_equal_front", Mode::StencilRefGreaterFrontAMD},
-    {"vk::stencil_ref_less_equal_front", Mode::StencilRefLessFrontAMD},
+constexpr auto kFrontStencilModes = std::to_array<FlagMode>({
+    {Attr::kVkStencilRefUnchangedFront, Mode::StencilRefUnchangedFrontAMD},
+    {Attr::kVkStencilRefGreaterEqualFront, Mode::StencilRefGreaterFrontAMD},
+    {Attr::kVkStencilRefLessEqualFront, Mode::StencilRefLessFrontAMD},
 });
-constexpr auto kBackStencilModes = std::to_array<NamedMode>({
-    {"vk::stencil_ref_unchanged_back", Mode::StencilRefUnchangedBackAMD},
-    {"vk::stencil_ref_greater_equal_back", Mode::StencilRefGreaterBackAMD},
-    {"vk::stencil_ref_less_equal_back", Mode::StencilRefLessBackAMD},
+constexpr auto kBackStencilModes = std::to_array<FlagMode>({
+    {Attr::kVkStencilRefUnchangedBack, Mode::StencilRefUnchangedBackAMD},
+    {Attr::kVkStencilRefGreaterEqualBack, Mode::StencilRefGreaterBackAMD},
+    {Attr::kVkStencilRefLessEqualBack, Mode::StencilRefLessBackAMD},
 });
 constexpr auto kDomains = std::to_array<NamedMode>({
     {"tri", Mode::Triangles},
@@ -76,18 +85,16 @@ constexpr auto kMeshTopologies = std::to_array<NamedMode>({
     {"line", Mode::OutputLinesEXT, 2},
     {"triangle", Mode::OutputTrianglesEXT, 3},
 });
-constexpr auto kInputPrimitives = std::to_array<NamedMode>({
-    {"point", Mode::InputPoints, 1},
-    {"line", Mode::InputLines, 2},
-    {"triangle", Mode::Triangles, 3},
-    {"lineadj", Mode::InputLinesAdjacency, 4},
-    {"triangleadj", Mode::InputTrianglesAdjacency, 6},
+constexpr auto kInputPrimitives = std::to_array<FlagMode>({
+    {Attr::kPoint, Mode::InputPoints, 1},
+    {Attr::kLine, Mode::InputLines, 2},
+    {Attr::kTriangle, Mode::Triangles, 3},
+    {Attr::kLineAdj, Mode::InputLinesAdjacency, 4},
+    {Attr::kTriangleAdj, Mode::InputTrianglesAdjacency, 6},
 });
-constexpr auto kStreams = std::to_array<NamedMode>({
-    {"PointStream", Mode::OutputPoints},
-    {"LineStream", Mode::OutputLineStrip},
-    {"TriangleStream", Mode::OutputTriangleStrip},
-});
+// By the vertices of a primitive, from one.
+constexpr Mode kStreamModes[] = {Mode::OutputPoints, Mode::OutputLineStrip,
+                                 Mode::OutputTriangleStrip};
 
 const NamedMode* FindByName(NamedModes modes, llvm::StringRef name) {
   const auto* found =
@@ -95,15 +102,11 @@ const NamedMode* FindByName(NamedModes modes, llvm::StringRef name) {
   return found != modes.end() ? found : nullptr;
 }
 
-const NamedMode* InputPrimitiveOf(Declaration parameter) {
-  for (const NamedMode& row : kInputPrimitives) {
-    if (parameter.attributes().Has(row.name)) return &row;
+const FlagMode* InputPrimitiveOf(Declaration parameter) {
+  for (const FlagMode& row : kInputPrimitives) {
+    if (parameter.attributes().Has(row.flag)) return &row;
   }
   return nullptr;
-}
-
-const NamedMode* StreamOf(DeclaredType type) {
-  return type.Is(Kind::kObject) ? FindByName(kStreams, type.name()) : nullptr;
 }
 
 class ModeReader {
@@ -124,12 +127,12 @@ class ModeReader {
       case Model::Geometry:
         return ReadGeometry();
       case Model::TessellationControl:
-        return ReadChoice("domain", kDomains, false) &&
-               ReadChoice("partitioning", kPartitionings, false) &&
-               ReadChoice("outputtopology", kHullTopologies, false) &&
-               ReadCount("outputcontrolpoints", Mode::OutputVertices, 32);
+        return ReadChoice(Attr::kDomain, kDomains, false) &&
+               ReadChoice(Attr::kPartitioning, kPartitionings, false) &&
+               ReadChoice(Attr::kOutputTopology, kHullTopologies, false) &&
+               ReadCount(Attr::kOutputControlPoints, Mode::OutputVertices, 32);
       case Model::TessellationEvaluation:
-        return ReadChoice("domain", kDomains, true);
+        return ReadChoice(Attr::kDomain, kDomains, true);
       default:
         return true;
     }
@@ -157,29 +160,28 @@ class ModeReader {
     if (options.denorm == "ftz") Add(Mode::DenormFlushToZero, {32});
   }
 
-  bool ReadCount(llvm::StringRef name, Mode mode, int64_t limit) {
-    const int64_t count = source_.attributes().Int(name).value_or(0);
+  bool ReadCount(Attr id, Mode mode, int64_t limit) {
+    const int64_t count = source_.attributes().Int(id).value_or(0);
     if (count < 1 || count > limit) {
-      return Needs("[" + name + "(N)] with N from 1 to " + llvm::Twine(limit));
+      return Needs("[" + RowOf(id).name + "(N)] with N from 1 to " + llvm::Twine(limit));
     }
     Add(mode, {count});
     return true;
   }
 
-  bool ReadChoice(llvm::StringRef name, NamedModes choices, bool is_required) {
-    if (!is_required && !source_.attributes().Has(name)) return true;
-    if (const NamedMode* row =
-            FindByName(choices, source_.attributes().String(name).value_or(""))) {
+  bool ReadChoice(Attr id, NamedModes choices, bool is_required) {
+    if (!is_required && !source_.attributes().Has(id)) return true;
+    if (const NamedMode* row = FindByName(choices, source_.attributes().String(id).value_or(""))) {
       Add(row->mode);
       return true;
     }
     const auto names = llvm::map_range(choices, [](const NamedMode& row) { return row.name; });
-    return Needs("[" + name + "] with one of \"" + llvm::join(names, "\", \"") + "\"");
+    return Needs("[" + RowOf(id).name + "] with one of \"" + llvm::join(names, "\", \"") + "\"");
   }
 
   // A size that is a specialization constant makes all three of them ids.
   bool ReadGroupSize() {
-    const std::optional<Attribute> size = source_.attributes().Find("numthreads");
+    const std::optional<Attribute> size = source_.attributes().Find(Attr::kNumThreads);
     if (!size || size->size() != 3) return Needs("[numthreads(X, Y, Z)]");
     llvm::SmallVector<AttributeArgument, 3> operands;
     bool has_id = false;
@@ -198,17 +200,17 @@ class ModeReader {
       return Needs("-fspv-target-env=vulkan1.3 for a specialization constant in [numthreads]");
     }
     Add(has_id ? Mode::LocalSizeId : Mode::LocalSize, operands);
-    if (source_.attributes().Has("wavesize")) {
+    if (source_.attributes().Has(Attr::kWaveSize)) {
       unit_.Warning(source_.location(), "ignored-attributes",
                     "[WaveSize] has no SPIR-V form; require the size when creating the pipeline");
     }
     return true;
   }
 
-  unsigned ReadFlags(NamedModes modes) {
+  unsigned ReadFlags(llvm::ArrayRef<FlagMode> modes) {
     unsigned count = 0;
-    for (const NamedMode& row : modes) {
-      if (!source_.attributes().Has(row.name)) continue;
+    for (const FlagMode& row : modes) {
+      if (!source_.attributes().Has(row.flag)) continue;
       Add(row.mode);
       ++count;
     }
@@ -223,38 +225,43 @@ class ModeReader {
   }
 
   bool ReadGeometry() {
-    const NamedMode* input = nullptr;
-    const NamedMode* output = nullptr;
+    const FlagMode* input = nullptr;
+    const ObjectKind* output = nullptr;
     for (const Declaration parameter : source_.parameters()) {
-      const NamedMode* stream = StreamOf(parameter.type());
-      const NamedMode* row = stream != nullptr ? stream : InputPrimitiveOf(parameter);
-      if (row == nullptr) continue;
-      const NamedMode*& known = stream != nullptr ? output : input;
-      if (known != nullptr && known != row) {
-        return Fail(parameter, "'" + row->name + "' conflicts with '" + known->name + "'");
+      const auto conflict = [&](llvm::StringRef name, llvm::StringRef earlier) {
+        return Fail(parameter, "'" + name + "' conflicts with '" + earlier + "'");
+      };
+      if (IsStream(parameter.type())) {
+        const ObjectKind* stream = parameter.type().object();
+        if (output != nullptr && output != stream) return conflict(stream->name, output->name);
+        output = stream;
+        Add(kStreamModes[stream->vertices - 1]);
+      } else if (const FlagMode* row = InputPrimitiveOf(parameter)) {
+        const llvm::StringRef name = RowOf(row->flag).name;
+        if (input != nullptr && input != row) return conflict(name, RowOf(input->flag).name);
+        if (!parameter.type().Is(Kind::kArray) || parameter.type().count() != row->count) {
+          return Fail(parameter,
+                      "a '" + name + "' input is an array of " + llvm::Twine(row->count));
+        }
+        input = row;
+        Add(row->mode);
       }
-      known = row;
-      if (stream == nullptr &&
-          (!parameter.type().Is(Kind::kArray) || parameter.type().count() != row->count)) {
-        return Fail(parameter,
-                    "a '" + row->name + "' input is an array of " + llvm::Twine(row->count));
-      }
-      Add(row->mode);
     }
     if (input == nullptr) return Needs("an input primitive, such as 'triangle T v[3]'");
     if (output == nullptr) return Needs("an output stream, such as 'inout TriangleStream<T> s'");
-    if (!source_.attributes().Has("instance")) {
+    if (!source_.attributes().Has(Attr::kInstance)) {
       Add(Mode::Invocations, {1});
-    } else if (!ReadCount("instance", Mode::Invocations, 32)) {
+    } else if (!ReadCount(Attr::kInstance, Mode::Invocations, 32)) {
       return false;
     }
-    return ReadCount("maxvertexcount", Mode::OutputVertices, 1024);
+    return ReadCount(Attr::kMaxVertexCount, Mode::OutputVertices, 1024);
   }
 
   // The one parameter with this modifier, which must be an array.
-  bool FindMeshOutput(llvm::StringRef modifier, std::optional<Declaration>& found) {
+  bool FindMeshOutput(Attr id, std::optional<Declaration>& found) {
+    const llvm::StringRef modifier = RowOf(id).name;
     for (const Declaration parameter : source_.parameters()) {
-      if (!parameter.attributes().Has(modifier)) continue;
+      if (!parameter.attributes().Has(id)) continue;
       if (found) return Fail(parameter, "only one parameter can be '" + modifier + "'");
       if (!parameter.type().Is(Kind::kArray) || parameter.type().count() == 0) {
         return Fail(parameter, "a '" + modifier + "' parameter must be an array with a size");
@@ -268,14 +275,14 @@ class ModeReader {
     std::optional<Declaration> vertices;
     std::optional<Declaration> indices;
     std::optional<Declaration> primitives;
-    if (!ReadChoice("outputtopology", kMeshTopologies, true) ||
-        !FindMeshOutput("vertices", vertices) || !FindMeshOutput("indices", indices) ||
-        !FindMeshOutput("primitives", primitives)) {
+    if (!ReadChoice(Attr::kOutputTopology, kMeshTopologies, true) ||
+        !FindMeshOutput(Attr::kVertices, vertices) || !FindMeshOutput(Attr::kIndices, indices) ||
+        !FindMeshOutput(Attr::kPrimitives, primitives)) {
       return false;
     }
     if (!vertices || !indices) return Needs("an 'out vertices' and an 'out indices' parameter");
     const unsigned corners =
-        FindByName(kMeshTopologies, source_.attributes().String("outputtopology").value_or(""))
+        FindByName(kMeshTopologies, source_.attributes().String(Attr::kOutputTopology).value_or(""))
             ->count;
     const DeclaredType index =
         DeclaredType::Vector(DeclaredType::Scalar(entry_.getContext(), Kind::kUint), corners);
@@ -314,11 +321,13 @@ Model ModelOf(const Unit& unit, const Stage& stage) {
 }
 
 unsigned PrimitiveVertexCount(Declaration parameter) {
-  const NamedMode* row = InputPrimitiveOf(parameter);
+  const FlagMode* row = InputPrimitiveOf(parameter);
   return row != nullptr ? row->count : 0;
 }
 
-bool IsStream(DeclaredType type) { return StreamOf(type) != nullptr; }
+bool IsStream(DeclaredType type) {
+  return type.Is(Kind::kObject) && type.object()->Is(ObjectKind::Class::kStream);
+}
 
 bool AddExecutionModes(Unit& unit, const Stage& stage, Declaration source, llvm::Function& entry) {
   return ModeReader(unit, stage, source, entry).Run();

@@ -7,7 +7,10 @@
 #include "llvm/IR/IRBuilder.h"
 #include "passes/entry_points/parameter_globals.h"
 #include "passes/entry_points/signature.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/ir/objects.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/ports.h"
 
@@ -46,8 +49,12 @@ struct Callee {
   llvm::SmallVector<Parameter, 8> parameters = {};
 };
 
-bool IsObject(DeclaredType type, llvm::StringRef name) {
-  return type.Is(Kind::kObject) && type.name() == name;
+bool IsPatch(DeclaredType type) {
+  return type.Is(Kind::kObject) && type.object()->Is(ObjectKind::Class::kPatch);
+}
+
+bool IsOutputPatch(DeclaredType type) {
+  return IsPatch(type) && type.object()->Has(ObjectKind::kWritable);
 }
 
 Declaration OneVertex(Declaration parameter) {
@@ -67,7 +74,7 @@ class Wrapper {
     Callee main = {&source, declaration, stage_.input, stage_.output};
     std::optional<Callee> patch_function;
     if (stage_.model == Model::TessellationControl) {
-      main.output_vertices = declaration.attributes().Int("outputcontrolpoints").value_or(0);
+      main.output_vertices = declaration.attributes().Int(Attr::kOutputControlPoints).value_or(0);
       patch_function = FindPatchFunction(declaration);
       if (!patch_function) return false;
       AddInvocationId(declaration);
@@ -107,7 +114,7 @@ class Wrapper {
 
   std::optional<Callee> FindPatchFunction(Declaration hull) {
     llvm::Function* function =
-        unit_.ir->getFunction(hull.attributes().String("patchconstantfunc").value_or(""));
+        unit_.ir->getFunction(hull.attributes().String(Attr::kPatchConstantFunc).value_or(""));
     if (function != nullptr && !function->isDeclaration()) {
       if (const std::optional<Declaration> declaration = Declaration::Of(*function)) {
         return Callee{function, *declaration, kPatchIn, kPatchOut};
@@ -120,7 +127,7 @@ class Wrapper {
   void AddInvocationId(Declaration hull) {
     llvm::LLVMContext& context = entry_.getContext();
     const Attributes semantic =
-        Attributes::Get(context).With("semantic", {"SV_OutputControlPointID"});
+        Attributes::Get(context).With(Attr::kSemantic, {"SV_OutputControlPointID"});
     invocation_id_ = signature_.Add(
         Declaration::Get("", DeclaredType::Scalar(context, Kind::kUint), semantic, hull.location()),
         kHullIn);
@@ -172,31 +179,31 @@ class Wrapper {
       parameter.output = signature_.Add(OneVertex(declaration), kGeometryOut);
       return assign(Role::kStream, Model::Geometry);
     }
-    if (attributes.Has("payload")) return assign(Role::kPayload, Model::MeshEXT);
-    if (attributes.Has("indices")) return assign(Role::kIndices, Model::MeshEXT);
-    if (attributes.Has("vertices") || attributes.Has("primitives")) {
+    if (attributes.Has(Attr::kPayload)) return assign(Role::kPayload, Model::MeshEXT);
+    if (attributes.Has(Attr::kIndices)) return assign(Role::kIndices, Model::MeshEXT);
+    if (attributes.Has(Attr::kVertices) || attributes.Has(Attr::kPrimitives)) {
       if (!assign(Role::kMeshOutput, Model::MeshEXT)) return false;
-      const Point point = attributes.Has("vertices") ? kMeshVertexOut : kMeshPrimitiveOut;
+      const Point point = attributes.Has(Attr::kVertices) ? kMeshVertexOut : kMeshPrimitiveOut;
       parameter.output = signature_.Add(OneVertex(declaration), point, type.count());
       return true;
     }
     if (PrimitiveVertexCount(declaration) != 0) {
       return assign(Role::kVertices, Model::Geometry) && PlanVertices(callee, parameter);
     }
-    if (IsObject(type, "InputPatch") || IsObject(type, "OutputPatch")) {
-      const bool is_domain = IsObject(type, "OutputPatch") && callee.input != kPatchIn;
+    if (IsPatch(type)) {
+      const bool is_domain = IsOutputPatch(type) && callee.input != kPatchIn;
       return assign(Role::kVertices,
                     is_domain ? Model::TessellationEvaluation : Model::TessellationControl) &&
              PlanVertices(callee, parameter);
     }
-    if (attributes.Has("uniform") && !attributes.Has("semantic") && !HasSemantics(type)) {
+    if (attributes.Has(Attr::kUniform) && !attributes.Has(Attr::kSemantic) && !HasSemantics(type)) {
       parameter.role = Role::kUniform;
       return true;
     }
-    if (attributes.Has("in") || !attributes.Has("out")) {
+    if (attributes.Has(Attr::kIn) || !attributes.Has(Attr::kOut)) {
       parameter.input = signature_.Add(declaration, callee.input);
     }
-    if (attributes.Has("out")) {
+    if (attributes.Has(Attr::kOut)) {
       parameter.output = signature_.Add(declaration, callee.output, callee.output_vertices);
     }
     return true;
@@ -204,7 +211,7 @@ class Wrapper {
 
   static bool HasSemantics(DeclaredType type) {
     return type.Is(Kind::kStruct) && llvm::any_of(type.fields(), [](Declaration field) {
-             return field.attributes().Has("semantic") || HasSemantics(field.type());
+             return field.attributes().Has(Attr::kSemantic) || HasSemantics(field.type());
            });
   }
 
@@ -215,9 +222,8 @@ class Wrapper {
     if (type.count() == 0 || type.count() > 32) {
       return Fail(declaration, "a patch has from 1 to 32 control points");
     }
-    if (callee.input == kPatchIn && (IsObject(type, "OutputPatch") || input_patch_)) {
-      const std::optional<Patch>& patch =
-          IsObject(type, "OutputPatch") ? output_patch_ : input_patch_;
+    if (callee.input == kPatchIn && (IsOutputPatch(type) || input_patch_)) {
+      const std::optional<Patch>& patch = IsOutputPatch(type) ? output_patch_ : input_patch_;
       if (!patch || patch->type != type.ValueType()) {
         return Fail(declaration, "the type or size of patch '" + declaration.name() +
                                      "' differs from the hull shader's");
@@ -319,9 +325,8 @@ class Wrapper {
       return builder_.getInt32(static_cast<uint32_t>(value));
     };
     CallOperation(
-        builder_, "spirv.OpControlBarrier", builder_.getVoidTy(),
-        {scope(spv::Scope::Workgroup), scope(spv::Scope::Invocation), builder_.getInt32(0)},
-        Effect::kConvergentWrites);
+        builder_, IrOp::kSpirvControlBarrier, builder_.getVoidTy(),
+        {scope(spv::Scope::Workgroup), scope(spv::Scope::Invocation), builder_.getInt32(0)});
     auto* first = llvm::BasicBlock::Create(entry_.getContext(), "patch", &entry_);
     auto* done = llvm::BasicBlock::Create(entry_.getContext(), "done", &entry_);
     builder_.CreateCondBr(builder_.CreateICmpEQ(invocation, builder_.getInt32(0)), first, done);

@@ -9,6 +9,7 @@
 // passes.
 
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 #include "targets/rewrite.h"
 
@@ -20,7 +21,7 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   return RewriteCalls(unit, [&](const llvm::Function& callee) -> Rewrite {
     const TargetRow* row = FindRow(target, callee);
     if (row == nullptr || row->spelling.empty()) return {};
-    return {.spelling = &row->spelling};
+    return {.spelling = &row->spelling, .operation = row->operation};
   });
 }
 

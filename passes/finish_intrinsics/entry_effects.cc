@@ -4,7 +4,9 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/Dominators.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
 
@@ -52,7 +54,7 @@ llvm::Instruction* StartOfSection(llvm::Function& entry, const Calls& accesses) 
 // default, which `declare-capabilities` adds.
 void SetInterlockMode(llvm::Function& entry) {
   using Mode = spv::ExecutionMode;
-  for (const Attribute mode : AttributesOf(entry).All("execution_mode")) {
+  for (const Attribute mode : AttributesOf(entry).All(Attr::kExecutionMode)) {
     const auto number = static_cast<Mode>(mode.Int().value_or(0));
     if (number >= Mode::PixelInterlockOrderedEXT &&
         number <= Mode::ShadingRateInterlockUnorderedEXT)
@@ -68,15 +70,15 @@ void SetInterlockMode(llvm::Function& entry) {
   }
 }
 
-void CallBefore(llvm::Instruction* place, llvm::StringRef operation) {
+void CallBefore(llvm::Instruction* place, IrOp operation) {
   llvm::IRBuilder<> builder(place);
-  CallOperation(builder, operation, builder.getVoidTy(), {}, Effect::kWrites);
+  CallOperation(builder, operation, builder.getVoidTy());
 }
 
 }  // namespace
 
 bool MoveExecutionMode(Unit& unit, llvm::CallInst& call) {
-  const bool takes_ids = OperationName(&call).ends_with("Id");
+  const bool takes_ids = IsOperation(&call, IrOp::kSpirvExecutionModeId);
   llvm::SmallVector<AttributeArgument, 4> operands;
   for (llvm::Value* operand : call.args()) {
     const bool is_literal = !takes_ids || operands.empty();
@@ -94,7 +96,7 @@ bool MoveExecutionMode(Unit& unit, llvm::CallInst& call) {
       return false;
     }
   }
-  const Attribute mode = Attribute::Get(call.getContext(), "execution_mode", operands);
+  const Attribute mode = Attribute::Get(call.getContext(), Attr::kExecutionMode, operands);
   for (llvm::Instruction* site : WithCallers(&call)) {
     llvm::Function& function = *site->getFunction();
     const Attributes attributes = AttributesOf(function);
@@ -112,10 +114,10 @@ void PlaceInterlocks(llvm::Module& module, llvm::ArrayRef<llvm::CallInst*> acces
     if (ExecutionModelOf(entry) != spv::ExecutionModel::Fragment) continue;
     llvm::Instruction* start = StartOfSection(entry, all);
     if (start == nullptr) continue;
-    CallBefore(start, "spirv.OpBeginInvocationInterlockEXT");
+    CallBefore(start, IrOp::kSpirvBeginInvocationInterlockEXT);
     for (llvm::BasicBlock& block : entry) {
       if (llvm::isa<llvm::ReturnInst>(block.getTerminator())) {
-        CallBefore(block.getTerminator(), "spirv.OpEndInvocationInterlockEXT");
+        CallBefore(block.getTerminator(), IrOp::kSpirvEndInvocationInterlockEXT);
       }
     }
     SetInterlockMode(entry);

@@ -16,9 +16,11 @@
 #include "llvm/IR/Operator.h"
 #include "passes/finish_intrinsics/entry_effects.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
-#include "pipeline/ir/fold.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
 #include "pipeline/transform/control_flow.h"
@@ -61,7 +63,7 @@ bool IsDefinite(const Value* value) {
 
 Outcome FinishImmediate(State& state, CallInst& call) {
   auto* operand = llvm::dyn_cast<llvm::Constant>(call.getArgOperand(0));
-  Value* value = operand ? FoldOperation(OperationName(&call), call.getType(), operand) : nullptr;
+  Value* value = operand ? FoldOperation(IrOp::kImmediate, call.getType(), operand) : nullptr;
   if (value != nullptr || call.use_empty()) {
     return Replace(call, value != nullptr ? value : llvm::PoisonValue::get(call.getType()));
   }
@@ -116,7 +118,7 @@ Outcome FinishAtomic(State& state, CallInst& call) {
     return ChangedIf(changes);
   }
   if (llvm::isa<llvm::AllocaInst>(root) || (global != nullptr && global->getAddressSpace() == 0 &&
-                                            !AttributesOf(*global).Has("storage"))) {
+                                            !AttributesOf(*global).Has(Attr::kStorage))) {
     return state.unit.Error(call,
                             "an atomic operation needs groupshared memory or a writable resource, "
                             "not a local or static variable");
@@ -129,11 +131,10 @@ Outcome FinishQuadRead(State& /*state*/, CallInst& call) {
   Value* index = call.getArgOperand(2);
   if (IsDefinite(index) || !index->getType()->isIntegerTy(32)) return Outcome::kUnchanged;
   llvm::IRBuilder<> builder(&call);
-  Value* lane = CallOperation(builder, "spirv.BuiltIn.SubgroupLocalInvocationId", index->getType(),
-                              {}, Effect::kPure);
+  Value* lane = CallOperation(builder, IrOp::kBuiltInSubgroupLocalInvocationId, index->getType());
   call.setArgOperand(2, builder.CreateOr(builder.CreateAnd(lane, ~3U), index));
-  call.setCalledFunction(DeclareOperation(*call.getModule(), "spirv.OpGroupNonUniformShuffle",
-                                          call.getType(), Effect::kConvergent));
+  call.setCalledFunction(
+      DeclareOperation(*call.getModule(), IrOp::kSpirvGroupNonUniformShuffle, call.getType()));
   return Outcome::kChanged;
 }
 
@@ -209,8 +210,7 @@ Outcome FinishWideBuffer(State& state, CallInst& call) {
   llvm::IRBuilder<> builder(&call);
   llvm::Instruction* wide = builder.Insert(llvm::cast<CallInst>(call.getArgOperand(0))->clone());
   wide->setOperand(0, view);
-  return Replace(call,
-                 CallOperation(builder, kBufferOperation, call.getType(), wide, Effect::kPure));
+  return Replace(call, CallOperation(builder, IrOp::kBuffer, call.getType(), wide));
 }
 
 Outcome FinishExecutionMode(State& state, CallInst& call) {
@@ -243,43 +243,47 @@ void EndBlocksAt(llvm::ArrayRef<CallInst*> exits) {
   for (llvm::Function* function : functions) TidyBlocks(*function);
 }
 
+// For the operation, or for all with the trait.
 struct Rule {
-  std::string_view prefix;  // of the operation's name
-  std::string_view suffix;
+  IrOp operation;
+  uint16_t trait;
   unsigned operands;  // at least
   Outcome (*finish)(State& state, CallInst& call);
 };
 
+// The first that fits applies.
 constexpr Rule kRules[] = {
-    {"hlsl.immediate", "", 1, FinishImmediate},
-    {"hlsl.interlock", "", 0, NoteInterlock},
-    {"hlsl.stride", "", 1, FinishStride},
-    {"hlsl.wide_buffer", "", 1, FinishWideBuffer},
-    {"spirv.OpImage", "Gather", 6, FinishGather},
-    {"spirv.OpAtomic", "", 3, FinishAtomic},
-    {"spirv.OpGroupNonUniformQuadBroadcast", "", 3, FinishQuadRead},
-    {"spirv.OpExecutionMode", "", 1, FinishExecutionMode},
-    {"spirv.OpIsHelperInvocationEXT", "", 0, FinishHelperLane},
-    {"spirv.BuiltIn.HelperInvocation", "", 0, FinishHelperLane},
-    {"spirv.OpKill", "", 0, FinishKill},
-    {"spirv.OpTerminateInvocation", "", 0, FinishKill},
-    {"spirv.OpIgnoreIntersectionKHR", "", 0, NoteExit},
-    {"spirv.OpTerminateRayKHR", "", 0, NoteExit},
-    {"spirv.OpEmitMeshTasksEXT", "", 0, NoteExit},
-    {"spirv.OpDemoteToHelperInvocation", "", 0, CheckDiscard},
-    {"spirv.OpImage", "ImplicitLod", 0, CheckDerivative},
-    {"spirv.OpImageQueryLod", "", 0, CheckDerivative},
-    {"spirv.OpDPd", "", 0, CheckDerivative},
-    {"spirv.OpFwidth", "", 0, CheckDerivative},
+    {IrOp::kImmediate, 0, 1, FinishImmediate},
+    {IrOp::kInterlock, 0, 0, NoteInterlock},
+    {IrOp::kStride, 0, 1, FinishStride},
+    {IrOp::kWideBuffer, 0, 1, FinishWideBuffer},
+    {IrOp::kSpirvGroupNonUniformQuadBroadcast, 0, 3, FinishQuadRead},
+    {IrOp::kSpirvExecutionMode, 0, 1, FinishExecutionMode},
+    {IrOp::kSpirvExecutionModeId, 0, 1, FinishExecutionMode},
+    {IrOp::kSpirvIsHelperInvocationEXT, 0, 0, FinishHelperLane},
+    {IrOp::kBuiltInHelperInvocation, 0, 0, FinishHelperLane},
+    {IrOp::kSpirvKill, 0, 0, FinishKill},
+    {IrOp::kSpirvTerminateInvocation, 0, 0, FinishKill},
+    {IrOp::kSpirvDemoteToHelperInvocation, 0, 0, CheckDiscard},
+    {IrOp::kNone, OperationRow::kGathers, 6, FinishGather},
+    {IrOp::kNone, OperationRow::kAtomic, 3, FinishAtomic},
+    {IrOp::kNone, OperationRow::kEndsInvocation, 0, NoteExit},
+    {IrOp::kNone, OperationRow::kDerivative, 0, CheckDerivative},
 };
+
+const Rule* RuleFor(const llvm::Function& function) {
+  const OperationRow& row = OperationOf(&function);
+  if (row.id == IrOp::kNone || function.use_empty()) return nullptr;
+  const auto* rule = llvm::find_if(kRules, [&](const Rule& candidate) {
+    return candidate.operation == row.id || (!row.IsNeutral() && row.Has(candidate.trait));
+  });
+  return rule != std::end(kRules) ? rule : nullptr;
+}
 
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   llvm::SmallDenseMap<const Value*, const Rule*> rules;
   for (const llvm::Function& function : *unit.ir) {
-    const llvm::StringRef name = function.use_empty() ? "" : OperationName(&function);
-    for (const Rule& rule : kRules) {
-      if (name.starts_with(rule.prefix) && name.ends_with(rule.suffix)) rules[&function] = &rule;
-    }
+    if (const Rule* rule = RuleFor(function)) rules[&function] = rule;
   }
   if (rules.empty()) return Outcome::kUnchanged;
 

@@ -14,6 +14,7 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IRBuilder.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"

@@ -12,7 +12,9 @@
 #include "llvm/Support/MathExtras.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft::passes {
@@ -41,7 +43,7 @@ std::string Subscripts(DeclaredType type, uint64_t index) {
 }
 
 Elements DeclareElements(llvm::GlobalVariable& array, Declaration whole, uint64_t count) {
-  const std::optional<Attribute> outer = whole.attributes().Find("part_of");
+  const std::optional<Attribute> outer = whole.attributes().Find(Attr::kPartOf);
   const llvm::StringRef owner = outer ? outer->String().value_or("") : whole.name();
   const int64_t first = outer ? outer->Int(1).value_or(0) : 0;
   const int64_t total = outer ? outer->Int(2).value_or(0) : static_cast<int64_t>(count);
@@ -50,7 +52,7 @@ Elements DeclareElements(llvm::GlobalVariable& array, Declaration whole, uint64_
   for (uint64_t i = 0; i < count; ++i) {
     const Declaration declaration = Declaration::Get(
         whole.name().str() + Subscripts(whole.type(), i), type,
-        whole.attributes().Without("part_of").With("part_of", {owner, first + i, total}),
+        whole.attributes().Without(Attr::kPartOf).With(Attr::kPartOf, {owner, first + i, total}),
         whole.location());
     llvm::GlobalVariable* element =
         AddDeclaredGlobal(*array.getParent(), declaration, type.ValueType());
@@ -65,8 +67,8 @@ Elements DeclareElements(llvm::GlobalVariable& array, Declaration whole, uint64_
 llvm::Value* ChooseElement(llvm::CallInst& handle, llvm::Value* index, const Elements& elements) {
   llvm::IRBuilder<> builder(&handle);
   const auto element = [&](uint64_t i) -> llvm::Value* {
-    return CallOperation(builder, kHandleOperation, handle.getType(),
-                         {elements[i], builder.getInt32(0)}, Effect::kPure);
+    return CallOperation(builder, IrOp::kHandle, handle.getType(),
+                         {elements[i], builder.getInt32(0)});
   };
   if (const auto* known = llvm::dyn_cast<llvm::ConstantInt>(index)) {
     return element(known->getLimitedValue(elements.size() - 1));

@@ -7,6 +7,8 @@
 #include "llvm/IR/Operator.h"
 #include "passes/import_resources/handles.h"
 #include "passes/import_resources/shapes.h"
+#include "pipeline/ir/objects.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft::import_resources {
@@ -180,11 +182,11 @@ llvm::Type* SampledType(llvm::IRBuilderBase& builder, const Texel& texel) {
 }
 
 llvm::Value* Read(llvm::IRBuilderBase& builder, const Texel& texel) {
-  const bool is_writable = ObjectType(texel.image, LayoutOf(builder))->name() == "RWBuffer";
-  return CallOperation(builder, is_writable ? "spirv.OpImageRead" : "spirv.OpImageFetch",
+  const bool is_writable =
+      ObjectType(texel.image, LayoutOf(builder))->object()->Has(ObjectKind::kWritable);
+  return CallOperation(builder, is_writable ? IrOp::kSpirvImageRead : IrOp::kSpirvImageFetch,
                        llvm::FixedVectorType::get(SampledType(builder, texel), kTexelComponents),
-                       {texel.handle, texel.coordinate},
-                       is_writable ? Effect::kReads : Effect::kLooksUp);
+                       {texel.handle, texel.coordinate});
 }
 
 // The components of a texel that an access of this type covers.
@@ -257,7 +259,7 @@ bool Store(llvm::IRBuilderBase& builder, const Texel& texel, const Address& addr
   llvm::Type* type = value->getType();
   const llvm::SmallVector<llvm::Value*, 4> components = Components(builder, texel, address, type);
   const DeclaredType object = *ObjectType(texel.image, LayoutOf(builder));
-  if (components.empty() || object.name() != "RWBuffer") return false;
+  if (components.empty() || !object.object()->Has(ObjectKind::kWritable)) return false;
   llvm::Type* sampled = SampledType(builder, texel);
   const unsigned held = object.element().IsScalar() ? 1 : object.element().count();
   llvm::Value* whole =
@@ -269,8 +271,8 @@ bool Store(llvm::IRBuilderBase& builder, const Texel& texel, const Address& addr
         type->isVectorTy() ? builder.CreateExtractElement(value, builder.getInt32(index)) : value;
     whole = builder.CreateInsertElement(whole, Resize(builder, texel, part, sampled), component);
   }
-  CallOperation(builder, "spirv.OpImageWrite", builder.getVoidTy(),
-                {texel.handle, texel.coordinate, whole}, Effect::kWrites);
+  CallOperation(builder, IrOp::kSpirvImageWrite, builder.getVoidTy(),
+                {texel.handle, texel.coordinate, whole});
   return true;
 }
 

@@ -12,7 +12,9 @@
 #include "llvm/IR/Operator.h"
 #include "passes/import_resources/handles.h"
 #include "passes/import_resources/shapes.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
 
@@ -94,7 +96,8 @@ bool LoadSpecializationConstant(llvm::CallInst& call, Constants& constants) {
   }
   llvm::GlobalVariable*& global = constants[{*id, type}];
   if (global == nullptr) {
-    const Attributes attributes = Attributes::Get(call.getContext()).With("vk::constant_id", {*id});
+    const Attributes attributes =
+        Attributes::Get(call.getContext()).With(Attr::kVkConstantId, {*id});
     global = AddDeclaredGlobal(
         *call.getModule(),
         Declaration::Get("constant" + std::to_string(*id), *declared, attributes), type);
@@ -111,7 +114,7 @@ bool AskForLane(llvm::CallInst& call) {
   if (call.getCalledOperand()->getName() != "__hlsl_wave_get_lane_index") return false;
   llvm::IRBuilder<> builder(&call);
   call.replaceAllUsesWith(
-      CallOperation(builder, "hlsl.wave_lane_index", call.getType(), {}, Effect::kPure));
+      CallOperation(builder, IrOp::kWaveLaneIndex, call.getType(), {}, ConvergenceToken(call)));
   call.eraseFromParent();
   return true;
 }

@@ -9,12 +9,16 @@
 #include "llvm/Transforms/Utils/Local.h"
 #include "passes/import_resources/accesses.h"
 #include "passes/import_resources/shapes.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/ir/objects.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft::import_resources {
 namespace {
 
+using Class = ObjectKind::Class;
 using Kind = DeclaredType::Kind;
 using enum spv::ImageFormat;
 
@@ -75,7 +79,8 @@ std::optional<DeclaredType> ImageObject(llvm::TargetExtType& image,
   }
   const unsigned count =
       ComponentsOf(static_cast<spv::ImageFormat>(image.getIntParameter(kFormat)));
-  return DeclaredType::Object(image.getIntParameter(kSampled) == 2 ? "RWBuffer" : "Buffer",
+  const uint16_t flags = image.getIntParameter(kSampled) == 2 ? ObjectKind::kWritable : 0;
+  return DeclaredType::Object(ObjectWith(Class::kImage, flags, ObjectKind::Shape::kBuffer),
                               count == 1 ? *texel : DeclaredType::Vector(*texel, count));
 }
 
@@ -83,20 +88,20 @@ std::optional<DeclaredType> BufferObject(llvm::TargetExtType& buffer,
                                          const llvm::DataLayout& layout) {
   if (buffer.getNumIntParameters() <= kWritable) return std::nullopt;
   llvm::Type* contents = buffer.getTypeParameter(0);
-  std::string name = buffer.getIntParameter(kWritable) != 0 ? "RW" : "";
+  const uint16_t flags = buffer.getIntParameter(kWritable) != 0 ? ObjectKind::kWritable : 0;
+  const ObjectKind* kind = &ObjectWith(Class::kStructuredBuffer, flags);
   if (buffer.getIntParameter(kStorageClass) == static_cast<unsigned>(spv::StorageClass::Uniform)) {
     if (!contents->isStructTy()) return std::nullopt;
-    name = "cbuffer";
+    kind = &ObjectWith(Class::kConstantBuffer, ObjectKind::kUnnamed);
   } else if (contents->isArrayTy() && contents->getArrayElementType()->isIntegerTy(8)) {
-    return DeclaredType::Object(name + "ByteAddressBuffer",
+    return DeclaredType::Object(ObjectWith(Class::kByteBuffer, flags),
                                 DeclaredType::Scalar(buffer.getContext(), Kind::kVoid));
   } else {
     // A counter is a lone integer, which lies as the first of an array does.
     if (contents->isArrayTy()) contents = contents->getArrayElementType();
-    name += "StructuredBuffer";
   }
   const std::optional<DeclaredType> element = Declare(contents, layout);
-  return element ? std::optional(DeclaredType::Object(name, *element)) : std::nullopt;
+  return element ? std::optional(DeclaredType::Object(*kind, *element)) : std::nullopt;
 }
 
 // Implicit bindings come after the others, in their turn.
@@ -130,9 +135,9 @@ std::optional<int64_t> ConstantOperand(const llvm::CallBase& call, unsigned inde
 
 llvm::Value* HandleOf(llvm::IRBuilderBase& builder, llvm::GlobalVariable& resource,
                       llvm::Value* index) {
-  return CallOperation(builder, kHandleOperation,
+  return CallOperation(builder, IrOp::kHandle,
                        Declaration::Of(resource)->type().Innermost().ValueType(),
-                       {&resource, index != nullptr ? index : builder.getInt32(0)}, Effect::kPure);
+                       {&resource, index != nullptr ? index : builder.getInt32(0)});
 }
 
 bool Handles::DeclareResource(llvm::IntrinsicInst& call) {
@@ -151,11 +156,11 @@ bool Handles::DeclareResource(llvm::IntrinsicInst& call) {
     std::optional<DeclaredType> type = ObjectType(call.getType(), call.getDataLayout());
     if (*count != 1) type = DeclaredType::Array(*type, std::max<int64_t>(*count, 0));
     Attributes attributes = Attributes::Get(call.getContext());
-    attributes = binding.is_implicit ? attributes.With("register", {"", -1, *set})
-                                     : attributes.With("vk::binding", {*number, *set});
+    attributes = binding.is_implicit ? attributes.With(Attr::kRegister, {"", -1, *set})
+                                     : attributes.With(Attr::kVkBinding, {*number, *set});
     auto* extension = llvm::cast<llvm::TargetExtType>(call.getType());
     if (IsImage(extension) && extension->getIntParameter(kFormat) == 0) {
-      attributes = attributes.With("vk::image_format", {"unknown"});
+      attributes = attributes.With(Attr::kVkImageFormat, {"unknown"});
     }
     llvm::StringRef name = "resource";
     llvm::getConstantStringInfo(main->getArgOperand(kNameOperand), name);

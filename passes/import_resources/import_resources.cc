@@ -20,8 +20,12 @@
 #include "passes/import_resources/handles.h"
 #include "passes/import_resources/shapes.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/ir/objects.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
 
@@ -39,7 +43,7 @@ bool IsGetPointer(const llvm::Value* value) {
 }
 
 llvm::Value* Contents(llvm::IRBuilderBase& builder, llvm::Value* handle) {
-  return CallOperation(builder, kBufferOperation, builder.getPtrTy(), {handle}, Effect::kPure);
+  return CallOperation(builder, IrOp::kBuffer, builder.getPtrTy(), {handle});
 }
 
 class Importer {
@@ -102,8 +106,10 @@ class Importer {
         unit_.Error(Location{}, "the push constant '" + global.getName() + "' must be a struct");
         return false;
       }
-      const DeclaredType object = DeclaredType::Object("ConstantBuffer", *type);
-      const Attributes attributes = Attributes::Get(module_.getContext()).With("vk::push_constant");
+      const DeclaredType object =
+          DeclaredType::Object(ObjectWith(ObjectKind::Class::kConstantBuffer), *type);
+      const Attributes attributes =
+          Attributes::Get(module_.getContext()).With(Attr::kVkPushConstant);
       members_[&global] = {
           AddDeclaredGlobal(module_, Declaration::Get(global.getName(), object, attributes),
                             object.ValueType()),
@@ -124,7 +130,8 @@ class Importer {
     if (buffer == nullptr || !IsResourceType(variable->getValueType())) return;
     const Declaration declaration = *Declaration::Of(*buffer);
     if (declaration.type() != ObjectType(variable->getValueType(), layout_) ||
-        declaration.type().name() != "cbuffer") {
+        declaration.type().object() !=
+            &ObjectWith(ObjectKind::Class::kConstantBuffer, ObjectKind::kUnnamed)) {
       return;
     }
     auto& record = *llvm::cast<llvm::StructType>(variable->getValueType()->getContainedType(0));
@@ -137,7 +144,7 @@ class Importer {
         members_[member] = {buffer, index};
         field = Declaration::Get(member->getName(), field.type(), field.attributes());
       }
-      if (offsets[index]) field = field.With("packoffset", {*offsets[index]});
+      if (offsets[index]) field = field.With(Attr::kPackOffset, {*offsets[index]});
     }
     declaration
         .WithType(declaration.type().WithElement(declaration.type().element().WithFields(fields)))
@@ -158,7 +165,9 @@ class Importer {
   // Has no type unless the buffer has such an element.
   Memory ElementOf(llvm::IRBuilderBase& builder, llvm::Value* handle, llvm::Value* index) const {
     const std::optional<DeclaredType> object = ObjectType(handle->getType(), layout_);
-    if (!object || !object->name().contains("Buffer") || IsImage(handle->getType())) return {};
+    if (!object || !object->object()->IsBuffer() ||
+        object->object()->Is(ObjectKind::Class::kConstantBuffer))
+      return {};
     llvm::Type* element = handle->getType()->getContainedType(0);
     if (element->isArrayTy()) element = element->getArrayElementType();
     if (element->isIntegerTy(8)) {
@@ -222,8 +231,8 @@ class Importer {
   bool RewriteCall(llvm::IntrinsicInst& call) {
     llvm::IRBuilder<> builder(&call);
     if (call.getIntrinsicID() == intrinsic::spv_resource_nonuniformindex) {
-      return Replace(call, CallOperation(builder, kNonUniformOperation, call.getType(),
-                                         {call.getArgOperand(0)}, Effect::kPure));
+      return Replace(
+          call, CallOperation(builder, IrOp::kNonUniform, call.getType(), {call.getArgOperand(0)}));
     }
     if (call.arg_empty() || !ObjectType(call.getArgOperand(0)->getType(), layout_)) return true;
     const bool is_image = IsImage(call.getArgOperand(0)->getType());
@@ -247,19 +256,19 @@ class Importer {
     const std::optional<int64_t> step = ConstantOperand(call, 1);
     if (!step || counter.clang_type != builder.getInt32Ty()) return nullptr;
     llvm::Value* amount = builder.getInt32(static_cast<uint32_t>(*step));
-    llvm::Value* before = CallOperation(
-        builder, "hlsl.atomic_add", builder.getInt32Ty(),
-        {PointerTo(builder, counter, {}, counter.clang_type), amount}, Effect::kWrites);
+    llvm::Value* before =
+        CallOperation(builder, IrOp::kAtomicAdd, builder.getInt32Ty(),
+                      {PointerTo(builder, counter, {}, counter.clang_type), amount});
     return *step < 0 ? builder.CreateAdd(before, amount) : before;
   }
 
   llvm::Value* Length(llvm::IRBuilderBase& builder, llvm::Value* handle) const {
-    const llvm::StringRef kind = ObjectType(handle->getType(), layout_)->name();
-    if (kind == "cbuffer") return nullptr;
-    llvm::Value* length = CallOperation(
-        builder, IsImage(handle->getType()) ? "hlsl.image_size" : "hlsl.buffer_length",
-        builder.getInt32Ty(), {handles_.Of(handle)}, Effect::kLooksUp);
-    return kind.ends_with("ByteAddressBuffer") ? builder.CreateShl(length, 2) : length;
+    const ObjectKind& kind = *ObjectType(handle->getType(), layout_)->object();
+    if (kind.Is(ObjectKind::Class::kConstantBuffer)) return nullptr;
+    llvm::Value* length =
+        CallOperation(builder, IsImage(handle->getType()) ? IrOp::kImageSize : IrOp::kBufferLength,
+                      builder.getInt32Ty(), {handles_.Of(handle)});
+    return kind.Is(ObjectKind::Class::kByteBuffer) ? builder.CreateShl(length, 2) : length;
   }
 
   // Clang's handles and its pointers into buffers must now be used by nothing but each other.

@@ -17,8 +17,10 @@
 #include "llvm/ADT/STLExtras.h"
 #include "passes/inline/inline_call.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/declaration.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
 #include "pipeline/transform/access_path.h"
@@ -27,10 +29,6 @@
 
 namespace weft::passes {
 namespace {
-
-// Operations whose operands must be traced to a constant or to the entry point's inputs.
-constexpr llvm::StringLiteral kNeedCaller[] = {"hlsl.immediate", "hlsl.evaluate_",
-                                               "hlsl.attribute_at_vertex", "hlsl.dispatch_mesh"};
 
 using Calls = llvm::SmallVector<llvm::CallInst*, 8>;
 
@@ -81,8 +79,7 @@ bool HasLegalCalls(llvm::Function& function) {
 }
 
 bool NeedsCaller(const llvm::Instruction& instruction) {
-  const llvm::StringRef name = OperationName(&instruction);
-  return llvm::any_of(kNeedCaller, [&](llvm::StringRef start) { return name.starts_with(start); });
+  return OperationOf(&instruction).Has(OperationRow::kNeedsCaller);
 }
 
 std::string SourceName(const llvm::Function& function) {

@@ -15,45 +15,49 @@
 #include "passes/lay_out_buffers/transposed_matrices.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/ir/objects.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft::lay_out_buffers {
 namespace {
 
+using Class = ObjectKind::Class;
 using Kind = DeclaredType::Kind;
 using spv::Decoration;
 using spv::StorageClass;
 
 // What `hlsl.buffer` points to, or nothing for an object that is no buffer.
 std::optional<DeclaredType> ContentsOf(DeclaredType object) {
-  const llvm::StringRef kind = object.name();
-  if (kind.ends_with("ByteAddressBuffer")) {
+  const ObjectKind& kind = *object.object();
+  if (kind.Is(Class::kByteBuffer)) {
     return DeclaredType::Array(DeclaredType::Scalar(object.context(), Kind::kUint), 0);
   }
-  if (object.element().Is(Kind::kVoid)) return std::nullopt;
-  if (kind.ends_with("StructuredBuffer")) return DeclaredType::Array(object.element(), 0);
-  const bool is_buffer = llvm::is_contained(
-      {"cbuffer", "tbuffer", "ConstantBuffer", "TextureBuffer", "ACSBuffer.counter"}, kind);
-  return is_buffer ? std::optional(object.element()) : std::nullopt;
+  if (!kind.IsBuffer() || object.element().Is(Kind::kVoid)) return std::nullopt;
+  return kind.Is(Class::kStructuredBuffer) ? DeclaredType::Array(object.element(), 0)
+                                           : object.element();
 }
 
 Usage UsageOf(Declaration buffer) {
-  const llvm::StringRef kind = buffer.type().Innermost().name();
-  if (buffer.attributes().Has("storage")) return Usage::kStorageBuffer;
-  if (kind == "cbuffer" || kind == "ConstantBuffer") return Usage::kConstantBuffer;
-  return kind == "tbuffer" || kind == "TextureBuffer" ? Usage::kTextureBuffer
-                                                      : Usage::kStorageBuffer;
+  const ObjectKind& kind = *buffer.type().Innermost().object();
+  if (buffer.attributes().Has(Attr::kStorage) || !kind.Is(Class::kConstantBuffer)) {
+    return Usage::kStorageBuffer;
+  }
+  return kind.Has(ObjectKind::kTextureBuffer) ? Usage::kTextureBuffer : Usage::kConstantBuffer;
 }
 
 // The names that tools which reflect DXC's modules know.
 std::string BlockName(Declaration buffer) {
   const DeclaredType object = buffer.type().Innermost();
-  if (object.name() == "cbuffer" || object.name() == "tbuffer")
+  const ObjectKind& kind = *object.object();
+  if (kind.Is(Class::kConstantBuffer) && kind.Has(ObjectKind::kUnnamed)) {
     return "type." + buffer.name().str();
-  std::string name = "type." + (buffer.attributes().Has("vk::push_constant") ? "PushConstant"
-                                                                             : object.name().str());
-  if (!object.element().Is(Kind::kVoid) && !object.name().contains('.')) {
+  }
+  std::string name =
+      "type." + (buffer.attributes().Has(Attr::kVkPushConstant) ? "PushConstant" : kind.name.str());
+  if (!object.element().Is(Kind::kVoid) && !kind.Is(Class::kCounter)) {
     name += "." + object.element().ToString();
   }
   return name;
@@ -63,10 +67,10 @@ std::string BlockName(Declaration buffer) {
 llvm::SmallVector<llvm::Value*, 8> RootsOf(llvm::GlobalVariable& global) {
   llvm::SmallVector<llvm::Value*, 8> roots;
   for (llvm::User* user : global.users()) {
-    if (OperationName(user) == kAddressOperation) roots.push_back(user);
+    if (IsOperation(user, IrOp::kAddress)) roots.push_back(user);
     if (!AsDirectHandle(user)) continue;
     for (llvm::User* access : user->users()) {
-      if (OperationName(access) == kBufferOperation) roots.push_back(access);
+      if (IsOperation(access, IrOp::kBuffer)) roots.push_back(access);
     }
   }
   return roots;
@@ -84,9 +88,9 @@ class Planner {
   Outcome LayOut(llvm::GlobalVariable& global, Declaration declaration) {
     const Attributes attributes = declaration.attributes();
     std::optional<Declaration> result;
-    if (attributes.Has("per_task")) {
+    if (attributes.Has(Attr::kPerTask)) {
       result = TaskBlock(global, declaration);
-    } else if (attributes.Has("pointee") && !attributes.Has("storage")) {
+    } else if (attributes.Has(Attr::kPointee) && !attributes.Has(Attr::kStorage)) {
       result = Pointee(global, declaration);
     } else if (const DeclaredType object = declaration.type().Innermost();
                object.Is(Kind::kObject)) {
@@ -123,7 +127,7 @@ class Planner {
     const Attributes none = Attributes::Get(context);
     return DeclaredType::Struct(context, "",
                                 {Declaration::Get("", contents, none, owner.location())})
-        .WithAttributes(none.With("wrapper"));
+        .WithAttributes(none.With(Attr::kWrapper));
   }
 
   static DeclaredType Block(DeclaredType laid_out, llvm::StringRef name, Decoration block,
@@ -146,13 +150,13 @@ class Planner {
 
     Decoration block = Decoration::Block;
     const std::string name = BlockName(buffer);
-    if (!buffer.attributes().Has("storage")) {
+    if (!buffer.attributes().Has(Attr::kStorage)) {
       // Before SPIR-V 1.4, a storage buffer is a uniform one with another decoration.
       const bool has_class = unit_.SpirvVersion() >= 0x00010400;
       const bool is_storage = usage != Usage::kConstantBuffer;
       if (is_storage && !has_class) block = Decoration::BufferBlock;
-      buffer = buffer.With("storage", {is_storage && has_class ? StorageClass::StorageBuffer
-                                                               : StorageClass::Uniform});
+      buffer = buffer.With(Attr::kStorage, {is_storage && has_class ? StorageClass::StorageBuffer
+                                                                    : StorageClass::Uniform});
     }
     const llvm::StringRef kind = buffer.type().Innermost().name();
     const bool is_read_only =
@@ -171,7 +175,8 @@ class Planner {
     const std::optional<Layout> layout =
         storage_.Of(needs_member ? AsStruct(*stored, pointee) : *stored, pointee);
     if (!layout) return std::nullopt;
-    return pointee.WithType(layout->type).With("storage", {StorageClass::PhysicalStorageBuffer});
+    return pointee.WithType(layout->type)
+        .With(Attr::kStorage, {StorageClass::PhysicalStorageBuffer});
   }
 
   // The payload of SPV_NV_mesh_shader is a block of inputs or outputs.
@@ -187,7 +192,7 @@ class Planner {
     if (!layout) return std::nullopt;
     return payload
         .WithType(Block(layout->type, stored.name(), Decoration::Block, Decoration::PerTaskNV))
-        .WithAttributes(payload.attributes().Without("per_task"));
+        .WithAttributes(payload.attributes().Without(Attr::kPerTask));
   }
 
   Unit& unit_;

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
 
 namespace weft::lay_out_buffers {
@@ -31,7 +32,7 @@ DeclaredType WithStride(DeclaredType array, uint64_t stride) {
 
 // The offset of `register(cN)`.
 std::optional<uint64_t> RegisterOffset(Declaration field) {
-  const std::optional<Attribute> reg = field.attributes().Find("register");
+  const std::optional<Attribute> reg = field.attributes().Find(Attr::kRegister);
   if (!reg || !reg->String().value_or("").equals_insensitive("c") || reg->Int(1).value_or(-1) < 0) {
     return std::nullopt;
   }
@@ -39,8 +40,8 @@ std::optional<uint64_t> RegisterOffset(Declaration field) {
 }
 
 std::optional<uint64_t> ChosenOffset(Declaration field, bool is_globals) {
-  for (const char* name : {"vk::offset", "packoffset"}) {
-    if (const std::optional<int64_t> offset = field.attributes().Int(name)) {
+  for (const Attr id : {Attr::kVkOffset, Attr::kPackOffset}) {
+    if (const std::optional<int64_t> offset = field.attributes().Int(id)) {
       return static_cast<uint32_t>(*offset);
     }
   }
@@ -131,7 +132,7 @@ std::optional<Layout> LayoutCache::Compute(DeclaredType type, Declaration owner)
     const std::optional<Layout> pointee = storage_.Of(type.element(), owner);
     return pointee ? std::optional(Layout{type.WithElement(pointee->type), 8, 8}) : std::nullopt;
   }
-  if (const std::optional<Attribute> given = type.attributes().Find("extent");
+  if (const std::optional<Attribute> given = type.attributes().Find(Attr::kExtent);
       given && type.Is(Kind::kSpirv) && given->Int(1).value_or(0) > 0) {
     return Layout{type, static_cast<uint32_t>(given->Int(0).value_or(0)),
                   static_cast<uint32_t>(given->Int(1).value_or(0))};
@@ -151,7 +152,7 @@ Layout LayoutCache::OfVector(DeclaredType scalar, unsigned count) const {
 
 // A matrix lies in memory as an array of its rows, or of its columns.
 Layout LayoutCache::OfMatrix(DeclaredType type) const {
-  const bool is_row_major = type.attributes().Has("row_major");
+  const bool is_row_major = type.attributes().Has(Attr::kRowMajor);
   const unsigned vectors = is_row_major ? type.count() : type.columns();
   const unsigned length = is_row_major ? type.columns() : type.count();
   // One row or column is a vector, but takes a register for each scalar if it lies across them.

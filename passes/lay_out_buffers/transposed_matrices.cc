@@ -2,6 +2,7 @@
 
 #include "llvm/IR/IRBuilder.h"
 #include "pipeline/ir/access_paths.h"
+#include "pipeline/ir/attributes.h"
 
 namespace weft::lay_out_buffers {
 namespace {
@@ -11,7 +12,7 @@ using Builder = llvm::IRBuilder<>;
 
 bool IsTransposed(DeclaredType type) {
   return type.Is(Kind::kMatrix) && type.count() > 1 && type.columns() > 1 &&
-         !type.element().Is(Kind::kFloat) && !type.attributes().Has("row_major");
+         !type.element().Is(Kind::kFloat) && !type.attributes().Has(Attr::kRowMajor);
 }
 
 DeclaredType PartOf(DeclaredType type, const llvm::Value* index) {
@@ -77,7 +78,7 @@ class Accessor {
 DeclaredType Transposer::StoredType(DeclaredType type) {
   if (IsTransposed(type)) {
     return DeclaredType::Matrix(type.element(), type.columns(), type.count())
-        .WithAttributes(type.attributes().With("row_major"));
+        .WithAttributes(type.attributes().With(Attr::kRowMajor));
   }
   if (type.Is(Kind::kArray) || type.Is(Kind::kPointer)) {
     const DeclaredType element = StoredType(type.element());

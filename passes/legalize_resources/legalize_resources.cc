@@ -16,8 +16,10 @@
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "passes/legalize_resources/choices.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/declaration.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
 #include "pipeline/transform/access_path.h"
@@ -143,11 +145,10 @@ class HandleLegalizer {
           element = before.CreateSelect(chosen, element, before.getInt32(0));
         }
         // Lanes may have come here by different ways.
-        element = CallOperation(before, kNonUniformOperation, element->getType(), {element},
-                                Effect::kPure);
+        element = CallOperation(before, IrOp::kNonUniform, element->getType(), {element});
       }
-      copy.replaceUsesOfWith(handle, CallOperation(before, kHandleOperation, handle->getType(),
-                                                   {resource, element}, Effect::kPure));
+      copy.replaceUsesOfWith(
+          handle, CallOperation(before, IrOp::kHandle, handle->getType(), {resource, element}));
     };
     llvm::append_range(users_, runs_all ? RunAllAndSelect(user, which, keys, adapt)
                                         : BranchAround(user, which, keys, adapt));

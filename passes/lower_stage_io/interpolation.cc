@@ -8,27 +8,27 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Operator.h"
 #include "pipeline/ir/access_paths.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft::lower_stage_io {
 namespace {
 
-constexpr llvm::StringLiteral kAtVertex = "hlsl.attribute_at_vertex";
-constexpr llvm::StringLiteral kSnapped = "hlsl.evaluate_snapped";
 constexpr unsigned kMaxDepth = 256;
 
 struct Evaluation {
-  llvm::StringLiteral operation;
-  llvm::StringLiteral instruction;
+  IrOp operation;
+  IrOp instruction;
 };
 constexpr auto kEvaluations = std::to_array<Evaluation>({
-    {"hlsl.evaluate_at_centroid", "spirv.GLSL.InterpolateAtCentroid"},
-    {"hlsl.evaluate_at_sample", "spirv.GLSL.InterpolateAtSample"},
-    {kSnapped, "spirv.GLSL.InterpolateAtOffset"},
+    {IrOp::kEvaluateAtCentroid, IrOp::kGlslInterpolateAtCentroid},
+    {IrOp::kEvaluateAtSample, IrOp::kGlslInterpolateAtSample},
+    {IrOp::kEvaluateSnapped, IrOp::kGlslInterpolateAtOffset},
 });
 
-const Evaluation* FindEvaluation(llvm::StringRef operation) {
+const Evaluation* FindEvaluation(IrOp operation) {
   const auto* row =
       llvm::find_if(kEvaluations, [&](const Evaluation& e) { return e.operation == operation; });
   return row != kEvaluations.end() ? row : nullptr;
@@ -39,14 +39,14 @@ const Evaluation* FindEvaluation(llvm::StringRef operation) {
 void ExposeVertices(llvm::Module& module) {
   for (llvm::GlobalVariable& input : llvm::make_early_inc_range(module.globals())) {
     const std::optional<Declaration> declaration = Declaration::Of(input);
-    if (!declaration || !declaration->attributes().Has("nointerpolation") ||
+    if (!declaration || !declaration->attributes().Has(Attr::kNoInterpolation) ||
         !HasStorage(input, spv::StorageClass::Input)) {
       continue;
     }
     const std::vector<PathAccess> accesses = FindAccesses(input, input.getValueType());
     const Declaration widened =
         declaration->WithType(DeclaredType::Array(declaration->type(), 3))
-            .WithAttributes(Decorated(declaration->attributes().Without("nointerpolation"),
+            .WithAttributes(Decorated(declaration->attributes().Without(Attr::kNoInterpolation),
                                       spv::Decoration::PerVertexKHR));
     llvm::GlobalVariable* vertices = AddDeclaredGlobal(module, widened, widened.type().ValueType());
     vertices->setConstant(true);
@@ -88,7 +88,7 @@ class Rebuilder {
   Rebuilder(const llvm::DenseMap<const llvm::Value*, InputPart>& loads, llvm::CallInst& call)
       : loads_(loads),
         call_(call),
-        evaluation_(FindEvaluation(OperationName(&call))),
+        evaluation_(FindEvaluation(OperationOf(&call).id)),
         builder_(&call) {}
 
   // Null if the value does not come straight from inputs.
@@ -184,8 +184,9 @@ class Rebuilder {
     }
     llvm::SmallVector<llvm::Value*, 2> operands = {Address(part)};
     if (call_.arg_size() > 1) operands.push_back(call_.getArgOperand(1));
-    if (evaluation_->operation == kSnapped) operands.back() = InPixels(operands.back());
-    return CallOperation(builder_, evaluation_->instruction, type, operands, Effect::kReads);
+    if (evaluation_->operation == IrOp::kEvaluateSnapped)
+      operands.back() = InPixels(operands.back());
+    return CallOperation(builder_, evaluation_->instruction, type, operands);
   }
 
   // A snapped offset is four signed bits of sixteenths of a pixel.
@@ -205,13 +206,11 @@ class Rebuilder {
 
 }  // namespace
 
-bool IsInterpolation(llvm::StringRef operation) {
-  return operation == kAtVertex || FindEvaluation(operation) != nullptr;
-}
-
 bool LowerInterpolations(Unit& unit, llvm::ArrayRef<llvm::CallInst*> calls) {
   if (calls.empty()) return true;
-  const auto is_at_vertex = [](llvm::CallInst* call) { return OperationName(call) == kAtVertex; };
+  const auto is_at_vertex = [](llvm::CallInst* call) {
+    return IsOperation(call, IrOp::kAttributeAtVertex);
+  };
   if (llvm::any_of(calls, is_at_vertex)) ExposeVertices(*unit.ir);
   const llvm::DenseMap<const llvm::Value*, InputPart> loads = FindInputLoads(*unit.ir);
   for (llvm::CallInst* call : calls) {

@@ -11,8 +11,6 @@
 
 namespace weft::lower_stage_io {
 
-bool IsInterpolation(llvm::StringRef operation);
-
 // Replaces these calls. Fails after reporting an error.
 bool LowerInterpolations(Unit& unit, llvm::ArrayRef<llvm::CallInst*> calls);
 

@@ -15,7 +15,9 @@
 #include "passes/lower_stage_io/mesh.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/ports.h"
 #include "pipeline/ir/walk.h"
@@ -23,13 +25,10 @@
 namespace weft::lower_stage_io {
 namespace {
 
-constexpr llvm::StringLiteral kAppend = "hlsl.stream_append";
-constexpr llvm::StringLiteral kRestart = "hlsl.stream_restart";
-constexpr llvm::StringLiteral kDispatchMesh = "hlsl.dispatch_mesh";
-
 std::optional<Declaration> PortOf(const llvm::GlobalVariable& global) {
   const std::optional<Declaration> declaration = Declaration::Of(global);
-  if (!declaration || !declaration->attributes().Has("port") || declaration->parameters().empty()) {
+  if (!declaration || !declaration->attributes().Has(Attr::kPort) ||
+      declaration->parameters().empty()) {
     return std::nullopt;
   }
   return declaration->parameters().front();
@@ -39,8 +38,10 @@ std::optional<Declaration> PortOf(const llvm::GlobalVariable& global) {
 llvm::SmallVector<llvm::CallInst*, 8> FindCalls(llvm::Module& module) {
   llvm::SmallPtrSet<const llvm::Value*, 4> operations;
   for (const llvm::Function& function : module) {
-    const llvm::StringRef name = OperationName(&function);
-    if (name == kAppend || name == kRestart || name == kDispatchMesh || IsInterpolation(name)) {
+    const OperationRow& row = OperationOf(&function);
+    if (row.Has(OperationRow::kReadsInput) ||
+        llvm::is_contained({IrOp::kStreamAppend, IrOp::kStreamRestart, IrOp::kDispatchMesh},
+                           row.id)) {
       operations.insert(&function);
     }
   }
@@ -63,10 +64,10 @@ bool LowerStreamCall(Unit& unit, llvm::CallInst& call) {
     return false;
   }
   llvm::IRBuilder<> builder(&call);
-  const bool is_append = OperationName(&call) == kAppend;
+  const bool is_append = IsOperation(&call, IrOp::kStreamAppend);
   if (is_append) StorePort(builder, *port, call.getArgOperand(1));
-  CallOperation(builder, is_append ? "spirv.OpEmitVertex" : "spirv.OpEndPrimitive",
-                builder.getVoidTy(), {}, Effect::kWrites);
+  CallOperation(builder, is_append ? IrOp::kSpirvEmitVertex : IrOp::kSpirvEndPrimitive,
+                builder.getVoidTy());
   call.eraseFromParent();
   return true;
 }
@@ -74,11 +75,11 @@ bool LowerStreamCall(Unit& unit, llvm::CallInst& call) {
 bool LowerCalls(Unit& unit, llvm::ArrayRef<llvm::CallInst*> calls) {
   llvm::SmallVector<llvm::CallInst*, 8> interpolations;
   for (llvm::CallInst* call : calls) {
-    const llvm::StringRef name = OperationName(call);
-    if (IsInterpolation(name)) {
+    const OperationRow& row = OperationOf(call);
+    if (row.Has(OperationRow::kReadsInput)) {
       interpolations.push_back(call);
-    } else if (!(name == kDispatchMesh ? LowerDispatchMesh(unit, *call)
-                                       : LowerStreamCall(unit, *call))) {
+    } else if (!(row.id == IrOp::kDispatchMesh ? LowerDispatchMesh(unit, *call)
+                                               : LowerStreamCall(unit, *call))) {
       return false;
     }
   }

@@ -4,7 +4,9 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Operator.h"
 #include "pipeline/ir/access_paths.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/ports.h"
 
@@ -66,8 +68,9 @@ llvm::GlobalVariable* PublishPayload(llvm::IRBuilderBase& builder, llvm::Value* 
                                      bool is_nvidia) {
   auto* global = llvm::dyn_cast<llvm::GlobalVariable>(payload);
   if (!is_nvidia && global != nullptr && BelongsToTaskShaders(*global)) {
-    SetAttributes(*global, AttributesOf(*global).Without("storage").With(
-                               "storage", {StorageClass::TaskPayloadWorkgroupEXT}));
+    SetAttributes(*global, AttributesOf(*global)
+                               .Without(Attr::kStorage)
+                               .With(Attr::kStorage, {StorageClass::TaskPayloadWorkgroupEXT}));
     return global;
   }
   llvm::Type* type = PointeeType(payload);
@@ -76,7 +79,7 @@ llvm::GlobalVariable* PublishPayload(llvm::IRBuilderBase& builder, llvm::Value* 
   Declaration declaration =
       Declaration::Get("payload", source ? source->type() : DeclaredTypeOf(type),
                        Attributes::Get(type->getContext()));
-  if (is_nvidia) declaration = declaration.With("per_task");
+  if (is_nvidia) declaration = declaration.With(Attr::kPerTask);
   llvm::GlobalVariable* copy =
       SharedVariable(*builder.GetInsertBlock()->getParent(), declaration,
                      is_nvidia ? StorageClass::Output : StorageClass::TaskPayloadWorkgroupEXT);
@@ -99,8 +102,8 @@ void SynchronizeGroup(llvm::IRBuilderBase& builder, llvm::Value* token) {
   llvm::Value* group = builder.getInt32(static_cast<uint32_t>(spv::Scope::Workgroup));
   llvm::Value* semantics = builder.getInt32(static_cast<uint32_t>(
       spv::MemorySemanticsMask::AcquireRelease | spv::MemorySemanticsMask::WorkgroupMemory));
-  CallOperation(builder, "spirv.OpControlBarrier", builder.getVoidTy(), {group, group, semantics},
-                Effect::kConvergentWrites, token);
+  CallOperation(builder, IrOp::kSpirvControlBarrier, builder.getVoidTy(), {group, group, semantics},
+                token);
 }
 
 }  // namespace
@@ -147,9 +150,8 @@ bool LowerDispatchMesh(Unit& unit, llvm::CallInst& call) {
   if (is_nvidia) {
     StoreTaskCount(builder, call);
   } else {
-    CallOperation(builder, "spirv.OpEmitMeshTasksEXT", builder.getVoidTy(),
-                  {call.getArgOperand(0), call.getArgOperand(1), call.getArgOperand(2), payload},
-                  Effect::kWrites);
+    CallOperation(builder, IrOp::kSpirvEmitMeshTasksEXT, builder.getVoidTy(),
+                  {call.getArgOperand(0), call.getArgOperand(1), call.getArgOperand(2), payload});
   }
   call.eraseFromParent();
   return true;

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "llvm/ADT/STLExtras.h"
+#include "pipeline/ir/attributes.h"
 
 namespace weft::hlsl {
 namespace {
@@ -12,8 +13,8 @@ void SetStage(Program& program, Function& function, llvm::StringRef stage) {
                                       .type = program.types.String(),
                                       .text = program.names.Get(stage)});
   llvm::SmallVector<Annotation> annotations(function.annotations);
-  llvm::erase_if(annotations, [](const Annotation& other) { return other.name == "shader"; });
-  annotations.push_back({"shader", function.position, program.arena.Copy(std::array{name})});
+  llvm::erase_if(annotations, [](const Annotation& other) { return other.id == Attr::kShader; });
+  annotations.push_back({Attr::kShader, function.position, program.arena.Copy(std::array{name})});
   function.annotations = program.arena.Copy(annotations);
 }
 
@@ -27,8 +28,8 @@ void FindEntryPoints(Program& program, Unit& unit) {
   for (Function* function : program.functions) {
     if (function->body == nullptr) continue;
     names.push_back(function->name->text);
-    const bool is_wanted = is_library ? Find(function->annotations, "shader") != nullptr ||
-                                            Find(function->annotations, "export") != nullptr
+    const bool is_wanted = is_library ? Find(function->annotations, Attr::kShader) != nullptr ||
+                                            Find(function->annotations, Attr::kExport) != nullptr
                                       : function->name->text == options.entry &&
                                             QualifiedName(*function) == options.entry;
     if (is_wanted) program.entry_points.push_back(function);

@@ -8,6 +8,7 @@
 //   use(load %s.a)                             use(%x)
 
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/transform/promote.h"
 

@@ -13,6 +13,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
 #include "pipeline/transform/access_path.h"
@@ -82,7 +83,7 @@ void MarkSources(llvm::Module& module, std::vector<llvm::Value*> stack) {
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   std::vector<llvm::Value*> precise;
   for (llvm::Function& operation : llvm::make_early_inc_range(*unit.ir)) {
-    if (OperationName(&operation) != kPreciseOperation) continue;
+    if (!IsOperation(&operation, IrOp::kPrecise)) continue;
     for (llvm::User* user : operation.users()) {
       auto* call = llvm::dyn_cast<llvm::CallInst>(user);
       if (call != nullptr && call->arg_size() == 1 &&

@@ -20,6 +20,7 @@
 #include "passes/remove_redundancy/writes.h"
 #include "pipeline/analysis/flow_graph.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"

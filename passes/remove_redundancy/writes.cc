@@ -5,6 +5,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/GlobalVariable.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/declaration.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/transform/access_path.h"
@@ -18,8 +19,8 @@ namespace {
 constexpr unsigned kMaxSearch = 32;
 
 bool SaysCoherent(Attributes attributes) {
-  return attributes.Has("globallycoherent") ||
-         llvm::any_of(attributes.All("decorate"), [](Attribute attribute) {
+  return attributes.Has(Attr::kGloballyCoherent) ||
+         llvm::any_of(attributes.All(Attr::kDecorate), [](Attribute attribute) {
            const auto decoration = static_cast<spv::Decoration>(attribute.Int().value_or(0));
            return decoration == spv::Decoration::Coherent ||
                   decoration == spv::Decoration::Volatile;

@@ -4,12 +4,15 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Constants.h"
+#include "pipeline/ir/attributes.h"
 
 namespace weft::selection {
 namespace {
 
-constexpr llvm::StringLiteral kDecorate = "decorate";
-constexpr llvm::StringLiteral kUserDecorate = "vk::ext_decorate";  // and _id and _string
+bool IsUsers(Attribute attribute) {
+  return attribute.IsAnyOf(
+      {Attr::kVkExtDecorate, Attr::kVkExtDecorateId, Attr::kVkExtDecorateString});
+}
 
 // Appends a literal, and returns whether the argument is one.
 bool AppendLiteral(Attribute attribute, unsigned index, llvm::SmallVectorImpl<uint32_t>& words) {
@@ -29,7 +32,7 @@ spirv::Instruction Decoration(ModuleBuilder& builder, Attribute attribute,
   spirv::Instruction result = {.opcode = Op::OpDecorate, .operands = {0}};
   if (member) result.operands.push_back(*member);
   result.operands.push_back(static_cast<uint32_t>(attribute.Int(0).value_or(0)));
-  const bool wants_ids = attribute.name().ends_with("_id");
+  const bool wants_ids = attribute.IsAnyOf({Attr::kDecorateId, Attr::kVkExtDecorateId});
   for (unsigned i = 1; i < attribute.size(); ++i) {
     if (const std::optional<llvm::StringRef> text = attribute.String(i)) {
       spirv::AppendString(result.operands, *text);
@@ -64,10 +67,11 @@ llvm::Constant* IdOperand(Attribute attribute, unsigned index) {
 
 void RequireFeatures(ModuleBuilder& builder, Attributes attributes) {
   for (const Attribute attribute : attributes.All()) {
-    llvm::StringRef name = attribute.name();
-    name.consume_front("vk::ext_");
-    if (name == "capability" && attribute.Int()) builder.RequireCapability(*attribute.Int());
-    if (name == "extension" && attribute.String()) builder.RequireExtension(*attribute.String());
+    if (attribute.IsAnyOf({Attr::kCapability, Attr::kVkExtCapability}) && attribute.Int()) {
+      builder.RequireCapability(*attribute.Int());
+    } else if (attribute.IsAnyOf({Attr::kExtension, Attr::kVkExtExtension}) && attribute.String()) {
+      builder.RequireExtension(*attribute.String());
+    }
   }
 }
 
@@ -75,16 +79,15 @@ void CollectAnnotations(ModuleBuilder& builder, Attributes attributes,
                         std::optional<unsigned> member, IdOfConstant id_of, Annotations& out) {
   RequireFeatures(builder, attributes);
   const auto all = attributes.All();
-  const auto is_users = [](Attribute other) { return other.name().starts_with(kUserDecorate); };
   const size_t first = out.size();
   for (const Attribute attribute : all) {
-    if (attribute.name() == kDecorate) {
+    if (attribute.Is(Attr::kDecorate)) {
       // The user's own decoration of the same kind wins.
       const auto replaces = [&](Attribute other) {
-        return is_users(other) && other.Int() == attribute.Int();
+        return IsUsers(other) && other.Int() == attribute.Int();
       };
       if (llvm::any_of(all, replaces)) continue;
-    } else if (!is_users(attribute) && attribute.name() != "decorate_id") {
+    } else if (!IsUsers(attribute) && !attribute.Is(Attr::kDecorateId)) {
       continue;
     }
     spirv::Instruction decoration = Decoration(builder, attribute, member, id_of);
@@ -106,8 +109,8 @@ void Annotate(ModuleBuilder& builder, Id target, Annotations annotations) {
 std::optional<uint32_t> FindDecoration(Attributes attributes, spv::Decoration decoration) {
   std::optional<uint32_t> found;
   for (const Attribute attribute : attributes.All()) {
-    const bool is_users = attribute.name() == kUserDecorate;
-    if ((is_users || (!found && attribute.name() == kDecorate)) &&
+    const bool is_users = attribute.Is(Attr::kVkExtDecorate);
+    if ((is_users || (!found && attribute.Is(Attr::kDecorate))) &&
         attribute.Int(0) == Word(decoration)) {
       found = static_cast<uint32_t>(attribute.Int(1).value_or(0));
     }
@@ -120,7 +123,7 @@ bool IsRelaxed(DeclaredType type) {
   if (type.Is(DeclaredType::Kind::kVector) || type.Is(DeclaredType::Kind::kMatrix)) {
     type = type.element();
   }
-  return type.attributes().Has("relaxed");
+  return type.attributes().Has(Attr::kRelaxed);
 }
 
 }  // namespace weft::selection

@@ -11,6 +11,7 @@
 #include "passes/select_instructions/retype.h"
 #include "passes/select_instructions/selector.h"
 #include "pipeline/analysis/merge_markers.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
 
@@ -114,7 +115,7 @@ class Body {
       } else if (llvm::isa<llvm::MemIntrinsic>(call)) {
         return Retype(instruction);
       } else if (llvm::Function* callee = call->getCalledFunction();
-                 callee != nullptr && EndsBlock(s_.functions.Get(*callee))) {
+                 callee != nullptr && OperationOf(callee).Has(OperationRow::kEndsInvocation)) {
         if (!llvm::isa<llvm::UnreachableInst>(call->getNextNode())) {
           s_.builder.Fail("'" + OperationName(call) +
                           "' must end its block: run `finish-intrinsics`");

@@ -2,15 +2,16 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Constants.h"
+#include "pipeline/ir/attributes.h"
 
 namespace weft::selection {
 namespace {
 
 using spv::StorageClass;
 
-bool HasAttribute(const llvm::Function& function, llvm::StringRef name) {
+bool HasAttribute(const llvm::Function& function, Attr id) {
   const std::optional<Declaration> declaration = Declaration::Of(function);
-  return declaration && declaration->attributes().Has(name);
+  return declaration && declaration->attributes().Has(id);
 }
 
 bool ModeTakesIds(uint32_t mode) {
@@ -21,7 +22,7 @@ bool ModeTakesIds(uint32_t mode) {
 
 void AddMode(ModuleBuilder& builder, Globals& globals, Id function, Attribute mode) {
   const auto number = static_cast<uint32_t>(mode.Int(0).value_or(0));
-  const bool takes_ids = ModeTakesIds(number) || mode.name().ends_with("_id");
+  const bool takes_ids = ModeTakesIds(number);
   spirv::Instruction instruction = {
       .opcode = takes_ids ? Op::OpExecutionModeId : Op::OpExecutionMode,
       .operands = {function, number}};
@@ -62,7 +63,7 @@ void AddKernelModes(ModuleBuilder& builder, const llvm::Function& function, Id i
 // Before SPIR-V 1.4 an interface lists only inputs and outputs.
 void ListKeptVariables(ModuleBuilder& builder, Globals& globals, Attributes attributes,
                        Words& operands) {
-  for (const Attribute kept : attributes.All("interface")) {
+  for (const Attribute kept : attributes.All(Attr::kInterface)) {
     auto* global = llvm::dyn_cast_or_null<llvm::GlobalVariable>(kept.Constant());
     if (global == nullptr) continue;
     const Id variable = globals.Variable(global);
@@ -80,7 +81,7 @@ void ListKeptVariables(ModuleBuilder& builder, Globals& globals, Attributes attr
 bool IsEntryPoint(const llvm::Function& function) {
   return !function.isDeclaration() &&
          (function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL ||
-          HasAttribute(function, "entry_point"));
+          HasAttribute(function, Attr::kEntryPoint));
 }
 
 std::vector<llvm::Function*> FindRoots(const ModuleBuilder& builder) {
@@ -90,7 +91,7 @@ std::vector<llvm::Function*> FindRoots(const ModuleBuilder& builder) {
   std::vector<llvm::Function*> roots;
   for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
-    if (IsEntryPoint(function) || HasAttribute(function, "export") ||
+    if (IsEntryPoint(function) || HasAttribute(function, Attr::kExport) ||
         (links && !function.isDiscardableIfUnused())) {
       roots.push_back(&function);
     }
@@ -100,19 +101,19 @@ std::vector<llvm::Function*> FindRoots(const ModuleBuilder& builder) {
 
 void DeclareEntryPoint(ModuleBuilder& builder, Globals& globals, llvm::Function& function, Id id) {
   Words operands = {Word(spv::ExecutionModel::Kernel), id};
-  if (!HasAttribute(function, "entry_point")) {
+  if (!HasAttribute(function, Attr::kEntryPoint)) {
     spirv::AppendString(operands, function.getName());
     builder.Add(Section::kEntryPoints, Op::OpEntryPoint, operands);
     return AddKernelModes(builder, function, id);
   }
   const Attributes attributes = Declaration::Of(function)->attributes();
-  const Attribute entry = *attributes.Find("entry_point");
+  const Attribute entry = *attributes.Find(Attr::kEntryPoint);
   operands[0] = static_cast<uint32_t>(entry.Int(0).value_or(0));
   spirv::AppendString(operands, entry.String(1).value_or(function.getName()));
   ListKeptVariables(builder, globals, attributes, operands);
   builder.Add(Section::kEntryPoints, Op::OpEntryPoint, operands);
   for (const Attribute attribute : attributes.All()) {
-    if (attribute.name().starts_with("execution_mode")) AddMode(builder, globals, id, attribute);
+    if (attribute.Is(Attr::kExecutionMode)) AddMode(builder, globals, id, attribute);
   }
 }
 

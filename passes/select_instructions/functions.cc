@@ -6,6 +6,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
 #include "llvm/IR/Operator.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
 
@@ -52,10 +53,19 @@ Callee ClassifyIntrinsic(llvm::Intrinsic::ID id) {
 }
 
 Callee ClassifyOperation(llvm::StringRef name) {
-  if (name == kHandleOperation) return {.kind = Kind::kHandle};
-  if (name == kBufferOperation) return {.kind = Kind::kBuffer};
-  if (name == kAddressOperation) return {.kind = Kind::kAddress};
-  if (name == kNonUniformOperation || name == kPreciseOperation) return {.kind = Kind::kIdentity};
+  switch (OperationNamed(name).id) {
+    case IrOp::kHandle:
+      return {.kind = Kind::kHandle};
+    case IrOp::kBuffer:
+      return {.kind = Kind::kBuffer};
+    case IrOp::kAddress:
+      return {.kind = Kind::kAddress};
+    case IrOp::kNonUniform:
+    case IrOp::kPrecise:
+      return {.kind = Kind::kIdentity};
+    default:
+      break;
+  }
   if (!name.consume_front("spirv.")) return {};
   const auto [group, member] = name.split('.');
   if (group == "GLSL") return Extended(spirv::ExtendedSet::kGlsl, member);
@@ -178,13 +188,6 @@ class PointeeInference {
 };
 
 }  // namespace
-
-bool EndsBlock(const Callee& callee) {
-  constexpr Op kTerminators[] = {Op::OpKill, Op::OpTerminateInvocation, Op::OpIgnoreIntersectionKHR,
-                                 Op::OpTerminateRayKHR, Op::OpEmitMeshTasksEXT};
-  return callee.kind == Kind::kInstruction &&
-         llvm::is_contained(kTerminators, callee.grammar->Opcode());
-}
 
 const Callee& Functions::Get(llvm::Function& function) {
   if (const Callee* known = callees_.lookup(&function)) return *known;

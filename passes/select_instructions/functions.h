@@ -61,9 +61,6 @@ class Functions {
   std::optional<llvm::DenseMap<const llvm::Argument*, llvm::Type*>> pointees_;
 };
 
-// Whether an instruction ends its block, though it comes as a call.
-bool EndsBlock(const Callee& callee);
-
 }  // namespace weft::selection
 
 #endif  // PASSES_SELECT_INSTRUCTIONS_FUNCTIONS_H_

@@ -3,6 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Constants.h"
 #include "passes/select_instructions/annotations.h"
+#include "pipeline/ir/attributes.h"
 
 namespace weft::selection {
 namespace {
@@ -15,7 +16,7 @@ constexpr unsigned kMaxReferenceDepth = 256;
 
 std::optional<uint32_t> SpecializationId(Declaration declaration) {
   if (const auto id = FindDecoration(declaration.attributes(), Decoration::SpecId)) return id;
-  return declaration.attributes().Int("vk::constant_id");
+  return declaration.attributes().Int(Attr::kVkConstantId);
 }
 
 // Memory that the application never sees, and that must have no explicit layout.
@@ -54,7 +55,7 @@ bool HasPixelShader(const llvm::Module& module) {
   return llvm::any_of(module, [](const llvm::Function& function) {
     const std::optional<Declaration> declaration = Declaration::Of(function);
     return declaration &&
-           declaration->attributes().Int("entry_point") == Word(spv::ExecutionModel::Fragment);
+           declaration->attributes().Int(Attr::kEntryPoint) == Word(spv::ExecutionModel::Fragment);
   });
 }
 
@@ -146,8 +147,8 @@ Id Globals::Operand(llvm::Constant* constant) {
 
 StorageClass Globals::StorageOf(const llvm::GlobalVariable& global) {
   if (const std::optional<Declaration> declaration = Declaration::Of(global)) {
-    for (const llvm::StringRef name : {"vk::ext_storage_class", "storage"}) {
-      if (const auto storage = declaration->attributes().Int(name)) {
+    for (const Attr id : {Attr::kVkExtStorageClass, Attr::kStorage}) {
+      if (const auto storage = declaration->attributes().Int(id)) {
         return static_cast<StorageClass>(*storage);
       }
     }
@@ -173,7 +174,7 @@ Id Globals::Variable(llvm::GlobalVariable* global) {
   const std::optional<Declaration> declaration = Declaration::Of(*global);
   // What a decoration refers to must come before its target.
   if (declaration) {
-    for (const Attribute decoration : declaration->attributes().All("decorate")) {
+    for (const Attribute decoration : declaration->attributes().All(Attr::kDecorate)) {
       if (auto* other = llvm::dyn_cast_or_null<llvm::GlobalVariable>(decoration.Constant(1))) {
         Variable(other);
       }

@@ -7,6 +7,7 @@
 #include "passes/select_instructions/conversions.h"
 #include "passes/select_instructions/memory.h"
 #include "passes/select_instructions/selector.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft::selection {
@@ -45,7 +46,7 @@ const Type* TypeFor(Selector& s, DeclaredType declared, llvm::Type* type) {
 }
 
 Id Operand(Selector& s, llvm::Value* argument, Declaration parameter) {
-  const bool by_reference = parameter.attributes().Has("vk::ext_reference");
+  const bool by_reference = parameter.attributes().Has(Attr::kVkExtReference);
   if (IsHandleType(argument->getType())) {
     return by_reference ? s.Get(argument) : LoadResource(s, argument);
   }
@@ -94,7 +95,7 @@ Id SelectInlineSpirv(Selector& s, llvm::CallInst& call) {
       call.arg_empty() ? nullptr : llvm::dyn_cast<llvm::GlobalVariable>(call.getArgOperand(0));
   const auto description = global != nullptr ? Declaration::Of(*global) : std::nullopt;
   const auto instruction =
-      description ? description->attributes().Find("vk::ext_instruction") : std::nullopt;
+      description ? description->attributes().Find(Attr::kVkExtInstruction) : std::nullopt;
   if (!instruction || !instruction->Int() ||
       description->parameters().size() + 1 != call.arg_size()) {
     return s.Unsupported(call);
@@ -108,7 +109,7 @@ Id SelectInlineSpirv(Selector& s, llvm::CallInst& call) {
   if (!set.empty()) words = {s.builder.Import(set), number};
   for (const auto [argument, parameter] :
        llvm::zip(llvm::drop_begin(call.args()), description->parameters())) {
-    if (parameter.attributes().Has("vk::ext_literal")) {
+    if (parameter.attributes().Has(Attr::kVkExtLiteral)) {
       AppendLiteral(s, argument, parameter, words);
     } else {
       words.push_back(s.Use(Operand(s, argument, parameter)));

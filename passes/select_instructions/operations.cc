@@ -10,6 +10,7 @@
 #include "passes/select_instructions/conversions.h"
 #include "passes/select_instructions/memory.h"
 #include "passes/select_instructions/selector.h"
+#include "pipeline/ir/operation_table.h"
 #include "spirv/unified1/GLSL.std.450.h"
 
 namespace weft::selection {
@@ -19,17 +20,12 @@ using spirv::Category;
 using spirv::InstructionClass;
 using spirv::OperandKind;
 
-bool TakesSampledImage(const spirv::Entry& grammar) {
-  const llvm::StringRef name = grammar.Name();
-  return name.contains("Sample") ? !name.ends_with("QuerySamples") && name != "OpSampledImage"
-                                 : name.ends_with("Gather") || name == "OpImageQueryLod";
+bool Has(const spirv::Entry& grammar, OperationRow::Trait trait) {
+  return OperationNamed(llvm::SmallString<64>({"spirv.", grammar.Name()})).Has(trait);
 }
 
-bool GivesTexels(const spirv::Entry& grammar) {
-  const llvm::StringRef name = grammar.Name();
-  return TakesSampledImage(grammar) ? name != "OpImageQueryLod"
-                                    : name.ends_with("Fetch") || name.ends_with("Read");
-}
+bool TakesSampledImage(const spirv::Entry& grammar) { return Has(grammar, OperationRow::kSamples); }
+bool GivesTexels(const spirv::Entry& grammar) { return Has(grammar, OperationRow::kGivesTexels); }
 
 // Texels as the components that an image holds, or back. Those differ in signedness or width.
 Id ConvertTexels(Selector& s, Id texels, const Type* to, bool is_signed) {

@@ -19,6 +19,7 @@
 #include "passes/select_instructions/entry_points.h"
 #include "passes/select_instructions/selector.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/walk.h"
 

@@ -7,6 +7,7 @@
 #include "llvm/IR/Operator.h"
 #include "passes/select_instructions/conversions.h"
 #include "passes/select_instructions/memory.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft::selection {
@@ -18,7 +19,7 @@ llvm::DenseSet<const llvm::Value*> FindNonUniformValues(const llvm::Module& modu
   llvm::DenseSet<const llvm::Value*> marked;
   llvm::SmallVector<const llvm::Value*, 16> pending;
   for (const llvm::Function& function : module) {
-    if (OperationName(&function) == kNonUniformOperation) pending.push_back(&function);
+    if (IsOperation(&function, IrOp::kNonUniform)) pending.push_back(&function);
   }
   const auto mark = [&](const llvm::Value* value) {
     if (marked.insert(value).second && !IsHandleType(value->getType())) pending.push_back(value);

@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Constants.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft::selection {
@@ -337,7 +338,8 @@ const Type* Types::DeclaredStruct(DeclaredType type, Annotations annotations) {
                              .operands = {0, index, Word(spv::Decoration::RelaxedPrecision)}});
     }
   }
-  return Make(Op::OpTypeStruct, members, std::move(annotations), type.attributes().Has("wrapper"));
+  return Make(Op::OpTypeStruct, members, std::move(annotations),
+              type.attributes().Has(Attr::kWrapper));
 }
 
 const Type* Types::DeclaredInstruction(DeclaredType type, Annotations annotations) {

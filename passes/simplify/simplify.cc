@@ -8,6 +8,7 @@
 #include "pipeline/transform/simplify.h"
 
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/transform/access_path.h"
 

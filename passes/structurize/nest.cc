@@ -8,6 +8,7 @@
 #include "llvm/IR/Instructions.h"
 #include "passes/structurize/loop_exits.h"
 
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft {
@@ -17,16 +18,12 @@ namespace {
 // into the rest of the function would nest without bound.
 constexpr int kMaxFallenIntoBlocks = 128;
 
-constexpr llvm::StringLiteral kEndInvocation[] = {
-    "spirv.OpKill", "spirv.OpTerminateInvocation", "spirv.OpIgnoreIntersectionKHR",
-    "spirv.OpTerminateRayKHR", "spirv.OpEmitMeshTasksEXT"};
-
 bool MayEndInvocation(const llvm::Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
   if (callee == nullptr) return false;
   return !callee->isDeclaration() ||
-         (call->getType()->isVoidTy() && llvm::is_contained(kEndInvocation, OperationName(callee)));
+         (call->getType()->isVoidTy() && OperationOf(callee).Has(OperationRow::kEndsInvocation));
 }
 
 }  // namespace

@@ -20,7 +20,9 @@
 #include "pipeline/analysis/hints.h"
 #include "pipeline/analysis/tokens.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
 #include "pipeline/transform/control_flow.h"
@@ -47,7 +49,7 @@ std::vector<bool> FindRequired(llvm::Function& function, const FlowGraph& graph)
   std::vector<bool> required(graph.size());
   llvm::SmallSetVector<llvm::Instruction*, 16> slice;
   for (llvm::Instruction& instruction : InstructionsOf(function)) {
-    if (OperationName(&instruction) == "hlsl.immediate") slice.insert(&instruction);
+    if (IsOperation(&instruction, IrOp::kImmediate)) slice.insert(&instruction);
   }
   const auto add = [&](auto values) {
     for (llvm::Value* value : values) {
@@ -195,7 +197,7 @@ class Unroller {
 
 Outcome Run(Unit& unit, const PassArguments& arguments) {
   const auto is_immediate = [](const llvm::Function& function) {
-    return !function.use_empty() && OperationName(&function) == "hlsl.immediate";
+    return !function.use_empty() && IsOperation(&function, IrOp::kImmediate);
   };
   const bool has_immediates = llvm::any_of(*unit.ir, is_immediate);
   if (arguments.Bool("required-only") && !has_immediates) return Outcome::kUnchanged;

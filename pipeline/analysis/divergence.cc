@@ -10,6 +10,7 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Instructions.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/walk.h"
 
 namespace weft {
@@ -17,38 +18,20 @@ namespace {
 
 using spv::BuiltIn;
 
-// Parts of the names of operations, as `hlsl.*`, LLVM and SPIR-V spell them.
-constexpr llvm::StringLiteral kPerLane[] = {
-    "thread_id",  "thread.id", "Invocation", "lane_index", "laneindex", "invocation", "first_lane",
-    "first.lane", "Elect",     "prefix",     "atomic_",    "OpAtomic",  "KHR.",       "helper"};
-constexpr llvm::StringLiteral kPerWave[] = {
-    "wave_all",      "wave_any",          "wave_ballot",   "wave_read_first", "wave_count_bits",
-    "wave.all",      "wave.any",          "wave.ballot",   "wave.reduce",     "wave.active",
-    "NonUniformAll", "NonUniformBallot.", "NonUniformAny", "UniformBroadcast"};
-constexpr llvm::StringLiteral kReductions[] = {"sum.",  "product.", "min.", "max.",
-                                               "_and.", "_or.",     "_xor."};
-
 constexpr BuiltIn kSharedInputs[] = {BuiltIn::WorkgroupId,  BuiltIn::NumWorkgroups,
                                      BuiltIn::SubgroupSize, BuiltIn::SubgroupId,
                                      BuiltIn::NumSubgroups, BuiltIn::DrawIndex};
 
 enum class Varies : uint8_t { kWithOperands, kAlways, kNever };
 
-bool Mentions(llvm::StringRef name, llvm::ArrayRef<llvm::StringLiteral> parts) {
-  return llvm::any_of(parts, [&](llvm::StringRef part) { return name.contains(part); });
-}
-
 Varies ClassifyCall(const llvm::CallBase& call) {
   const llvm::Function* callee = call.getCalledFunction();
   if (callee == nullptr || !callee->isDeclaration()) return Varies::kAlways;
-  const llvm::StringRef name = callee->getName();
-  if (Mentions(name, kPerLane)) return Varies::kAlways;
-  if (Mentions(name, kPerWave) || (name.starts_with("hlsl.wave_") && Mentions(name, kReductions))) {
-    return Varies::kNever;
-  }
+  const uint16_t traits = TraitsOf(callee);
+  if ((traits & OperationRow::kPerLane) != 0) return Varies::kAlways;
+  if ((traits & OperationRow::kPerWave) != 0) return Varies::kNever;
   // Arithmetic has a scope, a group operation and a value.
-  if (name.starts_with("spirv.OpGroupNonUniform") && call.arg_size() >= 3 &&
-      !name.contains("Shuffle") && !name.contains("Quad")) {
+  if ((traits & OperationRow::kCombinesLanes) != 0 && call.arg_size() >= 3) {
     const auto* operation = llvm::dyn_cast<llvm::ConstantInt>(call.getArgOperand(1));
     return operation != nullptr && operation->isZero() ? Varies::kNever : Varies::kAlways;
   }

@@ -9,6 +9,7 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IRBuilder.h"
 
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft {
@@ -17,7 +18,7 @@ namespace {
 bool IsRecomputed(const llvm::Instruction& instruction) {
   const llvm::Type* type = instruction.getType();
   if (!type->isPointerTy() && !IsHandleType(type)) {
-    return OperationName(&instruction) == kNonUniformOperation;
+    return IsOperation(&instruction, IrOp::kNonUniform);
   }
   if (const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
     return call->doesNotAccessMemory() && !call->isConvergent();

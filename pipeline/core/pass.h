@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -27,13 +28,7 @@ enum class Outcome : uint8_t { kUnchanged, kChanged, kFailed };
 
 inline Outcome ChangedIf(bool changed) { return changed ? Outcome::kChanged : Outcome::kUnchanged; }
 
-// What may hold of a unit. Each has a verifier, and a row in pipeline/run/properties.cc.
-enum class Property : uint8_t {
-  kTokens,      // every convergent call carries a convergence token
-  kDispatched,  // no `hlsl.*` operation is left that the target's table has a row for
-  kReducible,   // every cycle is a natural loop, and every branch and switch is legal
-  kStructured,  // every loop and branch has its merge markers
-};
+enum class Property : uint8_t;  // in property.h
 
 class Properties {
  public:
@@ -43,6 +38,8 @@ class Properties {
   }
 
   constexpr bool Has(Property property) const { return (bits_ & Bit(property)) != 0; }
+  constexpr bool HasAll(Properties other) const { return (other.bits_ & ~bits_) == 0; }
+  constexpr bool empty() const { return bits_ == 0; }
   constexpr void Add(Properties other) { bits_ |= other.bits_; }
   constexpr void Remove(Properties other) { bits_ &= ~other.bits_; }
   bool operator==(const Properties&) const = default;
@@ -73,15 +70,29 @@ struct PassArguments {
   std::map<std::string, Value, std::less<>> values;
 };
 
+// Where a property does not hold, in words; nothing if it holds.
+using Flaw = std::optional<std::string>;
+
 struct Pass {
   std::string_view name;
   std::string_view summary;
   Form takes = Form::kIr;
   Form gives = takes;  // the runner sets the unit's form
   std::span<const PassOption> options = {};
+
   Properties needs = {};
   Properties provides = {};
   Properties invalidates = {};
+  // The passes whose work this one does too, on the functions that it changes.
+  std::span<const std::string_view> includes = {};
+  // Whether a second run does nothing while what it provides still holds.
+  bool runs_once = false;
+  // Checks what it provides, of a unit in the form that it gives. It must find no flaw after a run.
+  Flaw (*verify)(const Unit& unit) = nullptr;
+  // Whether a unit with these options, language and target can lack what it provides. It looks at
+  // no code. Null for always.
+  bool (*applies)(const Unit& unit) = nullptr;
+
   // Fails only after adding an error to the unit.
   Outcome (*run)(Unit& unit, const PassArguments& arguments) = nullptr;
 };

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "llvm/IR/Intrinsics.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft {
@@ -23,17 +24,14 @@ struct Spelling {
   std::string_view instruction = {};
   Effect effect = Effect::kPure;
   Expander expand = nullptr;
-  // The types that the expander relies on, as "result:operands" with a letter for each:
-  //   f, i, n  a scalar or vector of floats, of integers, of either    b, w, p, v  i1, i32, ptr,
-  //   void =  the type of the one before    ~i  an `i` of its length    *  any type    .  any
-  //   number more
+  // The types that the expander relies on, where no operation's row gives them; see HasTypes().
   std::string_view types = {};
 
   constexpr bool empty() const { return instruction.empty() && expand == nullptr; }
 };
 
 struct TargetRow {
-  std::string_view operation;  // without "hlsl."; empty for what only LLVM has
+  IrOp operation;  // none for what only LLVM has
   Spelling spelling = {};
   // The intrinsic with the operation's meaning and operands, if LLVM has one.
   llvm::Intrinsic::ID intrinsic = llvm::Intrinsic::not_intrinsic;
@@ -45,7 +43,7 @@ struct Target {
   std::string_view name;
   std::span<const TargetTable> tables;  // of two rows for one thing, the first holds
 
-  const TargetRow* Find(std::string_view operation) const {
+  const TargetRow* Find(IrOp operation) const {
     return FindIf([&](const TargetRow& row) { return row.operation == operation; });
   }
   const TargetRow* Find(llvm::Intrinsic::ID intrinsic) const {

@@ -16,6 +16,8 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DerivedTypes.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include "pipeline/ir/attributes.h"
+#include "pipeline/ir/objects.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft {
@@ -158,7 +160,7 @@ class ShapeChecker {
       case Kind::kPointer:
         return has_element();
       case Kind::kObject:
-        return has_element() && StringAt(node, kExtra);
+        return has_element() && type.object() != nullptr;
       case Kind::kStruct:
         return StringAt(node, kExtra) && count + kFields == node->getNumOperands() &&
                AreDeclarations(node, kFields);
@@ -213,13 +215,19 @@ llvm::Metadata* AttributeArgument::ToMetadata(llvm::LLVMContext& context) const 
   return std::get<llvm::Metadata*>(value_);
 }
 
-Attribute Attribute::Get(llvm::LLVMContext& context, llvm::StringRef name,
+Attribute Attribute::Get(llvm::LLVMContext& context, Attr id,
                          llvm::ArrayRef<AttributeArgument> arguments) {
-  Operands operands = {llvm::MDString::get(context, name)};
+  Operands operands = {llvm::MDString::get(context, RowOf(id).name)};
   for (const AttributeArgument& argument : arguments) {
     operands.push_back(argument.ToMetadata(context));
   }
   return Attribute(llvm::MDTuple::get(context, operands));
+}
+
+bool Attribute::Is(Attr id) const { return name() == RowOf(id).name; }
+
+bool Attribute::IsAnyOf(std::initializer_list<Attr> ids) const {
+  return llvm::any_of(ids, [&](Attr id) { return Is(id); });
 }
 
 llvm::StringRef Attribute::name() const { return StringAt(node(), 0).value_or(""); }
@@ -251,27 +259,27 @@ llvm::SmallVector<Attribute, 4> Attributes::All() const {
   return result;
 }
 
-llvm::SmallVector<Attribute, 4> Attributes::All(llvm::StringRef name) const {
+llvm::SmallVector<Attribute, 4> Attributes::All(Attr id) const {
   llvm::SmallVector<Attribute, 4> result = All();
-  llvm::erase_if(result, [&](Attribute attribute) { return attribute.name() != name; });
+  llvm::erase_if(result, [&](Attribute attribute) { return !attribute.Is(id); });
   return result;
 }
 
-std::optional<Attribute> Attributes::Find(llvm::StringRef name) const {
+std::optional<Attribute> Attributes::Find(Attr id) const {
   for (unsigned i = 0; i < node()->getNumOperands(); ++i) {
     const Attribute attribute(NodeAt(node(), i));
-    if (attribute.name() == name) return attribute;
+    if (attribute.Is(id)) return attribute;
   }
   return std::nullopt;
 }
 
-std::optional<int64_t> Attributes::Int(llvm::StringRef name) const {
-  const std::optional<Attribute> attribute = Find(name);
+std::optional<int64_t> Attributes::Int(Attr id) const {
+  const std::optional<Attribute> attribute = Find(id);
   return attribute ? attribute->Int() : std::nullopt;
 }
 
-std::optional<llvm::StringRef> Attributes::String(llvm::StringRef name) const {
-  const std::optional<Attribute> attribute = Find(name);
+std::optional<llvm::StringRef> Attributes::String(Attr id) const {
+  const std::optional<Attribute> attribute = Find(id);
   return attribute ? attribute->String() : std::nullopt;
 }
 
@@ -281,14 +289,13 @@ Attributes Attributes::With(Attribute attribute) const {
   return Get(context(), all);
 }
 
-Attributes Attributes::With(llvm::StringRef name,
-                            llvm::ArrayRef<AttributeArgument> arguments) const {
-  return With(Attribute::Get(context(), name, arguments));
+Attributes Attributes::With(Attr id, llvm::ArrayRef<AttributeArgument> arguments) const {
+  return With(Attribute::Get(context(), id, arguments));
 }
 
-Attributes Attributes::Without(llvm::StringRef name) const {
+Attributes Attributes::Without(Attr id) const {
   llvm::SmallVector<Attribute, 4> all = All();
-  llvm::erase_if(all, [&](Attribute attribute) { return attribute.name() == name; });
+  llvm::erase_if(all, [&](Attribute attribute) { return attribute.Is(id); });
   return Get(context(), all);
 }
 
@@ -315,9 +322,9 @@ DeclaredType DeclaredType::Struct(llvm::LLVMContext& context, llvm::StringRef na
                   llvm::MDString::get(context, name), fields);
 }
 
-DeclaredType DeclaredType::Object(llvm::StringRef name, DeclaredType element, unsigned count) {
+DeclaredType DeclaredType::Object(const ObjectKind& kind, DeclaredType element, unsigned count) {
   return MakeType(element.context(), Kind::kObject, count, element.node(),
-                  llvm::MDString::get(element.context(), name));
+                  llvm::MDString::get(element.context(), kind.name));
 }
 
 DeclaredType DeclaredType::Pointer(DeclaredType pointee, unsigned alignment) {
@@ -327,7 +334,7 @@ DeclaredType DeclaredType::Pointer(DeclaredType pointee, unsigned alignment) {
 DeclaredType DeclaredType::Spirv(llvm::LLVMContext& context, unsigned opcode,
                                  llvm::ArrayRef<AttributeArgument> operands) {
   return MakeType(context, Kind::kSpirv, opcode, nullptr,
-                  Attribute::Get(context, "operands", operands).node());
+                  Attribute::Get(context, Attr::kOperands, operands).node());
 }
 
 Kind DeclaredType::kind() const {
@@ -341,6 +348,10 @@ DeclaredType DeclaredType::element() const { return DeclaredType(NodeAt(node(), 
 llvm::StringRef DeclaredType::name() const { return StringAt(node(), kExtra).value_or(""); }
 Attribute DeclaredType::instruction() const { return Attribute(NodeAt(node(), kExtra)); }
 Attributes DeclaredType::attributes() const { return Attributes(NodeAt(node(), kTypeAttributes)); }
+
+const ObjectKind* DeclaredType::object() const {
+  return Is(Kind::kObject) ? ObjectNamed(name()) : nullptr;
+}
 
 Declaration DeclaredType::field(unsigned index) const {
   return Declaration(NodeAt(node(), kFields + index));
@@ -395,7 +406,8 @@ llvm::Type* DeclaredType::ValueType() const {
       return llvm::StructType::get(context(), members);
     }
     case Kind::kObject:
-      if (name().ends_with("Patch")) return llvm::ArrayType::get(element().ValueType(), count());
+      if (object()->Is(ObjectKind::Class::kPatch))
+        return llvm::ArrayType::get(element().ValueType(), count());
       return HandleType(context(), ToString());
     case Kind::kPointer:
       return llvm::Type::getInt64Ty(context());
@@ -483,9 +495,8 @@ Declaration Declaration::WithAttributes(Attributes attributes) const {
   return Declaration(Replace(node(), kAttributes, attributes.node()));
 }
 
-Declaration Declaration::With(llvm::StringRef name,
-                              llvm::ArrayRef<AttributeArgument> arguments) const {
-  return WithAttributes(attributes().With(name, arguments));
+Declaration Declaration::With(Attr id, llvm::ArrayRef<AttributeArgument> arguments) const {
+  return WithAttributes(attributes().With(id, arguments));
 }
 
 bool IsWellFormedDeclaration(const llvm::MDNode* node) {

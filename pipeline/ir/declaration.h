@@ -1,13 +1,14 @@
 // What the source declared and LLVM's types forget: signedness, matrices, names, semantics,
 // bindings and offsets. It travels as `!weft.decl` metadata on globals and functions, so it prints
 // with the module. These classes are immutable views of uniqued nodes: they are cheap to copy,
-// compare by identity, and every "change" returns a new one. docs/ir.md lists the attributes.
+// compare by identity, and every "change" returns a new one. attributes.def lists the attributes.
 
 #ifndef PIPELINE_IR_DECLARATION_H_
 #define PIPELINE_IR_DECLARATION_H_
 
 #include <concepts>
 #include <cstdint>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <type_traits>
@@ -23,6 +24,8 @@
 
 namespace weft {
 
+enum class Attr : uint8_t;  // in attributes.h
+struct ObjectKind;
 class Declaration;
 class DeclaredType;
 
@@ -64,9 +67,11 @@ class AttributeArgument {
 class Attribute : public MetadataView {
  public:
   using MetadataView::MetadataView;
-  static Attribute Get(llvm::LLVMContext& context, llvm::StringRef name,
+  static Attribute Get(llvm::LLVMContext& context, Attr id,
                        llvm::ArrayRef<AttributeArgument> arguments = {});
 
+  bool Is(Attr id) const;
+  bool IsAnyOf(std::initializer_list<Attr> ids) const;
   llvm::StringRef name() const;
   unsigned size() const { return node()->getNumOperands() - 1; }
   std::optional<int64_t> Int(unsigned index = 0) const;
@@ -75,23 +80,23 @@ class Attribute : public MetadataView {
   llvm::Constant* Constant(unsigned index = 0) const;
 };
 
-// An ordered list of attributes; a name may repeat.
+// An ordered list of attributes; one may repeat.
 class Attributes : public MetadataView {
  public:
   using MetadataView::MetadataView;
   static Attributes Get(llvm::LLVMContext& context, llvm::ArrayRef<Attribute> attributes = {});
 
   llvm::SmallVector<Attribute, 4> All() const;
-  llvm::SmallVector<Attribute, 4> All(llvm::StringRef name) const;
-  std::optional<Attribute> Find(llvm::StringRef name) const;
-  bool Has(llvm::StringRef name) const { return Find(name).has_value(); }
-  // The first argument of the first attribute called `name`.
-  std::optional<int64_t> Int(llvm::StringRef name) const;
-  std::optional<llvm::StringRef> String(llvm::StringRef name) const;
+  llvm::SmallVector<Attribute, 4> All(Attr id) const;
+  std::optional<Attribute> Find(Attr id) const;
+  bool Has(Attr id) const { return Find(id).has_value(); }
+  // The first argument of the first such attribute.
+  std::optional<int64_t> Int(Attr id) const;
+  std::optional<llvm::StringRef> String(Attr id) const;
 
   Attributes With(Attribute attribute) const;
-  Attributes With(llvm::StringRef name, llvm::ArrayRef<AttributeArgument> arguments = {}) const;
-  Attributes Without(llvm::StringRef name) const;
+  Attributes With(Attr id, llvm::ArrayRef<AttributeArgument> arguments = {}) const;
+  Attributes Without(Attr id) const;
 };
 
 class DeclaredType : public MetadataView {
@@ -106,7 +111,7 @@ class DeclaredType : public MetadataView {
     kMatrix,   // HLSL's floatRxC: count() rows of columns() scalars, ones included
     kArray,    // count() is 0 when unbounded
     kStruct,   // name() and fields()
-    kObject,   // name() such as "Texture2D", element() (maybe void) and count() (maybe 0)
+    kObject,   // object(), element() (maybe void) and count() (maybe 0)
     kPointer,  // a buffer device address; count() is the alignment of element(), or 0
     kSpirv,    // any SPIR-V type; see instruction()
   };
@@ -118,7 +123,7 @@ class DeclaredType : public MetadataView {
   static DeclaredType Array(DeclaredType element, unsigned count);
   static DeclaredType Struct(llvm::LLVMContext& context, llvm::StringRef name,
                              llvm::ArrayRef<Declaration> fields);
-  static DeclaredType Object(llvm::StringRef name, DeclaredType element, unsigned count = 0);
+  static DeclaredType Object(const ObjectKind& kind, DeclaredType element, unsigned count = 0);
   static DeclaredType Pointer(DeclaredType pointee, unsigned alignment);
   static DeclaredType Spirv(llvm::LLVMContext& context, unsigned opcode,
                             llvm::ArrayRef<AttributeArgument> operands = {});
@@ -131,6 +136,7 @@ class DeclaredType : public MetadataView {
   unsigned columns() const;
   DeclaredType element() const;
   llvm::StringRef name() const;
+  const ObjectKind* object() const;         // null for any other kind of type
   Declaration field(unsigned index) const;  // a struct has count() of them
   llvm::SmallVector<Declaration, 8> fields() const;
 
@@ -169,7 +175,7 @@ class Declaration : public MetadataView {
 
   Declaration WithType(DeclaredType type) const;
   Declaration WithAttributes(Attributes attributes) const;
-  Declaration With(llvm::StringRef name, llvm::ArrayRef<AttributeArgument> arguments = {}) const;
+  Declaration With(Attr id, llvm::ArrayRef<AttributeArgument> arguments = {}) const;
 };
 
 // Whether `node` has the shape of a declaration throughout. The views assume it, so whoever reads

@@ -5,30 +5,31 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Module.h"
+#include "pipeline/ir/attributes.h"
 
 namespace weft {
 namespace {
 
-constexpr std::array<std::pair<llvm::StringLiteral, llvm::StringLiteral>, 7> kInlineSpirvNames = {{
-    {"vk::ext_capability", "capability"},
-    {"vk::ext_decorate", "decorate"},
-    {"vk::ext_decorate_id", "decorate_id"},
-    {"vk::ext_decorate_string", "decorate"},
-    {"vk::ext_extension", "extension"},
-    {"vk::ext_storage_class", "storage"},
-    {"vk::spvexecutionmode", "execution_mode"},
+constexpr std::array<std::pair<Attr, Attr>, 7> kInlineSpirvAttributes = {{
+    {Attr::kVkExtCapability, Attr::kCapability},
+    {Attr::kVkExtDecorate, Attr::kDecorate},
+    {Attr::kVkExtDecorateId, Attr::kDecorateId},
+    {Attr::kVkExtDecorateString, Attr::kDecorate},
+    {Attr::kVkExtExtension, Attr::kExtension},
+    {Attr::kVkExtStorageClass, Attr::kStorage},
+    {Attr::kVkSpvExecutionMode, Attr::kExecutionMode},
 }};
 
-Attribute Enumerated(llvm::LLVMContext& context, llvm::StringRef name, AttributeArgument first,
+Attribute Enumerated(llvm::LLVMContext& context, Attr id, AttributeArgument first,
                      llvm::ArrayRef<AttributeArgument> operands) {
   llvm::SmallVector<AttributeArgument, 4> arguments = {first};
   llvm::append_range(arguments, operands);
-  return Attribute::Get(context, name, arguments);
+  return Attribute::Get(context, id, arguments);
 }
 
-Attribute Renamed(Attribute attribute, llvm::StringRef name) {
+Attribute Renamed(Attribute attribute, Attr id) {
   llvm::SmallVector<llvm::Metadata*, 4> operands(attribute.node()->operands());
-  operands.front() = llvm::MDString::get(attribute.context(), name);
+  operands.front() = llvm::MDString::get(attribute.context(), RowOf(id).name);
   return Attribute(llvm::MDTuple::get(attribute.context(), operands));
 }
 
@@ -36,11 +37,11 @@ Attribute Renamed(Attribute attribute, llvm::StringRef name) {
 
 Attributes Decorated(Attributes attributes, spv::Decoration decoration,
                      llvm::ArrayRef<AttributeArgument> operands) {
-  return attributes.With(Enumerated(attributes.context(), "decorate", decoration, operands));
+  return attributes.With(Enumerated(attributes.context(), Attr::kDecorate, decoration, operands));
 }
 
 std::optional<Attribute> FindDecoration(Attributes attributes, spv::Decoration decoration) {
-  for (const Attribute attribute : attributes.All("decorate")) {
+  for (const Attribute attribute : attributes.All(Attr::kDecorate)) {
     if (attribute.Int() == static_cast<int64_t>(decoration)) return attribute;
   }
   return std::nullopt;
@@ -48,11 +49,10 @@ std::optional<Attribute> FindDecoration(Attributes attributes, spv::Decoration d
 
 Attributes LowerInlineSpirvAttributes(Attributes attributes) {
   for (const Attribute attribute : attributes.All()) {
-    if (!attribute.name().starts_with("vk::")) continue;
-    for (const auto& [source, lowered] : kInlineSpirvNames) {
-      if (attribute.name() != source) continue;
+    for (const auto& [source, lowered] : kInlineSpirvAttributes) {
+      if (!attribute.Is(source)) continue;
       const Attribute renamed = Renamed(attribute, lowered);
-      if (lowered == "storage") attributes = attributes.Without(lowered);
+      if (lowered == Attr::kStorage) attributes = attributes.Without(lowered);
       if (!llvm::is_contained(attributes.All(), renamed)) attributes = attributes.With(renamed);
     }
   }
@@ -78,17 +78,17 @@ void Decorate(llvm::GlobalObject& global, spv::Decoration decoration,
 void AddExecutionMode(llvm::Function& entry, spv::ExecutionMode mode,
                       llvm::ArrayRef<AttributeArgument> operands) {
   const Attributes attributes = AttributesOf(entry);
-  const Attribute added = Enumerated(entry.getContext(), "execution_mode", mode, operands);
+  const Attribute added = Enumerated(entry.getContext(), Attr::kExecutionMode, mode, operands);
   if (!llvm::is_contained(attributes.All(), added)) SetAttributes(entry, attributes.With(added));
 }
 
 bool HasStorage(const llvm::GlobalObject& global, spv::StorageClass storage) {
-  return AttributesOf(global).Int("storage") == static_cast<int64_t>(storage);
+  return AttributesOf(global).Int(Attr::kStorage) == static_cast<int64_t>(storage);
 }
 
 std::optional<spv::ExecutionModel> ExecutionModelOf(const llvm::Function& function) {
   if (function.isDeclaration()) return std::nullopt;
-  const std::optional<int64_t> model = AttributesOf(function).Int("entry_point");
+  const std::optional<int64_t> model = AttributesOf(function).Int(Attr::kEntryPoint);
   return model ? std::optional(static_cast<spv::ExecutionModel>(*model)) : std::nullopt;
 }
 
@@ -103,8 +103,8 @@ llvm::GlobalVariable* AddDeclaredGlobal(llvm::Module& module, Declaration declar
 
 llvm::GlobalVariable* AddVariable(llvm::Module& module, Declaration declaration,
                                   spv::StorageClass storage) {
-  llvm::GlobalVariable* global = AddDeclaredGlobal(module, declaration.With("storage", {storage}),
-                                                   declaration.type().ValueType());
+  llvm::GlobalVariable* global = AddDeclaredGlobal(
+      module, declaration.With(Attr::kStorage, {storage}), declaration.type().ValueType());
   global->setConstant(storage == spv::StorageClass::Input);
   return global;
 }

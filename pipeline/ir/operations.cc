@@ -5,6 +5,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Support/ModRef.h"
 #include "llvm/Support/raw_ostream.h"
+#include "pipeline/ir/operation_table.h"
 
 namespace weft {
 namespace {
@@ -90,12 +91,30 @@ llvm::CallInst* CallOperation(llvm::IRBuilderBase& builder, llvm::StringRef name
   return builder.CreateCall(function, operands, bundles);
 }
 
+llvm::Function* DeclareOperation(llvm::Module& module, IrOp operation, llvm::Type* result) {
+  return DeclareOperation(module, RowOf(operation).name, result, RowOf(operation).effect);
+}
+
+llvm::CallInst* CallOperation(llvm::IRBuilderBase& builder, IrOp operation, llvm::Type* result,
+                              llvm::ArrayRef<llvm::Value*> operands, llvm::Value* token) {
+  const OperationRow& row = RowOf(operation);
+  llvm::CallInst* call = CallOperation(builder, row.name, result, operands, row.effect, token);
+  assert(operation != IrOp::kNone && HasTypes(*call, row.types));
+  return call;
+}
+
+bool IsOperation(const llvm::Value* value, IrOp operation) {
+  return OperationName(value) == RowOf(operation).name;
+}
+
+bool IsNeutralName(llvm::StringRef name) { return name.starts_with("hlsl."); }
+
 llvm::StringRef OperationName(const llvm::Value* value) {
   if (const auto* call = llvm::dyn_cast<llvm::CallInst>(value)) value = call->getCalledOperand();
   const auto* function = llvm::dyn_cast<llvm::Function>(value);
   if (function == nullptr || !function->isVarArg()) return {};
   const llvm::StringRef name = function->getName();
-  if (!name.starts_with("hlsl.") && !name.starts_with("spirv.")) return {};
+  if (!IsNeutralName(name) && !name.starts_with("spirv.")) return {};
   return name.rsplit('.').first;
 }
 
@@ -118,7 +137,7 @@ bool IsHandleType(const llvm::Type* type) {
 
 std::optional<DirectHandle> AsDirectHandle(llvm::Value* value) {
   auto* call = llvm::dyn_cast<llvm::CallInst>(value);
-  if (call == nullptr || call->arg_size() != 2 || OperationName(call) != kHandleOperation) {
+  if (call == nullptr || call->arg_size() != 2 || !IsOperation(call, IrOp::kHandle)) {
     return std::nullopt;
   }
   auto* resource = llvm::dyn_cast<llvm::GlobalVariable>(call->getArgOperand(0));

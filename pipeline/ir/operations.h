@@ -1,6 +1,6 @@
 // Operations are calls to declared functions named `hlsl.<name>.<result>` (target-neutral) or
 // `spirv.<name>.<result>` (one SPIR-V instruction). They are variadic, so only the result type is
-// part of the name. docs/ir.md describes them.
+// part of the name. operation_table.h says what each does.
 
 #ifndef PIPELINE_IR_OPERATIONS_H_
 #define PIPELINE_IR_OPERATIONS_H_
@@ -15,6 +15,8 @@
 
 namespace weft {
 
+enum class IrOp : uint16_t;  // in operation_table.h
+
 // What an optimizer may assume of an operation; it becomes the declaration's LLVM attributes.
 enum class Effect : uint8_t {
   kPure,              // a function of its operands; may be speculated
@@ -25,27 +27,33 @@ enum class Effect : uint8_t {
   kConvergentWrites,  // both, as a barrier
 };
 
-// The function that stands for the operation `name` with this result.
+// The function that stands for an operation with this result.
+llvm::Function* DeclareOperation(llvm::Module& module, IrOp operation, llvm::Type* result);
+
+// A convergent call carries `token` if given.
+llvm::CallInst* CallOperation(llvm::IRBuilderBase& builder, IrOp operation, llvm::Type* result,
+                              llvm::ArrayRef<llvm::Value*> operands = {},
+                              llvm::Value* token = nullptr);
+
+// The same by name, such as "spirv.OpDot", for the instructions that have no row.
 llvm::Function* DeclareOperation(llvm::Module& module, llvm::StringRef name, llvm::Type* result,
                                  Effect effect);
-
-// Calls the operation `name`, such as "hlsl.all". A convergent call carries `token` if given.
 llvm::CallInst* CallOperation(llvm::IRBuilderBase& builder, llvm::StringRef name,
                               llvm::Type* result, llvm::ArrayRef<llvm::Value*> operands,
                               Effect effect, llvm::Value* token = nullptr);
 
+// Whether `value` is a call to this operation, or its declaration.
+bool IsOperation(const llvm::Value* value, IrOp operation);
+
 // "hlsl.all" for a call to, or the declaration of, `hlsl.all.i1`. Empty for any other value.
 llvm::StringRef OperationName(const llvm::Value* value);
+
+// Whether that name is one of an `hlsl.*` operation.
+bool IsNeutralName(llvm::StringRef name);
 
 // The token in the call's `convergencectrl` bundle, or null.
 llvm::Value* ConvergenceToken(const llvm::CallBase& call);
 
-inline constexpr llvm::StringLiteral kHandleOperation = "hlsl.handle";
-inline constexpr llvm::StringLiteral kBufferOperation = "hlsl.buffer";
-inline constexpr llvm::StringLiteral kCounterOperation = "hlsl.counter";
-inline constexpr llvm::StringLiteral kAddressOperation = "hlsl.address";
-inline constexpr llvm::StringLiteral kNonUniformOperation = "hlsl.non_uniform";
-inline constexpr llvm::StringLiteral kPreciseOperation = "hlsl.precise";
 // The function that runs the initializers of static variables.
 inline constexpr llvm::StringLiteral kStaticInitializer = "weft.initialize_statics";
 

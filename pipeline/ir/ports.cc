@@ -3,6 +3,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Constants.h"
 #include "pipeline/ir/access_paths.h"
+#include "pipeline/ir/attributes.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft {
@@ -11,13 +13,13 @@ namespace {
 using Builder = llvm::IRBuilderBase;
 using Path = llvm::ArrayRef<llvm::Value*>;
 
-llvm::GlobalVariable* GlobalIn(Declaration leaf, llvm::StringRef name) {
-  const std::optional<Attribute> attribute = leaf.attributes().Find(name);
+llvm::GlobalVariable* GlobalIn(Declaration leaf, Attr id) {
+  const std::optional<Attribute> attribute = leaf.attributes().Find(id);
   return attribute ? llvm::dyn_cast_or_null<llvm::GlobalVariable>(attribute->Constant()) : nullptr;
 }
 
 bool IsLeaf(Declaration port) {
-  return !port.type().Is(DeclaredType::Kind::kStruct) || port.attributes().Has("variable");
+  return !port.type().Is(DeclaredType::Kind::kStruct) || port.attributes().Has(Attr::kVariable);
 }
 
 Declaration FieldAt(Declaration port, const llvm::Value* index) {
@@ -65,8 +67,8 @@ class Leaf {
   Leaf(Builder& builder, Declaration leaf, llvm::Value* vertex)
       : builder_(builder),
         leaf_(leaf),
-        variable_(GlobalIn(leaf, "variable")),
-        first_(leaf.attributes().Int("first")),
+        variable_(GlobalIn(leaf, Attr::kVariable)),
+        first_(leaf.attributes().Int(Attr::kFirst)),
         vertex_(vertex) {}
 
   llvm::Value* Load(llvm::Type* type, Path path) {
@@ -74,13 +76,14 @@ class Leaf {
       return BuildParts(builder_, type,
                         [&](llvm::Type* part, unsigned i) { return Load(part, Extend(path, i)); });
     }
-    if (const std::optional<llvm::StringRef> operation = leaf_.attributes().String("operation")) {
-      return Convert(builder_, Call(*operation, path), type);
+    if (const std::optional<llvm::StringRef> operation =
+            leaf_.attributes().String(Attr::kOperation)) {
+      return Convert(builder_, Call(OperationNamed(*operation), path), type);
     }
     if (variable_ == nullptr) return llvm::Constant::getNullValue(type);
     const auto [address, stored] = Address(path);
     llvm::Value* value = builder_.CreateLoad(stored, address);
-    if (llvm::GlobalVariable* base = GlobalIn(leaf_, "minus")) {
+    if (llvm::GlobalVariable* base = GlobalIn(leaf_, Attr::kMinus)) {
       value = builder_.CreateSub(value, builder_.CreateLoad(stored, base));
     }
     return Convert(builder_, Adjust(value, path), type);
@@ -93,8 +96,8 @@ class Leaf {
       }
       return;
     }
-    if (leaf_.attributes().Has("precise") && value->getType()->isFPOrFPVectorTy()) {
-      value = CallOperation(builder_, kPreciseOperation, value->getType(), {value}, Effect::kPure);
+    if (leaf_.attributes().Has(Attr::kPrecise) && value->getType()->isFPOrFPVectorTy()) {
+      value = CallOperation(builder_, IrOp::kPrecise, value->getType(), {value});
     }
     const auto [address, stored] = Address(path);
     builder_.CreateStore(Adjust(Convert(builder_, value, stored), path), address);
@@ -107,10 +110,10 @@ class Leaf {
     return longer;
   }
 
-  llvm::Value* Call(llvm::StringRef name, Path path) {
+  llvm::Value* Call(const OperationRow& operation, Path path) {
     AccessPath operands;
-    if (!name.contains("flattened")) operands.push_back(ScalarIndex(path));
-    return CallOperation(builder_, name, builder_.getInt32Ty(), operands, Effect::kPure);
+    if (operation.id != IrOp::kFlattenedThreadIdInGroup) operands.push_back(ScalarIndex(path));
+    return CallOperation(builder_, operation.id, builder_.getInt32Ty(), operands);
   }
 
   llvm::Value* ScalarIndex(Path path) {
@@ -126,7 +129,7 @@ class Leaf {
   std::pair<llvm::Value*, llvm::Type*> Address(Path path) {
     llvm::Type* whole = variable_->getValueType();
     AccessPath indices;
-    if (const std::optional<int64_t> stride = leaf_.attributes().Int("stride")) {
+    if (const std::optional<int64_t> stride = leaf_.attributes().Int(Attr::kStride)) {
       indices.push_back(AddScaled(builder_, ScalarIndex(path), vertex_, *stride));
     } else {
       if (vertex_ != nullptr) indices.push_back(vertex_);
@@ -154,17 +157,17 @@ class Leaf {
   }
 
   llvm::Value* Adjust(llvm::Value* value, Path path) {
-    if (leaf_.attributes().Has("negate_y")) {
+    if (leaf_.attributes().Has(Attr::kNegateY)) {
       return ChangeComponent(value, path, 1,
                              [&](llvm::Value* y) { return builder_.CreateFNeg(y); });
     }
-    if (leaf_.attributes().Has("sums_to_one") && value->getType()->isVectorTy()) {
+    if (leaf_.attributes().Has(Attr::kSumsToOne) && value->getType()->isVectorTy()) {
       llvm::Value* x = ExtractPart(builder_, value, 0);
       llvm::Value* sum = builder_.CreateFAdd(x, ExtractPart(builder_, value, 1));
       llvm::Value* rest = builder_.CreateFSub(llvm::ConstantFP::get(sum->getType(), 1), sum);
       return InsertPart(builder_, value, rest, 2);
     }
-    if (!leaf_.attributes().Has("invert_w")) return value;
+    if (!leaf_.attributes().Has(Attr::kInvertW)) return value;
     return ChangeComponent(value, path, 3, [&](llvm::Value* w) {
       return builder_.CreateFDiv(llvm::ConstantFP::get(w->getType(), 1), w);
     });

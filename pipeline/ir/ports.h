@@ -6,19 +6,9 @@
 //
 //   p: variable(@Position)    b: variable(@out.var.B)    c: variable(@ClipDistance), first(1)
 //
-// It is a declaration whose leaves have these attributes:
-//
-//   variable(@global)  where the leaf is kept. A bool is kept as an integer
-//   first(n)           the variable has another shape: the leaf's scalars follow its n-th scalar
-//   stride(n)          the variable has no outer array: each vertex takes n more of its scalars
-//   negate_y           the second component changes sign on the way
-//   invert_w           the fourth component is the reciprocal of the variable's
-//   sums_to_one        the third component is what the other two leave of 1
-//   minus(@global)     that variable is subtracted from an input
-//   operation("name")  in place of a variable, the operation that gives each component of an input
-//
-// An input with neither is zero. A port may spell an array or a matrix as a struct, to give each
-// element a variable.
+// It is a declaration whose leaves have the attributes that attributes.def lists from `variable`
+// on. An input with no `variable` and no `operation` is zero. A port may spell an array or a matrix
+// as a struct, to give each element a variable.
 
 #ifndef PIPELINE_IR_PORTS_H_
 #define PIPELINE_IR_PORTS_H_

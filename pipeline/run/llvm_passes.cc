@@ -10,6 +10,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/run/read_ir.h"
 #include "pipeline/run/saved_unit.h"

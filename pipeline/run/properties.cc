@@ -2,40 +2,21 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "pipeline/analysis/verify_flow.h"
+#include "pipeline/core/property.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/spirv/operands.h"
 
 namespace weft {
 namespace {
 
-// The operations that shape the IR, and so are in no target's table.
-constexpr llvm::StringLiteral kShapingOperations[] = {
-    kAddressOperation,
-    kBufferOperation,
-    kCounterOperation,
-    kHandleOperation,
-    kNonUniformOperation,
-    kPreciseOperation,
-    "hlsl.attribute_at_vertex",
-    "hlsl.dispatch_mesh",
-    "hlsl.evaluate_at_centroid",
-    "hlsl.evaluate_at_sample",
-    "hlsl.evaluate_snapped",
-    "hlsl.stream_append",
-    "hlsl.stream_restart",
-    "hlsl.immediate",
-    "hlsl.interlock",
-    "hlsl.stride",
-    "hlsl.wide_buffer",
-};
-
 std::optional<std::string> VerifyDispatched(llvm::Module& module) {
   // LLVM has no intrinsic for much of DXIL, and those operations stay.
   if (module.getTargetTriple().isDXIL()) return std::nullopt;
   for (const llvm::Function& function : module) {
-    const llvm::StringRef name = OperationName(&function);
-    if (function.use_empty() || !name.starts_with("hlsl.")) continue;
-    if (!llvm::is_contained(kShapingOperations, name)) return "there is a call to " + name.str();
+    const OperationRow& row = OperationOf(&function);
+    if (function.use_empty() || !row.IsNeutral() || row.Has(OperationRow::kShapesIr)) continue;
+    return "there is a call to " + row.name.str();
   }
   return std::nullopt;
 }

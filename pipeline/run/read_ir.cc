@@ -11,7 +11,7 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
-#include "pipeline/ir/declaration.h"
+#include "pipeline/ir/verify.h"
 #include "pipeline/support/source_text.h"
 
 namespace weft {
@@ -100,13 +100,7 @@ llvm::Error Verify(const llvm::Module& module, bool& broken_debug_info) {
   if (llvm::verifyModule(module, &stream, &broken_debug_info)) {
     return llvm::createStringError(StringRef(message).take_front(2000).rtrim());
   }
-  for (const llvm::GlobalObject& global : module.global_objects()) {
-    const llvm::MDNode* node = global.getMetadata(kDeclarationMetadata);
-    if (node == nullptr || IsWellFormedDeclaration(node)) continue;
-    return llvm::createStringError("the !" + kDeclarationMetadata + " of @" + global.getName() +
-                                   " is malformed");
-  }
-  return llvm::Error::success();
+  return VerifyAgainstTables(module);
 }
 
 }  // namespace

@@ -5,7 +5,9 @@
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/declaration.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "spirv/unified1/spirv.hpp11"
 
@@ -27,7 +29,7 @@ bool IsReadOnlyGlobal(const llvm::GlobalVariable& global) {
   if (global.isConstant()) return true;
   const std::optional<Declaration> declaration = Declaration::Of(global);
   if (!declaration) return false;
-  const std::optional<int64_t> storage = declaration->attributes().Int("storage");
+  const std::optional<int64_t> storage = declaration->attributes().Int(Attr::kStorage);
   if (!storage) return global.isExternallyInitialized();
   const auto storage_class = static_cast<spv::StorageClass>(*storage);
   return storage_class == spv::StorageClass::Input ||
@@ -137,7 +139,7 @@ llvm::Value* MemberAddress(llvm::IRBuilderBase& builder, llvm::Value* pointer, l
 bool IsReadOnly(llvm::Value* root) {
   if (auto* global = llvm::dyn_cast<llvm::GlobalVariable>(root)) return IsReadOnlyGlobal(*global);
   auto* call = llvm::dyn_cast<llvm::CallInst>(root);
-  if (call == nullptr || call->arg_size() != 1 || OperationName(call) != kBufferOperation) {
+  if (call == nullptr || call->arg_size() != 1 || !IsOperation(call, IrOp::kBuffer)) {
     return false;
   }
   llvm::Type* handle = call->getArgOperand(0)->getType();

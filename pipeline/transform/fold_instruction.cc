@@ -5,7 +5,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instructions.h"
-#include "pipeline/ir/fold.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/transform/access_path.h"
 
@@ -39,17 +39,14 @@ llvm::Constant* FoldCall(const llvm::CallInst& call, Operands operands) {
   if (call.getType()->isVoidTy() || call.isConvergent() || !call.doesNotAccessMemory()) {
     return nullptr;
   }
-  const llvm::StringRef name = OperationName(&call);
-  if (name.empty() || name == kHandleOperation) return nullptr;
-  if (operands.size() == 1 && (name == kNonUniformOperation || name == kPreciseOperation)) {
-    return operands[0];
-  }
+  const IrOp operation = OperationOf(&call).id;
+  if (operation == IrOp::kNonUniform || operation == IrOp::kPrecise) return operands[0];
   if (llvm::any_of(operands, [](const llvm::Constant* operand) {
         return llvm::isa<llvm::UndefValue>(operand) || operand->containsUndefOrPoisonElement();
       })) {
     return nullptr;
   }
-  return FoldOperation(name, call.getType(), operands);
+  return FoldOperation(operation, call.getType(), operands);
 }
 
 // LLVM folds arithmetic on an uninitialized float to NaN. Zero is as right, and what drivers give.

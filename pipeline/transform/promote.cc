@@ -10,6 +10,7 @@
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/IRBuilder.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/declaration.h"
 #include "pipeline/ir/walk.h"
 #include "pipeline/transform/control_flow.h"
@@ -39,8 +40,8 @@ bool IsEntryPoint(const llvm::Function& function) {
   if (!function.use_empty()) return false;
   if (function.hasFnAttribute("hlsl.shader")) return true;
   const std::optional<Declaration> declaration = Declaration::Of(function);
-  return declaration &&
-         (declaration->attributes().Has("shader") || declaration->attributes().Has("entry_point"));
+  return declaration && (declaration->attributes().Has(Attr::kShader) ||
+                         declaration->attributes().Has(Attr::kEntryPoint));
 }
 
 bool IsStatic(const llvm::GlobalVariable& global) {

@@ -180,14 +180,15 @@ struct Row {
 constexpr Effect kSynchronizes = Effect::kConvergentWrites;
 
 constexpr Row kRows[] = {
-    {"get_global_id", Adapt("BuiltIn.GlobalInvocationId", Dimension<0>, "i:w")},
-    {"get_local_id", Adapt("BuiltIn.LocalInvocationId", Dimension<0>, "i:w")},
-    {"get_group_id", Adapt("BuiltIn.WorkgroupId", Dimension<0>, "i:w")},
-    {"get_global_offset", Adapt("BuiltIn.GlobalOffset", Dimension<0>, "i:w")},
-    {"get_global_size", Adapt("BuiltIn.GlobalSize", Dimension<1>, "i:w")},
-    {"get_local_size", Adapt("BuiltIn.WorkgroupSize", Dimension<1>, "i:w")},
-    {"get_enqueued_local_size", Adapt("BuiltIn.EnqueuedWorkgroupSize", Dimension<1>, "i:w")},
-    {"get_num_groups", Adapt("BuiltIn.NumWorkgroups", Dimension<1>, "i:w")},
+    {"get_global_id", Adapt("BuiltIn.GlobalInvocationId", Dimension<0>, Effect::kPure, "i:w")},
+    {"get_local_id", Adapt("BuiltIn.LocalInvocationId", Dimension<0>, Effect::kPure, "i:w")},
+    {"get_group_id", Adapt("BuiltIn.WorkgroupId", Dimension<0>, Effect::kPure, "i:w")},
+    {"get_global_offset", Adapt("BuiltIn.GlobalOffset", Dimension<0>, Effect::kPure, "i:w")},
+    {"get_global_size", Adapt("BuiltIn.GlobalSize", Dimension<1>, Effect::kPure, "i:w")},
+    {"get_local_size", Adapt("BuiltIn.WorkgroupSize", Dimension<1>, Effect::kPure, "i:w")},
+    {"get_enqueued_local_size",
+     Adapt("BuiltIn.EnqueuedWorkgroupSize", Dimension<1>, Effect::kPure, "i:w")},
+    {"get_num_groups", Adapt("BuiltIn.NumWorkgroups", Dimension<1>, Effect::kPure, "i:w")},
     {"get_work_dim", {"BuiltIn.WorkDim"}},
     {"get_global_linear_id", {"BuiltIn.GlobalLinearId"}},
     {"get_local_linear_id", {"BuiltIn.LocalInvocationIndex"}},
@@ -197,40 +198,40 @@ constexpr Row kRows[] = {
     {"get_sub_group_id", {"BuiltIn.SubgroupId"}},
     {"get_sub_group_local_id", {"BuiltIn.SubgroupLocalInvocationId"}},
 
-    {"barrier", Adapt("OpControlBarrier", Barrier, "v:w", kSynchronizes)},
-    {"work_group_barrier", Adapt("OpControlBarrier", Barrier, "v:w", kSynchronizes)},
+    {"barrier", Adapt("OpControlBarrier", Barrier, kSynchronizes, "v:w")},
+    {"work_group_barrier", Adapt("OpControlBarrier", Barrier, kSynchronizes, "v:w")},
     {"mem_fence",
-     Adapt("OpMemoryBarrier", Fence<Semantics::AcquireRelease>, "v:w", Effect::kWrites)},
-    {"read_mem_fence", Adapt("OpMemoryBarrier", Fence<Semantics::Acquire>, "v:w", Effect::kWrites)},
+     Adapt("OpMemoryBarrier", Fence<Semantics::AcquireRelease>, Effect::kWrites, "v:w")},
+    {"read_mem_fence", Adapt("OpMemoryBarrier", Fence<Semantics::Acquire>, Effect::kWrites, "v:w")},
     {"write_mem_fence",
-     Adapt("OpMemoryBarrier", Fence<Semantics::Release>, "v:w", Effect::kWrites)},
+     Adapt("OpMemoryBarrier", Fence<Semantics::Release>, Effect::kWrites, "v:w")},
 
-    {"atomic_add", Expand(Atomic<AtomicRMWInst::Add>, "i:pi")},
-    {"atomic_sub", Expand(Atomic<AtomicRMWInst::Sub>, "i:pi")},
-    {"atomic_and", Expand(Atomic<AtomicRMWInst::And>, "i:pi")},
-    {"atomic_or", Expand(Atomic<AtomicRMWInst::Or>, "i:pi")},
-    {"atomic_xor", Expand(Atomic<AtomicRMWInst::Xor>, "i:pi")},
-    {"atomic_xchg", Expand(Atomic<AtomicRMWInst::Xchg>, "n:pn")},
-    {"atomic_min", Expand(Atomic<AtomicRMWInst::Min, AtomicRMWInst::UMin>, "i:pi")},
-    {"atomic_max", Expand(Atomic<AtomicRMWInst::Max, AtomicRMWInst::UMax>, "i:pi")},
-    {"atomic_inc", Expand(AtomicStep<AtomicRMWInst::Add>, "i:p")},
-    {"atomic_dec", Expand(AtomicStep<AtomicRMWInst::Sub>, "i:p")},
-    {"atomic_cmpxchg", Expand(AtomicCompare, "i:pi=")},
+    {"atomic_add", Expand(Atomic<AtomicRMWInst::Add>, Effect::kPure, "i:pi")},
+    {"atomic_sub", Expand(Atomic<AtomicRMWInst::Sub>, Effect::kPure, "i:pi")},
+    {"atomic_and", Expand(Atomic<AtomicRMWInst::And>, Effect::kPure, "i:pi")},
+    {"atomic_or", Expand(Atomic<AtomicRMWInst::Or>, Effect::kPure, "i:pi")},
+    {"atomic_xor", Expand(Atomic<AtomicRMWInst::Xor>, Effect::kPure, "i:pi")},
+    {"atomic_xchg", Expand(Atomic<AtomicRMWInst::Xchg>, Effect::kPure, "n:pn")},
+    {"atomic_min", Expand(Atomic<AtomicRMWInst::Min, AtomicRMWInst::UMin>, Effect::kPure, "i:pi")},
+    {"atomic_max", Expand(Atomic<AtomicRMWInst::Max, AtomicRMWInst::UMax>, Effect::kPure, "i:pi")},
+    {"atomic_inc", Expand(AtomicStep<AtomicRMWInst::Add>, Effect::kPure, "i:p")},
+    {"atomic_dec", Expand(AtomicStep<AtomicRMWInst::Sub>, Effect::kPure, "i:p")},
+    {"atomic_cmpxchg", Expand(AtomicCompare, Effect::kPure, "i:pi=")},
 
-    {"dot", Adapt("OpDot", Dot, "f:f=")},
-    {"isnan", Adapt("OpIsNan", Classify, "i:~f")},
-    {"isinf", Adapt("OpIsInf", Classify, "i:~f")},
-    {"isfinite", Adapt("OpIsFinite", Classify, "i:~f")},
-    {"isnormal", Adapt("OpIsNormal", Classify, "i:~f")},
-    {"signbit", Adapt("OpSignBitSet", Classify, "i:~f")},
-    {"any", Adapt("OpAny", Reduce, "w:i")},
-    {"all", Adapt("OpAll", Reduce, "w:i")},
+    {"dot", Adapt("OpDot", Dot, Effect::kPure, "f:f=")},
+    {"isnan", Adapt("OpIsNan", Classify, Effect::kPure, "i:~f")},
+    {"isinf", Adapt("OpIsInf", Classify, Effect::kPure, "i:~f")},
+    {"isfinite", Adapt("OpIsFinite", Classify, Effect::kPure, "i:~f")},
+    {"isnormal", Adapt("OpIsNormal", Classify, Effect::kPure, "i:~f")},
+    {"signbit", Adapt("OpSignBitSet", Classify, Effect::kPure, "i:~f")},
+    {"any", Adapt("OpAny", Reduce, Effect::kPure, "w:i")},
+    {"all", Adapt("OpAll", Reduce, Effect::kPure, "w:i")},
 };
 
-constexpr Spelling kExtended = Expand(Extended, "n:n.");
-constexpr Spelling kConvert = Expand(Convert, "n:n");
-constexpr Spelling kLoadVector = Expand(LoadVector, "n:ip");
-constexpr Spelling kStoreVector = Expand(StoreVector, "v:nip");
+constexpr Spelling kExtended = Expand(Extended, Effect::kPure, "n:n.");
+constexpr Spelling kConvert = Expand(Convert, Effect::kPure, "n:n");
+constexpr Spelling kLoadVector = Expand(LoadVector, Effect::kPure, "n:ip");
+constexpr Spelling kStoreVector = Expand(StoreVector, Effect::kPure, "v:nip");
 
 bool IsNumbered(llvm::StringRef name, llvm::StringRef stem) {
   return name.consume_front(stem) && !name.empty() && name.ltrim("0123456789").empty();

@@ -1,6 +1,7 @@
 // LLVM's intrinsics, as instructions of OpenCL.std and as Kernel SPIR-V's built-in variables.
 
 #include "llvm/IR/IntrinsicsSPIRV.h"
+#include "pipeline/ir/operation_table.h"
 #include "spirv/unified1/spirv.hpp11"
 #include "targets/expansion.h"
 #include "targets/opencl/opencl.h"
@@ -43,17 +44,17 @@ Value* GroupBarrier(Expansion& e) {
   return e.Emit({group, group, e.Word(Semantics::AcquireRelease | Semantics::WorkgroupMemory)});
 }
 
-constexpr Spelling Id(std::string_view built_in) { return Adapt(built_in, Component, "i:w"); }
+constexpr Spelling Id(std::string_view built_in) { return Adapt(built_in, Component); }
 
 constexpr TargetRow Row(Intrinsic::ID intrinsic, std::string_view instruction,
                         Expander expand = nullptr) {
-  return {{}, Adapt(instruction, expand, {}), intrinsic};
+  return {{}, Adapt(instruction, expand), intrinsic};
 }
 
 constexpr TargetRow kRows[] = {
-    {"thread_id", Id("BuiltIn.GlobalInvocationId"), Intrinsic::spv_thread_id},
-    {"group_id", Id("BuiltIn.WorkgroupId"), Intrinsic::spv_group_id},
-    {"thread_id_in_group", Id("BuiltIn.LocalInvocationId"), Intrinsic::spv_thread_id_in_group},
+    {IrOp::kThreadId, Id("BuiltIn.GlobalInvocationId"), Intrinsic::spv_thread_id},
+    {IrOp::kGroupId, Id("BuiltIn.WorkgroupId"), Intrinsic::spv_group_id},
+    {IrOp::kThreadIdInGroup, Id("BuiltIn.LocalInvocationId"), Intrinsic::spv_thread_id_in_group},
     {{}, Id("BuiltIn.WorkgroupSize"), Intrinsic::spv_workgroup_size},
     {{}, Id("BuiltIn.GlobalSize"), Intrinsic::spv_global_size},
     {{}, Id("BuiltIn.GlobalOffset"), Intrinsic::spv_global_offset},
@@ -63,9 +64,9 @@ constexpr TargetRow kRows[] = {
     Row(Intrinsic::spv_num_subgroups, "BuiltIn.NumSubgroups"),
     Row(Intrinsic::spv_subgroup_id, "BuiltIn.SubgroupId"),
     Row(Intrinsic::spv_subgroup_local_invocation_id, "BuiltIn.SubgroupLocalInvocationId"),
-    {"wave_ballot", Adapt("OpGroupNonUniformBallot", Ballot, "i:b", Effect::kConvergent),
+    {IrOp::kWaveBallot, Adapt("OpGroupNonUniformBallot", Ballot, Effect::kConvergent),
      Intrinsic::spv_wave_ballot},
-    {"group_barrier", Adapt("OpControlBarrier", GroupBarrier, "v:", Effect::kConvergentWrites),
+    {IrOp::kGroupBarrier, Adapt("OpControlBarrier", GroupBarrier, Effect::kConvergentWrites),
      Intrinsic::spv_group_memory_barrier_with_group_sync},
 
     Row(Intrinsic::acos, "OpenCL.acos"),

@@ -3,6 +3,7 @@
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
+#include "pipeline/ir/operation_table.h"
 #include "spirv/unified1/spirv.hpp11"
 #include "targets/expansion.h"
 #include "targets/vulkan/tables.h"
@@ -116,19 +117,18 @@ Value* Dot4Add(Expansion& e) {
 }
 
 constexpr TargetRow kRows[] = {
-    {"countbits", Expand(CountBits, "i:~i"), Intrinsic::ctpop},
-    {"reversebits", Expand(ReverseBits, "i:="), Intrinsic::bitreverse},
-    {"firstbitlow", Expand(LowestBit, "i:~i"), Intrinsic::spv_firstbitlow},
-    {"ufirstbithigh", Expand(HighestBit, "i:~i"), Intrinsic::spv_firstbituhigh},
-    {"sfirstbithigh", Adapt("GLSL.FindSMsb", HighestSignedBit, "i:~i"),
-     Intrinsic::spv_firstbitshigh},
-    {"asdouble", Expand(AsDouble, "f:~i=")},
-    {"f16tof32", Adapt("GLSL.UnpackHalf2x16", HalfToFloat, "f:~i")},
-    {"f32tof16", Adapt("GLSL.PackHalf2x16", FloatToHalf, "i:~f")},
-    {"dot4add_i8packed", Adapt("OpSDot", Dot4Add<true>, "w:www"), Intrinsic::spv_dot4add_i8packed},
-    {"dot4add_u8packed", Adapt("OpUDot", Dot4Add<false>, "w:www"), Intrinsic::spv_dot4add_u8packed},
-    {{}, Expand(LeadingZeros, {}), Intrinsic::ctlz},
-    {{}, Expand(TrailingZeros, {}), Intrinsic::cttz},
+    {IrOp::kCountbits, Expand(CountBits), Intrinsic::ctpop},
+    {IrOp::kReversebits, Expand(ReverseBits), Intrinsic::bitreverse},
+    {IrOp::kFirstbitlow, Expand(LowestBit), Intrinsic::spv_firstbitlow},
+    {IrOp::kUfirstbithigh, Expand(HighestBit), Intrinsic::spv_firstbituhigh},
+    {IrOp::kSfirstbithigh, Adapt("GLSL.FindSMsb", HighestSignedBit), Intrinsic::spv_firstbitshigh},
+    {IrOp::kAsdouble, Expand(AsDouble)},
+    {IrOp::kF16tof32, Adapt("GLSL.UnpackHalf2x16", HalfToFloat)},
+    {IrOp::kF32tof16, Adapt("GLSL.PackHalf2x16", FloatToHalf)},
+    {IrOp::kDot4addI8packed, Adapt("OpSDot", Dot4Add<true>), Intrinsic::spv_dot4add_i8packed},
+    {IrOp::kDot4addU8packed, Adapt("OpUDot", Dot4Add<false>), Intrinsic::spv_dot4add_u8packed},
+    {{}, Expand(LeadingZeros), Intrinsic::ctlz},
+    {{}, Expand(TrailingZeros), Intrinsic::cttz},
     {{}, {"GLSL.UnpackHalf2x16"}, Intrinsic::spv_unpackhalf2x16},
 };
 

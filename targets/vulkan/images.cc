@@ -7,6 +7,7 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/IR/Constants.h"
 #include "pipeline/ir/operands.h"
+#include "pipeline/ir/operation_table.h"
 #include "spirv/unified1/spirv.hpp11"
 #include "targets/expansion.h"
 #include "targets/vulkan/tables.h"
@@ -101,23 +102,20 @@ Value* Write(Expansion& e) {
 
 Value* TexelPointer(Expansion& e) { return e.Emit({e[0], e[1], e.Word(0)}); }
 
-constexpr std::string_view kAccess = "*:************";
-static_assert(kAccess.size() == 2 + kImageOperandCount);
-
 constexpr TargetRow kRows[] = {
-    {"sample", Adapt("ImplicitLod", Sample, kAccess, Effect::kConvergent)},
-    {"sample_level", Adapt("ExplicitLod", Sample, kAccess, Effect::kLooksUp)},
-    {"gather", Expand(Gather, kAccess, Effect::kLooksUp)},
-    {"fetch", Adapt("Fetch", Load, kAccess, Effect::kLooksUp)},
-    {"read", Adapt("Read", Load, kAccess, Effect::kReads)},
-    {"write", Adapt("OpImageWrite", Write, "v:*in.", Effect::kWrites)},
-    {"texel_pointer", Adapt("OpImageTexelPointer", TexelPointer, "p:*i", Effect::kLooksUp)},
-    {"is_resident", {"OpImageSparseTexelsResident"}},
-    {"level_of_detail", {"OpImageQueryLod", Effect::kConvergent}},
-    {"image_size", {"OpImageQuerySize", Effect::kLooksUp}},
-    {"image_level_size", {"OpImageQuerySizeLod", Effect::kLooksUp}},
-    {"image_levels", {"OpImageQueryLevels", Effect::kLooksUp}},
-    {"image_samples", {"OpImageQuerySamples", Effect::kLooksUp}},
+    {IrOp::kSample, Adapt("ImplicitLod", Sample, Effect::kConvergent)},
+    {IrOp::kSampleLevel, Adapt("ExplicitLod", Sample, Effect::kLooksUp)},
+    {IrOp::kGather, Expand(Gather, Effect::kLooksUp)},
+    {IrOp::kFetch, Adapt("Fetch", Load, Effect::kLooksUp)},
+    {IrOp::kRead, Adapt("Read", Load, Effect::kReads)},
+    {IrOp::kWrite, Adapt("OpImageWrite", Write, Effect::kWrites)},
+    {IrOp::kTexelPointer, Adapt("OpImageTexelPointer", TexelPointer, Effect::kLooksUp)},
+    {IrOp::kIsResident, {"OpImageSparseTexelsResident"}},
+    {IrOp::kLevelOfDetail, {"OpImageQueryLod", Effect::kConvergent}},
+    {IrOp::kImageSize, {"OpImageQuerySize", Effect::kLooksUp}},
+    {IrOp::kImageLevelSize, {"OpImageQuerySizeLod", Effect::kLooksUp}},
+    {IrOp::kImageLevels, {"OpImageQueryLevels", Effect::kLooksUp}},
+    {IrOp::kImageSamples, {"OpImageQuerySamples", Effect::kLooksUp}},
 };
 
 }  // namespace

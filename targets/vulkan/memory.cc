@@ -3,6 +3,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
 #include "pipeline/ir/operands.h"
+#include "pipeline/ir/operation_table.h"
 #include "spirv/unified1/spirv.hpp11"
 #include "targets/expansion.h"
 #include "targets/vulkan/tables.h"
@@ -62,24 +63,24 @@ Value* GroupBarrier(Expansion& e) {
 }
 
 constexpr Spelling Update(std::string_view instruction) {
-  return Adapt(instruction, Atomic, "n:pn", Effect::kWrites);
+  return Adapt(instruction, Atomic, Effect::kWrites);
 }
 
 constexpr TargetRow kRows[] = {
-    {"atomic_add", Update("OpAtomicIAdd")},
-    {"atomic_and", Update("OpAtomicAnd")},
-    {"atomic_or", Update("OpAtomicOr")},
-    {"atomic_xor", Update("OpAtomicXor")},
-    {"atomic_smin", Update("OpAtomicSMin")},
-    {"atomic_smax", Update("OpAtomicSMax")},
-    {"atomic_umin", Update("OpAtomicUMin")},
-    {"atomic_umax", Update("OpAtomicUMax")},
-    {"atomic_exchange", Update("OpAtomicExchange")},
-    {"atomic_compare", Adapt("OpAtomicCompareExchange", CompareExchange, "i:pi=", Effect::kWrites)},
-    {"barrier", Expand(Barrier, "v:ww", Effect::kConvergentWrites)},
-    {"group_barrier", Expand(GroupBarrier, "v:", Effect::kConvergentWrites),
+    {IrOp::kAtomicAdd, Update("OpAtomicIAdd")},
+    {IrOp::kAtomicAnd, Update("OpAtomicAnd")},
+    {IrOp::kAtomicOr, Update("OpAtomicOr")},
+    {IrOp::kAtomicXor, Update("OpAtomicXor")},
+    {IrOp::kAtomicSmin, Update("OpAtomicSMin")},
+    {IrOp::kAtomicSmax, Update("OpAtomicSMax")},
+    {IrOp::kAtomicUmin, Update("OpAtomicUMin")},
+    {IrOp::kAtomicUmax, Update("OpAtomicUMax")},
+    {IrOp::kAtomicExchange, Update("OpAtomicExchange")},
+    {IrOp::kAtomicCompare, Adapt("OpAtomicCompareExchange", CompareExchange, Effect::kWrites)},
+    {IrOp::kBarrier, Expand(Barrier, Effect::kConvergentWrites)},
+    {IrOp::kGroupBarrier, Expand(GroupBarrier, Effect::kConvergentWrites),
      llvm::Intrinsic::spv_group_memory_barrier_with_group_sync},
-    {"buffer_length", {"OpArrayLength", Effect::kLooksUp}},
+    {IrOp::kBufferLength, {"OpArrayLength", Effect::kLooksUp}},
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "llvm/IR/IntrinsicsSPIRV.h"
+#include "pipeline/ir/operation_table.h"
 #include "spirv/unified1/spirv.hpp11"
 #include "targets/expansion.h"
 #include "targets/vulkan/tables.h"
@@ -62,71 +63,69 @@ Value* QuadVote(Expansion& e) {
   return vote;
 }
 
-constexpr Spelling Wave(std::string_view instruction, Expander expand = InSubgroup,
-                        std::string_view types = {}) {
-  return Adapt(instruction, expand, types, Effect::kConvergent);
+constexpr Spelling Wave(std::string_view instruction, Expander expand = InSubgroup) {
+  return Adapt(instruction, expand, Effect::kConvergent);
 }
 constexpr Spelling Reduce(std::string_view instruction) {
-  return Wave(instruction, Combine<GroupOperation::Reduce>, "n:=");
+  return Wave(instruction, Combine<GroupOperation::Reduce>);
 }
 constexpr Spelling Prefix(std::string_view instruction) {
-  return Wave(instruction, Combine<GroupOperation::ExclusiveScan>, "n:=");
+  return Wave(instruction, Combine<GroupOperation::ExclusiveScan>);
 }
 constexpr Spelling MultiPrefix(std::string_view instruction) {
-  return Wave(instruction, Combine<GroupOperation::PartitionedExclusiveScanNV>, "n:=i");
+  return Wave(instruction, Combine<GroupOperation::PartitionedExclusiveScanNV>);
 }
 
 constexpr std::string_view kCount = "OpGroupNonUniformBallotBitCount";
 
 constexpr TargetRow kRows[] = {
-    {"wave_lane_index", {"BuiltIn.SubgroupLocalInvocationId"}},
-    {"wave_lane_count", {"BuiltIn.SubgroupSize"}, Intrinsic::spv_wave_get_lane_count},
-    {"wave_index", {"BuiltIn.SubgroupId"}, Intrinsic::spv_subgroup_id},
-    {"wave_count", {"BuiltIn.NumSubgroups"}, Intrinsic::spv_num_subgroups},
+    {IrOp::kWaveLaneIndex, {"BuiltIn.SubgroupLocalInvocationId"}},
+    {IrOp::kWaveLaneCount, {"BuiltIn.SubgroupSize"}, Intrinsic::spv_wave_get_lane_count},
+    {IrOp::kWaveIndex, {"BuiltIn.SubgroupId"}, Intrinsic::spv_subgroup_id},
+    {IrOp::kWaveCount, {"BuiltIn.NumSubgroups"}, Intrinsic::spv_num_subgroups},
     {{}, {"BuiltIn.SubgroupLocalInvocationId"}, Intrinsic::spv_subgroup_local_invocation_id},
     {{}, {"BuiltIn.SubgroupSize"}, Intrinsic::spv_subgroup_size},
 
-    {"wave_is_first_lane", Wave("OpGroupNonUniformElect"), Intrinsic::spv_wave_is_first_lane},
-    {"wave_all", Wave("OpGroupNonUniformAll"), Intrinsic::spv_wave_all},
-    {"wave_any", Wave("OpGroupNonUniformAny"), Intrinsic::spv_wave_any},
-    {"wave_ballot", Wave("OpGroupNonUniformBallot"), Intrinsic::spv_wave_ballot},
-    {"wave_all_equal", Wave("OpGroupNonUniformAllEqual", AllEqual, "i:~n")},
-    {"wave_match", {"OpGroupNonUniformPartitionNV", Effect::kConvergent}},
-    {"wave_read_lane", Wave("OpGroupNonUniformShuffle"), Intrinsic::spv_wave_readlane},
-    {"wave_read_first", Wave("OpGroupNonUniformBroadcastFirst")},
+    {IrOp::kWaveIsFirstLane, Wave("OpGroupNonUniformElect"), Intrinsic::spv_wave_is_first_lane},
+    {IrOp::kWaveAll, Wave("OpGroupNonUniformAll"), Intrinsic::spv_wave_all},
+    {IrOp::kWaveAny, Wave("OpGroupNonUniformAny"), Intrinsic::spv_wave_any},
+    {IrOp::kWaveBallot, Wave("OpGroupNonUniformBallot"), Intrinsic::spv_wave_ballot},
+    {IrOp::kWaveAllEqual, Wave("OpGroupNonUniformAllEqual", AllEqual)},
+    {IrOp::kWaveMatch, {"OpGroupNonUniformPartitionNV", Effect::kConvergent}},
+    {IrOp::kWaveReadLane, Wave("OpGroupNonUniformShuffle"), Intrinsic::spv_wave_readlane},
+    {IrOp::kWaveReadFirst, Wave("OpGroupNonUniformBroadcastFirst")},
 
-    {"wave_count_bits", Wave(kCount, CountBits<GroupOperation::Reduce>, "w:b"),
+    {IrOp::kWaveCountBits, Wave(kCount, CountBits<GroupOperation::Reduce>),
      Intrinsic::spv_wave_active_countbits},
-    {"wave_fsum", Reduce("OpGroupNonUniformIAdd"), Intrinsic::spv_wave_reduce_sum},
-    {"wave_ssum", Reduce("OpGroupNonUniformIAdd"), Intrinsic::spv_wave_reduce_sum},
-    {"wave_usum", Reduce("OpGroupNonUniformIAdd"), Intrinsic::spv_wave_reduce_sum},
-    {"wave_product", Reduce("OpGroupNonUniformIMul")},
-    {"wave_fmin", Reduce("OpGroupNonUniformSMin"), Intrinsic::spv_wave_reduce_min},
-    {"wave_smin", Reduce("OpGroupNonUniformSMin"), Intrinsic::spv_wave_reduce_min},
-    {"wave_umin", Reduce("OpGroupNonUniformUMin"), Intrinsic::spv_wave_reduce_umin},
-    {"wave_fmax", Reduce("OpGroupNonUniformSMax"), Intrinsic::spv_wave_reduce_max},
-    {"wave_smax", Reduce("OpGroupNonUniformSMax"), Intrinsic::spv_wave_reduce_max},
-    {"wave_umax", Reduce("OpGroupNonUniformUMax"), Intrinsic::spv_wave_reduce_umax},
-    {"wave_and", Reduce("OpGroupNonUniformBitwiseAnd")},
-    {"wave_or", Reduce("OpGroupNonUniformBitwiseOr")},
-    {"wave_xor", Reduce("OpGroupNonUniformBitwiseXor")},
+    {IrOp::kWaveFsum, Reduce("OpGroupNonUniformIAdd"), Intrinsic::spv_wave_reduce_sum},
+    {IrOp::kWaveSsum, Reduce("OpGroupNonUniformIAdd"), Intrinsic::spv_wave_reduce_sum},
+    {IrOp::kWaveUsum, Reduce("OpGroupNonUniformIAdd"), Intrinsic::spv_wave_reduce_sum},
+    {IrOp::kWaveProduct, Reduce("OpGroupNonUniformIMul")},
+    {IrOp::kWaveFmin, Reduce("OpGroupNonUniformSMin"), Intrinsic::spv_wave_reduce_min},
+    {IrOp::kWaveSmin, Reduce("OpGroupNonUniformSMin"), Intrinsic::spv_wave_reduce_min},
+    {IrOp::kWaveUmin, Reduce("OpGroupNonUniformUMin"), Intrinsic::spv_wave_reduce_umin},
+    {IrOp::kWaveFmax, Reduce("OpGroupNonUniformSMax"), Intrinsic::spv_wave_reduce_max},
+    {IrOp::kWaveSmax, Reduce("OpGroupNonUniformSMax"), Intrinsic::spv_wave_reduce_max},
+    {IrOp::kWaveUmax, Reduce("OpGroupNonUniformUMax"), Intrinsic::spv_wave_reduce_umax},
+    {IrOp::kWaveAnd, Reduce("OpGroupNonUniformBitwiseAnd")},
+    {IrOp::kWaveOr, Reduce("OpGroupNonUniformBitwiseOr")},
+    {IrOp::kWaveXor, Reduce("OpGroupNonUniformBitwiseXor")},
 
-    {"wave_prefix_count_bits", Wave(kCount, CountBits<GroupOperation::ExclusiveScan>, "w:b")},
-    {"wave_prefix_sum", Prefix("OpGroupNonUniformIAdd")},
-    {"wave_prefix_product", Prefix("OpGroupNonUniformIMul")},
+    {IrOp::kWavePrefixCountBits, Wave(kCount, CountBits<GroupOperation::ExclusiveScan>)},
+    {IrOp::kWavePrefixSum, Prefix("OpGroupNonUniformIAdd")},
+    {IrOp::kWavePrefixProduct, Prefix("OpGroupNonUniformIMul")},
 
-    {"wave_multi_prefix_count_bits",
-     Wave(kCount, CountBits<GroupOperation::ExclusiveScan>, "w:bi")},
-    {"wave_multi_prefix_sum", MultiPrefix("OpGroupNonUniformIAdd")},
-    {"wave_multi_prefix_product", MultiPrefix("OpGroupNonUniformIMul")},
-    {"wave_multi_prefix_and", MultiPrefix("OpGroupNonUniformBitwiseAnd")},
-    {"wave_multi_prefix_or", MultiPrefix("OpGroupNonUniformBitwiseOr")},
-    {"wave_multi_prefix_xor", MultiPrefix("OpGroupNonUniformBitwiseXor")},
+    {IrOp::kWaveMultiPrefixCountBits, Wave(kCount, CountBits<GroupOperation::ExclusiveScan>)},
+    {IrOp::kWaveMultiPrefixSum, MultiPrefix("OpGroupNonUniformIAdd")},
+    {IrOp::kWaveMultiPrefixProduct, MultiPrefix("OpGroupNonUniformIMul")},
+    {IrOp::kWaveMultiPrefixAnd, MultiPrefix("OpGroupNonUniformBitwiseAnd")},
+    {IrOp::kWaveMultiPrefixOr, MultiPrefix("OpGroupNonUniformBitwiseOr")},
+    {IrOp::kWaveMultiPrefixXor, MultiPrefix("OpGroupNonUniformBitwiseXor")},
 
-    {"quad_read_lane", Wave("OpGroupNonUniformQuadBroadcast")},
-    {"quad_swap", Wave("OpGroupNonUniformQuadSwap")},
-    {"quad_all", Wave("OpGroupNonUniformQuadAllKHR", QuadVote<llvm::Instruction::And>, "b:b")},
-    {"quad_any", Wave("OpGroupNonUniformQuadAnyKHR", QuadVote<llvm::Instruction::Or>, "b:b")},
+    {IrOp::kQuadReadLane, Wave("OpGroupNonUniformQuadBroadcast")},
+    {IrOp::kQuadSwap, Wave("OpGroupNonUniformQuadSwap")},
+    {IrOp::kQuadAll, Wave("OpGroupNonUniformQuadAllKHR", QuadVote<llvm::Instruction::And>)},
+    {IrOp::kQuadAny, Wave("OpGroupNonUniformQuadAnyKHR", QuadVote<llvm::Instruction::Or>)},
 };
 
 }  // namespace

@@ -1,15 +1,10 @@
-; Operations are variadic, so LLVM's verifier lets these through.
-; RUN: not weft opt -p dispatch-intrinsics --target=spirv-unknown-vulkan1.3-compute %s 2>&1 | FileCheck %s
+; LLVM lets an intrinsic take types that its operation's row does not have.
+; RUN: not weft opt -p dispatch-intrinsics,expand-intrinsics %s 2>&1 | FileCheck %s
 
-; CHECK: error: 'hlsl.countbits.i32' cannot take these types
-; CHECK: error: 'hlsl.countbits.i32' cannot take these types
-; CHECK: error: 'hlsl.sample.v4f32' cannot take these types
-define void @f(float %x) {
-  %none = call i32 (...) @hlsl.countbits.i32()
-  %float = call i32 (...) @hlsl.countbits.i32(float %x)
-  %few = call <4 x float> (...) @hlsl.sample.v4f32(float %x)
-  ret void
+target triple = "spirv-unknown-vulkan1.3-compute"
+
+define i1 @f(ptr %p) {
+  ; CHECK: error: 'llvm.spv.all.p0' cannot take these types
+  %all = call i1 @llvm.spv.all.p0(ptr %p)
+  ret i1 %all
 }
-
-declare i32 @hlsl.countbits.i32(...)
-declare <4 x float> @hlsl.sample.v4f32(...)

@@ -2,6 +2,7 @@
 
 #include "llvm/IR/Constants.h"
 #include "passes/parse_hlsl/builtins/row.h"
+#include "pipeline/ir/operation_table.h"
 
 namespace weft::hlsl {
 namespace {
@@ -59,7 +60,7 @@ llvm::Value* EmitPackClamped(const BuiltinCall& call) {
   llvm::Type* type = call[0]->getType();
   const bool is_signed = call.variant() == kSigned;
   return Pack(call, call.builder.Operation(
-                        "hlsl.sclamp", type,
+                        IrOp::kSclamp, type,
                         {call[0], llvm::ConstantInt::getSigned(type, is_signed ? -128 : 0),
                          llvm::ConstantInt::get(type, is_signed ? 127 : 255)}));
 }
@@ -97,7 +98,7 @@ llvm::Value* EmitMaskedSad(const BuiltinCall& call) {
     llvm::Value* reference = call.builder.Swizzle(references, {byte, byte, byte, byte});
     llvm::Value* source = ir.CreateAnd(ir.CreateLShr(windows, uint64_t{8} * byte), 0xff);
     llvm::Value* distance =
-        call.builder.Operation("hlsl.sabs", type, ir.CreateSub(reference, source));
+        call.builder.Operation(IrOp::kSabs, type, ir.CreateSub(reference, source));
     sums = ir.CreateAdd(sums, ir.CreateSelect(ir.CreateIsNull(reference),
                                               llvm::ConstantInt::get(type, 0), distance));
   }
@@ -122,17 +123,17 @@ constexpr auto kRows = SortedByName({
     {"asint", "int* (W*)", {EmitBitCast}},
     {"asuint", "uint* (W*)", {EmitBitCast}},
     {"asuint", "void (double*, out uint*, out uint*)", {EmitSplitDouble}},
-    {"asdouble", "double* (uint*, uint*)", Each("asdouble")},
+    {"asdouble", "double* (uint*, uint*)", Each(IrOp::kAsdouble)},
     {"asfloat16", "half* (H*)", {EmitBitCast}},
     {"asint16", "int16_t* (H*)", {EmitBitCast}},
     {"asuint16", "uint16_t* (H*)", {EmitBitCast}},
-    {"f16tof32", "float* (uint*)", Each("f16tof32")},
-    {"f32tof16", "uint* (float*)", Each("f32tof16")},
+    {"f16tof32", "float* (uint*)", Each(IrOp::kF16tof32)},
+    {"f32tof16", "uint* (float*)", Each(IrOp::kF32tof16)},
 
-    {"countbits", "uint* (I*)", Each("countbits")},
-    {"firstbithigh", "uint* (I*)", Each("?firstbithigh")},
-    {"firstbitlow", "uint* (I*)", Each("firstbitlow")},
-    {"reversebits", "I* (I*)", Each("reversebits")},
+    {"countbits", "uint* (I*)", Each(IrOp::kCountbits)},
+    {"firstbithigh", "uint* (I*)", Each({IrOp::kNone, IrOp::kSfirstbithigh, IrOp::kUfirstbithigh})},
+    {"firstbitlow", "uint* (I*)", Each(IrOp::kFirstbitlow)},
+    {"reversebits", "I* (I*)", Each(IrOp::kReversebits)},
     {"AddUint64", "uint# (uint#, uint#)", {EmitAddUint64}},
     {"msad4", "uint4 (uint, uint2, uint4)", {EmitMaskedSad}},
 
@@ -144,9 +145,9 @@ constexpr auto kRows = SortedByName({
     {"unpack_s8s32", "int4 (uint)", {.emit = EmitUnpack, .variant = kSigned}},
     {"unpack_u8u16", "uint16_t4 (uint)", {.emit = EmitUnpack, .variant = kUnsigned}},
     {"unpack_u8u32", "uint4 (uint)", {.emit = EmitUnpack, .variant = kUnsigned}},
-    {"dot4add_i8packed", "int (uint, uint, int)", {EmitDotAdd, "dot4add_i8packed"}},
-    {"dot4add_u8packed", "uint (uint, uint, uint)", {EmitDotAdd, "dot4add_u8packed"}},
-    {"dot2add", "float (half2, half2, float)", {EmitDotAdd, "dot2add"}},
+    {"dot4add_i8packed", "int (uint, uint, int)", {EmitDotAdd, IrOp::kDot4addI8packed}},
+    {"dot4add_u8packed", "uint (uint, uint, uint)", {EmitDotAdd, IrOp::kDot4addU8packed}},
+    {"dot2add", "float (half2, half2, float)", {EmitDotAdd, IrOp::kDot2add}},
 });
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "llvm/Support/MathExtras.h"
 #include "passes/parse_hlsl/builtins/raw_layout.h"
 #include "passes/parse_hlsl/builtins/row.h"
+#include "pipeline/ir/operation_table.h"
 
 namespace weft::hlsl {
 namespace {
@@ -17,7 +18,7 @@ constexpr uint64_t kMaxValueBytes = 1 << 18;
 
 llvm::Value* Contents(const BuiltinCall& call) {
   OrderAccess(call.builder, call.object.type);
-  return call.builder.Operation(kBufferOperation, call.ir.getPtrTy(), call.object.ir);
+  return call.builder.Operation(IrOp::kBuffer, call.ir.getPtrTy(), call.object.ir);
 }
 
 llvm::Value* Element(const BuiltinCall& call, llvm::Value* index) {
@@ -27,11 +28,10 @@ llvm::Value* Element(const BuiltinCall& call, llvm::Value* index) {
 
 // Returns the index of the element that the step claims or gives up.
 llvm::Value* StepCounter(const BuiltinCall& call, int32_t step) {
-  llvm::Value* counter =
-      call.builder.Operation(kCounterOperation, call.ir.getPtrTy(), call.object.ir);
+  llvm::Value* counter = call.builder.Operation(IrOp::kCounter, call.ir.getPtrTy(), call.object.ir);
   llvm::Value* amount = llvm::ConstantInt::getSigned(call.ir.getInt32Ty(), step);
-  llvm::Value* before = call.builder.Operation("hlsl.atomic_add", amount->getType(),
-                                               {counter, amount}, Effect::kWrites);
+  llvm::Value* before =
+      call.builder.Operation(IrOp::kAtomicAdd, amount->getType(), {counter, amount});
   return step < 0 ? call.ir.CreateAdd(before, amount) : before;
 }
 
@@ -49,11 +49,10 @@ llvm::Value* EmitConsume(const BuiltinCall& call) {
 
 llvm::Value* EmitDimensions(const BuiltinCall& call) {
   llvm::Type* word = call.ir.getInt32Ty();
-  llvm::Value* length =
-      call.builder.Operation("hlsl.buffer_length", word, call.object.ir, Effect::kLooksUp);
+  llvm::Value* length = call.builder.Operation(IrOp::kBufferLength, word, call.object.ir);
   if (call.arguments.size() == 1) return call.ir.CreateStore(call.ir.CreateShl(length, 2), call[0]);
   call.ir.CreateStore(length, call[0]);
-  return call.ir.CreateStore(call.builder.Operation("hlsl.stride", word, call.object.ir), call[1]);
+  return call.ir.CreateStore(call.builder.Operation(IrOp::kStride, word, call.object.ir), call[1]);
 }
 
 // One value in a byte-address buffer. Offsets count bytes from its start.
@@ -179,10 +178,9 @@ class PackedValue {
   void StoreHalf(llvm::Value* bits, uint32_t offset) {
     llvm::Value* word = WordAt(offset);
     llvm::Value* bit = BitAt(offset);
-    builder_.Operation("hlsl.atomic_and", bits->getType(),
-                       {word, ir_.CreateLShr(ir_.getInt32(0xffff0000), bit)}, Effect::kWrites);
-    builder_.Operation("hlsl.atomic_or", bits->getType(), {word, ir_.CreateShl(bits, bit)},
-                       Effect::kWrites);
+    builder_.Operation(IrOp::kAtomicAnd, bits->getType(),
+                       {word, ir_.CreateLShr(ir_.getInt32(0xffff0000), bit)});
+    builder_.Operation(IrOp::kAtomicOr, bits->getType(), {word, ir_.CreateShl(bits, bit)});
   }
 
   ValueBuilder& builder_;

@@ -3,6 +3,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Intrinsics.h"
 #include "passes/parse_hlsl/builtins/row.h"
+#include "pipeline/ir/operation_table.h"
 
 namespace weft::hlsl {
 namespace {
@@ -13,7 +14,7 @@ llvm::Type* WithScalar(llvm::Value* shape, llvm::Type* scalar) {
   return shape->getType()->getWithNewType(scalar);
 }
 
-llvm::Value* Apply(const BuiltinCall& call, llvm::StringRef operation, llvm::Value* value) {
+llvm::Value* Apply(const BuiltinCall& call, IrOp operation, llvm::Value* value) {
   return call.builder.ByRows(
       value, [&](Rows x) { return call.builder.Operation(operation, x[0]->getType(), x); });
 }
@@ -76,13 +77,13 @@ llvm::Value* EmitReciprocal(const BuiltinCall& call) {
 }
 
 llvm::Value* EmitLdexp(const BuiltinCall& call) {
-  return call.builder.ByRows({call[0], Apply(call, "hlsl.exp2", call[1])},
+  return call.builder.ByRows({call[0], Apply(call, IrOp::kExp2, call[1])},
                              [&](Rows x) { return call.ir.CreateFMul(x[0], x[1]); });
 }
 
 llvm::Value* EmitSinCos(const BuiltinCall& call) {
-  call.ir.CreateStore(Apply(call, "hlsl.sin", call[0]), call[1]);
-  call.ir.CreateStore(Apply(call, "hlsl.cos", call[0]), call[2]);
+  call.ir.CreateStore(Apply(call, IrOp::kSin, call[0]), call[1]);
+  call.ir.CreateStore(Apply(call, IrOp::kCos, call[0]), call[2]);
   return nullptr;
 }
 
@@ -107,8 +108,8 @@ llvm::Value* EmitSplit(const BuiltinCall& call) {
 llvm::Value* EmitIsFinite(const BuiltinCall& call) {
   return call.builder.ByRows(call[0], [&](Rows x) {
     llvm::Type* truth = WithScalar(x[0], call.ir.getInt1Ty());
-    llvm::Value* is_nan = call.builder.Operation("hlsl.isnan", truth, x);
-    llvm::Value* is_infinite = call.builder.Operation("hlsl.isinf", truth, x);
+    llvm::Value* is_nan = call.builder.Operation(IrOp::kIsnan, truth, x);
+    llvm::Value* is_infinite = call.builder.Operation(IrOp::kIsinf, truth, x);
     return call.ir.CreateNot(call.ir.CreateOr(is_nan, is_infinite));
   });
 }
@@ -130,8 +131,8 @@ llvm::Value* EmitLit(const BuiltinCall& call) {
   llvm::Type* type = call[0]->getType();
   llvm::Value* zero = llvm::ConstantFP::get(type, 0);
   llvm::Value* one = llvm::ConstantFP::get(type, 1);
-  llvm::Value* diffuse = call.builder.Operation("hlsl.fmax", type, {zero, call[0]});
-  llvm::Value* least = call.builder.Operation("hlsl.fmin", type, {call[0], call[1]});
+  llvm::Value* diffuse = call.builder.Operation(IrOp::kFmax, type, {zero, call[0]});
+  llvm::Value* least = call.builder.Operation(IrOp::kFmin, type, {call[0], call[1]});
   llvm::Value* is_dark = call.ir.CreateFCmpOLT(least, zero);
   llvm::Value* specular = call.ir.CreateSelect(is_dark, zero, call.ir.CreateFMul(call[1], call[2]));
   return call.builder.Gather({one, diffuse, specular, one});
@@ -169,66 +170,66 @@ constexpr Lowering Instruction(llvm::Instruction::BinaryOps opcode) {
 }
 
 constexpr auto kRows = SortedByName({
-    {"abs", "N* (N*)", {EmitAbs, "?abs"}},
-    {"acos", "F* (F*)", Each("acos")},
-    {"asin", "F* (F*)", Each("asin")},
-    {"atan", "F* (F*)", Each("atan")},
-    {"atan2", "F* (F*, F*)", Each("atan2")},
-    {"ceil", "F* (F*)", Each("ceil")},
-    {"clamp", "N* (N*, N*, N*)", Each("?clamp")},
-    {"cos", "F* (F*)", Each("cos")},
-    {"cosh", "F* (F*)", Each("cosh")},
-    {"degrees", "F* (F*)", Each("degrees")},
-    {"exp", "F* (F*)", Each("exp")},
-    {"exp2", "F* (F*)", Each("exp2")},
-    {"floor", "F* (F*)", Each("floor")},
-    {"fma", "D* (D*, D*, D*)", Each("fma")},
+    {"abs", "N* (N*)", {EmitAbs, {IrOp::kFabs, IrOp::kSabs, IrOp::kNone}}},
+    {"acos", "F* (F*)", Each(IrOp::kAcos)},
+    {"asin", "F* (F*)", Each(IrOp::kAsin)},
+    {"atan", "F* (F*)", Each(IrOp::kAtan)},
+    {"atan2", "F* (F*, F*)", Each(IrOp::kAtan2)},
+    {"ceil", "F* (F*)", Each(IrOp::kCeil)},
+    {"clamp", "N* (N*, N*, N*)", Each({IrOp::kFclamp, IrOp::kSclamp, IrOp::kUclamp})},
+    {"cos", "F* (F*)", Each(IrOp::kCos)},
+    {"cosh", "F* (F*)", Each(IrOp::kCosh)},
+    {"degrees", "F* (F*)", Each(IrOp::kDegrees)},
+    {"exp", "F* (F*)", Each(IrOp::kExp)},
+    {"exp2", "F* (F*)", Each(IrOp::kExp2)},
+    {"floor", "F* (F*)", Each(IrOp::kFloor)},
+    {"fma", "D* (D*, D*, D*)", Each(IrOp::kFma)},
     {"fmod", "F* (F*, F*)", Instruction(llvm::Instruction::FRem)},
-    {"frac", "F* (F*)", Each("frac")},
-    {"frexp", "float* (float*, out float*)", {EmitSplit, "frexp", Effect::kPure, 1}},
+    {"frac", "F* (F*)", Each(IrOp::kFrac)},
+    {"frexp", "float* (float*, out float*)", {EmitSplit, IrOp::kFrexp, 1}},
     {"isfinite", "bool* (F*)", {EmitIsFinite}},
-    {"isinf", "bool* (F*)", Each("isinf")},
-    {"isnan", "bool* (F*)", Each("isnan")},
+    {"isinf", "bool* (F*)", Each(IrOp::kIsinf)},
+    {"isnan", "bool* (F*)", Each(IrOp::kIsnan)},
     {"isnormal", "bool* (F*)", {EmitIsNormal}},
     {"ldexp", "F* (F*, F*)", {EmitLdexp}},
-    {"lerp", "F* (F*, F*, F*)", Each("lerp")},
-    {"log", "F* (F*)", Each("log")},
-    {"log10", "F* (F*)", Each("log10")},
-    {"log2", "F* (F*)", Each("log2")},
-    {"mad", "N* (N*, N*, N*)", Each("?mad")},
-    {"max", "N* (N*, N*)", Each("?max")},
-    {"min", "N* (N*, N*)", Each("?min")},
-    {"modf", "F* (F*, out F*)", {EmitSplit, "modf"}},
-    {"pow", "F* (F*, F*)", Each("pow")},
-    {"radians", "F* (F*)", Each("radians")},
+    {"lerp", "F* (F*, F*, F*)", Each(IrOp::kLerp)},
+    {"log", "F* (F*)", Each(IrOp::kLog)},
+    {"log10", "F* (F*)", Each(IrOp::kLog10)},
+    {"log2", "F* (F*)", Each(IrOp::kLog2)},
+    {"mad", "N* (N*, N*, N*)", Each({IrOp::kFmad, IrOp::kSmad, IrOp::kUmad})},
+    {"max", "N* (N*, N*)", Each({IrOp::kFmax, IrOp::kSmax, IrOp::kUmax})},
+    {"min", "N* (N*, N*)", Each({IrOp::kFmin, IrOp::kSmin, IrOp::kUmin})},
+    {"modf", "F* (F*, out F*)", {EmitSplit, IrOp::kModf}},
+    {"pow", "F* (F*, F*)", Each(IrOp::kPow)},
+    {"radians", "F* (F*)", Each(IrOp::kRadians)},
     {"rcp", "D* (D*)", {EmitReciprocal}},
-    {"round", "F* (F*)", Each("round")},
-    {"rsqrt", "F* (F*)", Each("rsqrt")},
-    {"saturate", "D* (D*)", Each("saturate")},
-    {"sign", "int* (N*)", {EmitSign, "?sign"}},
-    {"sin", "F* (F*)", Each("sin")},
+    {"round", "F* (F*)", Each(IrOp::kRound)},
+    {"rsqrt", "F* (F*)", Each(IrOp::kRsqrt)},
+    {"saturate", "D* (D*)", Each(IrOp::kSaturate)},
+    {"sign", "int* (N*)", {EmitSign, {IrOp::kFsign, IrOp::kSsign, IrOp::kNone}}},
+    {"sin", "F* (F*)", Each(IrOp::kSin)},
     {"sincos", "void (F*, out F*, out F*)", {EmitSinCos}},
-    {"sinh", "F* (F*)", Each("sinh")},
-    {"smoothstep", "F* (F*, F*, F*)", Each("smoothstep")},
-    {"sqrt", "F* (F*)", Each("sqrt")},
-    {"step", "F* (F*, F*)", Each("step")},
-    {"tan", "F* (F*)", Each("tan")},
-    {"tanh", "F* (F*)", Each("tanh")},
-    {"trunc", "F* (F*)", Each("trunc")},
+    {"sinh", "F* (F*)", Each(IrOp::kSinh)},
+    {"smoothstep", "F* (F*, F*, F*)", Each(IrOp::kSmoothstep)},
+    {"sqrt", "F* (F*)", Each(IrOp::kSqrt)},
+    {"step", "F* (F*, F*)", Each(IrOp::kStep)},
+    {"tan", "F* (F*)", Each(IrOp::kTan)},
+    {"tanh", "F* (F*)", Each(IrOp::kTanh)},
+    {"trunc", "F* (F*)", Each(IrOp::kTrunc)},
 
-    {"cross", "F3 (F3, F3)", Direct("cross")},
-    {"distance", "F (F#, F#)", Direct("distance")},
+    {"cross", "F3 (F3, F3)", Direct(IrOp::kCross)},
+    {"distance", "F (F#, F#)", Direct(IrOp::kDistance)},
     {"dst", "N4 (N4, N4)", {EmitDistanceVector}},
-    {"faceforward", "F# (F#, F#, F#)", Direct("faceforward")},
-    {"length", "F (F#)", Direct("length")},
+    {"faceforward", "F# (F#, F#, F#)", Direct(IrOp::kFaceforward)},
+    {"length", "F (F#)", Direct(IrOp::kLength)},
     {"lit", "F4 (F, F, F)", {EmitLit}},
-    {"normalize", "F# (F#)", Direct("normalize")},
-    {"reflect", "F# (F#, F#)", Direct("reflect")},
-    {"refract", "F# (F#, F#, F)", Direct("refract")},
+    {"normalize", "F# (F#)", Direct(IrOp::kNormalize)},
+    {"reflect", "F# (F#, F#)", Direct(IrOp::kReflect)},
+    {"refract", "F# (F#, F#, F)", Direct(IrOp::kRefract)},
     {"D3DCOLORtoUBYTE4", "int4 (float4)", {EmitColorToBytes}},
 
-    {"all", "bool (A*)", {EmitVote, "all", Effect::kPure, llvm::Instruction::And}},
-    {"any", "bool (A*)", {EmitVote, "any", Effect::kPure, llvm::Instruction::Or}},
+    {"all", "bool (A*)", {EmitVote, IrOp::kAll, llvm::Instruction::And}},
+    {"any", "bool (A*)", {EmitVote, IrOp::kAny, llvm::Instruction::Or}},
     {"and", "bool* (bool*, bool*)", Instruction(llvm::Instruction::And)},
     {"or", "bool* (bool*, bool*)", Instruction(llvm::Instruction::Or)},
     {"select", "A* (bool*, A*, A*)", {.emit = EmitSelect, .refine = KeepScalarCondition}},

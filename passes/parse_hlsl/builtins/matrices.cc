@@ -5,12 +5,15 @@
 
 #include "llvm/IR/Constants.h"
 #include "passes/parse_hlsl/builtins/row.h"
+#include "pipeline/ir/operation_table.h"
 
 namespace weft::hlsl {
 namespace {
 
 using Kind = Type::Kind;
 using Values = llvm::SmallVector<llvm::Value*, 4>;
+
+constexpr Operations kDot = {IrOp::kFdot, IrOp::kSdot, IrOp::kUdot};
 
 bool IsNative(const Type* type) {
   return IsFloat(type->scalar) && type->rows > 1 && type->columns > 1;
@@ -41,8 +44,7 @@ llvm::Value* Multiply(const BuiltinCall& call, llvm::Value* a, llvm::Value* b) {
 
 llvm::Value* Dot(const BuiltinCall& call, llvm::Value* a, llvm::Value* b) {
   if (!a->getType()->isVectorTy()) return Multiply(call, a, b);
-  return call.builder.Operation(OperationFor("?dot", call.scalar()), a->getType()->getScalarType(),
-                                {a, b});
+  return call.builder.Operation(kDot.For(call.scalar()), a->getType()->getScalarType(), {a, b});
 }
 
 llvm::Value* EmitDot(const BuiltinCall& call) {
@@ -51,7 +53,7 @@ llvm::Value* EmitDot(const BuiltinCall& call) {
 
 llvm::Value* Scale(const BuiltinCall& call, Value value, llvm::Value* factor) {
   if (IsNative(value.type)) {
-    return call.builder.Operation("hlsl.scale_matrix", call.result(), {value.ir, factor});
+    return call.builder.Operation(IrOp::kScaleMatrix, call.result(), {value.ir, factor});
   }
   return call.builder.ByRows(value.ir, [&](llvm::ArrayRef<llvm::Value*> row) {
     return Multiply(call, row[0], call.builder.Splat(factor, row[0]->getType()));
@@ -145,14 +147,14 @@ bool ShapeSquare(TypeTable& types, const BuiltinUse& /*use*/, BuiltinSignature& 
 }
 
 constexpr auto kRows = SortedByName({
-    {"dot", "N (N#, N#)", {EmitDot, "?dot"}},
-    {"mul", "N (N, N)", {.emit = EmitProduct, .operation = "mul", .refine = ShapeProduct}},
+    {"dot", "N (N#, N#)", {EmitDot, kDot}},
+    {"mul", "N (N, N)", {.emit = EmitProduct, .operation = IrOp::kMul, .refine = ShapeProduct}},
     {"transpose",
      "A* (A*)",
-     {.emit = EmitTranspose, .operation = "transpose", .refine = ShapeTranspose}},
+     {.emit = EmitTranspose, .operation = IrOp::kTranspose, .refine = ShapeTranspose}},
     {"determinant",
      "F (F*)",
-     {.emit = EmitDeterminant, .operation = "determinant", .refine = ShapeSquare}},
+     {.emit = EmitDeterminant, .operation = IrOp::kDeterminant, .refine = ShapeSquare}},
 });
 
 }  // namespace

@@ -2,8 +2,6 @@
 
 #include "passes/parse_hlsl/builtins/objects.h"
 
-#include <functional>
-#include <iterator>
 #include <string_view>
 
 #include "llvm/ADT/STLExtras.h"
@@ -14,89 +12,49 @@ namespace weft::hlsl {
 namespace {
 
 using Class = ObjectKind::Class;
-using Element = ObjectKind::Element;
+using Shape = ObjectKind::Shape;
 
-struct Object : ObjectKind {
-  ObjectTraits traits;
-};
-
-constexpr Object Image(llvm::StringLiteral name, uint8_t dimensions, uint32_t traits) {
-  const bool takes_samples = (traits & (kMultisampled | kStorageMultisampled)) != 0;
-  return {{name, Class::kResource, Element::kTexel, takes_samples}, {traits, dimensions}};
+uint32_t MethodsOfImage(const ObjectKind& image) {
+  const bool is_multisampled = image.Has(ObjectKind::kMultisampled);
+  if (image.shape == Shape::kSubpass) return is_multisampled ? kSubpassMultisampled : kSubpass;
+  if (image.Has(ObjectKind::kWritable))
+    return is_multisampled ? kStorageMultisampled : kStorageImage;
+  if (is_multisampled) return kMultisampled;
+  switch (image.shape) {
+    case Shape::k1D:
+      return kMipmapped | kFetches | kCompares;
+    case Shape::k2D:
+      return kMipmapped | kFetches | kCompares | kGathers | kGathersFourOffsets;
+    case Shape::k3D:
+      return kMipmapped | kFetches;
+    case Shape::kCube:
+      return kMipmapped | kCompares | kGathers | kCube;
+    default:
+      return kTexelBuffer;
+  }
 }
 
-constexpr Object Plain(llvm::StringLiteral name, Class object_class, uint32_t traits = 0) {
-  return {{name, object_class, Element::kNone, object_class == Class::kRayQuery}, {traits}};
+uint32_t MethodsOf(const ObjectKind& kind) {
+  const bool is_writable = kind.Has(ObjectKind::kWritable);
+  switch (kind.object_class) {
+    case Class::kImage:
+      return MethodsOfImage(kind);
+    case Class::kStructuredBuffer:
+      if (kind.Has(ObjectKind::kAppends)) return kAppends;
+      if (kind.Has(ObjectKind::kConsumes)) return kConsumes;
+      return is_writable ? kWritesElements : kReadsElements;
+    case Class::kByteBuffer:
+      return is_writable ? kReadsBytes | kWritesBytes : kReadsBytes;
+    case Class::kStream:
+      return kStream;
+    case Class::kRayQuery:
+      return kRayQuery;
+    case Class::kPointer:
+      return kBufferPointer;
+    default:
+      return 0;
+  }
 }
-
-constexpr Object Generic(llvm::StringLiteral name, Class object_class, uint32_t traits = 0) {
-  const bool takes_count = object_class == Class::kPatch || object_class == Class::kPointer;
-  return {{name, object_class, Element::kAny, takes_count}, {traits}};
-}
-
-constexpr uint32_t k1D = kMipmapped | kFetches | kCompares;
-constexpr uint32_t k2D = k1D | kGathers | kGathersFourOffsets;
-constexpr uint32_t k3D = kMipmapped | kFetches;
-constexpr uint32_t kCubeMap = kMipmapped | kCompares | kGathers | kCube;
-
-constexpr Object kObjects[] = {
-    Image("Texture1D", 1, k1D),
-    Image("Texture1DArray", 1, k1D | kLayered),
-    Image("Texture2D", 2, k2D),
-    Image("Texture2DArray", 2, k2D | kLayered),
-    Image("Texture2DMS", 2, kMultisampled),
-    Image("Texture2DMSArray", 2, kMultisampled | kLayered),
-    Image("Texture3D", 3, k3D),
-    Image("TextureCube", 3, kCubeMap),
-    Image("TextureCubeArray", 3, kCubeMap | kLayered),
-    Image("vk::SampledTexture1D", 1, kCombined | k1D),
-    Image("vk::SampledTexture1DArray", 1, kCombined | k1D | kLayered),
-    Image("vk::SampledTexture2D", 2, kCombined | k2D),
-    Image("vk::SampledTexture2DArray", 2, kCombined | k2D | kLayered),
-    Image("vk::SampledTexture2DMS", 2, kCombined | kMultisampled),
-    Image("vk::SampledTexture2DMSArray", 2, kCombined | kMultisampled | kLayered),
-    Image("vk::SampledTexture3D", 3, kCombined | k3D),
-    Image("vk::SampledTextureCUBE", 3, kCombined | kCubeMap),
-    Image("vk::SampledTextureCUBEArray", 3, kCombined | kCubeMap | kLayered),
-    Image("Buffer", 1, kTexelBuffer),
-    Image("RWBuffer", 1, kStorageImage),
-    Image("RWTexture1D", 1, kStorageImage),
-    Image("RWTexture1DArray", 1, kStorageImage | kLayered),
-    Image("RWTexture2D", 2, kStorageImage),
-    Image("RWTexture2DArray", 2, kStorageImage | kLayered),
-    Image("RWTexture2DMS", 2, kStorageMultisampled),
-    Image("RWTexture2DMSArray", 2, kStorageMultisampled | kLayered),
-    Image("RWTexture3D", 3, kStorageImage),
-    Image("RasterizerOrderedBuffer", 1, kOrdered | kStorageImage),
-    Image("RasterizerOrderedTexture1D", 1, kOrdered | kStorageImage),
-    Image("RasterizerOrderedTexture1DArray", 1, kOrdered | kStorageImage | kLayered),
-    Image("RasterizerOrderedTexture2D", 2, kOrdered | kStorageImage),
-    Image("RasterizerOrderedTexture2DArray", 2, kOrdered | kStorageImage | kLayered),
-    Image("RasterizerOrderedTexture3D", 3, kOrdered | kStorageImage),
-    Image("vk::SubpassInput", 2, kSubpass),
-    Image("vk::SubpassInputMS", 2, kSubpassMultisampled),
-    Generic("StructuredBuffer", Class::kResource, kReadsElements),
-    Generic("RWStructuredBuffer", Class::kResource, kWritesElements),
-    Generic("RasterizerOrderedStructuredBuffer", Class::kResource, kOrdered | kWritesElements),
-    Generic("AppendStructuredBuffer", Class::kResource, kAppends),
-    Generic("ConsumeStructuredBuffer", Class::kResource, kConsumes),
-    Plain("ByteAddressBuffer", Class::kResource, kReadsBytes),
-    Plain("RWByteAddressBuffer", Class::kResource, kReadsBytes | kWritesBytes),
-    Plain("RasterizerOrderedByteAddressBuffer", Class::kResource,
-          kOrdered | kReadsBytes | kWritesBytes),
-    Generic("ConstantBuffer", Class::kConstantBuffer),
-    Generic("TextureBuffer", Class::kConstantBuffer),
-    Plain("SamplerState", Class::kSampler),
-    Plain("SamplerComparisonState", Class::kSampler),
-    Plain("RaytracingAccelerationStructure", Class::kResource),
-    Plain("RayQuery", Class::kRayQuery, kRayQuery),
-    Generic("PointStream", Class::kStream, kStream),
-    Generic("LineStream", Class::kStream, kStream),
-    Generic("TriangleStream", Class::kStream, kStream),
-    Generic("InputPatch", Class::kPatch),
-    Generic("OutputPatch", Class::kPatch),
-    Generic("vk::BufferPointer", Class::kPointer, kBufferPointer),
-};
 
 struct Alias {
   std::string_view name;
@@ -179,10 +137,12 @@ constexpr std::string_view kWorkGraphNames[] = {
 
 ObjectTraits TraitsOf(const Type* object) {
   if (object == nullptr || !object->Is(Type::Kind::kObject)) return {};
-  // The front end has kinds of its own, for `cbuffer` and the like.
-  const std::less<const ObjectKind*> less;
-  if (less(object->object, kObjects) || less(std::end(kObjects) - 1, object->object)) return {};
-  return static_cast<const Object*>(object->object)->traits;
+  const ObjectKind& kind = *object->object;
+  uint32_t traits = MethodsOf(kind);
+  if (kind.Has(ObjectKind::kLayered)) traits |= kLayered;
+  if (kind.Has(ObjectKind::kCombined)) traits |= kCombined;
+  if (kind.Has(ObjectKind::kOrdered)) traits |= kOrdered;
+  return {traits, static_cast<uint8_t>(kind.dimensions())};
 }
 
 Scalar ElementScalar(const Type* object) {
@@ -197,10 +157,8 @@ const ObjectKind* FindObjectKind(llvm::StringRef name) {
   for (const Alias& alias : kObjectAliases) {
     if (alias.name == std::string_view(name)) name = alias.object;
   }
-  for (const Object& object : kObjects) {
-    if (object.name == name) return &object;
-  }
-  return nullptr;
+  const ObjectKind* kind = ObjectNamed(name);
+  return kind != nullptr && !kind->Has(ObjectKind::kUnnamed) ? kind : nullptr;
 }
 
 const Type* FindBuiltinType(TypeTable& types, llvm::StringRef name) {

@@ -5,6 +5,7 @@
 #include "llvm/IR/Module.h"
 #include "passes/parse_hlsl/builtins/row.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/ir/operation_table.h"
 #include "spirv/unified1/spirv.hpp11"
 
 namespace weft::hlsl {
@@ -93,87 +94,84 @@ llvm::Value* EmitTransposed(const BuiltinCall& call) {
   BuiltinSignature signature = call.signature;
   signature.result = call.builder.types().Matrix(Scalar::kFloat, 4, 3);
   llvm::Value* matrix = EmitDirectly({call.builder, call.ir, signature, call.object, {}});
-  return call.builder.Operation("hlsl.transpose", call.result(), matrix);
+  return call.builder.Operation(IrOp::kTranspose, call.result(), matrix);
 }
 
 llvm::Value* EmitNegated(const BuiltinCall& call) { return call.ir.CreateNot(EmitDirectly(call)); }
 
-constexpr Lowering Acts(std::string_view operation) { return Direct(operation, Effect::kWrites); }
-constexpr Lowering Asks(std::string_view operation, int32_t hit = -1) {
-  return Direct(operation, Effect::kReads, hit);
-}
-constexpr Lowering AsksTransposed(std::string_view operation, int32_t hit) {
-  return {EmitTransposed, operation, Effect::kReads, hit};
+constexpr Lowering Transposed(Operations operation, int32_t hit) {
+  return {EmitTransposed, operation, hit};
 }
 
 constexpr auto kRows = SortedByName({
     {"TraceRay",
      "void (RaytracingAccelerationStructure, uint, uint, uint, uint, uint, RayDesc, inout struct)",
-     {EmitTraceRay, "trace_ray", Effect::kWrites}},
-    {"CallShader", "void (uint, inout struct)", {EmitCallShader, "call_shader", Effect::kWrites}},
-    {"ReportHit", "bool (float, uint, struct)", {EmitReportHit, "report_hit", Effect::kWrites}},
-    {"IgnoreHit", "void ()", Acts("ignore_hit")},
-    {"AcceptHitAndEndSearch", "void ()", Acts("accept_hit")},
+     {EmitTraceRay, IrOp::kTraceRay}},
+    {"CallShader", "void (uint, inout struct)", {EmitCallShader, IrOp::kCallShader}},
+    {"ReportHit", "bool (float, uint, struct)", {EmitReportHit, IrOp::kReportHit}},
+    {"IgnoreHit", "void ()", Direct(IrOp::kIgnoreHit)},
+    {"AcceptHitAndEndSearch", "void ()", Direct(IrOp::kAcceptHit)},
 
-    {"DispatchRaysIndex", "uint3 ()", Direct("ray_launch_index")},
-    {"DispatchRaysDimensions", "uint3 ()", Direct("ray_launch_size")},
-    {"WorldRayOrigin", "float3 ()", Direct("ray_world_origin")},
-    {"WorldRayDirection", "float3 ()", Direct("ray_world_direction")},
-    {"ObjectRayOrigin", "float3 ()", Direct("ray_object_origin")},
-    {"ObjectRayDirection", "float3 ()", Direct("ray_object_direction")},
-    {"RayTMin", "float ()", Direct("ray_t_min")},
-    {"RayTCurrent", "float ()", Asks("ray_t")},
-    {"RayFlags", "uint ()", Direct("ray_flags")},
-    {"HitKind", "uint ()", Direct("ray_hit_kind")},
-    {"InstanceID", "uint ()", Direct("ray_instance_id")},
-    {"InstanceIndex", "uint ()", Direct("ray_instance_index")},
-    {"GeometryIndex", "uint ()", Direct("ray_geometry_index")},
-    {"PrimitiveIndex", "uint ()", Direct("ray_primitive_index")},
-    {"ObjectToWorld", "float3x4 ()", {EmitTransposed, "ray_object_to_world"}},
-    {"ObjectToWorld3x4", "float3x4 ()", {EmitTransposed, "ray_object_to_world"}},
-    {"ObjectToWorld4x3", "float4x3 ()", Direct("ray_object_to_world")},
-    {"WorldToObject", "float3x4 ()", {EmitTransposed, "ray_world_to_object"}},
-    {"WorldToObject3x4", "float3x4 ()", {EmitTransposed, "ray_world_to_object"}},
-    {"WorldToObject4x3", "float4x3 ()", Direct("ray_world_to_object")},
+    {"DispatchRaysIndex", "uint3 ()", Direct(IrOp::kRayLaunchIndex)},
+    {"DispatchRaysDimensions", "uint3 ()", Direct(IrOp::kRayLaunchSize)},
+    {"WorldRayOrigin", "float3 ()", Direct(IrOp::kRayWorldOrigin)},
+    {"WorldRayDirection", "float3 ()", Direct(IrOp::kRayWorldDirection)},
+    {"ObjectRayOrigin", "float3 ()", Direct(IrOp::kRayObjectOrigin)},
+    {"ObjectRayDirection", "float3 ()", Direct(IrOp::kRayObjectDirection)},
+    {"RayTMin", "float ()", Direct(IrOp::kRayTMin)},
+    {"RayTCurrent", "float ()", Direct(IrOp::kRayT)},
+    {"RayFlags", "uint ()", Direct(IrOp::kRayFlags)},
+    {"HitKind", "uint ()", Direct(IrOp::kRayHitKind)},
+    {"InstanceID", "uint ()", Direct(IrOp::kRayInstanceId)},
+    {"InstanceIndex", "uint ()", Direct(IrOp::kRayInstanceIndex)},
+    {"GeometryIndex", "uint ()", Direct(IrOp::kRayGeometryIndex)},
+    {"PrimitiveIndex", "uint ()", Direct(IrOp::kRayPrimitiveIndex)},
+    {"ObjectToWorld", "float3x4 ()", {EmitTransposed, IrOp::kRayObjectToWorld}},
+    {"ObjectToWorld3x4", "float3x4 ()", {EmitTransposed, IrOp::kRayObjectToWorld}},
+    {"ObjectToWorld4x3", "float4x3 ()", Direct(IrOp::kRayObjectToWorld)},
+    {"WorldToObject", "float3x4 ()", {EmitTransposed, IrOp::kRayWorldToObject}},
+    {"WorldToObject3x4", "float3x4 ()", {EmitTransposed, IrOp::kRayWorldToObject}},
+    {"WorldToObject4x3", "float4x3 ()", Direct(IrOp::kRayWorldToObject)},
 
     {"TraceRayInline",
      "void (RaytracingAccelerationStructure, uint, uint, RayDesc)",
-     {EmitTraceInline, "query_trace", Effect::kWrites},
+     {EmitTraceInline, IrOp::kQueryTrace},
      kRayQuery},
-    {"Proceed", "bool ()", Acts("query_proceed"), kRayQuery},
-    {"Abort", "void ()", Acts("query_abort"), kRayQuery},
-    {"CommitNonOpaqueTriangleHit", "void ()", Acts("query_commit_triangle"), kRayQuery},
-    {"CommitProceduralPrimitiveHit", "void (float)", Acts("query_commit_procedural"), kRayQuery},
-    {"RayFlags", "uint ()", Asks("query_flags"), kRayQuery},
-    {"RayTMin", "float ()", Asks("query_t_min"), kRayQuery},
-    {"WorldRayOrigin", "float3 ()", Asks("query_world_origin"), kRayQuery},
-    {"WorldRayDirection", "float3 ()", Asks("query_world_direction"), kRayQuery},
+    {"Proceed", "bool ()", Direct(IrOp::kQueryProceed), kRayQuery},
+    {"Abort", "void ()", Direct(IrOp::kQueryAbort), kRayQuery},
+    {"CommitNonOpaqueTriangleHit", "void ()", Direct(IrOp::kQueryCommitTriangle), kRayQuery},
+    {"CommitProceduralPrimitiveHit", "void (float)", Direct(IrOp::kQueryCommitProcedural),
+     kRayQuery},
+    {"RayFlags", "uint ()", Direct(IrOp::kQueryFlags), kRayQuery},
+    {"RayTMin", "float ()", Direct(IrOp::kQueryTMin), kRayQuery},
+    {"WorldRayOrigin", "float3 ()", Direct(IrOp::kQueryWorldOrigin), kRayQuery},
+    {"WorldRayDirection", "float3 ()", Direct(IrOp::kQueryWorldDirection), kRayQuery},
     {"CandidateProceduralPrimitiveNonOpaque",
      "bool ()",
-     {EmitNegated, "query_is_opaque", Effect::kReads},
+     {EmitNegated, IrOp::kQueryIsOpaque},
      kRayQuery},
-    {"CandidateType", "uint ()", Asks("query_type", kCandidate), kRayQuery},
-    {"CommittedStatus", "uint ()", Asks("query_type", kCommitted), kRayQuery},
-    {"CandidateTriangleRayT", "float ()", Asks("query_t", kCandidate), kRayQuery},
-    {"CommittedRayT", "float ()", Asks("query_t", kCommitted), kRayQuery},
+    {"CandidateType", "uint ()", Direct(IrOp::kQueryType, kCandidate), kRayQuery},
+    {"CommittedStatus", "uint ()", Direct(IrOp::kQueryType, kCommitted), kRayQuery},
+    {"CandidateTriangleRayT", "float ()", Direct(IrOp::kQueryT, kCandidate), kRayQuery},
+    {"CommittedRayT", "float ()", Direct(IrOp::kQueryT, kCommitted), kRayQuery},
 
 // What a query tells of both its candidate and its committed hit.
 #define BOTH_HITS(name, form, lowering, operation)                      \
   {"Candidate" name, form, lowering(operation, kCandidate), kRayQuery}, \
       {"Committed" name, form, lowering(operation, kCommitted), kRayQuery}
-    BOTH_HITS("TriangleBarycentrics", "float2 ()", Asks, "query_barycentrics"),
-    BOTH_HITS("TriangleFrontFace", "bool ()", Asks, "query_front_face"),
-    BOTH_HITS("InstanceID", "uint ()", Asks, "query_instance_id"),
-    BOTH_HITS("InstanceIndex", "uint ()", Asks, "query_instance_index"),
-    BOTH_HITS("InstanceContributionToHitGroupIndex", "uint ()", Asks, "query_hit_group"),
-    BOTH_HITS("GeometryIndex", "uint ()", Asks, "query_geometry_index"),
-    BOTH_HITS("PrimitiveIndex", "uint ()", Asks, "query_primitive_index"),
-    BOTH_HITS("ObjectRayOrigin", "float3 ()", Asks, "query_object_origin"),
-    BOTH_HITS("ObjectRayDirection", "float3 ()", Asks, "query_object_direction"),
-    BOTH_HITS("ObjectToWorld3x4", "float3x4 ()", AsksTransposed, "query_object_to_world"),
-    BOTH_HITS("ObjectToWorld4x3", "float4x3 ()", Asks, "query_object_to_world"),
-    BOTH_HITS("WorldToObject3x4", "float3x4 ()", AsksTransposed, "query_world_to_object"),
-    BOTH_HITS("WorldToObject4x3", "float4x3 ()", Asks, "query_world_to_object"),
+    BOTH_HITS("TriangleBarycentrics", "float2 ()", Direct, IrOp::kQueryBarycentrics),
+    BOTH_HITS("TriangleFrontFace", "bool ()", Direct, IrOp::kQueryFrontFace),
+    BOTH_HITS("InstanceID", "uint ()", Direct, IrOp::kQueryInstanceId),
+    BOTH_HITS("InstanceIndex", "uint ()", Direct, IrOp::kQueryInstanceIndex),
+    BOTH_HITS("InstanceContributionToHitGroupIndex", "uint ()", Direct, IrOp::kQueryHitGroup),
+    BOTH_HITS("GeometryIndex", "uint ()", Direct, IrOp::kQueryGeometryIndex),
+    BOTH_HITS("PrimitiveIndex", "uint ()", Direct, IrOp::kQueryPrimitiveIndex),
+    BOTH_HITS("ObjectRayOrigin", "float3 ()", Direct, IrOp::kQueryObjectOrigin),
+    BOTH_HITS("ObjectRayDirection", "float3 ()", Direct, IrOp::kQueryObjectDirection),
+    BOTH_HITS("ObjectToWorld3x4", "float3x4 ()", Transposed, IrOp::kQueryObjectToWorld),
+    BOTH_HITS("ObjectToWorld4x3", "float4x3 ()", Direct, IrOp::kQueryObjectToWorld),
+    BOTH_HITS("WorldToObject3x4", "float3x4 ()", Transposed, IrOp::kQueryWorldToObject),
+    BOTH_HITS("WorldToObject4x3", "float4x3 ()", Direct, IrOp::kQueryWorldToObject),
 #undef BOTH_HITS
 });
 

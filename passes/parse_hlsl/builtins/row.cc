@@ -2,8 +2,8 @@
 
 #include "passes/parse_hlsl/builtins/row.h"
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/Analysis/ConstantFolding.h"
+#include "pipeline/ir/operation_table.h"
 
 namespace weft::hlsl {
 namespace {
@@ -20,18 +20,9 @@ Values OperandsOf(const BuiltinCall& call) {
 
 }  // namespace
 
-llvm::SmallString<32> OperationFor(std::string_view operation, Scalar scalar) {
-  llvm::SmallString<32> name("hlsl.");
-  const char letter = IsFloat(scalar) ? 'f' : IsSigned(scalar) ? 's' : 'u';
-  for (const char c : operation) name.push_back(c == '?' ? letter : c);
-  return name;
-}
-
 llvm::Value* BuiltinCall::Operation(llvm::Type* result, llvm::ArrayRef<llvm::Value*> operands,
                                     Scalar scalar) const {
-  const Lowering& lowering = row().lowering;
-  llvm::Value* value = builder.Operation(OperationFor(lowering.operation, scalar), result, operands,
-                                         lowering.effect);
+  llvm::Value* value = builder.Operation(row().lowering.operation.For(scalar), result, operands);
   auto* instruction = llvm::dyn_cast_if_present<llvm::Instruction>(value);
   if (instruction != nullptr && signature.result->IsNumeric() &&
       IsRelaxed(signature.result->scalar)) {
@@ -64,7 +55,7 @@ llvm::Value* EmitByRows(const BuiltinCall& call) {
 }
 
 llvm::Value* EmitRefusal(const BuiltinCall& call) {
-  return call.Error(call.row().lowering.operation);
+  return call.Error(call.row().lowering.refusal);
 }
 
 llvm::Value* SplitIntoWords(llvm::IRBuilder<>& ir, llvm::Value* value) {
@@ -78,7 +69,7 @@ llvm::Value* SplitIntoWords(llvm::IRBuilder<>& ir, llvm::Value* value) {
 
 void OrderAccess(ValueBuilder& builder, const Type* object) {
   if (!TraitsOf(object).Has(kOrdered)) return;
-  builder.Operation("hlsl.interlock", builder.ir().getVoidTy(), {}, Effect::kWrites);
+  builder.Operation(IrOp::kInterlock, builder.ir().getVoidTy(), {});
 }
 
 llvm::SmallVector<Slot, 8> ParametersOf(const Form& form, ObjectTraits traits) {

@@ -9,11 +9,11 @@
 #include <span>
 #include <string_view>
 
-#include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/SmallVector.h"
 #include "passes/parse_hlsl/builtins/builtins.h"
 #include "passes/parse_hlsl/builtins/form.h"
 #include "passes/parse_hlsl/builtins/objects.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft::hlsl {
@@ -27,13 +27,29 @@ using Emitter = llvm::Value* (*)(const BuiltinCall& call);
 // applies.
 using Refiner = bool (*)(TypeTable& types, const BuiltinUse& use, BuiltinSignature& signature);
 
+// An operation, or one for each kind of scalar that an argument may have.
+struct Operations {
+  constexpr Operations() = default;
+  // NOLINTNEXTLINE(google-explicit-constructor): rows name one operation.
+  constexpr Operations(IrOp any) : Operations(any, any, any) {}
+  constexpr Operations(IrOp on_floats, IrOp on_signed, IrOp on_unsigned)
+      : on_floats(on_floats), on_signed(on_signed), on_unsigned(on_unsigned) {}
+
+  IrOp For(Scalar scalar) const {
+    return IsFloat(scalar) ? on_floats : IsSigned(scalar) ? on_signed : on_unsigned;
+  }
+
+  IrOp on_floats = IrOp::kNone;
+  IrOp on_signed = IrOp::kNone;
+  IrOp on_unsigned = IrOp::kNone;
+};
+
 struct Lowering {
   Emitter emit;
-  // After "hlsl.". A `?` stands for `f`, `s` or `u`, by the type of an argument.
-  std::string_view operation = {};
-  Effect effect = Effect::kPure;
+  Operations operation = {};
   int32_t variant = -1;  // tells apart the rows that share an emitter
   Refiner refine = nullptr;
+  const char* refusal = nullptr;
 };
 
 // Of rows with one name, the first whose form fits the arguments is taken.
@@ -68,23 +84,18 @@ struct BuiltinCall {
 llvm::Value* EmitDirectly(const BuiltinCall& call);
 // The same, but a matrix in a `*` slot goes row by row.
 llvm::Value* EmitByRows(const BuiltinCall& call);
-// The error that the row's `operation` words.
+// The error that the row's `refusal` words.
 llvm::Value* EmitRefusal(const BuiltinCall& call);
 
-constexpr Lowering Direct(std::string_view operation, Effect effect = Effect::kPure,
-                          int32_t variant = -1) {
-  return {EmitDirectly, operation, effect, variant};
+constexpr Lowering Direct(Operations operation, int32_t variant = -1) {
+  return {EmitDirectly, operation, variant};
 }
-constexpr Lowering Each(std::string_view operation, Effect effect = Effect::kPure,
-                        int32_t variant = -1) {
-  return {EmitByRows, operation, effect, variant};
+constexpr Lowering Each(Operations operation, int32_t variant = -1) {
+  return {EmitByRows, operation, variant};
 }
-constexpr Lowering Refuse(std::string_view reason = "has no equivalent in Vulkan") {
-  return {EmitRefusal, reason};
+constexpr Lowering Refuse(const char* reason = "has no equivalent in Vulkan") {
+  return {.emit = EmitRefusal, .refusal = reason};
 }
-
-// "hlsl.smax" for "?max" on a signed integer.
-llvm::SmallString<32> OperationFor(std::string_view operation, Scalar scalar);
 
 // The low and the high word of a 64-bit scalar, as a vector.
 llvm::Value* SplitIntoWords(llvm::IRBuilder<>& ir, llvm::Value* value);

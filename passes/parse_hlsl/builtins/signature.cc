@@ -66,7 +66,10 @@ bool MergeShape(Deduction& deduction, const Type* argument) {
 bool Merge(Deduction& deduction, const Slot& slot, const Type* argument) {
   if (slot.word == Word::kTemplate && deduction.type == nullptr) deduction.type = argument;
   if (slot.word == Word::kStruct) return argument->Is(Kind::kStruct);
-  if (slot.word == Word::kResource) return argument->IsObject(ObjectKind::Class::kResource);
+  if (slot.word == Word::kResource) {
+    return argument->IsResource() && !argument->IsObject(ObjectKind::Class::kSampler) &&
+           !argument->IsObject(ObjectKind::Class::kConstantBuffer);
+  }
   if (slot.word != Word::kFixed && slot.word != Word::kDeduced) return true;
   if (!argument->IsNumeric()) return false;
   if (slot.word == Word::kDeduced && !deduction.is_pinned) {

@@ -3,6 +3,7 @@
 
 #include "llvm/IR/Constants.h"
 #include "passes/parse_hlsl/builtins/row.h"
+#include "pipeline/ir/operation_table.h"
 
 namespace weft::hlsl {
 namespace {
@@ -15,7 +16,7 @@ llvm::Value* EmitClip(const BuiltinCall& call) {
     llvm::Value* row = is_matrix ? ir.CreateExtractValue(call[0], i) : call[0];
     llvm::Value* below = ir.CreateFCmpOLT(row, llvm::Constant::getNullValue(row->getType()));
     if (row->getType()->isVectorTy())
-      below = call.builder.Operation("hlsl.any", ir.getInt1Ty(), below);
+      below = call.builder.Operation(IrOp::kAny, ir.getInt1Ty(), below);
     is_outside = is_outside == nullptr ? below : ir.CreateOr(is_outside, below);
   }
   llvm::BasicBlock* before = ir.GetInsertBlock();
@@ -34,38 +35,32 @@ llvm::Value* EmitNonUniform(const BuiltinCall& call) {
   return llvm::isa<llvm::Constant>(call[0]) ? call[0] : EmitByRows(call);
 }
 
-constexpr Lowering Derivative(std::string_view operation) {
-  return Each(operation, Effect::kConvergent);
-}
-
 constexpr Lowering kNotBuilt = Refuse("is not supported");
 constexpr Lowering kLegacySampling = Refuse("is from Direct3D 9: use a Texture and a SamplerState");
 
 constexpr auto kRows = SortedByName({
-    {"ddx", "F* (F*)", Derivative("ddx")},
-    {"ddx_coarse", "F* (F*)", Derivative("ddx_coarse")},
-    {"ddx_fine", "F* (F*)", Derivative("ddx_fine")},
-    {"ddy", "F* (F*)", Derivative("ddy")},
-    {"ddy_coarse", "F* (F*)", Derivative("ddy_coarse")},
-    {"ddy_fine", "F* (F*)", Derivative("ddy_fine")},
-    {"fwidth", "F* (F*)", Derivative("fwidth")},
-    {"clip", "void (F*)", {EmitClip, "discard", Effect::kWrites}},
-    {"IsHelperLane", "bool ()", Direct("is_helper_lane", Effect::kReads)},
-    {"EvaluateAttributeAtSample", "N* (N*, uint)", Each("evaluate_at_sample")},
-    {"EvaluateAttributeCentroid", "N* (N*)", Each("evaluate_at_centroid")},
-    {"EvaluateAttributeSnapped", "N* (N*, int2)", Each("evaluate_snapped")},
-    {"GetAttributeAtVertex", "A* (A*, uint)", Each("attribute_at_vertex")},
+    {"ddx", "F* (F*)", Each(IrOp::kDdx)},
+    {"ddx_coarse", "F* (F*)", Each(IrOp::kDdxCoarse)},
+    {"ddx_fine", "F* (F*)", Each(IrOp::kDdxFine)},
+    {"ddy", "F* (F*)", Each(IrOp::kDdy)},
+    {"ddy_coarse", "F* (F*)", Each(IrOp::kDdyCoarse)},
+    {"ddy_fine", "F* (F*)", Each(IrOp::kDdyFine)},
+    {"fwidth", "F* (F*)", Each(IrOp::kFwidth)},
+    {"clip", "void (F*)", {EmitClip, IrOp::kDiscard}},
+    {"IsHelperLane", "bool ()", Direct(IrOp::kIsHelperLane)},
+    {"EvaluateAttributeAtSample", "N* (N*, uint)", Each(IrOp::kEvaluateAtSample)},
+    {"EvaluateAttributeCentroid", "N* (N*)", Each(IrOp::kEvaluateAtCentroid)},
+    {"EvaluateAttributeSnapped", "N* (N*, int2)", Each(IrOp::kEvaluateSnapped)},
+    {"GetAttributeAtVertex", "A* (A*, uint)", Each(IrOp::kAttributeAtVertex)},
 
-    {"Append", "void (element)", Direct("stream_append", Effect::kWrites), kStream},
-    {"RestartStrip", "void ()", Direct("stream_restart", Effect::kWrites), kStream},
-    {"SetMeshOutputCounts", "void (uint, uint)",
-     Direct("set_mesh_outputs", Effect::kConvergentWrites)},
-    {"DispatchMesh", "void (uint, uint, uint, ref struct)",
-     Direct("dispatch_mesh", Effect::kConvergentWrites)},
+    {"Append", "void (element)", Direct(IrOp::kStreamAppend), kStream},
+    {"RestartStrip", "void ()", Direct(IrOp::kStreamRestart), kStream},
+    {"SetMeshOutputCounts", "void (uint, uint)", Direct(IrOp::kSetMeshOutputs)},
+    {"DispatchMesh", "void (uint, uint, uint, ref struct)", Direct(IrOp::kDispatchMesh)},
 
-    {"NonUniformResourceIndex", "A* (A*)", {EmitNonUniform, "non_uniform"}},
-    {"printf", "void (string, ...)", Direct("printf", Effect::kWrites)},
-    {"DebugBreak", "void ()", Direct("debug_break", Effect::kWrites)},
+    {"NonUniformResourceIndex", "A* (A*)", {EmitNonUniform, IrOp::kNonUniform}},
+    {"printf", "void (string, ...)", Direct(IrOp::kPrintf)},
+    {"DebugBreak", "void ()", Direct(IrOp::kDebugBreak)},
 
     // These are errors only in a function that is reached.
     {"abort", "void ()", Refuse()},

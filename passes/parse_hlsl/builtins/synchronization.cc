@@ -3,6 +3,7 @@
 #include "llvm/IR/Constants.h"
 #include "passes/parse_hlsl/builtins/row.h"
 #include "pipeline/ir/operands.h"
+#include "pipeline/ir/operation_table.h"
 
 namespace weft::hlsl {
 namespace {
@@ -11,8 +12,7 @@ llvm::Value* Barrier(const BuiltinCall& call, llvm::Value* memory, llvm::Value* 
   if (!llvm::isa<llvm::ConstantInt>(memory) || !llvm::isa<llvm::ConstantInt>(semantics)) {
     return call.Error("needs constant flags");
   }
-  return call.builder.Operation("hlsl.barrier", call.ir.getVoidTy(), {memory, semantics},
-                                Effect::kConvergentWrites);
+  return call.builder.Operation(IrOp::kBarrier, call.ir.getVoidTy(), {memory, semantics});
 }
 
 template <uint32_t kMemory, uint32_t kSemantics>
@@ -45,7 +45,7 @@ llvm::Value* Atomic(const BuiltinCall& call, llvm::Value* pointer, llvm::Type* t
 
 llvm::Value* EmitAtomic(const BuiltinCall& call) {
   const Type* type = call.signature.parameters[0].type;
-  const bool takes_floats = call.row().lowering.operation == "atomic_exchange";
+  const bool takes_floats = call.row().lowering.operation.on_floats == IrOp::kAtomicExchange;
   if (BitWidth(type->scalar) < 32 || (IsFloat(type->scalar) && !takes_floats)) {
     return call.Error("needs a 32-bit or 64-bit integer to work on, not '" + type->ToString() +
                       "'");
@@ -59,8 +59,8 @@ llvm::Value* EmitAtomicOnBytes(const BuiltinCall& call) {
   const bool is_wide = call.variant() == 64;
   llvm::Type* word = ir.getIntNTy(call.variant());
   OrderAccess(call.builder, call.object.type);
-  llvm::Value* words = call.builder.Operation(
-      is_wide ? "hlsl.wide_buffer" : kBufferOperation.data(), ir.getPtrTy(), call.object.ir);
+  llvm::Value* words = call.builder.Operation(is_wide ? IrOp::kWideBuffer : IrOp::kBuffer,
+                                              ir.getPtrTy(), call.object.ir);
   llvm::Value* pointer = ir.CreateGEP(llvm::ArrayType::get(word, 0), words,
                                       {ir.getInt32(0), ir.CreateLShr(call[0], is_wide ? 3 : 2)});
   Scalar scalar = call.scalar(1);
@@ -84,12 +84,10 @@ bool TakeSignOfValue(TypeTable& types, const BuiltinUse& use, BuiltinSignature& 
   return true;
 }
 
-constexpr Lowering OnVariable(std::string_view operation) {
-  return {EmitAtomic, operation, Effect::kWrites};
-}
-constexpr Lowering OnBytes(std::string_view operation, int32_t width = 32) {
-  return {EmitAtomicOnBytes, operation, Effect::kWrites, width,
-          operation.find('?') != std::string_view::npos ? TakeSignOfValue : nullptr};
+constexpr Lowering OnVariable(Operations operation) { return {EmitAtomic, operation}; }
+constexpr Lowering OnBytes(Operations operation, int32_t width = 32) {
+  return {EmitAtomicOnBytes, operation, width,
+          operation.on_signed != operation.on_unsigned ? TakeSignOfValue : nullptr};
 }
 
 constexpr uint32_t kAllMemory = kUavMemory | kGroupSharedMemory;
@@ -101,8 +99,7 @@ constexpr Form kUpdate64 = "void (uint, uint64_t, [out uint64_t])";
 
 constexpr auto kRows = SortedByName({
     {"GroupMemoryBarrier", "void ()", {EmitFixedBarrier<kGroupSharedMemory, kGroupScope>}},
-    {"GroupMemoryBarrierWithGroupSync", "void ()",
-     Direct("group_barrier", Effect::kConvergentWrites)},
+    {"GroupMemoryBarrierWithGroupSync", "void ()", Direct(IrOp::kGroupBarrier)},
     {"DeviceMemoryBarrier", "void ()", {EmitFixedBarrier<kUavMemory, kDeviceScope>}},
     {"DeviceMemoryBarrierWithGroupSync",
      "void ()",
@@ -114,47 +111,54 @@ constexpr auto kRows = SortedByName({
     {"Barrier", "void (uint, uint)", {EmitBarrier}},
     {"Barrier", "void (resource, uint)", {EmitBarrier}},
 
-    {"InterlockedAdd", "void (ref A, A, [out A])", OnVariable("atomic_add")},
-    {"InterlockedAnd", "void (ref A, A, [out A])", OnVariable("atomic_and")},
-    {"InterlockedOr", "void (ref A, A, [out A])", OnVariable("atomic_or")},
-    {"InterlockedXor", "void (ref A, A, [out A])", OnVariable("atomic_xor")},
-    {"InterlockedMin", "void (ref A, A, [out A])", OnVariable("atomic_?min")},
-    {"InterlockedMax", "void (ref A, A, [out A])", OnVariable("atomic_?max")},
-    {"InterlockedExchange", "void (ref A, A, out A)", OnVariable("atomic_exchange")},
-    {"InterlockedCompareStore", "void (ref A, A, A)", OnVariable("atomic_compare")},
-    {"InterlockedCompareExchange", "void (ref A, A, A, out A)", OnVariable("atomic_compare")},
+    {"InterlockedAdd", "void (ref A, A, [out A])", OnVariable(IrOp::kAtomicAdd)},
+    {"InterlockedAnd", "void (ref A, A, [out A])", OnVariable(IrOp::kAtomicAnd)},
+    {"InterlockedOr", "void (ref A, A, [out A])", OnVariable(IrOp::kAtomicOr)},
+    {"InterlockedXor", "void (ref A, A, [out A])", OnVariable(IrOp::kAtomicXor)},
+    {"InterlockedMin", "void (ref A, A, [out A])",
+     OnVariable({IrOp::kNone, IrOp::kAtomicSmin, IrOp::kAtomicUmin})},
+    {"InterlockedMax", "void (ref A, A, [out A])",
+     OnVariable({IrOp::kNone, IrOp::kAtomicSmax, IrOp::kAtomicUmax})},
+    {"InterlockedExchange", "void (ref A, A, out A)", OnVariable(IrOp::kAtomicExchange)},
+    {"InterlockedCompareStore", "void (ref A, A, A)", OnVariable(IrOp::kAtomicCompare)},
+    {"InterlockedCompareExchange", "void (ref A, A, A, out A)", OnVariable(IrOp::kAtomicCompare)},
     {"InterlockedCompareStoreFloatBitwise", "void (ref F, F, F)", kNoBitwiseCompare},
     {"InterlockedCompareExchangeFloatBitwise", "void (ref F, F, F, out F)", kNoBitwiseCompare},
 
-    {"InterlockedAdd", kUpdate32, OnBytes("atomic_add"), kWritesBytes},
-    {"InterlockedAnd", kUpdate32, OnBytes("atomic_and"), kWritesBytes},
-    {"InterlockedOr", kUpdate32, OnBytes("atomic_or"), kWritesBytes},
-    {"InterlockedXor", kUpdate32, OnBytes("atomic_xor"), kWritesBytes},
-    {"InterlockedMin", kUpdate32, OnBytes("atomic_?min"), kWritesBytes},
-    {"InterlockedMax", kUpdate32, OnBytes("atomic_?max"), kWritesBytes},
-    {"InterlockedExchange", kUpdate32, OnBytes("atomic_exchange"), kWritesBytes},
-    {"InterlockedCompareStore", "void (uint, uint, uint)", OnBytes("atomic_compare"), kWritesBytes},
-    {"InterlockedCompareExchange", "void (uint, uint, uint, out uint)", OnBytes("atomic_compare"),
+    {"InterlockedAdd", kUpdate32, OnBytes(IrOp::kAtomicAdd), kWritesBytes},
+    {"InterlockedAnd", kUpdate32, OnBytes(IrOp::kAtomicAnd), kWritesBytes},
+    {"InterlockedOr", kUpdate32, OnBytes(IrOp::kAtomicOr), kWritesBytes},
+    {"InterlockedXor", kUpdate32, OnBytes(IrOp::kAtomicXor), kWritesBytes},
+    {"InterlockedMin", kUpdate32, OnBytes({IrOp::kNone, IrOp::kAtomicSmin, IrOp::kAtomicUmin}),
      kWritesBytes},
+    {"InterlockedMax", kUpdate32, OnBytes({IrOp::kNone, IrOp::kAtomicSmax, IrOp::kAtomicUmax}),
+     kWritesBytes},
+    {"InterlockedExchange", kUpdate32, OnBytes(IrOp::kAtomicExchange), kWritesBytes},
+    {"InterlockedCompareStore", "void (uint, uint, uint)", OnBytes(IrOp::kAtomicCompare),
+     kWritesBytes},
+    {"InterlockedCompareExchange", "void (uint, uint, uint, out uint)",
+     OnBytes(IrOp::kAtomicCompare), kWritesBytes},
 
-    {"InterlockedAdd64", kUpdate64, OnBytes("atomic_add", 64), kWritesBytes},
-    {"InterlockedAnd64", kUpdate64, OnBytes("atomic_and", 64), kWritesBytes},
-    {"InterlockedOr64", kUpdate64, OnBytes("atomic_or", 64), kWritesBytes},
-    {"InterlockedXor64", kUpdate64, OnBytes("atomic_xor", 64), kWritesBytes},
-    {"InterlockedMin64", kUpdate64, OnBytes("atomic_?min", 64), kWritesBytes},
-    {"InterlockedMax64", kUpdate64, OnBytes("atomic_?max", 64), kWritesBytes},
-    {"InterlockedExchange64", kUpdate64, OnBytes("atomic_exchange", 64), kWritesBytes},
-    {"InterlockedCompareStore64", "void (uint, uint64_t, uint64_t)", OnBytes("atomic_compare", 64),
-     kWritesBytes},
+    {"InterlockedAdd64", kUpdate64, OnBytes(IrOp::kAtomicAdd, 64), kWritesBytes},
+    {"InterlockedAnd64", kUpdate64, OnBytes(IrOp::kAtomicAnd, 64), kWritesBytes},
+    {"InterlockedOr64", kUpdate64, OnBytes(IrOp::kAtomicOr, 64), kWritesBytes},
+    {"InterlockedXor64", kUpdate64, OnBytes(IrOp::kAtomicXor, 64), kWritesBytes},
+    {"InterlockedMin64", kUpdate64,
+     OnBytes({IrOp::kNone, IrOp::kAtomicSmin, IrOp::kAtomicUmin}, 64), kWritesBytes},
+    {"InterlockedMax64", kUpdate64,
+     OnBytes({IrOp::kNone, IrOp::kAtomicSmax, IrOp::kAtomicUmax}, 64), kWritesBytes},
+    {"InterlockedExchange64", kUpdate64, OnBytes(IrOp::kAtomicExchange, 64), kWritesBytes},
+    {"InterlockedCompareStore64", "void (uint, uint64_t, uint64_t)",
+     OnBytes(IrOp::kAtomicCompare, 64), kWritesBytes},
     {"InterlockedCompareExchange64", "void (uint, uint64_t, uint64_t, out uint64_t)",
-     OnBytes("atomic_compare", 64), kWritesBytes},
+     OnBytes(IrOp::kAtomicCompare, 64), kWritesBytes},
 
-    {"InterlockedExchangeFloat", "void (uint, float, out float)", OnBytes("atomic_exchange"),
+    {"InterlockedExchangeFloat", "void (uint, float, out float)", OnBytes(IrOp::kAtomicExchange),
      kWritesBytes},
-    {"InterlockedCompareStoreFloatBitwise", "void (uint, float, float)", OnBytes("atomic_compare"),
-     kWritesBytes},
+    {"InterlockedCompareStoreFloatBitwise", "void (uint, float, float)",
+     OnBytes(IrOp::kAtomicCompare), kWritesBytes},
     {"InterlockedCompareExchangeFloatBitwise", "void (uint, float, float, out float)",
-     OnBytes("atomic_compare"), kWritesBytes},
+     OnBytes(IrOp::kAtomicCompare), kWritesBytes},
 });
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "llvm/IR/Constants.h"
 #include "passes/parse_hlsl/builtins/row.h"
 #include "pipeline/ir/operands.h"
+#include "pipeline/ir/operation_table.h"
 
 namespace weft::hlsl {
 namespace {
@@ -105,7 +106,7 @@ llvm::Value* EmitSample(const BuiltinCall& call) {
     access.operands[kImageLevel] = llvm::ConstantFP::get(call.ir.getFloatTy(), 0);
   }
   if (llvm::Value*& offset = access.operands[kImageOffset]; offset != nullptr) {
-    offset = call.builder.Operation("hlsl.immediate", offset->getType(), offset);
+    offset = call.builder.Operation(IrOp::kImmediate, offset->getType(), offset);
   }
   return ReadTexel(call, access);
 }
@@ -160,11 +161,11 @@ llvm::Value* EmitLevelOfDetail(const BuiltinCall& call) {
   return call.builder.Swizzle(levels, call.variant());
 }
 
-llvm::Value* Query(const BuiltinCall& call, llvm::StringRef operation, llvm::Type* result,
+llvm::Value* Query(const BuiltinCall& call, IrOp operation, llvm::Type* result,
                    llvm::Value* level = nullptr) {
   llvm::SmallVector<llvm::Value*, 2> operands = {call.object.ir};
   if (level != nullptr) operands.push_back(level);
-  return call.builder.Operation(operation, result, operands, Effect::kLooksUp);
+  return call.builder.Operation(operation, result, operands);
 }
 
 // The sizes come first among the outputs; one after them counts the levels or the samples.
@@ -176,13 +177,13 @@ llvm::Value* EmitDimensions(const BuiltinCall& call) {
   llvm::Type* type =
       call.builder.Lower(call.builder.types().ScalarOrVector(Scalar::kUint, traits.sizes()));
   llvm::Value* sizes =
-      Query(call, level != nullptr ? "hlsl.image_level_size" : "hlsl.image_size", type, level);
+      Query(call, level != nullptr ? IrOp::kImageLevelSize : IrOp::kImageSize, type, level);
   for (unsigned i = 0; i < traits.sizes(); ++i) {
     call.ir.CreateStore(call.builder.Swizzle(sizes, static_cast<int>(i)),
                         outputs.consume_front().ir);
   }
   if (!outputs.empty()) {
-    const llvm::StringRef operation = level != nullptr ? "hlsl.image_levels" : "hlsl.image_samples";
+    const IrOp operation = level != nullptr ? IrOp::kImageLevels : IrOp::kImageSamples;
     call.ir.CreateStore(Query(call, operation, call.ir.getInt32Ty()), outputs.front().ir);
   }
   return nullptr;
@@ -210,7 +211,7 @@ llvm::Value* EmitSamplePosition(const BuiltinCall& call) {
         call.builder.module(), type, /*isConstant=*/true, llvm::GlobalValue::InternalLinkage,
         llvm::ConstantArray::get(type, positions), "weft.sample_positions");
   });
-  llvm::Value* count = Query(call, "hlsl.image_samples", ir.getInt32Ty());
+  llvm::Value* count = Query(call, IrOp::kImageSamples, ir.getInt32Ty());
   llvm::Value* exists = ir.CreateICmpULT(call[0], count);
   llvm::Value* is_known = ir.CreateAnd(exists, ir.CreateICmpULE(count, ir.getInt32(16)));
   llvm::Value* index = ir.CreateSelect(is_known, ir.CreateAdd(count, call[0]), ir.getInt32(0));
@@ -218,16 +219,14 @@ llvm::Value* EmitSamplePosition(const BuiltinCall& call) {
 }
 
 // A sample without a level takes derivatives, so it depends on its neighbours.
-constexpr Lowering kImplicit = {EmitSample, "sample", Effect::kConvergent};
-constexpr Lowering kExplicit = {EmitSample, "sample_level", Effect::kLooksUp};
-constexpr Lowering kAtLevelZero = {EmitSample, "sample_level", Effect::kLooksUp, kLevelZero};
-constexpr Lowering kFetch = {EmitLoad, "fetch", Effect::kLooksUp};
-constexpr Lowering kRead = {EmitLoad, "read", Effect::kReads};
-constexpr Lowering Gather(int32_t component) {
-  return {EmitGather, "gather", Effect::kLooksUp, component};
-}
+constexpr Lowering kImplicit = {EmitSample, IrOp::kSample};
+constexpr Lowering kExplicit = {EmitSample, IrOp::kSampleLevel};
+constexpr Lowering kAtLevelZero = {EmitSample, IrOp::kSampleLevel, kLevelZero};
+constexpr Lowering kFetch = {EmitLoad, IrOp::kFetch};
+constexpr Lowering kRead = {EmitLoad, IrOp::kRead};
+constexpr Lowering Gather(int32_t component) { return {EmitGather, IrOp::kGather, component}; }
 constexpr Lowering LevelOfDetail(int32_t component) {
-  return {EmitLevelOfDetail, "level_of_detail", Effect::kConvergent, component};
+  return {EmitLevelOfDetail, IrOp::kLevelOfDetail, component};
 }
 
 constexpr Form kGather = "element4 (SamplerState, coordinate, [offset, status])";
@@ -305,7 +304,7 @@ constexpr auto kRows = SortedByName({
     {"GetDimensions", "void (level, size, out uint)", {EmitDimensions}, kMipmapped},
     {"GetDimensions", "void (size, out uint)", {EmitDimensions}, kAnyMultisampled},
     {"GetSamplePosition", "float2 (sample)", {EmitSamplePosition}, kAnyMultisampled},
-    {"CheckAccessFullyMapped", "bool (uint)", Direct("is_resident")},
+    {"CheckAccessFullyMapped", "bool (uint)", Direct(IrOp::kIsResident)},
 });
 
 }  // namespace
@@ -321,7 +320,7 @@ void EmitTexelStore(ValueBuilder& builder, Value image, Value coordinate, Value 
                                                  builder.Convert(texel, type)};
   if (TraitsOf(image.type).Has(kStorageMultisampled)) operands.push_back(builder.ir().getInt32(0));
   OrderAccess(builder, image.type);
-  builder.Operation("hlsl.write", builder.ir().getVoidTy(), operands, Effect::kWrites);
+  builder.Operation(IrOp::kWrite, builder.ir().getVoidTy(), operands);
 }
 
 llvm::Value* EmitTexelPointer(ValueBuilder& builder, Value image, Value coordinate) {
@@ -331,8 +330,7 @@ llvm::Value* EmitTexelPointer(ValueBuilder& builder, Value image, Value coordina
                   "'");
   }
   OrderAccess(builder, image.type);
-  return builder.Operation("hlsl.texel_pointer", builder.ir().getPtrTy(), {image.ir, coordinate.ir},
-                           Effect::kLooksUp);
+  return builder.Operation(IrOp::kTexelPointer, builder.ir().getPtrTy(), {image.ir, coordinate.ir});
 }
 
 }  // namespace weft::hlsl

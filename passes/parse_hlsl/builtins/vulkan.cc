@@ -2,6 +2,7 @@
 
 #include "llvm/IR/Constants.h"
 #include "passes/parse_hlsl/builtins/row.h"
+#include "pipeline/ir/operation_table.h"
 
 namespace weft::hlsl {
 namespace {
@@ -75,9 +76,9 @@ constexpr auto kRows = SortedByName({
     {"vk::RawBufferStore", "void (uint64_t, T, [uint])", {EmitRawStore}},
     {"vk::static_pointer_cast", "T (T)", {.emit = EmitAddress, .refine = CastsToBase}},
     {"vk::reinterpret_pointer_cast", "T (T)", {.emit = EmitAddress, .refine = CastsPointer}},
-    {"vk::ReadClock", "uint64_t (uint)", Direct("read_clock", Effect::kWrites)},
-    {"vk::ext_execution_mode", "void (uint, ...)", Direct("execution_mode", Effect::kWrites)},
-    {"vk::ext_execution_mode_id", "void (uint, ...)", Direct("execution_mode_id", Effect::kWrites)},
+    {"vk::ReadClock", "uint64_t (uint)", Direct(IrOp::kReadClock)},
+    {"vk::ext_execution_mode", "void (uint, ...)", Direct(IrOp::kExecutionMode)},
+    {"vk::ext_execution_mode_id", "void (uint, ...)", Direct(IrOp::kExecutionModeId)},
 
     {"constructor",
      "T (uint64_t)",

@@ -1,6 +1,7 @@
 // Wave and quad intrinsics. Each is convergent, and so carries the token of its scope.
 
 #include "passes/parse_hlsl/builtins/row.h"
+#include "pipeline/ir/operation_table.h"
 
 namespace weft::hlsl {
 namespace {
@@ -16,53 +17,46 @@ llvm::Value* EmitMatch(const BuiltinCall& call) {
   return mask;
 }
 
-constexpr Lowering Wave(std::string_view operation) {
-  return Direct(operation, Effect::kConvergent);
-}
-constexpr Lowering EachWave(std::string_view operation, int32_t variant = -1) {
-  return Each(operation, Effect::kConvergent, variant);
-}
-
 constexpr auto kRows = SortedByName({
-    {"WaveGetLaneIndex", "uint ()", Wave("wave_lane_index")},
-    {"WaveGetLaneCount", "uint ()", Wave("wave_lane_count")},
-    {"GetGroupWaveIndex", "uint ()", Direct("wave_index")},
-    {"GetGroupWaveCount", "uint ()", Direct("wave_count")},
-    {"WaveIsFirstLane", "bool ()", Wave("wave_is_first_lane")},
-    {"WaveActiveAllTrue", "bool (bool)", Wave("wave_all")},
-    {"WaveActiveAnyTrue", "bool (bool)", Wave("wave_any")},
-    {"WaveActiveBallot", "uint4 (bool)", Wave("wave_ballot")},
-    {"WaveActiveAllEqual", "bool* (A*)", EachWave("wave_all_equal")},
-    {"WaveMatch", "uint4 (A*)", {EmitMatch, "wave_match", Effect::kConvergent}},
-    {"WaveReadLaneAt", "A* (A*, uint)", EachWave("wave_read_lane")},
-    {"WaveReadLaneFirst", "A* (A*)", EachWave("wave_read_first")},
+    {"WaveGetLaneIndex", "uint ()", Direct(IrOp::kWaveLaneIndex)},
+    {"WaveGetLaneCount", "uint ()", Direct(IrOp::kWaveLaneCount)},
+    {"GetGroupWaveIndex", "uint ()", Direct(IrOp::kWaveIndex)},
+    {"GetGroupWaveCount", "uint ()", Direct(IrOp::kWaveCount)},
+    {"WaveIsFirstLane", "bool ()", Direct(IrOp::kWaveIsFirstLane)},
+    {"WaveActiveAllTrue", "bool (bool)", Direct(IrOp::kWaveAll)},
+    {"WaveActiveAnyTrue", "bool (bool)", Direct(IrOp::kWaveAny)},
+    {"WaveActiveBallot", "uint4 (bool)", Direct(IrOp::kWaveBallot)},
+    {"WaveActiveAllEqual", "bool* (A*)", Each(IrOp::kWaveAllEqual)},
+    {"WaveMatch", "uint4 (A*)", {EmitMatch, IrOp::kWaveMatch}},
+    {"WaveReadLaneAt", "A* (A*, uint)", Each(IrOp::kWaveReadLane)},
+    {"WaveReadLaneFirst", "A* (A*)", Each(IrOp::kWaveReadFirst)},
 
-    {"WaveActiveCountBits", "uint (bool)", Wave("wave_count_bits")},
-    {"WaveActiveSum", "N* (N*)", EachWave("wave_?sum")},
-    {"WaveActiveProduct", "N* (N*)", EachWave("wave_product")},
-    {"WaveActiveMin", "N* (N*)", EachWave("wave_?min")},
-    {"WaveActiveMax", "N* (N*)", EachWave("wave_?max")},
-    {"WaveActiveBitAnd", "I* (I*)", EachWave("wave_and")},
-    {"WaveActiveBitOr", "I* (I*)", EachWave("wave_or")},
-    {"WaveActiveBitXor", "I* (I*)", EachWave("wave_xor")},
+    {"WaveActiveCountBits", "uint (bool)", Direct(IrOp::kWaveCountBits)},
+    {"WaveActiveSum", "N* (N*)", Each({IrOp::kWaveFsum, IrOp::kWaveSsum, IrOp::kWaveUsum})},
+    {"WaveActiveProduct", "N* (N*)", Each(IrOp::kWaveProduct)},
+    {"WaveActiveMin", "N* (N*)", Each({IrOp::kWaveFmin, IrOp::kWaveSmin, IrOp::kWaveUmin})},
+    {"WaveActiveMax", "N* (N*)", Each({IrOp::kWaveFmax, IrOp::kWaveSmax, IrOp::kWaveUmax})},
+    {"WaveActiveBitAnd", "I* (I*)", Each(IrOp::kWaveAnd)},
+    {"WaveActiveBitOr", "I* (I*)", Each(IrOp::kWaveOr)},
+    {"WaveActiveBitXor", "I* (I*)", Each(IrOp::kWaveXor)},
 
-    {"WavePrefixCountBits", "uint (bool)", Wave("wave_prefix_count_bits")},
-    {"WavePrefixSum", "N* (N*)", EachWave("wave_prefix_sum")},
-    {"WavePrefixProduct", "N* (N*)", EachWave("wave_prefix_product")},
+    {"WavePrefixCountBits", "uint (bool)", Direct(IrOp::kWavePrefixCountBits)},
+    {"WavePrefixSum", "N* (N*)", Each(IrOp::kWavePrefixSum)},
+    {"WavePrefixProduct", "N* (N*)", Each(IrOp::kWavePrefixProduct)},
 
-    {"WaveMultiPrefixCountBits", "uint (bool, uint4)", Wave("wave_multi_prefix_count_bits")},
-    {"WaveMultiPrefixSum", "N* (N*, uint4)", EachWave("wave_multi_prefix_sum")},
-    {"WaveMultiPrefixProduct", "N* (N*, uint4)", EachWave("wave_multi_prefix_product")},
-    {"WaveMultiPrefixBitAnd", "I* (I*, uint4)", EachWave("wave_multi_prefix_and")},
-    {"WaveMultiPrefixBitOr", "I* (I*, uint4)", EachWave("wave_multi_prefix_or")},
-    {"WaveMultiPrefixBitXor", "I* (I*, uint4)", EachWave("wave_multi_prefix_xor")},
+    {"WaveMultiPrefixCountBits", "uint (bool, uint4)", Direct(IrOp::kWaveMultiPrefixCountBits)},
+    {"WaveMultiPrefixSum", "N* (N*, uint4)", Each(IrOp::kWaveMultiPrefixSum)},
+    {"WaveMultiPrefixProduct", "N* (N*, uint4)", Each(IrOp::kWaveMultiPrefixProduct)},
+    {"WaveMultiPrefixBitAnd", "I* (I*, uint4)", Each(IrOp::kWaveMultiPrefixAnd)},
+    {"WaveMultiPrefixBitOr", "I* (I*, uint4)", Each(IrOp::kWaveMultiPrefixOr)},
+    {"WaveMultiPrefixBitXor", "I* (I*, uint4)", Each(IrOp::kWaveMultiPrefixXor)},
 
-    {"QuadReadLaneAt", "A* (A*, uint)", EachWave("quad_read_lane")},
-    {"QuadReadAcrossX", "A* (A*)", EachWave("quad_swap", 0)},
-    {"QuadReadAcrossY", "A* (A*)", EachWave("quad_swap", 1)},
-    {"QuadReadAcrossDiagonal", "A* (A*)", EachWave("quad_swap", 2)},
-    {"QuadAll", "bool (bool)", Wave("quad_all")},
-    {"QuadAny", "bool (bool)", Wave("quad_any")},
+    {"QuadReadLaneAt", "A* (A*, uint)", Each(IrOp::kQuadReadLane)},
+    {"QuadReadAcrossX", "A* (A*)", Each(IrOp::kQuadSwap, 0)},
+    {"QuadReadAcrossY", "A* (A*)", Each(IrOp::kQuadSwap, 1)},
+    {"QuadReadAcrossDiagonal", "A* (A*)", Each(IrOp::kQuadSwap, 2)},
+    {"QuadAll", "bool (bool)", Direct(IrOp::kQuadAll)},
+    {"QuadAny", "bool (bool)", Direct(IrOp::kQuadAny)},
 });
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "passes/parse_hlsl/check/checker.h"
 #include "passes/parse_hlsl/check/conversions.h"
+#include "pipeline/ir/attributes.h"
 
 namespace weft::hlsl {
 namespace {
@@ -284,7 +285,7 @@ Expr* Checker::CallFunction(Function& target, const Callee& callee,
     if (argument == nullptr)
       return Error(callee.position, "too few arguments for '" + callee.name + "'");
     if (argument->is_error()) return argument;
-    if (Find(parameter->annotations, "vk::ext_reference") != nullptr) MarkAddressed(argument);
+    if (Find(parameter->annotations, Attr::kVkExtReference) != nullptr) MarkAddressed(argument);
     operands.push_back(Pass(argument, {parameter->type, parameter->passing}, false));
     if (operands.back()->is_error()) return Error();
   }

@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "passes/parse_hlsl/generate/generator.h"
+#include "pipeline/ir/attributes.h"
 #include "spirv/unified1/spirv.hpp11"
 
 namespace weft::hlsl {
@@ -34,7 +35,7 @@ bool NeedsCopy(const Expr& call, size_t index) {
 
 // Whether the user has decorated the parameter Aliased.
 bool MayAlias(const Variable& parameter) {
-  const Annotation* decoration = Find(parameter.annotations, "vk::ext_decorate");
+  const Annotation* decoration = Find(parameter.annotations, Attr::kVkExtDecorate);
   return decoration != nullptr && !decoration->arguments.empty() &&
          decoration->arguments[0]->integer == static_cast<int>(spv::Decoration::Aliased);
 }
@@ -87,13 +88,13 @@ llvm::Value* Generator::CallInlineSpirv(const Function& function,
   }
   llvm::SmallVector<llvm::Value*, 8> operands = {description};
   llvm::append_range(operands, arguments);
-  return Operation("spirv.Inline." + std::to_string(number), Lower(function.result), operands,
-                   Effect::kConvergentWrites);
+  return CallOperation(ir(), "spirv.Inline." + std::to_string(number), Lower(function.result),
+                       operands, Effect::kConvergentWrites, token());
 }
 
 llvm::Value* Generator::EmitCall(const Expr& expr) {
   const Function& function = *expr.function;
-  if (Find(function.annotations, "vk::ext_type_def") != nullptr) {
+  if (Find(function.annotations, Attr::kVkExtTypeDef) != nullptr) {
     NoteFeatures(function.annotations);
     return nullptr;
   }
@@ -116,7 +117,7 @@ llvm::Value* Generator::EmitCall(const Expr& expr) {
     const Place place = PlaceOf(argument);
     const bool must_be_itself = parameter->passing == Passing::kIn ||
                                 parameter->type->IsObject(ObjectKind::Class::kRayQuery) ||
-                                Find(parameter->annotations, "vk::ext_reference") != nullptr ||
+                                Find(parameter->annotations, Attr::kVkExtReference) != nullptr ||
                                 MayAlias(*parameter);
     const bool is_shared_component = place.components.size() == 1 || place.component != nullptr;
     const bool can_be_itself = place.kind == Place::Kind::kMemory &&
@@ -134,7 +135,7 @@ llvm::Value* Generator::EmitCall(const Expr& expr) {
     }
   }
   MoveTo(expr.position);
-  llvm::Value* result = Find(function.annotations, "vk::ext_instruction") != nullptr
+  llvm::Value* result = Find(function.annotations, Attr::kVkExtInstruction) != nullptr
                             ? CallInlineSpirv(function, arguments)
                             : CallFunction(FunctionFor(function), arguments);
   copies.CopyBack();

@@ -3,6 +3,7 @@
 #include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/Module.h"
+#include "pipeline/ir/objects.h"
 
 namespace weft::hlsl {
 
@@ -124,7 +125,7 @@ void DebugVariables::DescribeLocal(llvm::IRBuilderBase& at, Declaration variable
 void DebugVariables::DescribeGlobal(llvm::GlobalVariable& global, Declaration variable) {
   DeclaredType type = variable.type();
   if (type.Is(Kind::kObject) && type.element().Is(Kind::kStruct) &&
-      (type.name() == "cbuffer" || type.name() == "ConstantBuffer")) {
+      type.object()->register_class() == 'b') {
     type = type.element();
   }
   const Location location = variable.location();

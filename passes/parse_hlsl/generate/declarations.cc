@@ -1,6 +1,7 @@
 #include "passes/parse_hlsl/generate/declarations.h"
 
 #include "llvm/IR/Constants.h"
+#include "pipeline/ir/attributes.h"
 #include "spirv/unified1/spirv.hpp11"
 
 namespace weft::hlsl {
@@ -8,7 +9,7 @@ namespace {
 
 using Kind = Type::Kind;
 
-DeclaredType Mark(DeclaredType type, bool holds, llvm::StringRef attribute) {
+DeclaredType Mark(DeclaredType type, bool holds, Attr attribute) {
   return holds ? type.WithAttributes(type.attributes().With(attribute)) : type;
 }
 
@@ -27,8 +28,8 @@ DeclaredType Declarations::Of(const Type* type) {
 
 DeclaredType Declarations::Outline(const Type* type) {
   if (type->Is(Kind::kArray)) return DeclaredType::Array(Outline(type->element), type->count);
-  if (!type->IsResource() || type->object->element != ObjectKind::Element::kAny) return Of(type);
-  return DeclaredType::Object(type->object->name, Of(program_.types.Void()));
+  if (!type->IsResource() || type->object->element() != ObjectKind::Element::kAny) return Of(type);
+  return DeclaredType::Object(*type->object, Of(program_.types.Void()));
 }
 
 DeclaredType Declarations::Describe(const Type* type) {
@@ -40,7 +41,7 @@ DeclaredType Declarations::Describe(const Type* type) {
       return DeclaredType::Vector(DescribeScalar(type), type->columns);
     case Kind::kMatrix:
       return Mark(DeclaredType::Matrix(DescribeScalar(type), type->rows, type->columns),
-                  (type->modifiers & kRowMajor) != 0, "row_major");
+                  (type->modifiers & kRowMajor) != 0, Attr::kRowMajor);
     case Kind::kArray:
       return DeclaredType::Array(Of(type->element), type->count);
     case Kind::kStruct:
@@ -62,10 +63,10 @@ DeclaredType Declarations::DescribeScalar(const Type* type) {
   if (scalar == Scalar::kBool) kind = DeclaredType::Kind::kBool;
   if (IsFloat(scalar)) kind = DeclaredType::Kind::kFloat;
   DeclaredType declared = DeclaredType::Scalar(context_, kind, BitWidth(scalar));
-  declared = Mark(declared, IsRelaxed(scalar), "relaxed");
-  declared = Mark(declared, scalar == Scalar::kHalf, "half");
-  declared = Mark(declared, (type->modifiers & kSnorm) != 0, "snorm");
-  return Mark(declared, (type->modifiers & kUnorm) != 0, "unorm");
+  declared = Mark(declared, IsRelaxed(scalar), Attr::kRelaxed);
+  declared = Mark(declared, scalar == Scalar::kHalf, Attr::kHalf);
+  declared = Mark(declared, (type->modifiers & kSnorm) != 0, Attr::kSnorm);
+  return Mark(declared, (type->modifiers & kUnorm) != 0, Attr::kUnorm);
 }
 
 DeclaredType Declarations::DescribeStruct(const Type* type) {
@@ -74,14 +75,14 @@ DeclaredType Declarations::DescribeStruct(const Type* type) {
   under_way_.insert(&record);
   llvm::SmallVector<Declaration, 16> members;
   if (record.base != nullptr) {
-    members.push_back(Declaration::Get("", Of(record.base), none.With("base")));
+    members.push_back(Declaration::Get("", Of(record.base), none.With(Attr::kBase)));
   }
   for (const Field& field : record.fields) {
     if (field.index < members.size()) continue;
     Declaration member = field.declaration != nullptr
                              ? Of(*field.declaration, Of(field.type))
                              : Declaration::Get(field.name, Of(field.type), none);
-    members.push_back(field.bit_width != 0 ? member.With("bit_fields") : member);
+    members.push_back(field.bit_width != 0 ? member.With(Attr::kBitFields) : member);
   }
   under_way_.erase(&record);
   const DeclaredType declared = DeclaredType::Struct(context_, record.name, members);
@@ -97,8 +98,8 @@ DeclaredType Declarations::DescribeObject(const Type* type) {
   if (type->IsObject(ObjectKind::Class::kPointer)) {
     return DeclaredType::Pointer(element, type->count);
   }
-  return Mark(DeclaredType::Object(type->object->name, element, type->count),
-              (type->modifiers & kCoherent) != 0, "globallycoherent");
+  return Mark(DeclaredType::Object(*type->object, element, type->count),
+              (type->modifiers & kCoherent) != 0, Attr::kGloballyCoherent);
 }
 
 DeclaredType Declarations::DescribeSpirv(const Type* type) {
@@ -111,11 +112,11 @@ DeclaredType Declarations::DescribeSpirv(const Type* type) {
     } else {
       llvm::Constant* value = llvm::ConstantInt::get(Of(operand.type).ValueType(), operand.value,
                                                      /*IsSigned=*/true, /*ImplicitTrunc=*/true);
-      operands.emplace_back(Attribute::Get(context_, "constant", {value}));
+      operands.emplace_back(Attribute::Get(context_, Attr::kConstant, {value}));
     }
   }
   Attributes attributes = Of(program_.spirv_type_annotations.lookup(type->plain));
-  if (type->rows != 0) attributes = attributes.With("extent", {type->rows, type->columns});
+  if (type->rows != 0) attributes = attributes.With(Attr::kExtent, {type->rows, type->columns});
   return DeclaredType::Spirv(context_, type->count, operands).WithAttributes(attributes);
 }
 
@@ -132,7 +133,7 @@ Attributes Declarations::Of(Annotations annotations) {
         arguments.emplace_back(argument_value_(*argument));
       }
     }
-    attributes.push_back(Attribute::Get(context_, annotation.name, arguments));
+    attributes.push_back(Attribute::Get(context_, annotation.id, arguments));
   }
   return Attributes::Get(context_, attributes);
 }
@@ -140,8 +141,8 @@ Attributes Declarations::Of(Annotations annotations) {
 Declaration Declarations::Of(const Variable& variable, DeclaredType type) {
   Attributes attributes = Of(variable.annotations);
   if (variable.storage == Variable::Storage::kParameter) {
-    if (variable.passing != Passing::kOut) attributes = attributes.With("in");
-    if (variable.passing != Passing::kIn) attributes = attributes.With("out");
+    if (variable.passing != Passing::kOut) attributes = attributes.With(Attr::kIn);
+    if (variable.passing != Passing::kIn) attributes = attributes.With(Attr::kOut);
   }
   return Declaration::Get(variable.name != nullptr ? variable.name->text : "", type, attributes,
                           program_.sources.Locate(variable.position));

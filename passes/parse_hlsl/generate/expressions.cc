@@ -2,6 +2,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "passes/parse_hlsl/generate/generator.h"
+#include "pipeline/ir/attributes.h"
+#include "pipeline/ir/operation_table.h"
 
 namespace weft::hlsl {
 namespace {
@@ -75,9 +77,9 @@ bool IsPrecise(const Expr* target) {
   for (; !target->Is(Kind::kVariable); target = target->operands[0]) {
     if (target->operands.empty()) return false;
     const Variable* field = target->Is(Kind::kField) ? target->field->declaration : nullptr;
-    if (field != nullptr && Find(field->annotations, "precise") != nullptr) return true;
+    if (field != nullptr && Find(field->annotations, Attr::kPrecise) != nullptr) return true;
   }
-  return Find(target->variable->annotations, "precise") != nullptr;
+  return Find(target->variable->annotations, Attr::kPrecise) != nullptr;
 }
 
 }  // namespace
@@ -262,7 +264,7 @@ llvm::Value* Generator::EmitSelect(const Expr& expr) {
 
 llvm::Value* Generator::Precise(llvm::Value* value, bool is_precise) {
   if (!is_precise || llvm::isa<llvm::Constant>(value)) return value;
-  return Operation(kPreciseOperation, value->getType(), value);
+  return Operation(IrOp::kPrecise, value->getType(), value);
 }
 
 llvm::Value* Generator::EmitAssign(const Expr& expr) {

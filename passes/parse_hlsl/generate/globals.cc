@@ -2,6 +2,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "passes/parse_hlsl/generate/generator.h"
+#include "pipeline/ir/attributes.h"
+#include "pipeline/ir/operation_table.h"
 #include "spirv/unified1/spirv.hpp11"
 
 namespace weft::hlsl {
@@ -52,15 +54,17 @@ llvm::GlobalVariable* Generator::NewResource(const Variable& variable, bool is_u
   const bool is_full = is_used || program_.options.preserve_bindings;
   DeclaredType type = declarations_.Of(types().Void());
   if (variable.storage == Storage::kBlock) {
-    llvm::StringRef kind = "ConstantBuffer";
-    if (variable.block != nullptr) kind = variable.block->is_texture ? "tbuffer" : "cbuffer";
+    uint16_t flags = variable.block != nullptr ? ObjectKind::kUnnamed : 0;
+    if (variable.block != nullptr && variable.block->is_texture)
+      flags |= ObjectKind::kTextureBuffer;
+    const ObjectKind& kind = ObjectWith(ObjectKind::Class::kConstantBuffer, flags);
     type = DeclaredType::Object(kind, is_full ? Declare(variable.type) : type);
   } else {
     type = is_full ? Declare(variable.type) : declarations_.Outline(variable.type);
   }
   llvm::GlobalVariable* global = NewGlobal(type.ValueType(), nullptr, QualifiedName(variable));
   const Declaration declaration = declarations_.Of(variable, type);
-  (is_full ? declaration : declaration.With("unused")).AttachTo(*global);
+  (is_full ? declaration : declaration.With(Attr::kUnused)).AttachTo(*global);
   return global;
 }
 
@@ -95,7 +99,7 @@ llvm::GlobalVariable* Generator::GlobalFor(const Variable& variable, bool is_use
     global->setExternallyInitialized(is_specialized);
     Declaration declaration = declarations_.Of(variable, Declare(variable.type));
     if (variable.storage == Storage::kGroupshared) {
-      declaration = declaration.With("storage", {spv::StorageClass::Workgroup});
+      declaration = declaration.With(Attr::kStorage, {spv::StorageClass::Workgroup});
     }
     declaration.AttachTo(*global);
     if (variable.storage == Storage::kForeign && variable.initializer != nullptr) {
@@ -110,7 +114,7 @@ llvm::GlobalVariable* Generator::GlobalFor(const Variable& variable, bool is_use
 llvm::Value* Generator::Handle(llvm::Value* resource, const Type* type, llvm::Value* index) {
   llvm::Type* handle =
       type != nullptr ? Lower(type) : llvm::cast<llvm::GlobalVariable>(resource)->getValueType();
-  return CallOperation(ir(), kHandleOperation, handle, {resource, index}, Effect::kPure);
+  return CallOperation(ir(), IrOp::kHandle, handle, {resource, index});
 }
 
 llvm::Value* Generator::HeapHandle(const Expr& element, const Type* type) {
@@ -126,7 +130,7 @@ llvm::Value* Generator::HeapHandle(const Expr& element, const Type* type) {
     const Type* array = types().Array(key, 0);
     heap = NewGlobal(Lower(array), nullptr, name);
     const Attributes attributes = Attributes::Get(module().getContext())
-                                      .With("heap", {holds_samplers ? "sampler" : "resource"});
+                                      .With(Attr::kHeap, {holds_samplers ? "sampler" : "resource"});
     Declaration::Get(name, Declare(array), attributes, program_.sources.Locate(element.position))
         .AttachTo(*heap);
   }
@@ -150,7 +154,7 @@ Place Generator::GlobalPlace(const Variable& variable) {
       return {Place::Kind::kValue, BundleValue(variable), type};
     case Storage::kBlock: {
       llvm::Value* handle = Handle(GlobalFor(variable), nullptr, ir().getInt32(0));
-      return {Place::Kind::kMemory, Operation(kBufferOperation, ir().getPtrTy(), handle), type};
+      return {Place::Kind::kMemory, Operation(IrOp::kBuffer, ir().getPtrTy(), handle), type};
     }
     default:
       return {Place::Kind::kMemory, GlobalFor(variable), type};
@@ -162,13 +166,13 @@ void Generator::DeclareBundle(const Variable& variable, const Type* type, const 
                               const Variable* field, uint64_t& binding, bool is_used) {
   if (type->Innermost()->IsResource()) {
     Declaration whole = declarations_.Of(variable, Declare(type));
-    Attributes attributes =
-        whole.attributes().With("part_of", {whole.name(), binding, BindingCount(variable.type)});
+    Attributes attributes = whole.attributes().With(
+        Attr::kPartOf, {whole.name(), binding, BindingCount(variable.type)});
     for (const Attribute attribute : declarations_.Of(field->annotations).All()) {
-      if (attribute.name() != "register") attributes = attributes.With(attribute);
+      if (!attribute.Is(Attr::kRegister)) attributes = attributes.With(attribute);
     }
     llvm::GlobalVariable* global = NewGlobal(Lower(type), nullptr, name);
-    Declaration::Get(name, whole.type(), is_used ? attributes : attributes.With("unused"),
+    Declaration::Get(name, whole.type(), is_used ? attributes : attributes.With(Attr::kUnused),
                      whole.location())
         .AttachTo(*global);
     bundles_[&variable].push_back(global);

@@ -6,6 +6,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "passes/parse_hlsl/generate/generator.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
 
 namespace weft::hlsl {
@@ -14,7 +15,7 @@ bool IsPassedByAddress(const Variable& parameter) {
   const Type* type = parameter.type;
   return parameter.passing != Passing::kIn || type->IsObject(ObjectKind::Class::kRayQuery) ||
          (type->Is(Type::Kind::kArray) && type->count == 0) ||
-         Find(parameter.annotations, "vk::ext_reference") != nullptr;
+         Find(parameter.annotations, Attr::kVkExtReference) != nullptr;
 }
 
 Generator::Generator(Program& program, llvm::Module& module)
@@ -56,7 +57,7 @@ void Generator::MoveTo(Position position) {
 // For what leaves no declaration in the module. The entry points carry these instead.
 void Generator::NoteFeatures(Annotations annotations) {
   for (const Annotation& annotation : annotations) {
-    if (annotation.name != "vk::ext_capability" && annotation.name != "vk::ext_extension") continue;
+    if (annotation.id != Attr::kVkExtCapability && annotation.id != Attr::kVkExtExtension) continue;
     const Attribute feature = declarations_.Of(Annotations(annotation)).All().front();
     if (!llvm::is_contained(features_, feature)) features_.push_back(feature);
   }
@@ -106,7 +107,7 @@ llvm::Function* Generator::FunctionFor(const Function& function) {
   }
   llvm::Function* created = NewFunction(
       llvm::FunctionType::get(Lower(function.result), parameters, false), QualifiedName(function));
-  if (Find(function.annotations, "noinline") != nullptr) {
+  if (Find(function.annotations, Attr::kNoInline) != nullptr) {
     created->addFnAttr(llvm::Attribute::NoInline);
   }
   functions_[&function] = created;
@@ -125,19 +126,20 @@ llvm::Function* Generator::FunctionFor(const Function& function) {
 void Generator::Describe(const Function& function) {
   llvm::Function* target = FunctionFor(function);
   Declaration declaration = declarations_.Of(function);
-  if (const auto name = declaration.attributes().String("patchconstantfunc")) {
+  if (const auto name = declaration.attributes().String(Attr::kPatchConstantFunc)) {
     const auto found = llvm::find_if(llvm::reverse(program_.functions), [&](const Function* other) {
       return other->name->text == *name && other->body != nullptr && other != &function &&
-             Find(other->annotations, "patchconstantfunc") == nullptr;
+             Find(other->annotations, Attr::kPatchConstantFunc) == nullptr;
     });
     if (found == program_.functions.rend()) {
-      program_.reporter.Error(Find(function.annotations, "patchconstantfunc")->position,
+      program_.reporter.Error(Find(function.annotations, Attr::kPatchConstantFunc)->position,
                               "the patch constant function '" + *name + "' is not defined");
       return;
     }
     Describe(**found);
-    declaration = declaration.WithAttributes(declaration.attributes().Without("patchconstantfunc"))
-                      .With("patchconstantfunc", {FunctionFor(**found)->getName()});
+    declaration =
+        declaration.WithAttributes(declaration.attributes().Without(Attr::kPatchConstantFunc))
+            .With(Attr::kPatchConstantFunc, {FunctionFor(**found)->getName()});
   }
   declaration.AttachTo(*target);
   target->setLinkage(llvm::Function::ExternalLinkage);

@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "passes/parse_hlsl/generate/generator.h"
+#include "pipeline/ir/operation_table.h"
 
 namespace weft::hlsl {
 namespace {
@@ -42,7 +43,7 @@ Place Generator::PlaceOf(const Expr& expr) {
     }
     case Expr::Kind::kContents:
       return {Place::Kind::kMemory,
-              Operation(kBufferOperation, ir().getPtrTy(), Emit(*expr.operands[0])), expr.type};
+              Operation(IrOp::kBuffer, ir().getPtrTy(), Emit(*expr.operands[0])), expr.type};
     case Expr::Kind::kIndex:
       return ElementPlace(expr);
     case Expr::Kind::kSwizzle:

@@ -4,6 +4,8 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "passes/parse_hlsl/generate/generator.h"
+#include "pipeline/ir/attributes.h"
+#include "pipeline/ir/operation_table.h"
 
 namespace weft::hlsl {
 namespace {
@@ -15,8 +17,8 @@ llvm::Metadata* Word(llvm::LLVMContext& context, uint32_t value) {
 
 void AddBranchHint(llvm::Instruction* branch, Annotations annotations) {
   constexpr llvm::StringLiteral kHint = "hlsl.controlflow.hint";
-  const bool is_branch = Find(annotations, "branch") != nullptr;
-  if (!is_branch && Find(annotations, "flatten") == nullptr) return;
+  const bool is_branch = Find(annotations, Attr::kBranch) != nullptr;
+  if (!is_branch && Find(annotations, Attr::kFlatten) == nullptr) return;
   llvm::LLVMContext& context = branch->getContext();
   branch->setMetadata(kHint, llvm::MDNode::get(context, {llvm::MDString::get(context, kHint),
                                                          Word(context, is_branch ? 1 : 2)}));
@@ -25,14 +27,15 @@ void AddBranchHint(llvm::Instruction* branch, Annotations annotations) {
 void AddLoopHint(llvm::Instruction* back_edge, Annotations annotations) {
   llvm::LLVMContext& context = back_edge->getContext();
   llvm::SmallVector<llvm::Metadata*, 2> hint;
-  if (const Annotation* unroll = Find(annotations, "unroll")) {
+  if (const Annotation* unroll = Find(annotations, Attr::kUnroll)) {
     const bool has_count = !unroll->arguments.empty() &&
                            unroll->arguments[0]->Is(Expr::Kind::kInteger) &&
                            unroll->arguments[0]->integer > 0;
     hint = {llvm::MDString::get(context,
                                 has_count ? "llvm.loop.unroll.count" : "llvm.loop.unroll.enable")};
     if (has_count) hint.push_back(Word(context, unroll->arguments[0]->integer));
-  } else if (Find(annotations, "loop") != nullptr || Find(annotations, "fastopt") != nullptr) {
+  } else if (Find(annotations, Attr::kLoop) != nullptr ||
+             Find(annotations, Attr::kFastOpt) != nullptr) {
     hint = {llvm::MDString::get(context, "llvm.loop.unroll.disable")};
   } else {
     return;
@@ -108,7 +111,7 @@ void Generator::Emit(const Stmt& stmt) {
     case Stmt::Kind::kReturn:
       return EmitReturn(stmt);
     default:
-      Operation("hlsl.discard", ir().getVoidTy(), {}, Effect::kConvergentWrites);
+      Operation(IrOp::kDiscard, ir().getVoidTy(), {});
   }
 }
 
@@ -140,7 +143,7 @@ void Generator::EmitDeclaration(const Variable& variable) {
       locals_[&variable] = original;
       return;
     }
-    const bool is_precise = Find(variable.annotations, "precise") != nullptr;
+    const bool is_precise = Find(variable.annotations, Attr::kPrecise) != nullptr;
     Define(variable, variable.initializer != nullptr
                          ? Precise(Emit(*variable.initializer), is_precise)
                          : nullptr);
@@ -243,7 +246,7 @@ void Generator::EmitReturn(const Stmt& stmt) {
   if (function_->getReturnType()->isVoidTy()) {
     ir().CreateRetVoid();
   } else {
-    ir().CreateRet(Precise(value, Find(source_->annotations, "precise") != nullptr));
+    ir().CreateRet(Precise(value, Find(source_->annotations, Attr::kPrecise) != nullptr));
   }
   ir().ClearInsertionPoint();
 }

@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "passes/parse_hlsl/parse/parser.h"
+#include "pipeline/ir/attributes.h"
 
 namespace weft::hlsl {
 
@@ -43,7 +44,10 @@ void Parser::ParseAttribute(AnnotationList& annotations) {
       return;
     }
   }
-  annotations.push_back({program_.names.Get(name)->text, at, program_.arena.Copy(arguments)});
+  const AttributeRow* row = FindWrittenAttribute(name);
+  if (row == nullptr) arguments.insert(arguments.begin(), Text(name));
+  annotations.push_back(
+      {row != nullptr ? row->id : Attr::kUser, at, program_.arena.Copy(arguments)});
 }
 
 // register(t1), register(t1, space2), register(space2) or register(ps_5_0, t1[2]).
@@ -71,7 +75,8 @@ Annotation Parser::ParseRegister() {
     }
   } while (Accept(Tok::kComma));
   Expect(Tok::kRightParen, "after the register");
-  return {"register", at, program_.arena.Copy(std::array{Text(letter), Word(number), Word(space)})};
+  return {Attr::kRegister, at,
+          program_.arena.Copy(std::array{Text(letter), Word(number), Word(space)})};
 }
 
 // packoffset(c1) or packoffset(c1.y).
@@ -89,7 +94,7 @@ Annotation Parser::ParsePackOffset() {
     reporter_.Error(at, "'packoffset' takes a register and maybe a component, such as 'c1.y'");
   }
   const int64_t bytes = 16 * int64_t{number} + 4 * static_cast<int64_t>(component % 4);
-  return {"packoffset", at, program_.arena.Copy(std::array{Word(bytes)})};
+  return {Attr::kPackOffset, at, program_.arena.Copy(std::array{Word(bytes)})};
 }
 
 void Parser::ParseSemantics(AnnotationList& annotations) {
@@ -107,7 +112,7 @@ void Parser::ParseSemantics(AnnotationList& annotations) {
       const Name* semantic = ExpectName("a semantic");
       if (semantic == nullptr) return;
       annotations.push_back(
-          {"semantic", at, program_.arena.Copy(std::array{Text(semantic->text)})});
+          {Attr::kSemantic, at, program_.arena.Copy(std::array{Text(semantic->text)})});
     }
   }
 }

@@ -60,8 +60,8 @@ const Type* Parser::ApplyObject(const ObjectKind& kind,
                                 llvm::ArrayRef<TemplateArgument> arguments) {
   ArgumentReader reader(arguments);
   const Type* element = nullptr;
-  if (kind.element != ObjectKind::Element::kNone) {
-    const bool is_texel = kind.element == ObjectKind::Element::kTexel;
+  if (kind.element() != ObjectKind::Element::kNone) {
+    const bool is_texel = kind.element() == ObjectKind::Element::kTexel;
     element = reader.NextType(is_texel ? types_.Vector(Scalar::kFloat, 4) : nullptr);
     if (element == nullptr || element->Is(Type::Kind::kVoid) || element->Is(Type::Kind::kString) ||
         (element->Is(Type::Kind::kArray) && element->count == 0) ||
@@ -74,7 +74,7 @@ const Type* Parser::ApplyObject(const ObjectKind& kind,
     }
     element = Orient(element, Peek().row_major);
   }
-  const int64_t count = kind.takes_count ? reader.NextNumber(0) : 0;
+  const int64_t count = kind.takes_count() ? reader.NextNumber(0) : 0;
   // A ray query's second set of flags has no meaning in SPIR-V.
   if (kind.object_class == ObjectKind::Class::kRayQuery) reader.NextNumber();
   if (!reader.done() || count < 0) return nullptr;
@@ -127,10 +127,11 @@ const Type* Parser::Apply(const BuiltinTemplate& generic,
       break;
     case Form::kObject:
       type = ApplyObject(*generic.object, arguments);
-      if (generic.object->element == ObjectKind::Element::kAny) wanted = "a type without resources";
-      if (generic.object->element == ObjectKind::Element::kTexel)
+      if (generic.object->element() == ObjectKind::Element::kAny)
+        wanted = "a type without resources";
+      if (generic.object->element() == ObjectKind::Element::kTexel)
         wanted = "a type of one to four scalars";
-      if (generic.object->takes_count) wanted += ", and maybe a number";
+      if (generic.object->takes_count()) wanted += ", and maybe a number";
       break;
     case Form::kExtResultId:
       if (arguments.size() == 1) type = ArgumentReader(arguments).NextType();

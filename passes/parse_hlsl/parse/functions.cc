@@ -1,6 +1,7 @@
 // Functions: their signatures, redeclarations and bodies.
 
 #include "passes/parse_hlsl/parse/parser.h"
+#include "pipeline/ir/attributes.h"
 
 namespace weft::hlsl {
 
@@ -125,7 +126,8 @@ Function* Parser::Redeclare(Scope* owner, Function& function) {
 void Parser::Merge(Function& earlier, const Function& later, bool defines) {
   AnnotationList annotations(later.annotations);
   for (const Annotation& annotation : earlier.annotations) {
-    if (Find(later.annotations, annotation.name) == nullptr) annotations.push_back(annotation);
+    if (annotation.id == Attr::kUser || Find(later.annotations, annotation.id) == nullptr)
+      annotations.push_back(annotation);
   }
   earlier.annotations = program_.arena.Copy(annotations);
   for (const auto [old, fresh] : llvm::zip_equal(earlier.parameters, later.parameters)) {
@@ -154,7 +156,7 @@ void Parser::ParseFunction(const Specifiers& specifiers, const Declarator& decla
     function->is_instance = false;
   }
   function = Redeclare(owner, *function);
-  if (const Annotation* type = Find(function->annotations, "vk::ext_type_def");
+  if (const Annotation* type = Find(function->annotations, Attr::kVkExtTypeDef);
       type != nullptr && function->parameters.empty() && type->arguments.size() == 2 &&
       type->arguments[1]->Is(Expr::Kind::kInteger)) {
     defined_types_[type->arguments[0]->integer] = types_.Spirv(type->arguments[1]->integer, {});
@@ -204,8 +206,8 @@ size_t Parser::CountLastingEffects() const {
 }
 
 void Parser::NoteHarmlessBody(const Function& function, TokenIndex start) {
-  if (function.is_instance || statement_depth_ > 0 || Find(function.annotations, "shader") ||
-      Find(function.annotations, "export")) {
+  if (function.is_instance || statement_depth_ > 0 || Find(function.annotations, Attr::kShader) ||
+      Find(function.annotations, Attr::kExport)) {
     return;
   }
   // An operator has no name that its calls would mention.

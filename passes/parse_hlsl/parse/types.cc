@@ -2,6 +2,7 @@
 
 #include "passes/parse_hlsl/check/conversions.h"
 #include "passes/parse_hlsl/parse/parser.h"
+#include "pipeline/ir/attributes.h"
 
 namespace weft::hlsl {
 namespace {
@@ -63,7 +64,8 @@ void Parser::ParseQualifiers(Specifiers& specifiers) {
     specifiers.is_in |= qualifier == Qualifier::kIn || qualifier == Qualifier::kInOut;
     specifiers.is_out |= qualifier == Qualifier::kOut || qualifier == Qualifier::kInOut;
     if (qualifier == Qualifier::kRecorded) {
-      specifiers.annotations.push_back({token.name->text, token.position});
+      specifiers.annotations.push_back(
+          {FindWrittenAttribute(token.name->text)->id, token.position});
     }
   }
 }

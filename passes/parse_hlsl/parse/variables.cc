@@ -1,6 +1,7 @@
 // Variables and fields, and where each is stored.
 
 #include "passes/parse_hlsl/parse/parser.h"
+#include "pipeline/ir/attributes.h"
 
 namespace weft::hlsl {
 namespace {
@@ -9,9 +10,9 @@ using Storage = Variable::Storage;
 
 bool HoldsResources(const Type* type) { return Contains(type, std::mem_fn(&Type::IsResource)); }
 
-bool HasAny(Annotations annotations, std::initializer_list<llvm::StringRef> names) {
+bool HasAny(Annotations annotations, std::initializer_list<Attr> ids) {
   return llvm::any_of(annotations, [&](const Annotation& annotation) {
-    return llvm::is_contained(names, annotation.name);
+    return llvm::is_contained(ids, annotation.id);
   });
 }
 
@@ -22,25 +23,26 @@ Storage Parser::StorageOf(const Specifiers& specifiers, const Variable& variable
   const Type* inner = variable.type->Innermost();
   if (EnclosingRecord(scope_) != nullptr && !specifiers.is_static) return Storage::kField;
   if (HasAny(annotations,
-             {"vk::ext_builtin_input", "vk::ext_builtin_output", "vk::ext_storage_class"})) {
+             {Attr::kVkExtBuiltInInput, Attr::kVkExtBuiltInOutput, Attr::kVkExtStorageClass})) {
     return Storage::kForeign;
   }
   if (specifiers.is_groupshared) return Storage::kGroupshared;
   if (scope_->kind == Scope::Kind::kBlock) {
     return specifiers.is_static ? Storage::kLocalStatic : Storage::kLocal;
   }
-  if (HasAny(annotations, {"vk::constant_id"})) return Storage::kSpecialization;
+  if (HasAny(annotations, {Attr::kVkConstantId})) return Storage::kSpecialization;
   if (specifiers.is_static || inner->Is(Type::Kind::kString) ||
       scope_->kind == Scope::Kind::kTemplateArguments ||
       inner->IsObject(ObjectKind::Class::kRayQuery)) {
     return HasAny(annotations,
-                  {"vk::ext_decorate", "vk::ext_decorate_id", "vk::ext_decorate_string"})
+                  {Attr::kVkExtDecorate, Attr::kVkExtDecorateId, Attr::kVkExtDecorateString})
                ? Storage::kForeign
                : Storage::kStatic;
   }
   if (inner->IsResource()) return Storage::kResource;
   if (inner->Is(Type::Kind::kSpirv) && inner->rows == 0) return Storage::kForeign;
-  if (HasAny(annotations, {"vk::push_constant", "vk::shader_record_nv", "vk::shader_record_ext"})) {
+  if (HasAny(annotations,
+             {Attr::kVkPushConstant, Attr::kVkShaderRecordNv, Attr::kVkShaderRecordExt})) {
     return Storage::kBlock;
   }
   return HoldsResources(inner) ? Storage::kBundle : Storage::kUniform;

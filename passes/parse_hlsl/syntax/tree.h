@@ -11,6 +11,7 @@
 #include "passes/parse_hlsl/builtins/builtins.h"
 #include "passes/parse_hlsl/lex/token.h"
 #include "passes/parse_hlsl/types/type.h"
+#include "pipeline/ir/attributes.h"
 
 namespace weft::hlsl {
 
@@ -73,17 +74,17 @@ struct Expr {
 };
 
 // `[name(arguments)]`, and what else docs/ir.md records as an attribute: semantics, registers and
-// modifiers. The name is in lower case.
+// modifiers.
 struct Annotation {
-  llvm::StringRef name;
+  Attr id;
   Position position = Position::kNone;
   llvm::ArrayRef<Expr*> arguments = {};
 };
 using Annotations = llvm::ArrayRef<Annotation>;
 
-inline const Annotation* Find(Annotations annotations, llvm::StringRef name) {
+inline const Annotation* Find(Annotations annotations, Attr id) {
   for (const Annotation& annotation : annotations) {
-    if (annotation.name == name) return &annotation;
+    if (annotation.id == id) return &annotation;
   }
   return nullptr;
 }

@@ -15,6 +15,7 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
+#include "pipeline/ir/objects.h"
 
 namespace weft::hlsl {
 
@@ -64,29 +65,6 @@ enum Modifier : uint8_t {
   kUnorm = 16,
   kCoherent = 32,
   kReference = 64,  // what `decltype` gives for an element of an array
-};
-
-// A built-in object type before its template arguments, such as Texture2D.
-struct ObjectKind {
-  enum class Class : uint8_t {
-    kResource,        // a handle, which takes a binding as a global
-    kSampler,         // the same, but from the sampler heap
-    kConstantBuffer,  // a handle whose element's members are reached with `.`
-    kStream,          // a handle that only an entry point's parameter makes
-    kPatch,           // an array of `count` elements
-    kRayQuery,        // lives in a variable, and is passed by reference; `count` has its flags
-    kPointer,         // vk::BufferPointer, a 64-bit address; `count` is its alignment
-  };
-  enum class Element : uint8_t {
-    kNone,
-    kAny,    // required
-    kTexel,  // a scalar or vector; float4 if left out
-  };
-
-  llvm::StringLiteral name;  // with its "vk::", if any
-  Class object_class;
-  Element element;
-  bool takes_count;  // whether a number may follow the element among the template arguments
 };
 
 struct Field {
@@ -156,9 +134,7 @@ struct Type {
   }
   unsigned components() const { return rows * columns; }  // of a numeric type
   // Whether a global of this type takes a binding.
-  bool IsResource() const {
-    return kind == Kind::kObject && object->object_class <= ObjectKind::Class::kConstantBuffer;
-  }
+  bool IsResource() const { return kind == Kind::kObject && object->IsResource(); }
   const Type* Innermost() const;  // without the arrays around it
   std::string ToString() const;
 };

@@ -5,7 +5,8 @@
 #include "llvm/ADT/Sequence.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
-#include "pipeline/ir/fold.h"
+#include "pipeline/ir/attributes.h"
+#include "pipeline/ir/operation_table.h"
 
 namespace weft::hlsl {
 namespace {
@@ -87,12 +88,13 @@ llvm::Type* ValueBuilder::LowerUncached(const Type* type) {
   }
 }
 
-llvm::Value* ValueBuilder::Operation(llvm::StringRef name, llvm::Type* result,
-                                     llvm::ArrayRef<llvm::Value*> operands, Effect effect) {
-  if (effect == Effect::kPure && !operands.empty() && llvm::all_of(operands, IsConstant)) {
-    if (llvm::Constant* folded = FoldOperation(name, result, AsConstants(operands))) return folded;
+llvm::Value* ValueBuilder::Operation(IrOp operation, llvm::Type* result,
+                                     llvm::ArrayRef<llvm::Value*> operands) {
+  if (RowOf(operation).fold != nullptr && !operands.empty() && llvm::all_of(operands, IsConstant)) {
+    if (llvm::Constant* folded = FoldOperation(operation, result, AsConstants(operands)))
+      return folded;
   }
-  return CallOperation(ir_, name, result, operands, effect, token_);
+  return CallOperation(ir_, operation, result, operands, token_);
 }
 
 llvm::AllocaInst* ValueBuilder::Temporary(llvm::Type* type) {
@@ -111,12 +113,12 @@ llvm::Value* ValueBuilder::DeviceAddress(llvm::Value* address, const Type* point
   if (carrier == nullptr) {
     carrier = new llvm::GlobalVariable(module_, ir_.getInt8Ty(), /*isConstant=*/false,
                                        llvm::GlobalValue::ExternalLinkage, nullptr, "pointee");
-    const Attributes attributes = Attributes::Get(module_.getContext()).With("pointee");
+    const Attributes attributes = Attributes::Get(module_.getContext()).With(Attr::kPointee);
     Declaration::Get("", Declare(pointee), attributes).AttachTo(*carrier);
     pointees_[pointee] = carrier;
   }
-  return CallOperation(ir_, kAddressOperation, ir_.getPtrTy(),
-                       {address, carrier, ir_.getInt32(alignment)}, Effect::kPure);
+  return CallOperation(ir_, IrOp::kAddress, ir_.getPtrTy(),
+                       {address, carrier, ir_.getInt32(alignment)});
 }
 
 llvm::Value* ValueBuilder::Relax(llvm::Value* value, const Type* type) {

@@ -10,6 +10,7 @@
 #include "passes/parse_hlsl/types/type.h"
 #include "pipeline/core/options.h"
 #include "pipeline/ir/declaration.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft::hlsl {
@@ -43,9 +44,8 @@ class ValueBuilder {
   llvm::Type* Lower(const Type* type);
 
   // Calls an operation, with the convergence token of the current scope. A pure operation on
-  // constants folds where pipeline/ir/fold.h knows how.
-  llvm::Value* Operation(llvm::StringRef name, llvm::Type* result,
-                         llvm::ArrayRef<llvm::Value*> operands, Effect effect = Effect::kPure);
+  // constants folds where its row says how.
+  llvm::Value* Operation(IrOp operation, llvm::Type* result, llvm::ArrayRef<llvm::Value*> operands);
   // A variable of the current function.
   llvm::AllocaInst* Temporary(llvm::Type* type);
   // `hlsl.address`: a pointer to a `pointee` in device memory.

@@ -1,14 +1,9 @@
-// Operations fold in double precision and round once to their result type. A result that is not
-// finite does not fold, since there devices differ from the host and from each other.
-
-#include "pipeline/ir/fold.h"
+#include "pipeline/ir/folds.h"
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 #include <numeric>
 #include <optional>
-#include <string_view>
 
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/APInt.h"
@@ -16,15 +11,10 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DerivedTypes.h"
 
-namespace weft {
+namespace weft::folds {
 namespace {
 
-using llvm::APInt;
-using llvm::Constant;
-using Operands = llvm::ArrayRef<Constant*>;
-using Numbers = llvm::SmallVector<double, 16>;
-
-constexpr double kUndefined = NAN;
+constexpr unsigned kMaxArity = 3;
 constexpr unsigned kMaxComponents = 16;
 
 // The number of parts of a vector or an array, or 0 for any other type.
@@ -96,71 +86,93 @@ Constant* FromNumbers(llvm::Type* type, llvm::ArrayRef<double> numbers) {
   return Assemble(type, rest);
 }
 
-// Folds with a function of all the numbers in each of `kArity` operands.
-template <unsigned kArity, Numbers (*kFunction)(const Numbers*)>
-Constant* Whole(llvm::Type* result, Operands operands) {
-  if (operands.size() != kArity) return nullptr;
-  Numbers numbers[kArity];
-  for (unsigned i = 0; i < kArity; ++i) {
-    std::optional<Numbers> operand = ToNumbers(operands[i]);
-    if (!operand) return nullptr;
-    numbers[i] = *std::move(operand);
-  }
-  return FromNumbers(result, kFunction(numbers));
+double Dot(const Numbers& a, const Numbers& b) {
+  if (a.size() != b.size()) return kUndefined;
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
-template <unsigned kArity, double (*kFunction)(const double*)>
-Numbers ByComponent(const Numbers* operands) {
+Numbers Scale(Numbers numbers, double factor) {
+  for (double& number : numbers) number *= factor;
+  return numbers;
+}
+
+template <bool kAll>
+Constant* Vote(llvm::Type* result, Operands operands) {
+  llvm::SmallVector<Constant*, 16> scalars;
+  if (operands.size() != 1 || !result->isIntegerTy(1) || !Flatten(operands[0], scalars)) {
+    return nullptr;
+  }
+  for (const Constant* scalar : scalars) {
+    if (!llvm::isa<llvm::ConstantInt, llvm::ConstantFP>(scalar)) return nullptr;
+    if (scalar->isZeroValue() == kAll) return llvm::ConstantInt::getBool(result, !kAll);
+  }
+  return llvm::ConstantInt::getBool(result, kAll);
+}
+
+Numbers ByComponent(llvm::ArrayRef<Numbers> operands, double (*function)(const double*)) {
   Numbers results;
   for (size_t component = 0; component < operands[0].size(); ++component) {
-    double arguments[kArity];
-    for (unsigned i = 0; i < kArity; ++i) {
+    double arguments[kMaxArity];
+    for (size_t i = 0; i < operands.size(); ++i) {
       if (component >= operands[i].size()) return {};
       arguments[i] = operands[i][component];
     }
-    results.push_back(kFunction(arguments));
+    results.push_back(function(arguments));
   }
   return results;
 }
 
-template <unsigned kArity, double (*kFunction)(const double*)>
-constexpr auto kFloats = Whole<kArity, ByComponent<kArity, kFunction>>;
+// The numbers of each operand, or none if one has anything else or there are not `arity` of them.
+llvm::SmallVector<Numbers, kMaxArity> ToNumbers(Operands operands, unsigned arity) {
+  llvm::SmallVector<Numbers, kMaxArity> numbers;
+  if (operands.size() != arity) return {};
+  for (Constant* operand : operands) {
+    std::optional<Numbers> converted = ToNumbers(operand);
+    if (!converted) return {};
+    numbers.push_back(*std::move(converted));
+  }
+  return numbers;
+}
 
-template <unsigned kArity, APInt (*kFunction)(const APInt*)>
-Constant* Integers(llvm::Type* result, Operands operands) {
-  if (operands.size() != kArity || !result->isIntOrIntVectorTy()) return nullptr;
-  llvm::SmallVector<llvm::ConstantInt*, 4> scalars[kArity];
-  for (unsigned i = 0; i < kArity; ++i) {
+}  // namespace
+
+Constant* FoldWhole(llvm::Type* result, Operands operands, unsigned arity,
+                    Numbers (*function)(const Numbers*)) {
+  const auto numbers = ToNumbers(operands, arity);
+  return numbers.empty() ? nullptr : FromNumbers(result, function(numbers.data()));
+}
+
+Constant* FoldFloats(llvm::Type* result, Operands operands, unsigned arity,
+                     double (*function)(const double*)) {
+  const auto numbers = ToNumbers(operands, arity);
+  return numbers.empty() ? nullptr : FromNumbers(result, ByComponent(numbers, function));
+}
+
+Constant* FoldIntegers(llvm::Type* result, Operands operands, unsigned arity,
+                       APInt (*function)(const APInt*)) {
+  if (operands.size() != arity || !result->isIntOrIntVectorTy()) return nullptr;
+  llvm::SmallVector<llvm::ConstantInt*, 4> scalars[kMaxArity];
+  for (unsigned i = 0; i < arity; ++i) {
     if (operands[i]->getType() != operands[0]->getType()) return nullptr;
     if (!Flatten(operands[i], scalars[i])) return nullptr;
   }
   llvm::SmallVector<Constant*, 4> results;
   for (size_t component = 0; component < scalars[0].size(); ++component) {
-    APInt arguments[kArity];
-    for (unsigned i = 0; i < kArity; ++i) arguments[i] = scalars[i][component]->getValue();
+    APInt arguments[kMaxArity];
+    for (unsigned i = 0; i < arity; ++i) arguments[i] = scalars[i][component]->getValue();
     results.push_back(llvm::ConstantInt::get(
-        result->getContext(), kFunction(arguments).sextOrTrunc(result->getScalarSizeInBits())));
+        result->getContext(), function(arguments).sextOrTrunc(result->getScalarSizeInBits())));
   }
   Operands rest = results;
   return Assemble(result, rest);
-}
-
-double Dot(const Numbers& a, const Numbers& b) {
-  if (a.size() != b.size()) return kUndefined;
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }
 
 Numbers DotProduct(const Numbers* x) { return {Dot(x[0], x[1])}; }
 Numbers VectorLength(const Numbers* x) { return {std::sqrt(Dot(x[0], x[0]))}; }
 
 Numbers Distance(const Numbers* x) {
-  const Numbers difference = ByComponent<2, [](const double* v) { return v[0] - v[1]; }>(x);
+  const Numbers difference = ByComponent({x, 2}, [](const double* v) { return v[0] - v[1]; });
   return VectorLength(&difference);
-}
-
-Numbers Scale(Numbers numbers, double factor) {
-  for (double& number : numbers) number *= factor;
-  return numbers;
 }
 
 Numbers Normalize(const Numbers* x) { return Scale(x[0], 1 / VectorLength(x)[0]); }
@@ -207,17 +219,11 @@ Constant* Transpose(llvm::Type* result, Operands operands) {
   return Assemble(result, rest);
 }
 
-template <bool kAll>
-Constant* Vote(llvm::Type* result, Operands operands) {
-  llvm::SmallVector<Constant*, 16> scalars;
-  if (operands.size() != 1 || !result->isIntegerTy(1) || !Flatten(operands[0], scalars)) {
-    return nullptr;
-  }
-  for (const Constant* scalar : scalars) {
-    if (!llvm::isa<llvm::ConstantInt, llvm::ConstantFP>(scalar)) return nullptr;
-    if (scalar->isZeroValue() == kAll) return llvm::ConstantInt::getBool(result, !kAll);
-  }
-  return llvm::ConstantInt::getBool(result, kAll);
+Constant* All(llvm::Type* result, Operands operands) { return Vote<true>(result, operands); }
+Constant* Any(llvm::Type* result, Operands operands) { return Vote<false>(result, operands); }
+
+Constant* Identity(llvm::Type* result, Operands operands) {
+  return operands.size() == 1 && operands[0]->getType() == result ? operands[0] : nullptr;
 }
 
 Constant* JoinWords(llvm::Type* result, Operands operands) {
@@ -263,108 +269,4 @@ APInt LowestBit(const APInt& x) {
 }
 APInt Sign(const APInt& x) { return Word(x.isNegative() ? -1 : static_cast<int>(!x.isZero())); }
 
-struct Row {
-  std::string_view operation;    // after "hlsl."
-  std::string_view instruction;  // after "spirv."
-  Constant* (*fold)(llvm::Type* result, Operands operands);
-};
-
-#define FLOATS(arity, value) kFloats<arity, [](const double* x) -> double { return value; }>
-#define INTEGERS(arity, value) Integers<arity, [](const APInt* x) -> APInt { return value; }>
-
-using llvm::APIntOps::smax, llvm::APIntOps::smin, llvm::APIntOps::umax, llvm::APIntOps::umin;
-
-constexpr Row kRows[] = {
-    {"immediate", "", Immediate},
-    {"acos", "GLSL.Acos", FLOATS(1, std::acos(x[0]))},
-    {"asin", "GLSL.Asin", FLOATS(1, std::asin(x[0]))},
-    {"atan", "GLSL.Atan", FLOATS(1, std::atan(x[0]))},
-    {"atan2", "GLSL.Atan2",
-     FLOATS(2, x[0] == 0 && x[1] == 0 ? kUndefined : std::atan2(x[0], x[1]))},
-    {"ceil", "GLSL.Ceil", FLOATS(1, std::ceil(x[0]))},
-    {"cos", "GLSL.Cos", FLOATS(1, std::cos(x[0]))},
-    {"cosh", "GLSL.Cosh", FLOATS(1, std::cosh(x[0]))},
-    {"degrees", "GLSL.Degrees", FLOATS(1, x[0] * 180 / std::numbers::pi)},
-    {"exp", "GLSL.Exp", FLOATS(1, std::exp(x[0]))},
-    {"exp2", "GLSL.Exp2", FLOATS(1, std::exp2(x[0]))},
-    {"fabs", "GLSL.FAbs", FLOATS(1, std::abs(x[0]))},
-    {"fclamp", "GLSL.NClamp", FLOATS(3, Clamp(x[0], x[1], x[2]))},
-    {"", "GLSL.FClamp", FLOATS(3, Clamp(x[0], x[1], x[2]))},
-    {"floor", "GLSL.Floor", FLOATS(1, std::floor(x[0]))},
-    {"fma", "GLSL.Fma", FLOATS(3, std::fma(x[0], x[1], x[2]))},
-    {"fmad", "", FLOATS(3, std::fma(x[0], x[1], x[2]))},
-    {"fmax", "GLSL.NMax", FLOATS(2, std::max(x[0], x[1]))},
-    {"", "GLSL.FMax", FLOATS(2, std::max(x[0], x[1]))},
-    {"fmin", "GLSL.NMin", FLOATS(2, std::min(x[0], x[1]))},
-    {"", "GLSL.FMin", FLOATS(2, std::min(x[0], x[1]))},
-    {"frac", "GLSL.Fract", FLOATS(1, x[0] - std::floor(x[0]))},
-    {"fsign", "GLSL.FSign", FLOATS(1, (x[0] > 0) - (x[0] < 0))},
-    {"isinf", "OpIsInf", FLOATS(1, std::isinf(x[0]))},
-    {"isnan", "OpIsNan", FLOATS(1, std::isnan(x[0]))},
-    {"lerp", "GLSL.FMix", FLOATS(3, x[0] * (1 - x[2]) + x[1] * x[2])},
-    {"log", "GLSL.Log", FLOATS(1, std::log(x[0]))},
-    {"log10", "", FLOATS(1, std::log10(x[0]))},
-    {"log2", "GLSL.Log2", FLOATS(1, std::log2(x[0]))},
-    {"pow", "GLSL.Pow", kFloats<2, Power>},
-    {"radians", "GLSL.Radians", FLOATS(1, x[0] * std::numbers::pi / 180)},
-    {"round", "GLSL.RoundEven", FLOATS(1, std::nearbyint(x[0]))},
-    {"rsqrt", "GLSL.InverseSqrt", FLOATS(1, 1 / std::sqrt(x[0]))},
-    {"saturate", "", FLOATS(1, Clamp(x[0], 0, 1))},
-    {"sin", "GLSL.Sin", FLOATS(1, std::sin(x[0]))},
-    {"sinh", "GLSL.Sinh", FLOATS(1, std::sinh(x[0]))},
-    {"smoothstep", "GLSL.SmoothStep", kFloats<3, SmoothStep>},
-    {"sqrt", "GLSL.Sqrt", FLOATS(1, std::sqrt(x[0]))},
-    {"step", "GLSL.Step", FLOATS(2, x[1] >= x[0])},
-    {"tan", "GLSL.Tan", FLOATS(1, std::tan(x[0]))},
-    {"tanh", "GLSL.Tanh", FLOATS(1, std::tanh(x[0]))},
-    {"trunc", "GLSL.Trunc", FLOATS(1, std::trunc(x[0]))},
-
-    {"cross", "GLSL.Cross", Whole<2, Cross>},
-    {"distance", "GLSL.Distance", Whole<2, Distance>},
-    {"fdot", "OpDot", Whole<2, DotProduct>},
-    {"length", "GLSL.Length", Whole<1, VectorLength>},
-    {"normalize", "GLSL.Normalize", Whole<1, Normalize>},
-    {"scale_matrix", "OpMatrixTimesScalar", Whole<2, TimesScalar>},
-    {"mul", "", Multiply},
-    {"", "OpMatrixTimesMatrix", MultiplyTransposed},
-    {"", "OpMatrixTimesVector", MultiplyTransposed},
-    {"", "OpVectorTimesMatrix", MultiplyTransposed},
-    {"transpose", "OpTranspose", Transpose},
-    {"all", "OpAll", Vote<true>},
-    {"any", "OpAny", Vote<false>},
-
-    {"asdouble", "", JoinWords},
-    {"countbits", "OpBitCount", INTEGERS(1, Word(static_cast<int>(x[0].popcount())))},
-    {"firstbitlow", "GLSL.FindILsb", INTEGERS(1, LowestBit(x[0]))},
-    {"reversebits", "OpBitReverse", INTEGERS(1, x[0].reverseBits())},
-    {"sabs", "GLSL.SAbs", INTEGERS(1, x[0].abs())},
-    {"sclamp", "GLSL.SClamp", INTEGERS(3, smin(smax(x[0], x[1]), x[2]))},
-    {"sfirstbithigh", "GLSL.FindSMsb", INTEGERS(1, HighestBit(x[0].isNegative() ? ~x[0] : x[0]))},
-    {"smad", "", INTEGERS(3, x[0] * x[1] + x[2])},
-    {"smax", "GLSL.SMax", INTEGERS(2, smax(x[0], x[1]))},
-    {"smin", "GLSL.SMin", INTEGERS(2, smin(x[0], x[1]))},
-    {"ssign", "GLSL.SSign", INTEGERS(1, Sign(x[0]))},
-    {"uclamp", "GLSL.UClamp", INTEGERS(3, umin(umax(x[0], x[1]), x[2]))},
-    {"ufirstbithigh", "GLSL.FindUMsb", INTEGERS(1, HighestBit(x[0]))},
-    {"umad", "", INTEGERS(3, x[0] * x[1] + x[2])},
-    {"umax", "GLSL.UMax", INTEGERS(2, umax(x[0], x[1]))},
-    {"umin", "GLSL.UMin", INTEGERS(2, umin(x[0], x[1]))},
-};
-
-#undef FLOATS
-#undef INTEGERS
-
-}  // namespace
-
-Constant* FoldOperation(llvm::StringRef name, llvm::Type* result, Operands operands) {
-  const bool is_neutral = name.consume_front("hlsl.");
-  if ((!is_neutral && !name.consume_front("spirv.")) || name.empty()) return nullptr;
-  for (const Row& row : kRows) {
-    if ((is_neutral ? row.operation : row.instruction) == std::string_view(name)) {
-      return row.fold(result, operands);
-    }
-  }
-  return nullptr;
-}
-
-}  // namespace weft
+}  // namespace weft::folds
