@@ -80,18 +80,20 @@ struct Pass {
   Form gives = takes;  // the runner sets the unit's form
   std::span<const PassOption> options = {};
 
+  // Its contract, which docs/writing-a-pass.md explains. A pass must come after those that provide
+  // what it needs, and before those that provide what it invalidates.
   Properties needs = {};
   Properties provides = {};
   Properties invalidates = {};
-  // The passes whose work this one does too, on the functions that it changes.
+  // The passes whose work it does too, on the functions that it changes.
   std::span<const std::string_view> includes = {};
-  // Whether a second run does nothing while what it provides still holds.
-  bool runs_once = false;
   // Checks what it provides, of a unit in the form that it gives. It must find no flaw after a run.
   Flaw (*verify)(const Unit& unit) = nullptr;
-  // Whether a unit with these options, language and target can lack what it provides. It looks at
-  // no code. Null for always.
+  // Whether a unit with these options, language and target can give it work. It looks at no code.
+  // Null for always.
   bool (*applies)(const Unit& unit) = nullptr;
+  // Whether this unit's code makes it rely on one of its needs. Null for always.
+  bool (*relies_on)(const Unit& unit, Property need) = nullptr;
 
   // Fails only after adding an error to the unit.
   Outcome (*run)(Unit& unit, const PassArguments& arguments) = nullptr;
