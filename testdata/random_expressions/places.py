@@ -1,4 +1,4 @@
-"""Random HLSL statements with side effects on every kind of place, each with a model of what it does.
+"""Random HLSL with side effects on every kind of place, with a model of what it does.
 
 HLSL leaves the order of most operands open. So each expression gets a pool of the variables that it
 may touch, and operands that are not sequenced share no variable: any order gives the same result.
@@ -90,8 +90,8 @@ template <typename T> T Step(inout T x) { T old = x; x += 1; return old; }
 template <typename T> int Put(out T x, T value) { x = value; return 1; }
 template <typename T> int Swap(inout T a, inout T b) { T t = a; a = b; b = t; return 2; }
 """
-LOCALS = """Item local = (Item)0, pair[2] = {local, local}; static Item lasting; int i, j, k; int4 wide;
-tile = pair;"""
+LOCALS = """Item local = (Item)0, pair[2] = {local, local}; static Item lasting;
+int i, j, k; int4 wide; tile = pair;"""
 VARIABLES = {
     **dict.fromkeys(("local", "lasting", "global", "Statics::item", "own", "passed"), ITEM),
     **dict.fromkeys(("pair", "tile", "Items"), ITEMS),

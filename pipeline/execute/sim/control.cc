@@ -96,6 +96,7 @@ class Runner {
 
   void Compute(const Instruction& at) {
     if (ExecuteAcrossLanes(machine_, now_.lanes, at)) return;
+    CheckDescriptors(machine_, now_.lanes, at);
     for (const auto execute :
          {ExecuteMemory, ExecuteComposite, ExecuteArithmetic, ExecuteExtended, ExecuteImage}) {
       if (!execute({machine_, *now_.lanes.front(), at})) continue;

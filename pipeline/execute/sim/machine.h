@@ -4,6 +4,7 @@
 //   sim.cc          loads the module, and runs workgroups from barrier to barrier
 //   control.cc      moves a wave's lanes through blocks and calls
 //   memory.cc       pointers, loads, stores and atomics
+//   descriptors.cc  checks that the lanes of an access agree on its descriptor
 //   arithmetic.cc, extended.cc, composites.cc, waves.cc, images.cc      the other instructions
 
 #ifndef PIPELINE_EXECUTE_SIM_MACHINE_H_
@@ -184,9 +185,16 @@ bool ExecuteMemory(const Step& step);
 bool ExecuteImage(const Step& step);
 bool ExecuteAcrossLanes(Machine& machine, const Lanes& lanes, const Instruction& at);
 
+// Reports lanes that access different descriptors of an array, unless the module allows that.
+void CheckDescriptors(Machine& machine, const Lanes& lanes, const Instruction& at);
+
 // Move a value between cells and the memory that a pointer points to.
 void Load(const Step& step, const Cell& pointer, const Type& type, Cells value);
 void Store(const Step& step, const Cell& pointer, const Type& type, Cells value);
+
+inline bool IsHandle(const Type& type) {
+  return type.Is(Op::OpTypeImage) || type.Is(Op::OpTypeSampler) || type.Is(Op::OpTypeSampledImage);
+}
 
 inline Cell PointerTo(size_t object, uint64_t offset = 0) {
   return {.bits = uint64_t{object} << 32 | offset};

@@ -45,10 +45,6 @@ std::optional<Bytes> Access(const Step& step, const Cell& pointer, const Place& 
   return Bytes{memory.bytes.data() + at, memory.undefined.data() + at};
 }
 
-bool IsHandle(const Type& type) {
-  return type.Is(Op::OpTypeImage) || type.Is(Op::OpTypeSampler) || type.Is(Op::OpTypeSampledImage);
-}
-
 // An index into an array of descriptors moves to another object.
 Cell ChooseDescriptor(const Machine& machine, Cell pointer, const Type& array, int64_t index) {
   uint64_t each = 1;

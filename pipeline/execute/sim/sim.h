@@ -26,7 +26,13 @@ struct Settings {
 // Something that the shader did whose result on a device is undefined. The run goes on, and each
 // instruction is reported once.
 struct Finding {
-  enum class Kind : uint8_t { kUndefinedValue, kOutOfBounds, kDivergentBarrier, kUnreachable };
+  enum class Kind : uint8_t {
+    kUndefinedValue,
+    kOutOfBounds,
+    kDivergentBarrier,
+    kDivergentDescriptor,
+    kUnreachable
+  };
 
   Kind kind;
   std::string message;
