@@ -71,6 +71,18 @@ std::vector<llvm::StringRef> BuiltinNames(const Type* object) {
   return names;
 }
 
+bool OnlyComputes(const BuiltinSignature& signature) {
+  const auto is_in = [](const BuiltinParameter& parameter) {
+    return parameter.passing == Passing::kIn;
+  };
+  const auto has_row = [&](BuiltinTable table) {
+    return std::less_equal()(table.data(), signature.row) &&
+           std::less_equal()(signature.row, &table.back());
+  };
+  return llvm::all_of(signature.parameters, is_in) &&
+         (has_row(MathBuiltins()) || has_row(MatrixBuiltins()) || has_row(BitBuiltins()));
+}
+
 llvm::Value* EmitBuiltin(ValueBuilder& builder, const BuiltinSignature& signature, Value object,
                          llvm::ArrayRef<Value> arguments) {
   const BuiltinCall call = {builder, builder.ir(), signature, object, arguments};

@@ -13,7 +13,6 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include "passes/parse_hlsl/types/type.h"
-#include "passes/parse_hlsl/types/value_builder.h"
 
 namespace weft::hlsl {
 
@@ -71,16 +70,6 @@ std::vector<std::string> DescribeBuiltin(llvm::StringRef name, const Type* objec
 
 // The names of all functions, or of an object's methods, to suggest a near one.
 std::vector<llvm::StringRef> BuiltinNames(const Type* object = nullptr);
-
-// Emits a call. `object` is a method's handle, or for a RayQuery its address. Each argument has its
-// parameter's type, and is a pointer unless passed kIn; a string is a pointer to a constant global.
-// Returns null for void.
-llvm::Value* EmitBuiltin(ValueBuilder& builder, const BuiltinSignature& signature, Value object,
-                         llvm::ArrayRef<Value> arguments);
-
-// For Result::kTexel: writes a whole texel, or gives a pointer to it for an atomic operation.
-void EmitTexelStore(ValueBuilder& builder, Value image, Value coordinate, Value texel);
-llvm::Value* EmitTexelPointer(ValueBuilder& builder, Value image, Value coordinate);
 
 // Texture2D, vk::SubpassInput and so on, or null.
 const ObjectKind* FindObjectKind(llvm::StringRef name);

@@ -158,6 +158,10 @@ llvm::Value* EmitColorToBytes(const BuiltinCall& call) {
       call.ir.CreateFMul(color, llvm::ConstantFP::get(color->getType(), kScale)), call.result());
 }
 
+llvm::Value* EmitNonUniform(const BuiltinCall& call) {
+  return llvm::isa<llvm::Constant>(call[0]) ? call[0] : EmitByRows(call);
+}
+
 llvm::Value* EmitExpect(const BuiltinCall& call) {
   if (IsFloat(call.scalar()) || llvm::isa<llvm::Constant>(call[0])) return call[0];
   return call.ir.CreateIntrinsic(llvm::Intrinsic::expect, call.result(), {call[0], call[1]});
@@ -235,6 +239,7 @@ constexpr auto kRows = SortedByName({
     {"select", "A* (bool*, A*, A*)", {.emit = EmitSelect, .refine = KeepScalarCondition}},
     {"select", "T (bool, T, T)", {.emit = EmitSelect, .refine = HasNoNumbers}},
 
+    {"NonUniformResourceIndex", "A* (A*)", {EmitNonUniform, IrOp::kNonUniform}},
     {"__builtin_expect", "A (A, A)", {EmitExpect}},
     {"__builtin_assume", "void (bool)", {EmitAssume}},
 });

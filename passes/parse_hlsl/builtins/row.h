@@ -11,6 +11,7 @@
 
 #include "llvm/ADT/SmallVector.h"
 #include "passes/parse_hlsl/builtins/builtins.h"
+#include "passes/parse_hlsl/builtins/emit.h"
 #include "passes/parse_hlsl/builtins/form.h"
 #include "passes/parse_hlsl/builtins/objects.h"
 #include "pipeline/ir/operation_table.h"

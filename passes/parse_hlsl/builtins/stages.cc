@@ -31,10 +31,6 @@ llvm::Value* EmitClip(const BuiltinCall& call) {
   return nullptr;
 }
 
-llvm::Value* EmitNonUniform(const BuiltinCall& call) {
-  return llvm::isa<llvm::Constant>(call[0]) ? call[0] : EmitByRows(call);
-}
-
 constexpr Lowering kNotBuilt = Refuse("is not supported");
 constexpr Lowering kLegacySampling = Refuse("is from Direct3D 9: use a Texture and a SamplerState");
 
@@ -58,7 +54,6 @@ constexpr auto kRows = SortedByName({
     {"SetMeshOutputCounts", "void (uint, uint)", Direct(IrOp::kSetMeshOutputs)},
     {"DispatchMesh", "void (uint, uint, uint, ref struct)", Direct(IrOp::kDispatchMesh)},
 
-    {"NonUniformResourceIndex", "A* (A*)", {EmitNonUniform, IrOp::kNonUniform}},
     {"printf", "void (string, ...)", Direct(IrOp::kPrintf)},
     {"DebugBreak", "void ()", Direct(IrOp::kDebugBreak)},
 

@@ -1,8 +1,8 @@
 // Calls, and the passing of `out` and `inout` arguments.
 
 #include "llvm/ADT/STLExtras.h"
-#include "passes/parse_hlsl/generate/generator.h"
-#include "pipeline/ir/attributes.h"
+#include "passes/parse_hlsl/builtins/emit.h"
+#include "passes/parse_hlsl/generate/frame.h"
 #include "spirv/unified1/spirv.hpp11"
 
 namespace weft::hlsl {
@@ -40,25 +40,21 @@ bool MayAlias(const Variable& parameter) {
          decoration->arguments[0]->integer == static_cast<int>(spv::Decoration::Aliased);
 }
 
-}  // namespace
-
 // Hands out temporaries for `out` and `inout` arguments, and copies them back after the call.
-class Generator::Arguments {
+class Arguments {
  public:
-  explicit Arguments(Generator& generator) : generator_(generator) {}
+  explicit Arguments(Builder& builder) : b_(builder) {}
 
   llvm::Value* Copy(const Place& place, const Type* from, const Type* to, bool copies_in) {
     llvm::Value* temporary =
-        copies_in ? generator_.Spill(generator_.Convert({generator_.Load(place), from}, to))
-                  : generator_.Temporary(generator_.Lower(to));
+        copies_in ? b_.Spill(b_.Convert({Load(b_, place), from}, to)) : b_.Temporary(b_.Lower(to));
     copies_.push_back({place, from, {Place::Kind::kMemory, temporary, to}});
     return temporary;
   }
 
   void CopyBack() {
     for (const auto& [place, type, temporary] : copies_) {
-      generator_.Store(place,
-                       generator_.Convert({generator_.Load(temporary), temporary.type}, type));
+      Store(b_, place, b_.Convert({Load(b_, temporary), temporary.type}, type));
     }
   }
 
@@ -69,52 +65,36 @@ class Generator::Arguments {
     Place temporary;
   };
 
-  Generator& generator_;
+  Builder& b_;
   llvm::SmallVector<Pending, 2> copies_;
 };
 
-llvm::Value* Generator::CallFunction(llvm::Function* callee,
-                                     llvm::ArrayRef<llvm::Value*> arguments) {
-  return ir().CreateCall(callee, arguments, {llvm::OperandBundleDef("convergencectrl", token())});
-}
+}  // namespace
 
-llvm::Value* Generator::CallInlineSpirv(const Function& function,
-                                        llvm::ArrayRef<llvm::Value*> arguments) {
-  const unsigned next = inline_spirv_.size();
-  auto& [number, description] = inline_spirv_.try_emplace(&function, next, nullptr).first->second;
-  if (description == nullptr) {
-    description = NewGlobal(ir().getInt8Ty(), nullptr, QualifiedName(function));
-    declarations_.Of(function).AttachTo(*description);
-  }
-  llvm::SmallVector<llvm::Value*, 8> operands = {description};
-  llvm::append_range(operands, arguments);
-  return CallOperation(ir(), "spirv.Inline." + std::to_string(number), Lower(function.result),
-                       operands, Effect::kConvergentWrites, token());
-}
-
-llvm::Value* Generator::EmitCall(const Expr& expr) {
+llvm::Value* EmitCall(Frame& f, const Expr& expr) {
   const Function& function = *expr.function;
   if (Find(function.annotations, Attr::kVkExtTypeDef) != nullptr) {
-    NoteFeatures(function.annotations);
+    f.builder.NoteFeatures(function.annotations);
     return nullptr;
   }
-  Arguments copies(*this);
+  Arguments copies(f.builder);
   llvm::SmallVector<llvm::Value*, 8> arguments;
   if (expr.has_object) {
     const Expr& object = *expr.operands[0];
-    const Place place = PlaceOf(object);
+    const Place place = PlaceOf(f, object);
     const bool is_protected =
         function.writes_object && object.category != Expr::Category::kWritable;
-    arguments.push_back(is_protected ? Spill(Load(place)) : Address(place, object.type));
+    arguments.push_back(is_protected ? f.builder.Spill(Load(f.builder, place))
+                                     : Address(f.builder, place, object.type));
   }
   for (const Variable* parameter : function.parameters) {
     const size_t index = arguments.size();
     const Expr& argument = *expr.operands[index];
     if (!IsPassedByAddress(*parameter)) {
-      arguments.push_back(Emit(argument));
+      arguments.push_back(Emit(f, argument));
       continue;
     }
-    const Place place = PlaceOf(argument);
+    const Place place = PlaceOf(f, argument);
     const bool must_be_itself = parameter->passing == Passing::kIn ||
                                 parameter->type->IsObject(ObjectKind::Class::kRayQuery) ||
                                 Find(parameter->annotations, Attr::kVkExtReference) != nullptr ||
@@ -125,7 +105,7 @@ llvm::Value* Generator::EmitCall(const Expr& expr) {
                                argument.type->plain == parameter->type->plain;
     if (must_be_itself || argument.category != Expr::Category::kWritable ||
         (can_be_itself && !NeedsCopy(expr, index))) {
-      arguments.push_back(Address(place, parameter->type));
+      arguments.push_back(Address(f.builder, place, parameter->type));
     } else {
       // An `out` argument is copied in too where it can be, so that the callee may leave it alone.
       const bool copies_in = parameter->passing == Passing::kInOut ||
@@ -134,47 +114,48 @@ llvm::Value* Generator::EmitCall(const Expr& expr) {
       arguments.push_back(copies.Copy(place, argument.type, parameter->type, copies_in));
     }
   }
-  MoveTo(expr.position);
+  f.builder.MoveTo(expr.position);
   llvm::Value* result = Find(function.annotations, Attr::kVkExtInstruction) != nullptr
-                            ? CallInlineSpirv(function, arguments)
-                            : CallFunction(FunctionFor(function), arguments);
+                            ? f.functions.CallInlineSpirv(function, arguments)
+                            : f.builder.CallFunction(f.functions.FunctionFor(function), arguments);
   copies.CopyBack();
   return result;
 }
 
-llvm::Value* Generator::EmitBuiltinCall(const Expr& expr) {
+llvm::Value* EmitBuiltinCall(Frame& f, const Expr& expr) {
   const BuiltinSignature& signature = *expr.builtin;
   Value object;
   if (expr.has_object) {
     const Expr& operand = *expr.operands[0];
     const bool by_address = operand.type->IsObject(ObjectKind::Class::kRayQuery);
-    object = {by_address ? Address(PlaceOf(operand), operand.type) : Emit(operand), operand.type};
+    object = {by_address ? Address(f.builder, PlaceOf(f, operand), operand.type) : Emit(f, operand),
+              operand.type};
   }
-  Arguments copies(*this);
+  Arguments copies(f.builder);
   llvm::SmallVector<Value, 6> arguments;
   for (const auto [parameter, argument] :
        llvm::zip_equal(signature.parameters, expr.operands.drop_front(expr.has_object ? 1 : 0))) {
     if (parameter.passing == Passing::kIn) {
-      arguments.push_back({Emit(*argument), parameter.type});
+      arguments.push_back({Emit(f, *argument), parameter.type});
       continue;
     }
-    const Place place = PlaceOf(*argument);
+    const Place place = PlaceOf(f, *argument);
     llvm::Value* pointer = nullptr;
     if (parameter.passing != Passing::kReference) {
       pointer =
           copies.Copy(place, argument->type, parameter.type, parameter.passing == Passing::kInOut);
     } else if (place.kind == Place::Kind::kTexel) {
       const llvm::ArrayRef<Expr*> subscript = place.subscript->operands;
-      pointer = EmitTexelPointer(*this, {place.ir, subscript[0]->type},
+      pointer = EmitTexelPointer(f.builder, {place.ir, subscript[0]->type},
                                  {place.index, subscript[1]->type});
     } else {
-      if (place.bits != nullptr) Error("a bit-field has no address");
-      pointer = Address(place, parameter.type);
+      if (place.bits != nullptr) f.builder.Error("a bit-field has no address");
+      pointer = Address(f.builder, place, parameter.type);
     }
     arguments.push_back({pointer, parameter.type});
   }
-  MoveTo(expr.position);
-  llvm::Value* result = EmitBuiltin(*this, signature, object, arguments);
+  f.builder.MoveTo(expr.position);
+  llvm::Value* result = EmitBuiltin(f.builder, signature, object, arguments);
   copies.CopyBack();
   return result;
 }

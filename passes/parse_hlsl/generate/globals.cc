@@ -1,19 +1,12 @@
-// Variables outside functions: statics, resources, and the members of constant buffers.
+#include "passes/parse_hlsl/generate/globals.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "passes/parse_hlsl/generate/generator.h"
-#include "pipeline/ir/attributes.h"
-#include "pipeline/ir/operation_table.h"
 #include "spirv/unified1/spirv.hpp11"
 
 namespace weft::hlsl {
 namespace {
 
 using Storage = Variable::Storage;
-
-bool HoldsResources(const Type* type) {
-  return Contains(type, [](const Type* part) { return part->IsResource(); });
-}
 
 uint64_t BindingCount(const Type* type) {
   if (type->Is(Type::Kind::kArray)) return std::max(type->count, 1U) * BindingCount(type->element);
@@ -25,54 +18,29 @@ uint64_t BindingCount(const Type* type) {
 
 }  // namespace
 
-llvm::Constant* Generator::ConstantOf(const Variable& variable) {
-  if (const auto known = constants_.find(&variable); known != constants_.end())
-    return known->second;
-  llvm::Constant* value =
-      variable.initializer != nullptr ? Evaluate(*variable.initializer) : nullptr;
-  constants_[&variable] = value;
-  return value;
-}
-
-llvm::GlobalVariable* Generator::NewGlobal(llvm::Type* type, llvm::Constant* initializer,
-                                           const llvm::Twine& name) {
-  const auto linkage = initializer != nullptr ? llvm::GlobalValue::InternalLinkage
-                                              : llvm::GlobalValue::ExternalLinkage;
-  return new llvm::GlobalVariable(module(), type, /*isConstant=*/false, linkage, initializer, name);
-}
-
-llvm::GlobalVariable* Generator::ConstantGlobal(llvm::Constant* value) {
-  llvm::GlobalVariable*& global = constant_globals_[value];
-  if (global == nullptr) {
-    global = NewGlobal(value->getType(), value, "constant");
-    global->setConstant(true);
-  }
-  return global;
-}
-
-llvm::GlobalVariable* Generator::NewResource(const Variable& variable, bool is_used) {
-  const bool is_full = is_used || program_.options.preserve_bindings;
-  DeclaredType type = declarations_.Of(types().Void());
+llvm::GlobalVariable* Globals::NewResource(const Variable& variable, bool is_used) {
+  const bool is_full = is_used || b_.program.options.preserve_bindings;
+  DeclaredType type = b_.declarations.Of(b_.types().Void());
   if (variable.storage == Storage::kBlock) {
     uint16_t flags = variable.block != nullptr ? ObjectKind::kUnnamed : 0;
     if (variable.block != nullptr && variable.block->is_texture)
       flags |= ObjectKind::kTextureBuffer;
     const ObjectKind& kind = ObjectWith(ObjectKind::Class::kConstantBuffer, flags);
-    type = DeclaredType::Object(kind, is_full ? Declare(variable.type) : type);
+    type = DeclaredType::Object(kind, is_full ? b_.Declare(variable.type) : type);
   } else {
-    type = is_full ? Declare(variable.type) : declarations_.Outline(variable.type);
+    type = is_full ? b_.Declare(variable.type) : b_.declarations.Outline(variable.type);
   }
-  llvm::GlobalVariable* global = NewGlobal(type.ValueType(), nullptr, QualifiedName(variable));
-  const Declaration declaration = declarations_.Of(variable, type);
+  llvm::GlobalVariable* global = b_.NewGlobal(type.ValueType(), nullptr, QualifiedName(variable));
+  const Declaration declaration = b_.declarations.Of(variable, type);
   (is_full ? declaration : declaration.With(Attr::kUnused)).AttachTo(*global);
   return global;
 }
 
-llvm::GlobalVariable* Generator::NewStatic(const Variable& variable) {
-  llvm::Type* type = Lower(variable.type);
-  llvm::Constant* value = ConstantOf(variable);
+llvm::GlobalVariable* Globals::NewStatic(const Variable& variable) {
+  llvm::Type* type = b_.Lower(variable.type);
+  llvm::Constant* value = b_.evaluator.InitialValue(variable);
   if (value == nullptr && variable.initializer != nullptr && variable.storage == Storage::kStatic) {
-    pending_initializers_.push_back(&variable);
+    uninitialized.push_back(&variable);
   }
   if (value == nullptr) {
     const bool has_zero =
@@ -81,80 +49,75 @@ llvm::GlobalVariable* Generator::NewStatic(const Variable& variable) {
         });
     value = has_zero ? llvm::Constant::getNullValue(type) : llvm::UndefValue::get(type);
   }
-  return NewGlobal(type, value, QualifiedName(variable));
+  return b_.NewGlobal(type, value, QualifiedName(variable));
 }
 
-llvm::GlobalVariable* Generator::GlobalFor(const Variable& variable, bool is_used) {
+llvm::GlobalVariable* Globals::GlobalFor(const Variable& variable, bool is_used) {
   if (llvm::GlobalVariable* known = globals_.lookup(&variable)) return known;
   llvm::GlobalVariable* global = nullptr;
   if (variable.storage == Storage::kResource || variable.storage == Storage::kBlock) {
     global = NewResource(variable, is_used);
   } else if (variable.storage == Storage::kStatic || variable.storage == Storage::kLocalStatic) {
-    NoteFeatures(variable.annotations);
+    b_.NoteFeatures(variable.annotations);
     global = NewStatic(variable);
   } else {
     const bool is_specialized = variable.storage == Storage::kSpecialization;
-    global = NewGlobal(Lower(variable.type), is_specialized ? ConstantOf(variable) : nullptr,
-                       QualifiedName(variable));
+    global = b_.NewGlobal(b_.Lower(variable.type),
+                          is_specialized ? b_.evaluator.InitialValue(variable) : nullptr,
+                          QualifiedName(variable));
     global->setExternallyInitialized(is_specialized);
-    Declaration declaration = declarations_.Of(variable, Declare(variable.type));
+    Declaration declaration = b_.declarations.Of(variable, b_.Declare(variable.type));
     if (variable.storage == Storage::kGroupshared) {
       declaration = declaration.With(Attr::kStorage, {spv::StorageClass::Workgroup});
     }
     declaration.AttachTo(*global);
     if (variable.storage == Storage::kForeign && variable.initializer != nullptr) {
-      pending_initializers_.push_back(&variable);
+      uninitialized.push_back(&variable);
     }
   }
-  if (debug_ && is_used) debug_->DescribeGlobal(*global, ForDebugger(variable));
+  if (b_.debug && is_used) b_.debug->DescribeGlobal(*global, b_.ForDebugger(variable));
   globals_[&variable] = global;
   return global;
 }
 
-llvm::Value* Generator::Handle(llvm::Value* resource, const Type* type, llvm::Value* index) {
-  llvm::Type* handle =
-      type != nullptr ? Lower(type) : llvm::cast<llvm::GlobalVariable>(resource)->getValueType();
-  return CallOperation(ir(), IrOp::kHandle, handle, {resource, index});
-}
-
-llvm::Value* Generator::HeapHandle(const Expr& element, const Type* type) {
-  llvm::Value* index = Emit(element);
+llvm::Value* Globals::HeapHandle(const Expr& element, llvm::Value* index, const Type* type) {
   const Type* key = (type->modifiers & kCoherent) != 0
-                        ? types().WithModifiers(type->plain, kCoherent)
-                        : types().Object(type->object, type->element, type->count);
+                        ? b_.types().WithModifiers(type->plain, kCoherent)
+                        : b_.types().Object(type->object, type->element, type->count);
   llvm::GlobalVariable*& heap = heaps_[key];
   if (heap == nullptr) {
     const bool holds_samplers = element.type->count != 0;
     const llvm::StringRef name =
         holds_samplers ? "SamplerDescriptorHeap" : "ResourceDescriptorHeap";
-    const Type* array = types().Array(key, 0);
-    heap = NewGlobal(Lower(array), nullptr, name);
-    const Attributes attributes = Attributes::Get(module().getContext())
+    const Type* array = b_.types().Array(key, 0);
+    heap = b_.NewGlobal(b_.Lower(array), nullptr, name);
+    const Attributes attributes = Attributes::Get(b_.module().getContext())
                                       .With(Attr::kHeap, {holds_samplers ? "sampler" : "resource"});
-    Declaration::Get(name, Declare(array), attributes, program_.sources.Locate(element.position))
+    Declaration::Get(name, b_.Declare(array), attributes,
+                     b_.program.sources.Locate(element.position))
         .AttachTo(*heap);
   }
-  return Handle(heap, type, index);
+  return b_.Handle(heap, type, index);
 }
 
-Place Generator::UniformPlace(const Variable& variable) {
+Place Globals::UniformPlace(const Variable& variable) {
   const BufferBlock& block = *variable.block;
-  return MemberPlace(GlobalPlace(*block.variable), variable.index,
+  return MemberPlace(b_, PlaceOf(*block.variable), variable.index,
                      block.record.fields[variable.index].type);
 }
 
-Place Generator::GlobalPlace(const Variable& variable) {
+Place Globals::PlaceOf(const Variable& variable) {
   const Type* type = variable.type;
   switch (variable.storage) {
     case Storage::kUniform:
       return UniformPlace(variable);
     case Storage::kResource:
-      return {Place::Kind::kResources, GlobalFor(variable), type, ir().getInt32(0)};
+      return {Place::Kind::kResources, GlobalFor(variable), type, b_.ir().getInt32(0)};
     case Storage::kBundle:
       return {Place::Kind::kValue, BundleValue(variable), type};
     case Storage::kBlock: {
-      llvm::Value* handle = Handle(GlobalFor(variable), nullptr, ir().getInt32(0));
-      return {Place::Kind::kMemory, Operation(IrOp::kBuffer, ir().getPtrTy(), handle), type};
+      llvm::Value* handle = b_.Handle(GlobalFor(variable), nullptr, b_.ir().getInt32(0));
+      return {Place::Kind::kMemory, b_.Operation(IrOp::kBuffer, b_.ir().getPtrTy(), handle), type};
     }
     default:
       return {Place::Kind::kMemory, GlobalFor(variable), type};
@@ -162,16 +125,16 @@ Place Generator::GlobalPlace(const Variable& variable) {
 }
 
 // A struct with resources is one global for each resource or array of them.
-void Generator::DeclareBundle(const Variable& variable, const Type* type, const std::string& name,
-                              const Variable* field, uint64_t& binding, bool is_used) {
+void Globals::DeclareBundle(const Variable& variable, const Type* type, const std::string& name,
+                            const Variable* field, uint64_t& binding, bool is_used) {
   if (type->Innermost()->IsResource()) {
-    Declaration whole = declarations_.Of(variable, Declare(type));
+    Declaration whole = b_.declarations.Of(variable, b_.Declare(type));
     Attributes attributes = whole.attributes().With(
         Attr::kPartOf, {whole.name(), binding, BindingCount(variable.type)});
-    for (const Attribute attribute : declarations_.Of(field->annotations).All()) {
+    for (const Attribute attribute : b_.declarations.Of(field->annotations).All()) {
       if (!attribute.Is(Attr::kRegister)) attributes = attributes.With(attribute);
     }
-    llvm::GlobalVariable* global = NewGlobal(Lower(type), nullptr, name);
+    llvm::GlobalVariable* global = b_.NewGlobal(b_.Lower(type), nullptr, name);
     Declaration::Get(name, whole.type(), is_used ? attributes : attributes.With(Attr::kUnused),
                      whole.location())
         .AttachTo(*global);
@@ -195,13 +158,14 @@ void Generator::DeclareBundle(const Variable& variable, const Type* type, const 
 
 // Takes the resources in order from `resources`, and the rest from `data`, which has the members of
 // `type` that hold anything else.
-llvm::Value* Generator::BundlePart(llvm::ArrayRef<llvm::GlobalVariable*>& resources,
-                                   const Type* type, const Place* data) {
+llvm::Value* Globals::BundlePart(llvm::ArrayRef<llvm::GlobalVariable*>& resources, const Type* type,
+                                 const Place* data) {
   if (type->Innermost()->IsResource()) {
-    return Load({Place::Kind::kResources, resources.consume_front(), type, ir().getInt32(0)});
+    return Load(b_,
+                {Place::Kind::kResources, resources.consume_front(), type, b_.ir().getInt32(0)});
   }
-  llvm::Value* whole = llvm::Constant::getNullValue(Lower(type));
-  if (!HoldsResources(type)) return data != nullptr ? Load(*data) : whole;
+  llvm::Value* whole = llvm::Constant::getNullValue(b_.Lower(type));
+  if (!HoldsResources(type)) return data != nullptr ? Load(b_, *data) : whole;
   const bool is_array = type->Is(Type::Kind::kArray);
   const llvm::SmallVector<const Type*, 8> members =
       is_array ? llvm::SmallVector<const Type*, 8>(type->count, type->element)
@@ -212,15 +176,15 @@ llvm::Value* Generator::BundlePart(llvm::ArrayRef<llvm::GlobalVariable*>& resour
     const bool has_data = data != nullptr && LeafCount(member) > BindingCount(member);
     if (has_data) {
       const Type* stored = is_array ? data->type->element : data->type->record->fields[next].type;
-      part = MemberPlace(*data, next++, stored);
+      part = MemberPlace(b_, *data, next++, stored);
     }
-    whole = ir().CreateInsertValue(whole, BundlePart(resources, member, has_data ? &part : nullptr),
-                                   index);
+    whole = b_.ir().CreateInsertValue(
+        whole, BundlePart(resources, member, has_data ? &part : nullptr), index);
   }
   return whole;
 }
 
-llvm::Value* Generator::BundleValue(const Variable& variable) {
+llvm::Value* Globals::BundleValue(const Variable& variable) {
   uint64_t binding = 0;
   if (!bundles_.contains(&variable)) {
     DeclareBundle(variable, variable.type, QualifiedName(variable), nullptr, binding, true);
@@ -231,14 +195,12 @@ llvm::Value* Generator::BundleValue(const Variable& variable) {
   return BundlePart(resources, variable.type, &data);
 }
 
-// Adds the resources that nothing used, and puts all in the order of the source, which bindings
-// follow.
-void Generator::OrderGlobals() {
+void Globals::OrderGlobals() {
   const auto append = [&](llvm::GlobalVariable* global) {
-    module().removeGlobalVariable(global);
-    module().insertGlobalVariable(global);
+    b_.module().removeGlobalVariable(global);
+    b_.module().insertGlobalVariable(global);
   };
-  for (const Variable* variable : program_.globals) {
+  for (const Variable* variable : b_.program.globals) {
     if (variable->storage == Storage::kBundle) {
       uint64_t binding = 0;
       if (!bundles_.contains(variable)) {

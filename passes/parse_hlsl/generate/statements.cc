@@ -3,9 +3,7 @@
 
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/SaveAndRestore.h"
-#include "passes/parse_hlsl/generate/generator.h"
-#include "pipeline/ir/attributes.h"
-#include "pipeline/ir/operation_table.h"
+#include "passes/parse_hlsl/generate/frame.h"
 
 namespace weft::hlsl {
 namespace {
@@ -46,209 +44,128 @@ void AddLoopHint(llvm::Instruction* back_edge, Annotations annotations) {
   back_edge->setMetadata(llvm::LLVMContext::MD_loop, loop);
 }
 
-}  // namespace
-
-llvm::BasicBlock* Generator::NewBlock() { return llvm::BasicBlock::Create(module().getContext()); }
-
-// Continues in `block`, or nowhere if nothing leads to it.
-void Generator::Enter(llvm::BasicBlock* block) {
-  if (block->use_empty() && !function_->empty()) {
-    delete block;
-    ir().ClearInsertionPoint();
-    return;
-  }
-  block->insertInto(function_);
-  ir().SetInsertPoint(block);
+void EmitBlock(Frame& f, const Stmt& stmt) {
+  const bool is_scope = f.builder.debug && stmt.is_scope && &stmt != f.source->body;
+  if (is_scope) f.builder.locations.EnterBlock(stmt.position);
+  for (const Stmt* child : stmt.children) Emit(f, *child);
+  if (is_scope) f.builder.locations.LeaveBlock();
 }
 
-void Generator::Jump(llvm::BasicBlock* target) {
-  if (is_reachable()) ir().CreateBr(target);
-  ir().ClearInsertionPoint();
-}
-
-void Generator::Join(llvm::BasicBlock* block) {
-  Jump(block);
-  Enter(block);
-}
-
-llvm::Instruction* Generator::Branch(llvm::Value* condition, llvm::BasicBlock* yes,
-                                     llvm::BasicBlock* no) {
-  const auto* known = llvm::dyn_cast<llvm::ConstantInt>(condition);
-  llvm::Instruction* branch = known != nullptr ? ir().CreateBr(known->isOne() ? yes : no)
-                                               : ir().CreateCondBr(condition, yes, no);
-  ir().ClearInsertionPoint();
-  return branch;
-}
-
-void Generator::EmitBlock(const Stmt& stmt) {
-  const bool is_scope = debug_ && stmt.is_scope && &stmt != source_->body;
-  if (is_scope) locations_.EnterBlock(stmt.position);
-  for (const Stmt* child : stmt.children) Emit(*child);
-  if (is_scope) locations_.LeaveBlock();
-}
-
-void Generator::Emit(const Stmt& stmt) {
-  if (stmt.kind == Stmt::Kind::kBlock) return EmitBlock(stmt);
-  if (stmt.kind == Stmt::Kind::kLabel) return EmitLabel(stmt);
-  if (!is_reachable()) return;
-  MoveTo(stmt.position);
-  switch (stmt.kind) {
-    case Stmt::Kind::kExpression:
-      Emit(*stmt.value);
-      return;
-    case Stmt::Kind::kDeclaration:
-      return EmitDeclaration(*stmt.variable);
-    case Stmt::Kind::kIf:
-      return EmitIf(stmt);
-    case Stmt::Kind::kLoop:
-      return EmitLoop(stmt);
-    case Stmt::Kind::kSwitch:
-      return EmitSwitch(stmt);
-    case Stmt::Kind::kBreak:
-      return Jump(jumps_.on_break);
-    case Stmt::Kind::kContinue:
-      return Jump(jumps_.on_continue);
-    case Stmt::Kind::kReturn:
-      return EmitReturn(stmt);
-    default:
-      Operation(IrOp::kDiscard, ir().getVoidTy(), {});
-  }
-}
-
-// A variable that is never written again is just its value. Arrays stay in memory, where they can
-// be indexed, unless they are constants.
-void Generator::Define(const Variable& variable, llvm::Value* value) {
-  const auto is_array = [](const Type* part) {
-    return part->Is(Type::Kind::kArray) || part->IsObject(ObjectKind::Class::kPatch);
-  };
-  if (value != nullptr && !variable.is_written &&
-      (llvm::isa<llvm::Constant>(value) || !Contains(variable.type, is_array))) {
-    locals_[&variable] = {Place::Kind::kValue, value, variable.type};
-    return;
-  }
-  llvm::Value* memory = value != nullptr ? Spill(value) : Temporary(Lower(variable.type));
-  locals_[&variable] = {Place::Kind::kMemory, memory, variable.type};
-}
-
-void Generator::EmitDeclaration(const Variable& variable) {
-  NoteFeatures(variable.annotations);
-  if (const Type* type = variable.type->Innermost(); type->Is(Type::Kind::kSpirv)) {
-    NoteFeatures(program_.spirv_type_annotations.lookup(type->plain));
-  }
-  if (variable.storage == Variable::Storage::kLocal) {
-    // A ray query cannot be copied; as in DXC, the new variable is another name for it.
-    if (variable.type->IsObject(ObjectKind::Class::kRayQuery) && variable.initializer != nullptr) {
-      const Place original = PlaceOf(*variable.initializer);
-      if (original.kind != Place::Kind::kMemory) return Define(variable, nullptr);
-      locals_[&variable] = original;
-      return;
-    }
-    const bool is_precise = Find(variable.annotations, Attr::kPrecise) != nullptr;
-    Define(variable, variable.initializer != nullptr
-                         ? Precise(Emit(*variable.initializer), is_precise)
-                         : nullptr);
-    return ShowLocal(variable);
-  }
-  if (variable.storage != Variable::Storage::kLocalStatic || variable.initializer == nullptr ||
-      ConstantOf(variable) != nullptr) {
-    return;
-  }
-  // Initialized the first time that control passes here.
-  const Place is_set = {Place::Kind::kMemory,
-                        NewGlobal(ir().getInt1Ty(), ir().getFalse(), "is_set"),
-                        types().Get(Scalar::kBool)};
-  llvm::BasicBlock* first_time = NewBlock();
-  llvm::BasicBlock* merge = NewBlock();
-  Branch(Load(is_set), merge, first_time);
-  Enter(first_time);
-  Store(GlobalPlace(variable), Emit(*variable.initializer));
-  Store(is_set, ir().getTrue());
-  Join(merge);
-}
-
-void Generator::EmitIf(const Stmt& stmt) {
-  llvm::BasicBlock* merge = NewBlock();
-  for (size_t i = 0; i <= stmt.children.size() && is_reachable(); ++i) {
+void EmitIf(Frame& f, const Stmt& stmt) {
+  llvm::BasicBlock* merge = f.builder.NewBlock();
+  for (size_t i = 0; i <= stmt.children.size() && f.builder.is_reachable(); ++i) {
     const Stmt& arm = i == 0 ? stmt : *stmt.children[i - 1];
     const bool is_last = i == stmt.children.size() && stmt.otherwise == nullptr;
-    MoveTo(arm.position);
-    llvm::Value* condition = Emit(*arm.value);
-    llvm::BasicBlock* body = NewBlock();
-    llvm::BasicBlock* next = is_last ? merge : NewBlock();
-    AddBranchHint(Branch(condition, body, next), arm.annotations);
-    Enter(body);
-    Emit(*arm.body);
-    Jump(merge);
-    if (!is_last) Enter(next);
+    f.builder.MoveTo(arm.position);
+    llvm::Value* condition = Emit(f, *arm.value);
+    llvm::BasicBlock* body = f.builder.NewBlock();
+    llvm::BasicBlock* next = is_last ? merge : f.builder.NewBlock();
+    AddBranchHint(f.builder.Branch(condition, body, next), arm.annotations);
+    f.builder.Enter(body);
+    Emit(f, *arm.body);
+    f.builder.Jump(merge);
+    if (!is_last) f.builder.Enter(next);
   }
-  if (stmt.otherwise != nullptr) Emit(*stmt.otherwise);
-  Join(merge);
+  if (stmt.otherwise != nullptr) Emit(f, *stmt.otherwise);
+  f.builder.Join(merge);
 }
 
-void Generator::EmitLoop(const Stmt& stmt) {
-  llvm::BasicBlock* header = NewBlock();
-  llvm::BasicBlock* latch = NewBlock();
-  llvm::BasicBlock* exit = NewBlock();
-  const llvm::SaveAndRestore jumps(jumps_, JumpTargets{exit, latch});
-  Join(header);
-  llvm::Value* outer_token = token();
-  set_token(ir().CreateCall(llvm::Intrinsic::getOrInsertDeclaration(
-                                &module(), llvm::Intrinsic::experimental_convergence_loop),
-                            {}, {llvm::OperandBundleDef("convergencectrl", outer_token)}));
+void EmitLoop(Frame& f, const Stmt& stmt) {
+  llvm::BasicBlock* header = f.builder.NewBlock();
+  llvm::BasicBlock* latch = f.builder.NewBlock();
+  llvm::BasicBlock* exit = f.builder.NewBlock();
+  const llvm::SaveAndRestore jumps(f.jumps, JumpTargets{exit, latch});
+  f.builder.Join(header);
+  llvm::Value* outer_token = f.builder.token();
+  f.builder.set_token(
+      f.ir().CreateCall(llvm::Intrinsic::getOrInsertDeclaration(
+                            &f.builder.module(), llvm::Intrinsic::experimental_convergence_loop),
+                        {}, {llvm::OperandBundleDef("convergencectrl", outer_token)}));
   if (stmt.value != nullptr && !stmt.tests_last) {
-    llvm::Value* condition = Emit(*stmt.value);
-    llvm::BasicBlock* body = NewBlock();
-    Branch(condition, body, exit);
-    Enter(body);
+    llvm::Value* condition = Emit(f, *stmt.value);
+    llvm::BasicBlock* body = f.builder.NewBlock();
+    f.builder.Branch(condition, body, exit);
+    f.builder.Enter(body);
   }
-  Emit(*stmt.body);
-  Join(latch);
-  if (is_reachable()) {
-    MoveTo(stmt.tests_last ? stmt.value->position : stmt.position);
-    if (stmt.step != nullptr) Emit(*stmt.step);
-    llvm::Value* again = stmt.tests_last ? Emit(*stmt.value) : ir().getTrue();
-    llvm::Instruction* back_edge = Branch(again, header, exit);
+  Emit(f, *stmt.body);
+  f.builder.Join(latch);
+  if (f.builder.is_reachable()) {
+    f.builder.MoveTo(stmt.tests_last ? stmt.value->position : stmt.position);
+    if (stmt.step != nullptr) Emit(f, *stmt.step);
+    llvm::Value* again = stmt.tests_last ? Emit(f, *stmt.value) : f.ir().getTrue();
+    llvm::Instruction* back_edge = f.builder.Branch(again, header, exit);
     if (back_edge->getSuccessor(0) == header) AddLoopHint(back_edge, stmt.annotations);
   }
-  set_token(outer_token);
-  Enter(exit);
+  f.builder.set_token(outer_token);
+  f.builder.Enter(exit);
 }
 
-void Generator::EmitSwitch(const Stmt& stmt) {
-  llvm::Value* selector = Emit(*stmt.value);
-  llvm::BasicBlock* exit = NewBlock();
-  llvm::SwitchInst* labels = ir().CreateSwitch(selector, exit);
+void EmitSwitch(Frame& f, const Stmt& stmt) {
+  llvm::Value* selector = Emit(f, *stmt.value);
+  llvm::BasicBlock* exit = f.builder.NewBlock();
+  llvm::SwitchInst* labels = f.ir().CreateSwitch(selector, exit);
   AddBranchHint(labels, stmt.annotations);
-  ir().ClearInsertionPoint();
-  const llvm::SaveAndRestore jumps(jumps_, JumpTargets{exit, jumps_.on_continue, labels});
-  for (const Stmt* child : stmt.children) Emit(*child);
-  Join(exit);
+  f.ir().ClearInsertionPoint();
+  const llvm::SaveAndRestore jumps(f.jumps, JumpTargets{exit, f.jumps.on_continue, labels});
+  for (const Stmt* child : stmt.children) Emit(f, *child);
+  f.builder.Join(exit);
 }
 
-void Generator::EmitLabel(const Stmt& stmt) {
-  llvm::SwitchInst* labels = jumps_.labels;
+void EmitLabel(Frame& f, const Stmt& stmt) {
+  llvm::SwitchInst* labels = f.jumps.labels;
   // Labels in a row share a block.
-  llvm::BasicBlock* current = ir().GetInsertBlock();
-  const bool shares = current != nullptr && current->empty() && current == jumps_.last_label;
-  llvm::BasicBlock* block = shares ? current : NewBlock();
+  llvm::BasicBlock* current = f.ir().GetInsertBlock();
+  const bool shares = current != nullptr && current->empty() && current == f.jumps.last_label;
+  llvm::BasicBlock* block = shares ? current : f.builder.NewBlock();
   if (stmt.value == nullptr) {
     labels->setDefaultDest(block);
   } else {
     const unsigned width = labels->getCondition()->getType()->getIntegerBitWidth();
-    labels->addCase(ir().getInt(llvm::APInt(64, stmt.number).trunc(width)), block);
+    labels->addCase(f.ir().getInt(llvm::APInt(64, stmt.number).trunc(width)), block);
   }
-  if (!shares) Join(block);
-  jumps_.last_label = block;
+  if (!shares) f.builder.Join(block);
+  f.jumps.last_label = block;
 }
 
-void Generator::EmitReturn(const Stmt& stmt) {
-  llvm::Value* value = stmt.value != nullptr ? Emit(*stmt.value) : nullptr;
-  if (function_->getReturnType()->isVoidTy()) {
-    ir().CreateRetVoid();
+void EmitReturn(Frame& f, const Stmt& stmt) {
+  llvm::Value* value = stmt.value != nullptr ? Emit(f, *stmt.value) : nullptr;
+  if (f.builder.function()->getReturnType()->isVoidTy()) {
+    f.ir().CreateRetVoid();
   } else {
-    ir().CreateRet(Precise(value, Find(source_->annotations, Attr::kPrecise) != nullptr));
+    f.ir().CreateRet(
+        f.builder.Precise(value, Find(f.source->annotations, Attr::kPrecise) != nullptr));
   }
-  ir().ClearInsertionPoint();
+  f.ir().ClearInsertionPoint();
+}
+
+}  // namespace
+
+void Emit(Frame& f, const Stmt& stmt) {
+  if (stmt.kind == Stmt::Kind::kBlock) return EmitBlock(f, stmt);
+  if (stmt.kind == Stmt::Kind::kLabel) return EmitLabel(f, stmt);
+  if (!f.builder.is_reachable()) return;
+  f.builder.MoveTo(stmt.position);
+  switch (stmt.kind) {
+    case Stmt::Kind::kExpression:
+      Emit(f, *stmt.value);
+      return;
+    case Stmt::Kind::kDeclaration:
+      return EmitDeclaration(f, *stmt.variable);
+    case Stmt::Kind::kIf:
+      return EmitIf(f, stmt);
+    case Stmt::Kind::kLoop:
+      return EmitLoop(f, stmt);
+    case Stmt::Kind::kSwitch:
+      return EmitSwitch(f, stmt);
+    case Stmt::Kind::kBreak:
+      return f.builder.Jump(f.jumps.on_break);
+    case Stmt::Kind::kContinue:
+      return f.builder.Jump(f.jumps.on_continue);
+    case Stmt::Kind::kReturn:
+      return EmitReturn(f, stmt);
+    default:
+      f.builder.Operation(IrOp::kDiscard, f.ir().getVoidTy(), {});
+  }
 }
 
 }  // namespace weft::hlsl

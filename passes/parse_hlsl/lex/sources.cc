@@ -99,9 +99,9 @@ class Tokenizer {
     } else if (token_.is(tok::numeric_constant)) {
       AddNumber(Spelled());
     } else if (token_.is(tok::greatergreater)) {
-      Add(Tok::kGreater);
+      AddPart(Tok::kGreater, 0, 1);
       tokens_.back().is_half_shift = true;
-      Add(Tok::kGreater);
+      AddPart(Tok::kGreater, token_.getLength() - 1, 1);
     } else if (token_.is(tok::string_literal)) {
       const clang::StringLiteralParser literal(token_, run_.preprocessor());
       Add(Tok::kString, names_.Get(literal.hadError ? "" : literal.GetString()));
@@ -117,11 +117,12 @@ class Tokenizer {
 
   void AddNumber(llvm::StringRef text) {
     const size_t length = LengthBeforeSwizzle(text);
-    Add(Tok::kNumber, names_.Get(text.take_front(length)));
-    if (length == text.size()) return;
+    if (length == text.size()) return Add(Tok::kNumber, names_.Get(text));
+    AddPart(Tok::kNumber, 0, length, names_.Get(text.take_front(length)));
     for (const llvm::StringRef swizzle : llvm::split(text.drop_front(length + 1), '.')) {
-      Add(Tok::kPeriod);
-      if (!swizzle.empty()) Add(Tok::kIdentifier, names_.Get(swizzle));
+      const size_t offset = swizzle.begin() - text.begin();
+      AddPart(Tok::kPeriod, offset - 1, 1);
+      if (!swizzle.empty()) AddPart(Tok::kIdentifier, offset, swizzle.size(), names_.Get(swizzle));
     }
   }
 
@@ -134,8 +135,13 @@ class Tokenizer {
 
   llvm::StringRef Spelled() { return run_.preprocessor().getSpelling(token_, buffer_); }
 
-  void Add(Tok kind, const Name* name = nullptr) {
-    tokens_.push_back({kind, false, run_.row_major(), Encode(token_.getLocation()), name});
+  void Add(Tok kind, const Name* name = nullptr) { AddPart(kind, 0, token_.getLength(), name); }
+
+  // For what is one token to Clang, and several in HLSL.
+  void AddPart(Tok kind, size_t offset, size_t length, const Name* name = nullptr) {
+    tokens_.push_back(
+        {kind, false, run_.row_major(), static_cast<uint16_t>(std::min<size_t>(length, UINT16_MAX)),
+         Encode(token_.getLocation().getLocWithOffset(static_cast<int>(offset))), name});
   }
 
   void Error(const llvm::Twine& message) {
@@ -236,6 +242,30 @@ unsigned Sources::TokenLength(Position position) const {
   const clang::SourceManager& manager = run_->source_manager();
   return clang::Lexer::MeasureTokenLength(manager.getFileLoc(Decode(position)), manager,
                                           run_->language());
+}
+
+Sources::Extent Sources::Measure(SourceRange range) const {
+  if (range.begin == Position::kNone || range.end == Position::kNone) return {};
+  const clang::SourceManager& manager = run_->source_manager();
+  clang::SourceLocation first = Decode(range.begin);
+  clang::SourceLocation last = Decode(range.end).getLocWithOffset(-1);
+  // Within one argument of a macro, the tokens are where they were written.
+  for (clang::SourceLocation from, to; manager.isMacroArgExpansion(first, &from) &&
+                                       manager.isMacroArgExpansion(last, &to) && from == to;) {
+    first = manager.getImmediateSpellingLoc(first);
+    last = manager.getImmediateSpellingLoc(last);
+  }
+  unsigned last_length = 1;
+  if (last.isMacroID()) {
+    last = manager.getExpansionRange(last).getEnd();
+    last_length = clang::Lexer::MeasureTokenLength(last, manager, run_->language());
+  }
+  first = manager.getExpansionLoc(first);
+  const auto [file, begin] = manager.getDecomposedLoc(first);
+  const auto [last_file, end] = manager.getDecomposedLoc(last);
+  if (file != last_file || end < begin) return {};
+  return {manager.getFilename(first), begin,
+          manager.getBufferData(file).slice(begin, end + last_length)};
 }
 
 void Sources::NoteMacros(Position position) const { run_->NoteMacros(Decode(position)); }

@@ -37,6 +37,17 @@ class Sources {
   Place Find(Position position) const;
   Location Locate(Position position) const;
   unsigned TokenLength(Position position) const;
+
+  // Bytes of a file as it was read, whatever `#line` says.
+  struct Extent {
+    llvm::StringRef file;
+    unsigned offset = 0;
+    llvm::StringRef text;
+  };
+  // What the user wrote for the range. If it begins or ends in a macro's body, that is the whole
+  // use of the macro. Empty for a range that is in no one file.
+  Extent Measure(SourceRange range) const;
+
   // Adds a note for each macro that the token came through.
   void NoteMacros(Position position) const;
 

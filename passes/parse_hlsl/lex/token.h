@@ -14,6 +14,12 @@ namespace weft::hlsl {
 // Clang's encoding of a place in a file or a macro expansion; see Sources::Locate.
 enum class Position : uint32_t { kNone = 0 };
 
+// From the first character of some tokens to just after the last; see Sources::Measure.
+struct SourceRange {
+  Position begin = Position::kNone;
+  Position end = Position::kNone;
+};
+
 // clang-format off
 enum class Tok : uint8_t {
   kEnd, kIdentifier, kNumber, kString, kCharacter,
@@ -65,12 +71,18 @@ class NameTable {
 struct Token {
   Tok kind = Tok::kEnd;
   // `>>` comes as two `>`, since it may close two templates; this marks the first.
-  bool is_half_shift = false;
+  bool is_half_shift : 1 = false;
   // The orientation that `#pragma pack_matrix` or the options give here.
-  bool row_major = false;
+  bool row_major : 1 = false;
+  uint16_t length = 0;  // in bytes of source; a longer string counts as the longest
   Position position = Position::kNone;
   const Name* name = nullptr;  // a word, a number's spelling, or a string's or character's value
+
+  SourceRange range() const {
+    return {position, static_cast<Position>(static_cast<uint32_t>(position) + length)};
+  }
 };
+static_assert(sizeof(Token) == 16);
 
 // How a punctuator or keyword is written.
 llvm::StringRef Spelling(Tok kind);

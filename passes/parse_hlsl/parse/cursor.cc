@@ -22,8 +22,8 @@ std::string Describe(const Token& token) {
 }  // namespace
 
 void Cursor::Lose(Position at, const llvm::Twine& message) {
-  if (!is_lost_) reporter_.Error(at, message);
-  is_lost_ = true;
+  if (!is_lost) reporter_.Error(at, message);
+  is_lost = true;
 }
 
 void Cursor::Expected(const llvm::Twine& what) {
@@ -35,8 +35,8 @@ bool Cursor::Expect(Tok kind, llvm::StringRef where) {
   const std::string what =
       "'" + Spelling(kind).str() + "'" + (where.empty() ? "" : " ") + where.str();
   // A missing semicolon belongs on the line that lacks it, not on the next.
-  if (kind == Tok::kSemicolon && index_ > 0) {
-    Lose(tokens_[index_ - 1].position, "expected " + what + ", found " + Describe(Peek()));
+  if (kind == Tok::kSemicolon && index > 0) {
+    Lose(tokens_[index - 1].position, "expected " + what + ", found " + Describe(Peek()));
   }
   Expected(what);
   return false;
@@ -59,21 +59,21 @@ void Cursor::SkipBalanced() {
 }
 
 void Cursor::Recover(TokenIndex start) {
-  if (!is_lost_) return;
+  if (!is_lost) return;
   // Only braces count: a parenthesis may be what is missing.
-  const TokenIndex error = index_;
+  const TokenIndex error = index;
   int depth = 0;
-  for (index_ = start; tokens_[index_].kind != Tok::kEnd; ++index_) {
-    const Tok kind = tokens_[index_].kind;
+  for (index = start; tokens_[index].kind != Tok::kEnd; ++index) {
+    const Tok kind = tokens_[index].kind;
     depth += static_cast<int>(kind == Tok::kLeftBrace) - static_cast<int>(kind == Tok::kRightBrace);
     const bool ends = kind == Tok::kSemicolon || kind == Tok::kRightBrace;
-    if (depth < 0 && index_ > start) break;
-    if (depth <= 0 && ends && index_ >= error) {
-      ++index_;
+    if (depth < 0 && index > start) break;
+    if (depth <= 0 && ends && index >= error) {
+      ++index;
       break;
     }
   }
-  is_lost_ = tokens_[index_].kind == Tok::kEnd;
+  is_lost = tokens_[index].kind == Tok::kEnd;
 }
 
 }  // namespace weft::hlsl

@@ -4,7 +4,6 @@
 #ifndef PASSES_PARSE_HLSL_PARSE_CURSOR_H_
 #define PASSES_PARSE_HLSL_PARSE_CURSOR_H_
 
-#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -19,26 +18,31 @@ class Cursor {
   Cursor(std::vector<Token> tokens, Reporter& reporter)
       : reporter_(reporter), tokens_(std::move(tokens)) {}
 
- protected:
   const Token& Peek(TokenIndex ahead = 0) const {
-    const bool is_over = is_lost_ || reporter_.has_stopped() || index_ + ahead >= tokens_.size();
-    return is_over ? tokens_.back() : tokens_[index_ + ahead];
+    const bool is_over = is_lost || reporter_.has_stopped() || index + ahead >= tokens_.size();
+    return is_over ? tokens_.back() : tokens_[index + ahead];
   }
   bool At(Tok kind, TokenIndex ahead = 0) const { return Peek(ahead).kind == kind; }
-  bool AtWord(llvm::StringRef word) const {
-    return At(Tok::kIdentifier) && Peek().name->text == word;
+  bool AtWord(llvm::StringRef word, TokenIndex ahead = 0) const {
+    return At(Tok::kIdentifier, ahead) && Peek(ahead).name->text == word;
   }
   // Whether a list that `closer` ends has more in it.
   bool Before(Tok closer) const { return !At(closer) && !At(Tok::kEnd); }
   Position Here() const { return Peek().position; }
+  // From `begin` to the end of the last token that was taken.
+  SourceRange Since(Position begin) const {
+    return {begin, index > 0 ? tokens_[index - 1].range().end : begin};
+  }
   llvm::ArrayRef<Token> tokens() const { return tokens_; }
 
   const Token& Take() {
     const Token& token = Peek();
-    if (token.kind != Tok::kEnd) ++index_;
+    if (token.kind != Tok::kEnd) ++index;
     return token;
   }
   bool Accept(Tok kind) { return At(kind) && (Take(), true); }
+  // Null, with the cursor unmoved, if there is no name.
+  const Name* AcceptName() { return At(Tok::kIdentifier) ? Take().name : nullptr; }
   bool Expect(Tok kind, llvm::StringRef where = "");
   // Null after an error.
   const Name* ExpectName(llvm::StringRef what);
@@ -46,35 +50,20 @@ class Cursor {
   // Reports "expected WHAT", and loses the way.
   void Expected(const llvm::Twine& what);
   void Lose(Position at, const llvm::Twine& message);
+  // After an error that is reported already.
+  void Lose() { is_lost = true; }
   // If the way is lost, finds the end of the statement or declaration that began at `start`.
   void Recover(TokenIndex start);
 
   // Skips one token, or all up to the bracket that closes it.
   void SkipBalanced();
 
+  TokenIndex index = 0;
+  bool is_lost = false;
+
+ private:
   Reporter& reporter_;
-  TokenIndex index_ = 0;
-  bool is_lost_ = false;
-
- private:
   std::vector<Token> tokens_;
-};
-
-// Counts one level of nesting while it lives, and stops the parse at the limit.
-class Nesting {
- public:
-  Nesting(unsigned& depth, unsigned limit, llvm::StringRef what, Reporter& reporter, Position at)
-      : depth_(depth) {
-    if (++depth_ > limit) {
-      reporter.Fatal(at, what + " nest deeper than the limit of " + llvm::Twine(limit));
-    }
-  }
-  Nesting(const Nesting&) = delete;
-  Nesting& operator=(const Nesting&) = delete;
-  ~Nesting() { --depth_; }
-
- private:
-  unsigned& depth_;
 };
 
 }  // namespace weft::hlsl

@@ -2,8 +2,17 @@
 
 #include <limits>
 
-#include "passes/parse_hlsl/lex/number.h"
 #include "passes/parse_hlsl/parse/parser.h"
+#include "passes/parse_hlsl/sema/access.h"
+#include "passes/parse_hlsl/sema/calls.h"
+#include "passes/parse_hlsl/sema/coercions.h"
+#include "passes/parse_hlsl/sema/instances.h"
+#include "passes/parse_hlsl/sema/names.h"
+#include "passes/parse_hlsl/sema/nodes.h"
+#include "passes/parse_hlsl/sema/operators.h"
+#include "passes/parse_hlsl/sema/patterns.h"
+#include "passes/parse_hlsl/sema/types.h"
+#include "passes/parse_hlsl/sema/variables.h"
 
 namespace weft::hlsl {
 namespace {
@@ -53,383 +62,332 @@ Tok OperatorOf(Tok assignment) {
                                    : static_cast<Tok>(static_cast<int>(assignment) - kDistance);
 }
 
-// After HLSL 2021 there are no literal types: a number has the first type that holds it, as in C.
-Scalar ConformingScalarOf(const Number& number) {
-  if (number.is_float) return Scalar::kFloat;
-  if (number.integer <= INT32_MAX) return Scalar::kInt;
-  if (number.integer <= UINT32_MAX && !number.is_decimal) return Scalar::kUint;
-  return number.integer <= INT64_MAX ? Scalar::kInt64 : Scalar::kUint64;
+Nesting NestExpression(Parser& p) {
+  return {p.expression_depth, kMaxExpressionNesting, "expressions", p.sema.reporter, p.Here()};
 }
 
-Scalar ScalarOf(const Number& number, const Options& options) {
-  const bool is_wide = number.integer > UINT32_MAX;
-  switch (number.suffix) {
-    case Number::Suffix::kUnsigned:
-      return is_wide ? Scalar::kUint64 : Scalar::kUint;
-    case Number::Suffix::kLong:
-      return number.is_float ? Scalar::kDouble : Scalar::kInt64;
-    case Number::Suffix::kUnsignedLong:
-      return Scalar::kUint64;
-    case Number::Suffix::kHalf:
-      return options.enable_16bit_types ? Scalar::kFloat16 : Scalar::kHalf;
-    case Number::Suffix::kFloat:
-      return Scalar::kFloat;
-    default:
-      if (options.hlsl_version > 2021) return ConformingScalarOf(number);
-      return number.is_float ? Scalar::kLiteralFloat : Scalar::kLiteralInt;
-  }
-}
-
-bool HasTemplate(llvm::ArrayRef<Symbol*> overloads) {
-  return llvm::any_of(overloads, [](Symbol* symbol) { return symbol->As<Template>() != nullptr; });
-}
-
-}  // namespace
-
-Expr* Parser::ParseExpression() {
-  Expr* first = ParseAssignment();
-  if (!At(Tok::kComma)) return first;
-  llvm::SmallVector<Expr*, 4> operands = {first};
-  while (Accept(Tok::kComma)) operands.push_back(ParseAssignment());
-  return checker_.Comma(operands, first->position);
-}
-
-Expr* Parser::ParseAssignment() {
-  Expr* left = ParseBinary(1);
-  if (!At(Tok::kQuestion) && !IsAssignment(Peek().kind)) return left;
-  const Nesting nesting(chain_depth_, kMaxExpressionDepth, "'?:' and '='", reporter_, Here());
-  const Token& op = Take();
-  if (op.kind != Tok::kQuestion) {
-    return checker_.Assign(OperatorOf(op.kind), left, ParseAssignment(), op.position);
-  }
-  Expr* yes = ParseExpression();
-  Expect(Tok::kColon, "in the conditional expression");
-  return checker_.Conditional(left, yes, ParseAssignment(), op.position);
-}
-
-Expr* Parser::ParseBinary(int lowest) {
-  Expr* left = ParseUnary();
-  while (true) {
-    const Token& token = Peek();
-    if (token.kind == Tok::kGreater && in_angles_) return left;
-    const Tok op = token.is_half_shift ? Tok::kGreaterGreater : token.kind;
-    const int precedence = Precedence(op);
-    if (precedence < lowest) return left;
-    index_ += token.is_half_shift ? 2 : 1;
-    left = checker_.Binary(op, left, ParseBinary(precedence + 1), token.position);
-  }
-}
-
-Expr* Parser::ParseUnary() {
-  const Nesting nesting(expression_depth_, kMaxExpressionNesting, "expressions", reporter_, Here());
-  const Token& token = Peek();
-  switch (token.kind) {
-    case Tok::kPlus:
-    case Tok::kMinus:
-    case Tok::kExclaim:
-    case Tok::kTilde:
-      Take();
-      return checker_.Unary(token.kind, ParseUnary(), token.position);
-    case Tok::kPlusPlus:
-    case Tok::kMinusMinus:
-      Take();
-      return checker_.Increment(token.kind, ParseUnary(), /*is_postfix=*/false, token.position);
-    case Tok::kSizeof:
-      return ParseSizeof();
-    case Tok::kStar:
-    case Tok::kAmp:
-      Lose(token.position, "HLSL has no pointers");
-      return checker_.Error();
-    case Tok::kLeftParen: {
-      const TokenIndex start = index_++;
-      const Type* type = TryParseType();
-      if (type != nullptr && Accept(Tok::kRightParen)) {
-        const bool is_valid = type->Is(Type::Kind::kVoid) || RequireValueType(type, token.position);
-        return checker_.Cast(ParseUnary(), is_valid ? type : types_.Error(), token.position);
-      }
-      index_ = start;
-      return ParsePostfix(ParseParenthesized());
-    }
-    default:
-      return ParsePostfix(ParsePrimary());
-  }
-}
-
-Expr* Parser::ParseParenthesized() {
-  const llvm::SaveAndRestore angles(in_angles_, false);
-  Expect(Tok::kLeftParen);
-  Expr* expr = ParseExpression();
-  Expect(Tok::kRightParen);
+// Gives `expr` the range from `begin` to the cursor.
+Expr* Spanning(Parser& p, Position begin, Expr* expr) {
+  expr->range = p.Since(begin);
   return expr;
 }
 
-Expr* Parser::ParseSizeof() {
-  const Position at = Take().position;
-  const TokenIndex start = index_;
-  const Type* type = Accept(Tok::kLeftParen) ? TryParseType() : nullptr;
-  if (type == nullptr || !Accept(Tok::kRightParen)) {
-    index_ = start;
-    const llvm::SaveAndRestore unevaluated(is_unevaluated_, true);
-    type = ParseUnary()->type;
+Expr* ParseCall(Parser& p, Callee callee) {
+  if (p.At(Tok::kLess)) callee.template_arguments = ParseTemplateArguments(p, /*completes=*/true);
+  if (!p.At(Tok::kLeftParen)) {
+    p.Expected("'(' after the function '" + callee.name + "'");
+    return MakeError(p.sema);
   }
-  if (!RequireValueType(type, at)) return checker_.Error();
-  if (Contains(type, std::mem_fn(&Type::IsResource))) {
-    return checker_.Error(at, "'" + type->ToString() + "' has no size");
-  }
-  return checker_.Integer(static_cast<int64_t>(PackedExtent(type).size), types_.Get(Scalar::kUint),
-                          at);
+  const llvm::SmallVector<Expr*, 4> arguments = ParseArguments(p);
+  if (p.is_lost) return MakeError(p.sema);
+  AddAssociated(p.sema, callee, arguments);
+  return CheckCall(p.sema, callee, arguments);
 }
 
-Expr* Parser::ParseSubscript() {
-  const llvm::SaveAndRestore angles(in_angles_, false);
-  Expect(Tok::kLeftSquare);
-  Expr* index = ParseExpression();
-  Expect(Tok::kRightSquare, "after the index");
-  return index;
+// `T(arguments)`.
+Expr* ParseConstructor(Parser& p, const Type* type, Position at) {
+  if (!p.At(Tok::kLeftParen)) {
+    if (!type->Is(Type::Kind::kError)) p.Expected("'(' after the type");
+    return MakeError(p.sema);
+  }
+  if (IsDependent(type) || !RequireValueType(p.sema, type, at)) type = p.sema.types.Error();
+  return Construct(p.sema, type, ParseArguments(p), at, /*is_list=*/false);
 }
 
-Expr* Parser::ParsePostfix(Expr* expr) {
+// After a name that is no value here, but may be a function of its arguments' namespaces.
+Expr* ParseUnknown(Parser& p, const Resolved& resolved) {
+  if (resolved.symbols.empty() && resolved.qualifier == nullptr && p.At(Tok::kLeftParen)) {
+    Callee callee = {.name = resolved.name->text, .position = resolved.position};
+    const llvm::SmallVector<Expr*, 4> arguments = ParseArguments(p);
+    AddAssociated(p.sema, callee, arguments);
+    if (!callee.empty()) return CheckCall(p.sema, callee, arguments);
+  }
+  ReportUnknown(p.sema, resolved, resolved.symbols.empty() ? "name" : "value");
+  if (p.At(Tok::kColonColon) || p.At(Tok::kLess)) p.Lose();
+  return MakeError(p.sema);
+}
+
+Expr* ParseNamed(Parser& p) {
+  Sema& sema = p.sema;
+  Resolved resolved = ParseName(p);
+  const Position at = resolved.position;
+  if (resolved.type != nullptr) return ParseConstructor(p, resolved.type, at);
+  if (resolved.symbols.empty() || resolved.As<Namespace>() != nullptr) {
+    return ParseUnknown(p, resolved);
+  }
+  if (const auto* heap = resolved.As<Heap>()) {
+    return CheckHeapElement(sema, *heap, ParseSubscript(p), at);
+  }
+  auto* variable = resolved.As<Variable>();
+  if (auto* generic = resolved.As<Template>();
+      generic != nullptr && generic->form == Template::Form::kVariable) {
+    Symbol* instance = Instantiate(sema, *generic, ParseTemplateArguments(p), at);
+    if (instance == nullptr) return MakeError(sema);
+    variable = instance->As<Variable>();
+  }
+  if (variable != nullptr &&
+      !(p.At(Tok::kLeftParen) && CallsIntrinsicInstead(sema, *variable, resolved))) {
+    return CheckReference(sema, *variable, at);
+  }
+  return ParseCall(p, FindFunction(sema, std::move(resolved)));
+}
+
+Expr* ParseNumber(Parser& p) {
+  const Token& token = p.Take();
+  Expr* number = MakeNumber(p.sema, token.name->text, token.position);
+  // `1.#INF`.
+  if (number->is_error() || !p.At(Tok::kHash) || !p.At(Tok::kIdentifier, 1) ||
+      !p.Peek(1).name->text.starts_with("INF")) {
+    return number;
+  }
+  p.index += 2;
+  return MakeReal(p.sema, std::numeric_limits<double>::infinity(), Scalar::kLiteralFloat,
+                  token.position);
+}
+
+Expr* ParsePrimary(Parser& p) {
+  Sema& sema = p.sema;
+  const Position at = p.Here();
+  switch (p.Peek().kind) {
+    case Tok::kNumber:
+      return ParseNumber(p);
+    case Tok::kTrue:
+    case Tok::kFalse:
+      return MakeInteger(sema, p.Take().kind == Tok::kTrue ? 1 : 0, sema.types.Get(Scalar::kBool),
+                         at);
+    case Tok::kCharacter:
+      return MakeInteger(sema, p.Take().name->text.front(), sema.types.Get(Scalar::kLiteralInt),
+                         at);
+    case Tok::kString: {
+      std::string text;
+      while (p.At(Tok::kString)) text += p.Take().name->text;
+      return MakeString(sema, sema.program.names.Get(text), at);
+    }
+    case Tok::kThis:
+      return CheckThis(sema, p.Take().position);
+    case Tok::kTypename:
+      p.Take();
+      return ParseNamed(p);
+    case Tok::kIdentifier:
+    case Tok::kColonColon:
+    case Tok::kOperator:
+      return ParseNamed(p);
+    default:
+      p.Expected("an expression");
+      return MakeError(sema);
+  }
+}
+
+Expr* ParseMember(Parser& p, Expr* object) {
+  Sema& sema = p.sema;
+  p.Take();
+  p.Accept(Tok::kTemplate);
+  const Position at = p.Here();
+  if (p.At(Tok::kColonColon, 1) && AsUserRecord(object->type) != nullptr) {
+    const Name* base = nullptr;
+    for (; p.At(Tok::kIdentifier) && p.At(Tok::kColonColon, 1); p.index += 2) base = p.Peek().name;
+    object = CheckAsBase(sema, object, base, at);
+  }
+  const Name* name = ParseUnqualifiedName(p, "a member's name");
+  if (name == nullptr) return MakeError(sema);
+
+  // `texture.mips[level][location]` is one call.
+  if (p.At(Tok::kLeftSquare) && object->type->IsResource()) {
+    const llvm::StringRef method = sema.program.names.Get(name->text.str() + "[][]")->text;
+    if (const Callee callee = FindMethod(sema, object, method, at); !callee.empty()) {
+      Expr* first = ParseSubscript(p);
+      return CheckCall(sema, callee, {first, ParseSubscript(p)});
+    }
+  }
+  if (p.At(Tok::kLeftParen) || (p.At(Tok::kLess) && !object->type->IsNumeric())) {
+    Callee callee = FindMethod(sema, object, name->text, at);
+    if (FirstAs<Variable>(callee.overloads) == nullptr &&
+        (p.At(Tok::kLeftParen) || callee.takes_template_arguments())) {
+      return ParseCall(p, std::move(callee));
+    }
+  }
+  return CheckMember(sema, object, name, at);
+}
+
+// What follows `expr`, which began at `begin`.
+Expr* ParsePostfix(Parser& p, Position begin, Expr* expr) {
   while (true) {
-    const Token& token = Peek();
+    Spanning(p, begin, expr);
+    const Token& token = p.Peek();
     if (token.kind == Tok::kPeriod) {
-      expr = ParseMember(expr);
+      expr = ParseMember(p, expr);
     } else if (token.kind == Tok::kLeftSquare) {
-      expr = checker_.Subscript(expr, ParseSubscript(), token.position);
+      expr = CheckSubscript(p.sema, expr, ParseSubscript(p), token.position);
     } else if (token.kind == Tok::kPlusPlus || token.kind == Tok::kMinusMinus) {
-      expr = checker_.Increment(Take().kind, expr, /*is_postfix=*/true, token.position);
+      expr = CheckIncrement(p.sema, p.Take().kind, expr, /*is_postfix=*/true, token.position);
     } else if (token.kind == Tok::kLeftParen) {
-      if (!expr->is_error() && !expr->type->Is(Type::Kind::kStruct)) {
-        expr = checker_.Error(token.position, "'" + expr->type->ToString() + "' cannot be called");
-      }
-      expr = ParseCall(checker_.Method(expr, "operator()", token.position));
+      expr = ParseCall(p, FindCallOperator(p.sema, expr, token.position));
     } else {
       return expr;
     }
   }
 }
 
-Expr* Parser::ParseMember(Expr* object) {
-  Take();
-  Accept(Tok::kTemplate);
-  const Position at = Here();
-  if (At(Tok::kColonColon, 1) && AsUserRecord(object->type) != nullptr) {
-    // `object.Base::member` is a member of the object as its base.
-    const UserRecord* owner = nullptr;
-    while (At(Tok::kIdentifier) && At(Tok::kColonColon, 1)) {
-      const llvm::ArrayRef<Symbol*> found = symbols_.Find(scope_, Take().name);
-      const auto* named = found.empty() ? nullptr : found.front()->As<TypeSymbol>();
-      owner = named != nullptr ? AsUserRecord(named->type) : nullptr;
-      Take();
-    }
-    object = owner != nullptr ? checker_.Convert(object, owner->type)
-                              : checker_.Error(at, "this is not a base of the object");
-  }
-  const Name* name = At(Tok::kOperator) ? ParseOperatorName() : ExpectName("a member's name");
-  if (name == nullptr) return checker_.Error();
-
-  if (At(Tok::kLeftSquare) && object->type->IsResource()) {
-    const llvm::StringRef method = program_.names.Get(name->text.str() + "[][]")->text;
-    if (const Callee callee = checker_.Method(object, method, at); !callee.builtin.empty()) {
-      Expr* first = ParseSubscript();
-      return checker_.Call(callee, {first, ParseSubscript()});
-    }
-  }
-  if (At(Tok::kLeftParen) || (At(Tok::kLess) && !object->type->IsNumeric())) {
-    Callee callee = checker_.Method(object, name->text, at);
-    const bool is_data =
-        !callee.overloads.empty() && callee.overloads[0]->As<Variable>() != nullptr;
-    const bool takes_arguments = !callee.builtin.empty() || HasTemplate(callee.overloads);
-    if (!is_data && (At(Tok::kLeftParen) || takes_arguments)) return ParseCall(std::move(callee));
-  }
-  return checker_.Member(object, name, at);
+// `(type)`; or null with the cursor unmoved.
+const Type* TryParseTypeInParentheses(Parser& p) {
+  const TokenIndex start = p.index;
+  const Type* type = p.Accept(Tok::kLeftParen) ? TryParseType(p) : nullptr;
+  if (type != nullptr && p.Accept(Tok::kRightParen)) return type;
+  p.index = start;
+  return nullptr;
 }
 
-Expr* Parser::ParseNumber() {
-  const Token& token = Take();
-  const std::optional<Number> number = hlsl::ParseNumber(token.name->text);
-  if (!number) return checker_.Error(token.position, "'" + token.name->text + "' is not a number");
-  if (At(Tok::kHash) && At(Tok::kIdentifier, 1) && Peek(1).name->text.starts_with("INF")) {
-    index_ += 2;
-    return checker_.Real(std::numeric_limits<double>::infinity(), Scalar::kLiteralFloat,
-                         token.position);
-  }
-  const Scalar scalar = ScalarOf(*number, program_.options);
-  return number->is_float ? checker_.Real(number->real, scalar, token.position)
-                          : checker_.Integer(static_cast<int64_t>(number->integer),
-                                             types_.Get(scalar), token.position);
-}
-
-Expr* Parser::ParsePrimary() {
-  const Token& token = Peek();
-  switch (token.kind) {
-    case Tok::kNumber:
-      return ParseNumber();
-    case Tok::kTrue:
-    case Tok::kFalse:
-      return checker_.Integer(Take().kind == Tok::kTrue ? 1 : 0, types_.Get(Scalar::kBool),
-                              token.position);
-    case Tok::kCharacter:
-      return checker_.Integer(Take().name->text.front(), types_.Get(Scalar::kLiteralInt),
-                              token.position);
-    case Tok::kString: {
-      std::string text;
-      while (At(Tok::kString)) text += Take().name->text;
-      return checker_.String(program_.names.Get(text), token.position);
+Expr* ParseUnary(Parser& p) {
+  Sema& sema = p.sema;
+  const Nesting nesting = NestExpression(p);
+  const Tok op = p.Peek().kind;
+  const Position at = p.Here();
+  switch (op) {
+    case Tok::kPlus:
+    case Tok::kMinus:
+    case Tok::kExclaim:
+    case Tok::kTilde:
+      p.Take();
+      return Spanning(p, at, CheckUnary(sema, op, ParseUnary(p), at));
+    case Tok::kPlusPlus:
+    case Tok::kMinusMinus:
+      p.Take();
+      return Spanning(p, at, CheckIncrement(sema, op, ParseUnary(p), /*is_postfix=*/false, at));
+    case Tok::kSizeof: {
+      p.Take();
+      const Type* type = TryParseTypeInParentheses(p);
+      if (type == nullptr) {
+        const llvm::SaveAndRestore unevaluated(sema.is_unevaluated, true);
+        type = ParseUnary(p)->type;
+      }
+      return Spanning(p, at, MakeSizeof(sema, type, at));
     }
-    case Tok::kThis:
-      return checker_.This(Take().position);
-    case Tok::kTypename:
-      Take();
-      return ParseNamed();
-    case Tok::kIdentifier:
-    case Tok::kColonColon:
-    case Tok::kOperator:
-      return ParseNamed();
+    case Tok::kStar:
+    case Tok::kAmp:
+      p.Lose(at, "HLSL has no pointers");
+      return MakeError(sema);
+    case Tok::kLeftParen: {
+      if (const Type* type = TryParseTypeInParentheses(p)) {
+        const bool is_valid = type->Is(Type::Kind::kVoid) || RequireValueType(sema, type, at);
+        return Spanning(p, at, Cast(sema, ParseUnary(p), is_valid ? type : sema.types.Error(), at));
+      }
+      Expr* inner = ParseParenthesized(p);
+      inner->is_parenthesized = true;
+      return ParsePostfix(p, at, inner);
+    }
     default:
-      Expected("an expression");
-      return checker_.Error();
+      return ParsePostfix(p, at, ParsePrimary(p));
   }
-}
-
-Expr* Parser::ParseNamed() {
-  Resolved resolved = ParseName();
-  const Position at = resolved.position;
-  if (resolved.type != nullptr) {
-    if (!At(Tok::kLeftParen)) {
-      if (!resolved.type->Is(Type::Kind::kError)) Expected("'(' after the type");
-      return checker_.Error();
-    }
-    const bool is_valid = !IsDependent(resolved.type) && RequireValueType(resolved.type, at);
-    return checker_.Construct(is_valid ? resolved.type : types_.Error(), ParseArguments(), at,
-                              false);
-  }
-  Symbol* symbol = resolved.symbols.empty() ? nullptr : resolved.symbols.front();
-  if (symbol == nullptr && resolved.qualifier == nullptr && At(Tok::kLeftParen)) {
-    Callee callee = {.name = resolved.name->text, .position = at};
-    const llvm::SmallVector<Expr*, 4> arguments = ParseArguments();
-    AddAssociated(callee, arguments);
-    if (!callee.overloads.empty()) return checker_.Call(callee, arguments);
-  }
-  if (symbol == nullptr || symbol->kind == Symbol::Kind::kNamespace) {
-    ReportUnknown(resolved, symbol == nullptr ? "name" : "value");
-    is_lost_ |= At(Tok::kColonColon) || At(Tok::kLess);
-    return checker_.Error();
-  }
-  if (auto* generic = symbol->As<Template>();
-      generic != nullptr && generic->form == Template::Form::kVariable) {
-    symbol = Instantiate(*generic, ParseTemplateArguments(), at);
-    if (symbol == nullptr) return checker_.Error();
-  }
-  if (const auto* heap = symbol->As<Heap>())
-    return checker_.HeapElement(*heap, ParseSubscript(), at);
-
-  const bool sees_builtins = resolved.qualifier == nullptr || resolved.qualifier->prefix.empty();
-  if (auto* variable = symbol->As<Variable>()) {
-    // A variable called `distance` does not hide the intrinsic from a call.
-    const bool is_called = At(Tok::kLeftParen) && !variable->type->Is(Type::Kind::kStruct);
-    if (!is_called || !sees_builtins || !symbols_.IsIntrinsic(resolved.name)) {
-      return checker_.Reference(*variable, at);
-    }
-  }
-  Callee callee = {
-      .name = resolved.name->text, .position = at, .overloads = std::move(resolved.symbols)};
-  callee.is_qualified = resolved.qualifier != nullptr || symbol->scope->record != nullptr;
-  if (const auto* builtin = symbol->As<BuiltinFunction>()) {
-    callee.builtin = builtin->full_name;
-  } else if (sees_builtins && symbols_.IsIntrinsic(resolved.name)) {
-    callee.builtin = callee.name;
-  }
-  return ParseCall(std::move(callee));
-}
-
-Expr* Parser::ParseCall(Callee callee) {
-  if (At(Tok::kLess)) callee.template_arguments = ParseTemplateArguments(/*completes=*/true);
-  if (!At(Tok::kLeftParen)) {
-    Expected("'(' after the function '" + callee.name + "'");
-    return checker_.Error();
-  }
-  const llvm::SmallVector<Expr*, 4> arguments = ParseArguments();
-  const auto is_error = [](const TemplateArgument& a) { return a.type->Is(Type::Kind::kError); };
-  if (is_lost_ ||
-      (callee.template_arguments && llvm::any_of(*callee.template_arguments, is_error))) {
-    return checker_.Error();
-  }
-  if (callee.object == nullptr && !callee.is_qualified) AddAssociated(callee, arguments);
-  return checker_.Call(callee, arguments);
-}
-
-// As in C++, a function is also sought in the namespaces of its arguments' types, where a template
-// finds those too that were declared after it.
-void Parser::AddAssociated(Callee& callee, llvm::ArrayRef<Expr*> arguments) {
-  for (const Expr* argument : arguments) {
-    const UserRecord* record = AsUserRecord(argument->type);
-    if (record == nullptr) continue;
-    Scope* space = record->members;
-    while (space->kind != Scope::Kind::kNamespace) space = space->parent;
-    if (space == symbols_.global_scope() && !IsInInstance(scope_)) continue;
-    for (Symbol* symbol : SymbolTable::FindOwn(space, program_.names.Get(callee.name))) {
-      if (!llvm::is_contained(callee.overloads, symbol)) callee.overloads.push_back(symbol);
-    }
-  }
-}
-
-llvm::SmallVector<Expr*, 4> Parser::ParseArguments() {
-  const llvm::SaveAndRestore angles(in_angles_, false);
-  llvm::SmallVector<Expr*, 4> arguments;
-  Expect(Tok::kLeftParen);
-  if (!At(Tok::kRightParen)) {
-    do {
-      arguments.push_back(ParseAssignment());
-    } while (Accept(Tok::kComma));
-  }
-  if (!Expect(Tok::kRightParen, "after the arguments")) arguments.push_back(checker_.Error());
-  return arguments;
 }
 
 // Inner braces mean nothing in HLSL: a list is flat.
-void Parser::ParseList(llvm::SmallVectorImpl<Expr*>& values) {
-  const Nesting nesting(expression_depth_, kMaxExpressionNesting, "expressions", reporter_, Here());
-  Take();
-  while (Before(Tok::kRightBrace)) {
-    if (At(Tok::kLeftBrace)) {
-      ParseList(values);
+void ParseList(Parser& p, llvm::SmallVectorImpl<Expr*>& values) {
+  const Nesting nesting = NestExpression(p);
+  p.Take();
+  while (p.Before(Tok::kRightBrace)) {
+    if (p.At(Tok::kLeftBrace)) {
+      ParseList(p, values);
     } else {
-      values.push_back(ParseAssignment());
+      values.push_back(ParseAssignment(p));
     }
-    if (!Accept(Tok::kComma)) break;
+    if (!p.Accept(Tok::kComma)) break;
   }
-  if (!Expect(Tok::kRightBrace, "after the list")) values.push_back(checker_.Error());
+  if (!p.Expect(Tok::kRightBrace, "after the list")) values.push_back(MakeError(p.sema));
 }
 
-Expr* Parser::ParseInitializer(const Type* type) {
-  const Position at = Here();
-  if (!At(Tok::kLeftBrace)) {
-    Expr* value = ParseAssignment();
-    const bool gives_length =
-        type->Is(Type::Kind::kArray) && type->count == 0 && value->type->Is(Type::Kind::kArray);
-    return checker_.Convert(value,
-                            gives_length ? types_.Array(type->element, value->type->count) : type);
+}  // namespace
+
+Expr* ParseExpression(Parser& p) {
+  Expr* first = ParseAssignment(p);
+  if (!p.At(Tok::kComma)) return first;
+  llvm::SmallVector<Expr*, 4> operands = {first};
+  while (p.Accept(Tok::kComma)) operands.push_back(ParseAssignment(p));
+  return Spanning(p, first->range.begin, CheckComma(p.sema, operands, first->position));
+}
+
+Expr* ParseAssignment(Parser& p) {
+  Expr* left = ParseBinary(p);
+  const Token& op = p.Peek();
+  if (op.kind != Tok::kQuestion && !IsAssignment(op.kind)) return left;
+  const Position begin = left->range.begin;
+  const Nesting nesting(p.chain_depth, kMaxExpressionDepth, "'?:' and '='", p.sema.reporter,
+                        op.position);
+  p.Take();
+  if (op.kind != Tok::kQuestion) {
+    Expr* value = ParseAssignment(p);
+    return Spanning(p, begin, CheckAssign(p.sema, OperatorOf(op.kind), left, value, op.position));
   }
+  Expr* yes = ParseExpression(p);
+  p.Expect(Tok::kColon, "in the conditional expression");
+  return Spanning(p, begin, CheckConditional(p.sema, left, yes, ParseAssignment(p), op.position));
+}
+
+Expr* ParseBinary(Parser& p, int lowest) {
+  Expr* left = ParseUnary(p);
+  while (true) {
+    const Token& token = p.Peek();
+    if (token.kind == Tok::kGreater && p.in_angles) return left;
+    const Tok op = token.is_half_shift ? Tok::kGreaterGreater : token.kind;
+    const int precedence = Precedence(op);
+    if (precedence < lowest) return left;
+    p.index += token.is_half_shift ? 2 : 1;
+    Expr* right = ParseBinary(p, precedence + 1);
+    left = Spanning(p, left->range.begin, CheckBinary(p.sema, op, left, right, token.position));
+  }
+}
+
+Expr* ParseParenthesized(Parser& p) {
+  const llvm::SaveAndRestore angles(p.in_angles, false);
+  p.Expect(Tok::kLeftParen);
+  Expr* expr = ParseExpression(p);
+  p.Expect(Tok::kRightParen);
+  return expr;
+}
+
+Expr* ParseSubscript(Parser& p) {
+  const llvm::SaveAndRestore angles(p.in_angles, false);
+  p.Expect(Tok::kLeftSquare);
+  Expr* index = ParseExpression(p);
+  p.Expect(Tok::kRightSquare, "after the index");
+  return index;
+}
+
+llvm::SmallVector<Expr*, 4> ParseArguments(Parser& p) {
+  const llvm::SaveAndRestore angles(p.in_angles, false);
+  llvm::SmallVector<Expr*, 4> arguments;
+  p.Expect(Tok::kLeftParen);
+  if (!p.At(Tok::kRightParen)) {
+    do {
+      arguments.push_back(ParseAssignment(p));
+    } while (p.Accept(Tok::kComma));
+  }
+  if (!p.Expect(Tok::kRightParen, "after the arguments")) arguments.push_back(MakeError(p.sema));
+  return arguments;
+}
+
+Expr* ParseInitializer(Parser& p, const Type* type) {
+  if (!p.At(Tok::kLeftBrace)) return InitialValue(p.sema, ParseAssignment(p), type);
+  const Position at = p.Here();
   llvm::SmallVector<Expr*, 16> values;
-  ParseList(values);
-  return checker_.Construct(type, values, at, /*is_list=*/true);
+  ParseList(p, values);
+  return Spanning(p, at, Construct(p.sema, type, values, at, /*is_list=*/true));
 }
 
-const Name* Parser::ParseOperatorName() {
-  Take();
-  const Token& token = Peek();
+const Name* ParseUnqualifiedName(Parser& p, llvm::StringRef what) {
+  if (!p.Accept(Tok::kOperator)) return p.ExpectName(what);
+  const Token& token = p.Peek();
   std::string name = "operator" + Spelling(token.kind).str();
   if (token.kind == Tok::kLeftParen || token.kind == Tok::kLeftSquare || token.is_half_shift) {
-    Take();
-    name += Spelling(Take().kind);
+    p.Take();
+    name += Spelling(p.Take().kind);
   } else if (token.kind >= Tok::kPlus && token.kind <= Tok::kMinusMinus &&
              token.kind != Tok::kEqual) {
-    Take();
+    p.Take();
   } else {
-    Expected("an operator that can be overloaded");
+    p.Expected("an operator that can be overloaded");
     return nullptr;
   }
-  return program_.names.Get(name);
+  return p.sema.program.names.Get(name);
 }
 
 }  // namespace weft::hlsl

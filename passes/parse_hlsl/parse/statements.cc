@@ -1,102 +1,31 @@
-// Statements. Each knows whether control may reach its end, which tells of a missing `return`.
+// Statements.
 
-#include "passes/parse_hlsl/check/conversions.h"
+#include "passes/parse_hlsl/sema/statements.h"
+
 #include "passes/parse_hlsl/parse/parser.h"
+#include "passes/parse_hlsl/sema/coercions.h"
+#include "passes/parse_hlsl/sema/nodes.h"
 
 namespace weft::hlsl {
 namespace {
 
 using Kind = Stmt::Kind;
 
-bool IsTrue(const Expr* condition) {
-  if (condition == nullptr) return true;
-  if (condition->Is(Expr::Kind::kConvert)) condition = condition->operands[0];
-  return condition->Is(Expr::Kind::kInteger) && condition->integer != 0;
+Stmt* ParseStatement(Parser& p);
+
+// Braces around one statement are that statement, which keeps its own range.
+Stmt* Spanning(Parser& p, Position begin, Stmt* stmt) {
+  if (stmt->range.begin == Position::kNone) stmt->range = p.Since(begin);
+  return stmt;
 }
 
-Stmt* AsScope(Stmt* block) {
-  block->is_scope = true;
-  return block;
+Stmt* ParseSubstatement(Parser& p) {
+  return CheckSubstatement(
+      p.sema, [&] { return p.At(Tok::kLeftBrace) ? ParseBraces(p) : ParseStatement(p); });
 }
 
-}  // namespace
-
-Stmt* Parser::NewStmt(Kind kind, Position at) {
-  return program_.arena.New(Stmt{.kind = kind, .position = at});
-}
-
-Stmt* Parser::Sequence(llvm::ArrayRef<Stmt*> children, Position at) {
-  if (children.size() == 1) return children[0];
-  Stmt* block = NewStmt(Kind::kBlock, at);
-  block->children = program_.arena.Copy(children);
-  for (const Stmt* child : children) {
-    block->falls_through =
-        child->kind == Kind::kLabel || (block->falls_through && child->falls_through);
-  }
-  return block;
-}
-
-Stmt* Parser::ParseStatement() {
-  const Nesting nesting(statement_depth_, kMaxStatementNesting, "statements", reporter_, Here());
-  AnnotationList annotations;
-  ParseAttributes(annotations);
-  return ParseBareStatement(annotations);
-}
-
-Stmt* Parser::ParseBareStatement(AnnotationList& annotations) {
-  switch (Peek().kind) {
-    case Tok::kLeftBrace: {
-      const auto block = EnterBlock();
-      return ParseBraces();
-    }
-    case Tok::kIf:
-      return ParseIf(program_.arena.Copy(annotations));
-    case Tok::kFor:
-    case Tok::kWhile:
-    case Tok::kDo:
-      return ParseLoop(program_.arena.Copy(annotations));
-    case Tok::kSwitch:
-      return ParseSwitch(program_.arena.Copy(annotations));
-    case Tok::kCase:
-    case Tok::kDefault:
-      return ParseLabel();
-    case Tok::kBreak:
-    case Tok::kContinue:
-    case Tok::kDiscard:
-      return ParseJump();
-    case Tok::kReturn:
-      return ParseReturn();
-    default:
-      return ParseSimpleStatement(std::move(annotations));
-  }
-}
-
-// The body of an `if` or a loop, which is a scope even without braces. No label may stand in it.
-Stmt* Parser::ParseSubstatement() {
-  const llvm::SaveAndRestore<Scope*> labels(jumps_.switch_scope, nullptr);
-  if (At(Tok::kLeftBrace)) {
-    const auto block = EnterBlock();
-    return ParseBraces();
-  }
-  const auto block = EnterBlock();
-  return ParseStatement();
-}
-
-Stmt* Parser::ParseBraces() {
-  const Position at = Here();
-  llvm::SmallVector<Stmt*, 16> children;
-  if (!Expect(Tok::kLeftBrace)) return Sequence(children, at);
-  while (Before(Tok::kRightBrace)) {
-    const TokenIndex start = index_;
-    children.push_back(ParseStatement());
-    Recover(start);
-  }
-  if (!Accept(Tok::kRightBrace)) Lose(at, "this '{' is never closed");
-  return AsScope(Sequence(children, at));
-}
-
-bool Parser::AtDeclaration() {
-  switch (Peek().kind) {
+bool AtDeclaration(Parser& p) {
+  switch (p.Peek().kind) {
     case Tok::kStruct:
     case Tok::kClass:
     case Tok::kEnum:
@@ -106,8 +35,10 @@ bool Parser::AtDeclaration() {
       return true;
     case Tok::kIdentifier:
       // Two words in a row are a declaration, even if the first is unknown.
-      if (At(Tok::kIdentifier, 1) || AtQualifier()) return true;
-      if (!At(Tok::kLess, 1) && !At(Tok::kColonColon, 1) && !At(Tok::kLeftParen, 1)) return false;
+      if (p.At(Tok::kIdentifier, 1) || AtQualifier(p)) return true;
+      if (!p.At(Tok::kLess, 1) && !p.At(Tok::kColonColon, 1) && !p.At(Tok::kLeftParen, 1)) {
+        return false;
+      }
       break;
     case Tok::kColonColon:
     case Tok::kTypename:
@@ -116,217 +47,189 @@ bool Parser::AtDeclaration() {
       return false;
   }
   // Errors show when it is parsed in earnest.
-  const TokenIndex start = index_;
+  const llvm::SaveAndRestore start(p.index);
+  const llvm::SaveAndRestore is_lost(p.is_lost);
   bool is_declaration = false;
-  reporter_.Attempt([&] { is_declaration = TryParseType() != nullptr && !At(Tok::kLeftParen); });
-  is_lost_ = false;
-  index_ = start;
+  p.sema.reporter.Attempt(
+      [&] { is_declaration = TryParseType(p) != nullptr && !p.At(Tok::kLeftParen); });
   return is_declaration;
 }
 
 // A declaration, an expression or nothing, with its semicolon.
-Stmt* Parser::ParseSimpleStatement(AnnotationList annotations) {
-  const Position at = Here();
+Stmt* ParseSimpleStatement(Parser& p, AnnotationList annotations) {
+  const Position at = p.Here();
   llvm::SmallVector<Stmt*, 2> parts;
-  if (AtDeclaration()) {
-    ParseDeclaration(std::move(annotations), &parts);
-  } else if (!Accept(Tok::kSemicolon)) {
-    parts.push_back(NewStmt(Kind::kExpression, at));
-    parts.back()->value = checker_.Settle(ParseExpression());
-    Expect(Tok::kSemicolon, "after the expression");
+  if (AtDeclaration(p)) {
+    ParseDeclaration(p, std::move(annotations), &parts);
+  } else if (!p.Accept(Tok::kSemicolon)) {
+    parts.push_back(ExpressionStmt(p.sema, ParseExpression(p), at));
+    p.Expect(Tok::kSemicolon, "after the expression");
   }
-  return Sequence(parts, at);
+  return Spanning(p, at, Sequence(p.sema, parts, at));
 }
 
 // The inside of the parentheses after `if`, `while` or `switch`, which may declare a variable.
-Expr* Parser::ParseCondition(llvm::SmallVectorImpl<Stmt*>& before) {
-  if (!AtDeclaration() || At(Tok::kStaticAssert)) return ParseExpression();
-  const Specifiers specifiers = ParseSpecifiers();
-  Variable* variable = ParseVariable(specifiers, ParseDeclarator());
-  if (variable == nullptr) return checker_.Error();
-  if (variable->initializer == nullptr) {
-    return checker_.Error(variable->position, "a variable in a condition needs an initializer");
-  }
-  // The condition assigns it, since a loop tests it anew each time.
-  Expr* value = std::exchange(variable->initializer, nullptr);
-  const llvm::SaveAndRestore writable(variable->is_const, false);
-  before.push_back(NewStmt(Kind::kDeclaration, variable->position));
-  before.back()->variable = variable;
-  return checker_.Assign(Tok::kEqual, checker_.Reference(*variable, variable->position), value,
-                         variable->position);
+Expr* ParseCondition(Parser& p, Stmts& before) {
+  if (!AtDeclaration(p) || p.At(Tok::kStaticAssert)) return ParseExpression(p);
+  const Specifiers specifiers = ParseSpecifiers(p);
+  Variable* variable = ParseVariable(p, specifiers, ParseDeclarator(p));
+  return variable != nullptr ? DeclaredCondition(p.sema, *variable, before) : MakeError(p.sema);
 }
 
-// A chain of `else if`s is one statement, so that its length is not a depth.
-Stmt* Parser::ParseIf(Annotations annotations) {
-  const auto block = EnterBlock();
+// Takes the keyword that begins a statement with hints.
+Stmt* BeginStatement(Parser& p, Kind kind, const AnnotationList& hints) {
+  Stmt* stmt = NewStmt(p.sema, kind, p.Take().position);
+  stmt->annotations = p.sema.program.arena.Copy(hints);
+  return stmt;
+}
+
+Stmt* ParseIf(Parser& p, AnnotationList hints) {
+  const auto block = p.sema.EnterBlock();
   llvm::SmallVector<Stmt*, 2> parts;
   llvm::SmallVector<Stmt*, 4> arms;
   Stmt* otherwise = nullptr;
-  while (true) {
-    Stmt* arm = arms.emplace_back(NewStmt(Kind::kIf, Take().position));
-    arm->annotations = annotations;
-    Expect(Tok::kLeftParen, "after 'if'");
-    arm->value = checker_.Condition(ParseCondition(parts));
-    Expect(Tok::kRightParen, "after the condition");
-    arm->body = ParseSubstatement();
-    if (!Accept(Tok::kElse)) break;
+  while (otherwise == nullptr) {
+    Stmt* arm = arms.emplace_back(BeginStatement(p, Kind::kIf, hints));
+    p.Expect(Tok::kLeftParen, "after 'if'");
+    arm->value = Condition(p.sema, ParseCondition(p, parts));
+    p.Expect(Tok::kRightParen, "after the condition");
+    arm->body = ParseSubstatement(p);
+    if (!p.Accept(Tok::kElse)) break;
 
-    const TokenIndex after_else = index_;
-    AnnotationList hints;
-    ParseAttributes(hints);
-    annotations = program_.arena.Copy(hints);
-    if (At(Tok::kIf)) continue;
-    index_ = after_else;
-    otherwise = ParseSubstatement();
-    break;
+    const TokenIndex after_else = p.index;
+    hints.clear();
+    ParseAttributes(p, hints);
+    if (p.At(Tok::kIf)) continue;
+    p.index = after_else;
+    otherwise = ParseSubstatement(p);
   }
-  Stmt* first = arms.front();
-  first->children = program_.arena.Copy(llvm::ArrayRef(arms).drop_front());
-  first->otherwise = otherwise;
-  first->falls_through =
-      otherwise == nullptr || otherwise->falls_through ||
-      llvm::any_of(arms, [](const Stmt* arm) { return arm->body->falls_through; });
-  parts.push_back(first);
-  return Sequence(parts, first->position);
+  for (Stmt* arm : arms) Spanning(p, arm->position, arm);
+  parts.push_back(JoinArms(p.sema, arms, otherwise));
+  return Sequence(p.sema, parts, arms.front()->position);
 }
 
-void Parser::ParseLoopBody(Stmt& loop) {
-  bool breaks = false;
-  const llvm::SaveAndRestore jumps(jumps_, Jumps{.in_loop = true, .breaks = &breaks});
-  loop.body = ParseSubstatement();
-  loop.falls_through = breaks;
+// The parentheses after `for` or `while`.
+void ParseLoopHead(Parser& p, Stmt& loop, bool is_for, Stmts& before) {
+  p.Expect(Tok::kLeftParen, is_for ? "after 'for'" : "after 'while'");
+  if (is_for) {
+    before.push_back(ParseSimpleStatement(p, {}));
+    NoteCounters(p.sema);
+  }
+  if (!is_for || !p.At(Tok::kSemicolon)) loop.value = Condition(p.sema, ParseCondition(p, before));
+  if (is_for) {
+    p.Expect(Tok::kSemicolon, "after the condition");
+    if (!p.At(Tok::kRightParen)) loop.step = Settle(p.sema, ParseExpression(p));
+  }
+  p.Expect(Tok::kRightParen, "before the loop's body");
 }
 
-Stmt* Parser::ParseLoop(Annotations annotations) {
-  const Token& keyword = Take();
-  Stmt* loop = NewStmt(Kind::kLoop, keyword.position);
-  loop->annotations = annotations;
+Stmt* ParseLoop(Parser& p, const AnnotationList& hints) {
+  const Tok keyword = p.Peek().kind;
+  Stmt* loop = BeginStatement(p, Kind::kLoop, hints);
+  loop->tests_last = keyword == Tok::kDo;
   llvm::SmallVector<Stmt*, 2> parts;
-  const auto block = EnterBlock();
-  if (keyword.kind == Tok::kDo) {
-    loop->tests_last = true;
-    ParseLoopBody(*loop);
-    Expect(Tok::kWhile, "after the body of 'do'");
-    loop->value = checker_.Condition(ParseParenthesized());
-    Expect(Tok::kSemicolon, "after the condition");
-  } else {
-    const bool is_for = keyword.kind == Tok::kFor;
-    Expect(Tok::kLeftParen, is_for ? "after 'for'" : "after 'while'");
-    if (is_for) parts.push_back(ParseSimpleStatement({}));
-    if (is_for && program_.options.hlsl_version < 2021) LeakCounters();
-    if (!is_for || !At(Tok::kSemicolon)) loop->value = checker_.Condition(ParseCondition(parts));
-    if (is_for) Expect(Tok::kSemicolon, "after the condition");
-    if (is_for && !At(Tok::kRightParen)) loop->step = checker_.Settle(ParseExpression());
-    Expect(Tok::kRightParen, "before the loop's body");
-    ParseLoopBody(*loop);
+  const auto block = p.sema.EnterBlock();
+  if (!loop->tests_last) ParseLoopHead(p, *loop, keyword == Tok::kFor, parts);
+  CheckLoopBody(p.sema, *loop, [&] { return ParseSubstatement(p); });
+  if (loop->tests_last) {
+    p.Expect(Tok::kWhile, "after the body of 'do'");
+    loop->value = Condition(p.sema, ParseParenthesized(p));
+    p.Expect(Tok::kSemicolon, "after the condition");
   }
-  loop->falls_through |= !IsTrue(loop->value);
-  parts.push_back(loop);
-  return AsScope(Sequence(parts, loop->position));
+  FinishLoop(*loop);
+  parts.push_back(Spanning(p, loop->position, loop));
+  return Block(p.sema, parts, loop->position);
 }
 
-// Before HLSL 2021, a `for` variable outlives its loop, until another of its name replaces it.
-void Parser::LeakCounters() {
-  for (const auto& [name, symbols] : scope_->symbols) {
-    scope_->parent->symbols[name] = symbols;
-    leaked_counters_.insert(symbols.front());
-  }
-}
-
-Stmt* Parser::ParseSwitch(Annotations annotations) {
-  Stmt* stmt = NewStmt(Kind::kSwitch, Take().position);
-  stmt->annotations = annotations;
-  const auto block = EnterBlock();
+Stmt* ParseSwitch(Parser& p, const AnnotationList& hints) {
+  Stmt* stmt = BeginStatement(p, Kind::kSwitch, hints);
+  const auto block = p.sema.EnterBlock();
   llvm::SmallVector<Stmt*, 2> parts;
-  Expect(Tok::kLeftParen, "after 'switch'");
-  Expr* selector = checker_.Settle(ParseCondition(parts));
-  Expect(Tok::kRightParen, "after the selector");
-  const Type* type = selector->type;
-  if (!selector->is_error() && (!HasScalars(type) || type->components() != 1)) {
-    selector = checker_.Error(selector->position, "cannot switch on '" + type->ToString() + "'");
-  }
-  const bool is_wide = IsInteger(type->scalar) && BitWidth(type->scalar) >= 32;
-  stmt->value =
-      checker_.Cast(selector, types_.Get(is_wide ? type->scalar : Scalar::kInt), stmt->position);
-
-  bool breaks = false;
-  std::set<std::optional<int64_t>> labels;
-  const llvm::SaveAndRestore jumps(
-      jumps_, Jumps{jumps_.in_loop, &breaks, scope_, stmt->value->type, &labels});
-  llvm::SmallVector<Stmt*, 2> body;
-  do {
-    body.push_back(ParseStatement());
-  } while (body.back()->kind == Kind::kLabel && Before(Tok::kRightBrace));
-  stmt->children = program_.arena.Copy(body);
-  const bool may_miss = !labels.contains(std::nullopt) && !type->Is(Type::Kind::kEnum);
-  stmt->falls_through = breaks || may_miss || body.back()->falls_through;
-  parts.push_back(stmt);
-  return Sequence(parts, stmt->position);
+  p.Expect(Tok::kLeftParen, "after 'switch'");
+  Expr* selector = ParseCondition(p, parts);
+  p.Expect(Tok::kRightParen, "after the selector");
+  CheckSwitch(p.sema, *stmt, selector, [&](Stmts& body) {
+    do {
+      body.push_back(ParseStatement(p));
+    } while (body.back()->kind == Kind::kLabel && p.Before(Tok::kRightBrace));
+  });
+  parts.push_back(Spanning(p, stmt->position, stmt));
+  return Sequence(p.sema, parts, stmt->position);
 }
 
-Stmt* Parser::ParseLabel() {
-  const Token& keyword = Take();
-  Stmt* label = NewStmt(Kind::kLabel, keyword.position);
-  if (keyword.kind == Tok::kCase) label->value = ParseAssignment();
-  Expect(Tok::kColon, "after the label");
-  if (jumps_.switch_scope == nullptr) {
-    reporter_.Error(label->position,
-                    "'" + Spelling(keyword.kind) + "' must stand directly in a 'switch'");
-    return label;
-  }
-  std::optional<int64_t> number;
-  if (label->value != nullptr) {
-    number = checker_.ConstantInteger(checker_.Cast(label->value, jumps_.selector, label->position),
-                                      "a case's value");
-    if (!number) return label;
-    label->number = *number;
-  }
-  if (!jumps_.labels->insert(number).second) {
-    reporter_.Error(
-        label->position,
-        "this 'switch' already has " + (number ? "case " + std::to_string(*number) : "a default"));
-  }
-  // The label jumps past the declarations before it, so their variables must be in memory.
-  for (Scope* scope = scope_; scope != jumps_.switch_scope; scope = scope->parent) {
-    for (const auto& entry : scope->symbols) {
-      if (auto* variable = entry.second.front()->As<Variable>()) variable->is_written = true;
-    }
-  }
-  return label;
+Stmt* ParseLabel(Parser& p) {
+  const Token& keyword = p.Take();
+  Expr* value = keyword.kind == Tok::kCase ? ParseAssignment(p) : nullptr;
+  p.Expect(Tok::kColon, "after the label");
+  return CheckLabel(p.sema, value, keyword.position);
 }
 
-Stmt* Parser::ParseJump() {
-  const Token& keyword = Take();
-  Expect(Tok::kSemicolon, "after '" + Spelling(keyword.kind).str() + "'");
-  if (keyword.kind == Tok::kDiscard) return NewStmt(Kind::kDiscard, keyword.position);
-  const bool is_break = keyword.kind == Tok::kBreak;
-  if (is_break ? jumps_.breaks == nullptr : !jumps_.in_loop) {
-    reporter_.Error(keyword.position, is_break ? "'break' is not in a loop or 'switch'"
-                                               : "'continue' is not in a loop");
-  } else if (is_break) {
-    *jumps_.breaks = true;
-  }
-  Stmt* jump = NewStmt(is_break ? Kind::kBreak : Kind::kContinue, keyword.position);
-  jump->falls_through = false;
-  return jump;
+Stmt* ParseJump(Parser& p, Kind kind) {
+  const Token& keyword = p.Take();
+  p.Expect(Tok::kSemicolon, "after '" + Spelling(keyword.kind).str() + "'");
+  return CheckJump(p.sema, kind, keyword.position);
 }
 
-Stmt* Parser::ParseReturn() {
-  Stmt* stmt = NewStmt(Kind::kReturn, Take().position);
-  stmt->falls_through = false;
-  has_return_ = true;
-  Function& function = *checker_.function;
-  if (IsAuto(function.result)) {
-    if (!At(Tok::kSemicolon)) stmt->value = ParseDeduced();
-    function.result = stmt->value != nullptr ? stmt->value->type->plain : types_.Void();
-  } else if (!At(Tok::kSemicolon)) {
-    stmt->value = checker_.Convert(ParseExpression(), function.result);
-  } else if (!function.result->Is(Type::Kind::kVoid) && !function.result->Is(Type::Kind::kError)) {
-    reporter_.Error(stmt->position, "'" + function.name->text + "' must return a '" +
-                                        function.result->ToString() + "'");
-  }
-  Expect(Tok::kSemicolon, "after 'return'");
+Stmt* ParseReturn(Parser& p) {
+  const Position at = p.Take().position;
+  Stmt* stmt = CheckReturn(p.sema, p.At(Tok::kSemicolon) ? nullptr : ParseExpression(p), at);
+  p.Expect(Tok::kSemicolon, "after 'return'");
   return stmt;
+}
+
+Stmt* ParseBareStatement(Parser& p, AnnotationList& annotations) {
+  switch (p.Peek().kind) {
+    case Tok::kLeftBrace: {
+      const auto block = p.sema.EnterBlock();
+      return ParseBraces(p);
+    }
+    case Tok::kIf:
+      return ParseIf(p, std::move(annotations));
+    case Tok::kFor:
+    case Tok::kWhile:
+    case Tok::kDo:
+      return ParseLoop(p, annotations);
+    case Tok::kSwitch:
+      return ParseSwitch(p, annotations);
+    case Tok::kCase:
+    case Tok::kDefault:
+      return ParseLabel(p);
+    case Tok::kBreak:
+      return ParseJump(p, Kind::kBreak);
+    case Tok::kContinue:
+      return ParseJump(p, Kind::kContinue);
+    case Tok::kDiscard:
+      return ParseJump(p, Kind::kDiscard);
+    case Tok::kReturn:
+      return ParseReturn(p);
+    default:
+      return ParseSimpleStatement(p, std::move(annotations));
+  }
+}
+
+Stmt* ParseStatement(Parser& p) {
+  const Nesting nesting(p.statement_depth, kMaxStatementNesting, "statements", p.sema.reporter,
+                        p.Here());
+  AnnotationList annotations;
+  ParseAttributes(p, annotations);
+  const Position begin = p.Here();
+  return Spanning(p, begin, ParseBareStatement(p, annotations));
+}
+
+}  // namespace
+
+Stmt* ParseBraces(Parser& p) {
+  const Position at = p.Here();
+  llvm::SmallVector<Stmt*, 16> children;
+  if (p.Expect(Tok::kLeftBrace)) {
+    while (p.Before(Tok::kRightBrace)) {
+      const TokenIndex start = p.index;
+      children.push_back(ParseStatement(p));
+      p.Recover(start);
+    }
+    if (!p.Accept(Tok::kRightBrace)) p.Lose(at, "this '{' is never closed");
+  }
+  return Spanning(p, at, Block(p.sema, children, at));
 }
 
 }  // namespace weft::hlsl

@@ -1,40 +1,230 @@
-// The declarations of templates, and lists of template arguments. A template's signature is parsed
-// once with its parameters unknown, for the patterns that deduction needs. Its body is skipped.
+// The declarations of templates, whose bodies are skipped, and lists of template arguments.
+
+#include "passes/parse_hlsl/sema/templates.h"
 
 #include "passes/parse_hlsl/parse/parser.h"
+#include "passes/parse_hlsl/sema/instances.h"
+#include "passes/parse_hlsl/sema/names.h"
 
 namespace weft::hlsl {
 namespace {
 
-Scope* MembersOf(Symbol& symbol) {
-  if (const auto* space = symbol.As<Namespace>()) return space->members;
-  const auto* named = symbol.As<TypeSymbol>();
-  const UserRecord* record = named != nullptr ? AsUserRecord(named->type) : nullptr;
-  return record != nullptr ? record->members : nullptr;
+// After the `<`. It binds each parameter to its pattern, in the current scope.
+std::vector<TemplateParameter> ParseTemplateParameters(Parser& p) {
+  std::vector<TemplateParameter> parameters;
+  do {
+    TemplateParameter parameter;
+    if (p.Accept(Tok::kTemplate)) {
+      const Nesting nesting = p.NestType();
+      const auto own = p.sema.EnterBlock();
+      parameter.is_template = true;
+      if (p.Expect(Tok::kLess, "after 'template'")) ParseTemplateParameters(p);
+    }
+    const bool is_type = (p.At(Tok::kTypename) || p.At(Tok::kClass)) && !p.At(Tok::kLess, 2) &&
+                         !p.At(Tok::kColonColon, 2);
+    if (is_type) {
+      p.Take();
+    } else {
+      parameter.value_type = p.index;
+      ParseSpecifiers(p);
+    }
+    if (p.At(Tok::kEllipsis)) p.Lose(p.Here(), "HLSL has no variadic templates");
+    const Position at = p.Here();
+    parameter.name = p.AcceptName();
+    if (p.Accept(Tok::kEqual)) {
+      parameter.default_value = p.index;
+      SkipArgument(p, Tok::kGreater);
+    }
+    DeclareTemplateParameter(p.sema, parameter.name, at, parameters.size(), !is_type);
+    parameters.push_back(parameter);
+  } while (p.Accept(Tok::kComma));
+  p.Expect(Tok::kGreater, "after the template's parameters");
+  return parameters;
+}
+
+// The arguments after the name of a partial specialization, which `home` is to have declared.
+void ParsePartialSpecialization(Parser& p, Template& special, Scope* home) {
+  Template* primary = FindPrimary(p.sema, home, special);
+  if (primary == nullptr) return p.Lose();
+  special.patterns_start = p.index;
+  special.patterns = ParseTemplateArguments(p);
+  primary->specializations.push_back(&special);
+}
+
+// If the cursor is at `S<...>::`, where S is a template of structs, hands `generic` over to S.
+bool TryOutsideMember(Parser& p, Template& generic) {
+  // While an instance's outside members are being defined, the owner is known.
+  if (IsInInstance(generic.scope)) return false;
+  const llvm::SaveAndRestore start(p.index);
+  Scope* scope = p.Accept(Tok::kColonColon) ? p.sema.symbols.global_scope() : nullptr;
+  Template* owner = nullptr;
+  while (owner == nullptr) {
+    if (!p.At(Tok::kIdentifier)) return false;
+    const llvm::ArrayRef<Symbol*> found = LookUp(p.sema, scope, p.Take().name);
+    owner = FirstAs<Template>(found);
+    if (const auto* space = FirstAs<Namespace>(found); space && p.Accept(Tok::kColonColon)) {
+      scope = space->members;
+    } else if (owner == nullptr || owner->form != Template::Form::kRecord || !p.At(Tok::kLess)) {
+      return false;
+    }
+  }
+  const TokenIndex patterns_start = p.index;
+  TemplateArguments patterns;
+  p.sema.reporter.Attempt([&] { patterns = ParseTemplateArguments(p); });
+  if (std::exchange(p.is_lost, false) || !p.At(Tok::kColonColon)) return false;
+  generic.patterns_start = patterns_start;
+  generic.patterns = std::move(patterns);
+  owner->outside_members.push_back(&generic);
+  return true;
+}
+
+void ParseAliasTemplate(Parser& p, Template& generic) {
+  generic.form = Template::Form::kAlias;
+  generic.position = p.Here();
+  generic.name = p.ExpectName("the alias's name");
+  generic.start = p.index;
+  if (generic.name != nullptr) DeclareTypeTemplate(p.sema, generic);
+}
+
+void ParseRecordTemplate(Parser& p, Template& generic) {
+  Sema& sema = p.sema;
+  p.Take();
+  if (TryOutsideMember(p, generic)) return;
+  generic.form = Template::Form::kRecord;
+  Scope* qualifier = p.Accept(Tok::kColonColon) ? sema.symbols.global_scope() : nullptr;
+  while (p.At(Tok::kIdentifier) && p.At(Tok::kColonColon, 1)) {
+    const Token& name = p.Take();
+    const llvm::ArrayRef<Symbol*> found = LookUp(sema, qualifier, name.name);
+    qualifier = found.empty() ? nullptr : MembersOf(*found.front());
+    if (qualifier == nullptr) {
+      return p.Lose(name.position, "'" + name.name->text + "' is not a struct or a namespace");
+    }
+    p.Take();
+  }
+  if (qualifier != nullptr) generic.scope = sema.scope->parent = qualifier;
+  generic.position = p.Here();
+  generic.name = p.ExpectName("the struct's name");
+  if (generic.name == nullptr) return;
+  const bool is_special = p.At(Tok::kLess);
+  if (is_special) ParsePartialSpecialization(p, generic, generic.scope);
+  generic.start = p.At(Tok::kSemicolon) ? 0 : p.index;
+  if (!is_special) DeclareRecordTemplate(sema, generic);
+}
+
+// A template of functions or variables, or a member of a template defined outside it.
+void ParseSignatureTemplate(Parser& p, Template& generic) {
+  Sema& sema = p.sema;
+  if (p.At(Tok::kTemplate) && p.At(Tok::kLess, 1)) {
+    p.index += 2;
+    ParseTemplateParameters(p);
+  }
+  const Specifiers specifiers = ParseSpecifiers(p);
+  if (TryOutsideMember(p, generic)) return;
+  const Declarator declarator = ParseDeclarator(p);
+  if (declarator.name == nullptr) return;
+  Scope* home = NameTemplate(sema, generic, specifiers, declarator);
+  if (p.At(Tok::kLeftParen)) {
+    const llvm::SaveAndRestore scope(sema.scope, Requalify(sema, declarator.qualifier));
+    SetPatterns(generic, specifiers.type, ParseSignature(p, specifiers, declarator));
+  } else {
+    generic.form = Template::Form::kVariable;
+    if (p.At(Tok::kLess)) return ParsePartialSpecialization(p, generic, home);
+  }
+  sema.symbols.Declare(home, &generic);
+}
+
+void ParseRecordSpecialization(Parser& p, Position begin) {
+  p.Take();
+  const Resolved resolved = ParseName(p);
+  UserRecord* instance = p.is_lost ? nullptr : SpecializeRecord(p.sema, resolved);
+  if (instance == nullptr) return p.Lose();
+  if (!p.At(Tok::kSemicolon)) ParseRecordBody(p, *instance);
+  instance->range = p.Since(begin);
+  p.Expect(Tok::kSemicolon, "after the struct");
+}
+
+// After `template <>`.
+void ParseExplicitSpecialization(Parser& p, AnnotationList annotations, Position begin) {
+  if (p.At(Tok::kStruct) || p.At(Tok::kClass)) return ParseRecordSpecialization(p, begin);
+  Sema& sema = p.sema;
+  const Specifiers specifiers = ParseSpecifiers(p, std::move(annotations));
+  const Declarator declarator = ParseDeclarator(p);
+  if (declarator.name == nullptr) return;
+  const TemplateArguments given =
+      p.At(Tok::kLess) ? ParseTemplateArguments(p) : TemplateArguments();
+  const llvm::SaveAndRestore scope(sema.scope, Requalify(sema, declarator.qualifier));
+  if (p.At(Tok::kLeftParen)) {
+    const Function& special = ParseSignature(p, specifiers, declarator);
+    Function* instance =
+        p.is_lost ? nullptr : SpecializeFunction(sema, special, given, p.At(Tok::kLeftBrace));
+    if (instance == nullptr) return p.Lose();
+    return ParseFunctionEnd(p, *instance, sema.scope, begin);
+  }
+  Variable* instance = p.is_lost ? nullptr : SpecializeVariable(sema, declarator, given);
+  if (instance == nullptr) return p.Lose();
+  ParseArrayBounds(p, specifiers.type);
+  ParseInitialValue(p, *instance);
+  p.Expect(Tok::kSemicolon, "after the declaration");
 }
 
 }  // namespace
 
-const Type* Parser::NewPattern(Pattern::Kind kind, Symbol* of, TemplateArguments arguments,
-                               unsigned index) {
-  auto* pattern = program_.arena.New<Pattern>();
-  pattern->name = "<dependent type>";
-  pattern->kind = kind;
-  pattern->of = of;
-  pattern->arguments = std::move(arguments);
-  pattern->index = index;
-  return types_.Dependent(pattern);
+void ParseTemplate(Parser& p, AnnotationList annotations) {
+  const Position at = p.Take().position;
+  if (!p.Accept(Tok::kLess))
+    return SkipDeclaration(p);  // an explicit instantiation changes nothing
+  if (p.Accept(Tok::kGreater)) return ParseExplicitSpecialization(p, std::move(annotations), at);
+
+  const llvm::SaveAndRestore<Site> site(p.sema);
+  Template& generic = BeginTemplate(p.sema, annotations, at);
+  generic.parameters = ParseTemplateParameters(p);
+  generic.start = p.index;
+  if (p.Accept(Tok::kUsing)) {
+    ParseAliasTemplate(p, generic);
+  } else if ((p.At(Tok::kStruct) || p.At(Tok::kClass)) &&
+             !(p.At(Tok::kIdentifier, 1) && p.At(Tok::kIdentifier, 2))) {
+    ParseRecordTemplate(p, generic);
+  } else {
+    ParseSignatureTemplate(p, generic);
+  }
+  SkipDeclaration(p);
+  generic.range = p.Since(at);
 }
 
-// Skips to the comma or `closer` that ends an argument. Returns whether the argument names a
-// parameter that is still unknown.
-bool Parser::SkipTemplateArgument(Tok closer) {
+TemplateArguments ParseTemplateArguments(Parser& p, bool completes) {
+  const Nesting nesting = p.NestType();
+  TemplateArguments arguments;
+  if (!p.Expect(Tok::kLess, "before the template's arguments")) return {{p.sema.types.Error()}};
+  if (!p.At(Tok::kGreater)) {
+    do {
+      arguments.push_back(ParseTemplateArgument(p, completes));
+    } while (p.Accept(Tok::kComma));
+  }
+  p.Expect(Tok::kGreater, "after the template's arguments");
+  return arguments;
+}
+
+TemplateArgument ParseTemplateArgument(Parser& p, bool completes) {
+  const TokenIndex start = p.index;
+  const Position at = p.Here();
+  if (const Type* type = TryParseType(p);
+      type != nullptr && (p.At(Tok::kComma) || p.At(Tok::kGreater) || p.is_lost)) {
+    if (completes) CompleteType(p.sema, type, at);
+    return {type};
+  }
+  p.index = start;
+  if (const auto dependent = TryParseDependentValue(p, Tok::kGreater)) return *dependent;
+  const llvm::SaveAndRestore angles(p.in_angles, true);
+  return ValueArgument(p.sema, ParseAssignment(p));
+}
+
+bool SkipArgument(Parser& p, Tok closer) {
   bool is_dependent = false;
   bool may_open = false;  // whether a `<` here would open template arguments
   int angles = 0;
   int brackets = 0;
-  for (; !At(Tok::kEnd) && !At(Tok::kSemicolon); Take()) {
-    const Token& token = Peek();
+  for (; p.Before(Tok::kSemicolon); p.Take()) {
+    const Token& token = p.Peek();
     const Tok kind = token.kind;
     if (angles == 0 && brackets == 0 && (kind == Tok::kComma || kind == closer)) break;
     if (kind >= Tok::kLeftParen && kind <= Tok::kRightBrace) {
@@ -48,315 +238,33 @@ bool Parser::SkipTemplateArgument(Tok closer) {
     }
     may_open = false;
     if (kind != Tok::kIdentifier) continue;
-    const llvm::ArrayRef<Symbol*> found = symbols_.Find(scope_, token.name);
-    const auto* variable = found.empty() ? nullptr : found.front()->As<Variable>();
-    const auto* named = found.empty() ? nullptr : found.front()->As<TypeSymbol>();
-    is_dependent |= (variable != nullptr && IsDependent(variable->type)) ||
-                    (named != nullptr && IsDependent(named->type));
-    may_open = variable == nullptr && (named == nullptr || IsDependent(named->type)) &&
-               token.name->text != "value";
+    const NameInArgument name = ClassifyInArgument(p.sema, token.name);
+    is_dependent |= name.is_dependent;
+    may_open = name.may_take_arguments;
   }
   return is_dependent;
 }
 
-std::optional<TemplateArgument> Parser::TryParseDependentValue(Tok closer) {
-  if (!in_pattern_) return std::nullopt;
-  const TokenIndex start = index_;
-  const Name* first = Peek().name;
-  if (!SkipTemplateArgument(closer)) {
-    index_ = start;
-    return std::nullopt;
-  }
-  const Variable* alone =
-      index_ == start + 1 ? symbols_.Find(scope_, first).front()->As<Variable>() : nullptr;
-  return TemplateArgument{alone != nullptr ? alone->type : NewPattern(Pattern::Kind::kOpaque),
-                          true};
+std::optional<TemplateArgument> TryParseDependentValue(Parser& p, Tok closer) {
+  if (!p.sema.in_pattern) return std::nullopt;
+  const TokenIndex start = p.index;
+  const Name* first = p.Peek().name;
+  if (SkipArgument(p, closer))
+    return DependentValue(p.sema, p.index == start + 1 ? first : nullptr);
+  p.index = start;
+  return std::nullopt;
 }
 
-TemplateArgument Parser::ParseTemplateArgument(bool completes) {
-  const TokenIndex start = index_;
-  const Position at = Here();
-  if (const Type* type = TryParseType();
-      type != nullptr && (At(Tok::kComma) || At(Tok::kGreater) || is_lost_)) {
-    if (completes) CompleteType(type, at);
-    return {type};
-  }
-  index_ = start;
-  if (const std::optional<TemplateArgument> value = TryParseDependentValue(Tok::kGreater))
-    return *value;
-  const llvm::SaveAndRestore angles(in_angles_, true);
-  Expr* value = ParseAssignment();
-  const std::optional<int64_t> number = checker_.ConstantInteger(value, "a template's argument");
-  return {number ? value->type->plain : types_.Error(), true, number.value_or(0)};
-}
-
-TemplateArguments Parser::ParseTemplateArguments(bool completes) {
-  const Nesting nesting = NestType();
-  TemplateArguments arguments;
-  if (!Expect(Tok::kLess, "before the template's arguments")) return {{types_.Error()}};
-  if (!At(Tok::kGreater)) {
-    do {
-      arguments.push_back(ParseTemplateArgument(completes));
-    } while (Accept(Tok::kComma));
-  }
-  Expect(Tok::kGreater, "after the template's arguments");
-  return arguments;
-}
-
-// Parses in the scope `scope_`, where it binds each parameter to its pattern.
-std::vector<TemplateParameter> Parser::ParseTemplateParameters() {
-  std::vector<TemplateParameter> parameters;
-  do {
-    TemplateParameter parameter;
-    if (Accept(Tok::kTemplate)) {
-      const Nesting nesting = NestType();
-      const auto own = EnterBlock();
-      parameter.is_template = true;
-      if (Expect(Tok::kLess, "after 'template'")) ParseTemplateParameters();
-    }
-    const bool is_type =
-        (At(Tok::kTypename) || At(Tok::kClass)) && !At(Tok::kLess, 2) && !At(Tok::kColonColon, 2);
-    if (is_type) {
-      Take();
-    } else {
-      parameter.value_type = index_;
-      ParseSpecifiers();
-    }
-    if (At(Tok::kEllipsis)) Lose(Here(), "HLSL has no variadic templates");
-    if (At(Tok::kIdentifier)) parameter.name = Take().name;
-    if (Accept(Tok::kEqual)) {
-      parameter.default_value = index_;
-      SkipTemplateArgument(Tok::kGreater);
-    }
-    BindArgument(scope_, parameter.name,
-                 {NewPattern(Pattern::Kind::kParameter, nullptr, {}, parameters.size()), !is_type});
-    parameters.push_back(parameter);
-  } while (Accept(Tok::kComma));
-  Expect(Tok::kGreater, "after the template's parameters");
-  return parameters;
-}
-
-// To the end of the body, or the semicolon.
-void Parser::SkipDeclaration() {
+void SkipDeclaration(Parser& p) {
   bool has_initializer = false;
-  while (Before(Tok::kSemicolon)) {
-    has_initializer |= At(Tok::kEqual);
-    const bool is_body = At(Tok::kLeftBrace) && !has_initializer;
-    if (At(Tok::kLeftParen)) has_initializer = false;
-    SkipBalanced();
+  while (p.Before(Tok::kSemicolon)) {
+    has_initializer |= p.At(Tok::kEqual);
+    const bool is_body = p.At(Tok::kLeftBrace) && !has_initializer;
+    if (p.At(Tok::kLeftParen)) has_initializer = false;
+    p.SkipBalanced();
     if (is_body) return;
   }
-  Expect(Tok::kSemicolon, "after the template");
-}
-
-void Parser::ParseTemplate(AnnotationList annotations) {
-  const Position at = Take().position;
-  if (!At(Tok::kLess)) return SkipDeclaration();  // an explicit instantiation changes nothing
-  Take();
-  if (Accept(Tok::kGreater)) return ParseExplicitSpecialization(std::move(annotations));
-
-  auto* generic = program_.NewSymbol<Template>(nullptr, at, scope_);
-  generic->annotations = program_.arena.Copy(annotations);
-  const llvm::SaveAndRestore scope(scope_,
-                                   symbols_.NewScope(Scope::Kind::kTemplateArguments, scope_));
-  const llvm::SaveAndRestore pattern(in_pattern_, true);
-  generic->parameters = ParseTemplateParameters();
-  generic->start = index_;
-  if (Accept(Tok::kUsing)) {
-    generic->form = Template::Form::kAlias;
-    generic->position = Here();
-    generic->name = ExpectName("the alias's name");
-    generic->start = index_;
-    DeclareTypeTemplate(*generic);
-  } else if ((At(Tok::kStruct) || At(Tok::kClass)) &&
-             !(At(Tok::kIdentifier, 1) && At(Tok::kIdentifier, 2))) {
-    ParseRecordTemplate(*generic);
-  } else {
-    ParseSignatureTemplate(*generic);
-  }
-  SkipDeclaration();
-}
-
-void Parser::DeclareTypeTemplate(Template& generic) {
-  if (generic.name == nullptr) return;
-  UserRecord* guise = NewRecord(generic.name->text.str(), generic.position, generic.scope);
-  guise->stands_for = &generic;
-  generic.as_argument = guise->type;
-  symbols_.Declare(generic.scope, &generic);
-}
-
-void Parser::ParseRecordTemplate(Template& generic) {
-  Take();
-  if (TryOutsideMember(generic)) return;
-  generic.form = Template::Form::kRecord;
-  Scope* qualifier = Accept(Tok::kColonColon) ? symbols_.global_scope() : nullptr;
-  while (At(Tok::kIdentifier) && At(Tok::kColonColon, 1)) {
-    const Token& name = Take();
-    const llvm::ArrayRef<Symbol*> found = LookUp(qualifier, name.name);
-    qualifier = found.empty() ? nullptr : MembersOf(*found.front());
-    if (qualifier == nullptr) {
-      return Lose(name.position, "'" + name.name->text + "' is not a struct or a namespace");
-    }
-    Take();
-  }
-  if (qualifier != nullptr) generic.scope = scope_->parent = qualifier;
-  generic.position = Here();
-  generic.name = ExpectName("the struct's name");
-  if (generic.name == nullptr) return;
-  const llvm::ArrayRef<Symbol*> found = symbols_.FindMember(generic.scope, generic.name);
-  Template* primary = found.empty() ? nullptr : found.front()->As<Template>();
-  if (primary != nullptr && primary->form != Template::Form::kRecord) primary = nullptr;
-  if (At(Tok::kLess)) {
-    if (primary == nullptr) return Lose(generic.position, "this specializes no template");
-    generic.patterns_start = index_;
-    generic.patterns = ParseTemplateArguments();
-    generic.start = At(Tok::kSemicolon) ? 0 : index_;
-    primary->specializations.push_back(&generic);
-    return;
-  }
-  generic.start = At(Tok::kSemicolon) ? 0 : index_;
-  if (primary == nullptr || primary->parameters.size() != generic.parameters.size() ||
-      (primary->start != 0 && generic.start != 0)) {
-    return DeclareTypeTemplate(generic);
-  }
-  if (generic.start == 0) return;
-  // The definition of a template that was declared before, maybe with defaults.
-  for (const auto [old, fresh] : llvm::zip_equal(primary->parameters, generic.parameters)) {
-    if (fresh.default_value == 0) fresh.default_value = old.default_value;
-  }
-  primary->parameters = generic.parameters;
-  primary->start = generic.start;
-}
-
-// If the cursor is at `S<...>::`, where S is a template of structs, hands `generic` over to S.
-bool Parser::TryOutsideMember(Template& generic) {
-  // While an instance's outside members are being defined, the owner is known.
-  if (IsInInstance(generic.scope)) return false;
-  const llvm::SaveAndRestore start(index_);
-  Scope* scope = Accept(Tok::kColonColon) ? symbols_.global_scope() : nullptr;
-  while (At(Tok::kIdentifier)) {
-    const Name* name = Take().name;
-    const llvm::ArrayRef<Symbol*> found = LookUp(scope, name);
-    if (found.empty()) break;
-    if (auto* owner = found.front()->As<Template>()) {
-      if (owner->form != Template::Form::kRecord || !At(Tok::kLess)) break;
-      const TokenIndex patterns_start = index_;
-      TemplateArguments patterns;
-      reporter_.Attempt([&] { patterns = ParseTemplateArguments(); });
-      if (std::exchange(is_lost_, false) || !At(Tok::kColonColon)) break;
-      generic.patterns_start = patterns_start;
-      generic.patterns = std::move(patterns);
-      owner->outside_members.push_back(&generic);
-      return true;
-    }
-    const auto* space = found.front()->As<Namespace>();
-    if (space == nullptr || !Accept(Tok::kColonColon)) break;
-    scope = space->members;
-  }
-  return false;
-}
-
-// A template of functions or variables, or a member of a template defined outside it.
-void Parser::ParseSignatureTemplate(Template& generic) {
-  if (At(Tok::kTemplate) && At(Tok::kLess, 1)) {
-    index_ += 2;
-    ParseTemplateParameters();
-  }
-  const Specifiers specifiers = ParseSpecifiers();
-  if (TryOutsideMember(generic)) return;
-
-  const Declarator declarator = ParseDeclarator();
-  if (declarator.name == nullptr) return;
-  generic.name = declarator.name;
-  generic.position = declarator.position;
-  Scope* home = declarator.qualifier != nullptr ? declarator.qualifier : generic.scope;
-  if (declarator.qualifier != nullptr) {
-    const llvm::SaveAndRestore outer(scope_, generic.scope);
-    generic.scope = Requalify(declarator.qualifier);
-    // Whether it is static was said inside the struct.
-    for (Symbol* symbol : symbols_.FindMember(home, generic.name)) {
-      if (const auto* declared = symbol->As<Template>()) generic.is_static |= declared->is_static;
-    }
-  }
-  generic.is_static |= specifiers.is_static;
-  if (At(Tok::kLeftParen)) {
-    const llvm::SaveAndRestore scope(scope_, Requalify(declarator.qualifier));
-    generic.result_pattern = specifiers.type;
-    for (const Variable* parameter : ParseSignature(specifiers, declarator)->parameters) {
-      generic.patterns.push_back({parameter->type});
-    }
-  } else {
-    generic.form = Template::Form::kVariable;
-  }
-  if (!At(Tok::kLess)) return symbols_.Declare(home, &generic);
-  const llvm::ArrayRef<Symbol*> found = symbols_.FindMember(home, generic.name);
-  Template* primary = found.empty() ? nullptr : found.front()->As<Template>();
-  if (primary == nullptr || primary->form != Template::Form::kVariable) {
-    return Lose(generic.position, "this specializes no template of variables");
-  }
-  generic.patterns_start = index_;
-  generic.patterns = ParseTemplateArguments();
-  primary->specializations.push_back(&generic);
-}
-
-// After `template <>`.
-void Parser::ParseExplicitSpecialization(AnnotationList annotations) {
-  if (At(Tok::kStruct) || At(Tok::kClass)) {
-    Take();
-    const Resolved resolved = ParseName();
-    const UserRecord* instance = resolved.type != nullptr ? AsUserRecord(resolved.type) : nullptr;
-    if (instance == nullptr || instance->origin == nullptr || instance->is_complete ||
-        instance->is_being_defined) {
-      return Lose(resolved.position, "this specializes no template, or one that is already in use");
-    }
-    if (!At(Tok::kSemicolon)) ParseRecordBody(*instance->members->record);
-    Expect(Tok::kSemicolon, "after the struct");
-    return;
-  }
-  const Specifiers specifiers = ParseSpecifiers(std::move(annotations));
-  const Declarator declarator = ParseDeclarator();
-  if (declarator.name == nullptr) return;
-  const TemplateArguments given = At(Tok::kLess) ? ParseTemplateArguments() : TemplateArguments();
-  const llvm::SaveAndRestore scope(scope_, Requalify(declarator.qualifier));
-  if (At(Tok::kLeftParen))
-    return SpecializeFunction(*ParseSignature(specifiers, declarator), given);
-
-  const llvm::ArrayRef<Symbol*> found = symbols_.Find(scope_, declarator.name);
-  Symbol* target = found.empty() ? nullptr : found.front();
-  if (auto* generic = target != nullptr ? target->As<Template>() : nullptr) {
-    target = generic->form == Template::Form::kVariable
-                 ? Instantiate(*generic, given, declarator.position)
-                 : nullptr;
-  }
-  if (target == nullptr || target->As<Variable>() == nullptr) {
-    return Lose(declarator.position, "this specializes no template");
-  }
-  ParseArrayBounds(specifiers.type);
-  if (Accept(Tok::kEqual)) Initialize(*target->As<Variable>());
-  Expect(Tok::kSemicolon, "after the declaration");
-}
-
-void Parser::SpecializeFunction(Function& special, llvm::ArrayRef<TemplateArgument> given) {
-  llvm::SmallVector<const Type*, 8> types;
-  for (const Variable* parameter : special.parameters) types.push_back(parameter->type->plain);
-  const llvm::SmallVector<Symbol*, 4> overloads(symbols_.Find(scope_, special.name));
-  for (Symbol* symbol : overloads) {
-    Function* instance = symbol->As<Function>();
-    if (auto* generic = symbol->As<Template>();
-        generic != nullptr && generic->form == Template::Form::kFunction) {
-      std::string why_not;
-      instance = Deduce(*generic, given, types, special.position, why_not, special.result);
-    }
-    if (instance == nullptr || !instance->is_instance || !HaveSameParameters(*instance, special) ||
-        instance->result->plain != special.result->plain) {
-      continue;
-    }
-    Merge(*instance, special, At(Tok::kLeftBrace));
-    if (At(Tok::kLeftBrace)) return DeferBody(*instance);
-    Expect(Tok::kSemicolon, "or a body after the function's parameters");
-    return;
-  }
-  Lose(special.position, "this specializes no template");
+  p.Expect(Tok::kSemicolon, "after the template");
 }
 
 }  // namespace weft::hlsl

@@ -53,6 +53,7 @@ class Arena {
 struct Program {
   explicit Program(Unit& unit)
       : options(unit.options),
+        context(ContextOf(unit)),
         sources(unit),
         reporter(unit, sources),
         types(unit.options.enable_16bit_types) {}
@@ -66,17 +67,26 @@ struct Program {
   }
 
   const Options& options;
+  llvm::LLVMContext& context;  // the unit's, which owns the values of constants
   NameTable names;
   Sources sources;
   Reporter reporter;
   TypeTable types;
   Arena arena;
 
+  Scope* global_scope = nullptr;
   std::vector<Variable*> globals;    // in order, of every storage from kStatic on
   std::vector<Function*> functions;  // those outside structs and templates, in order
   std::vector<Function*> entry_points;
   size_t written_globals = 0;
   llvm::DenseMap<const Type*, Annotations> spirv_type_annotations;
+  llvm::DenseMap<const Variable*, llvm::Constant*> initial_values;  // see Evaluator
+
+ private:
+  static llvm::LLVMContext& ContextOf(Unit& unit) {
+    if (unit.context == nullptr) unit.context = std::make_unique<llvm::LLVMContext>();
+    return *unit.context;
+  }
 };
 
 // The name with its namespaces and structs.

@@ -36,8 +36,9 @@ struct Symbol {
 
   Kind kind;
   const Name* name = nullptr;
-  Position position = Position::kNone;
-  Scope* scope = nullptr;  // that declares it
+  Position position = Position::kNone;  // of its name
+  Scope* scope = nullptr;               // that declares it
+  SourceRange range = {};  // of its definition, or else its first declaration, without the `;`
   TokenIndex since = 0;    // where it came to be known, if that is in a namespace
 
   template <typename T>
@@ -156,6 +157,7 @@ struct UserRecord : Record {
   const Type* type = nullptr;
   Scope* members = nullptr;
   Position position = Position::kNone;
+  SourceRange range = {};  // of its definition
   Annotations annotations = {};
   Template* origin = nullptr;
   TemplateArguments arguments;

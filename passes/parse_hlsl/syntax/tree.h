@@ -5,6 +5,7 @@
 #ifndef PASSES_PARSE_HLSL_SYNTAX_TREE_H_
 #define PASSES_PARSE_HLSL_SYNTAX_TREE_H_
 
+#include <algorithm>
 #include <cstdint>
 
 #include "llvm/ADT/ArrayRef.h"
@@ -54,8 +55,10 @@ struct Expr {
   bool has_object = false;   // of a call
   bool is_constant = false;  // made only of what may fold
   bool has_call = false;     // at any depth, of what may have an effect
-  uint16_t depth = 0;        // of the recursion that it takes to generate
-  Position position = Position::kNone;
+  bool is_parenthesized = false;
+  uint16_t depth = 0;                   // of the recursion that it takes to generate
+  Position position = Position::kNone;  // that messages point at: its operator, name or member
+  SourceRange range = {};  // with its parentheses; a conversion has that of its operand
   const Type* type = nullptr;
   llvm::MutableArrayRef<Expr*> operands = {};
   union {
@@ -72,6 +75,16 @@ struct Expr {
   bool Is(Kind wanted) const { return kind == wanted; }
   bool is_error() const { return type->Is(Type::Kind::kError); }
 };
+
+// A long sum leans left. These are its operators from the innermost out, so that none need recurse.
+inline llvm::SmallVector<const Expr*, 8> ChainOf(const Expr& binary) {
+  llvm::SmallVector<const Expr*, 8> chain;
+  for (const Expr* step = &binary; step->Is(Expr::Kind::kBinary); step = step->operands[0]) {
+    chain.push_back(step);
+  }
+  std::ranges::reverse(chain);
+  return chain;
+}
 
 // `[name(arguments)]`, and what else docs/ir.md records as an attribute: semantics, registers and
 // modifiers.
@@ -109,6 +122,7 @@ struct Stmt {
   bool is_scope = false;      // of a block: whether its variables end with it
   bool falls_through = true;  // whether control may reach its end
   Position position = Position::kNone;
+  SourceRange range = {};  // without its attributes
   Annotations annotations = {};
   Expr* value = nullptr;
   Expr* step = nullptr;

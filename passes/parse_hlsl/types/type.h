@@ -132,7 +132,10 @@ struct Type {
   bool IsObject(ObjectKind::Class wanted) const {
     return kind == Kind::kObject && object->object_class == wanted;
   }
+  bool IsUnbounded() const { return kind == Kind::kArray && count == 0; }
   unsigned components() const { return rows * columns; }  // of a numeric type
+  // Whether it is a matrix that is an array of rows in the IR, and not a vector.
+  bool HasRows() const { return kind == Kind::kMatrix && rows > 1 && columns > 1; }
   // Whether a global of this type takes a binding.
   bool IsResource() const { return kind == Kind::kObject && object->IsResource(); }
   const Type* Innermost() const;  // without the arrays around it
@@ -196,6 +199,9 @@ uint64_t LeafCount(const Type* type);
 
 // Whether the type is, or holds at any depth, one for which `wanted` is true.
 bool Contains(const Type* type, llvm::function_ref<bool(const Type*)> wanted);
+inline bool HoldsResources(const Type* type) {
+  return Contains(type, [](const Type* part) { return part->IsResource(); });
+}
 
 // The size and alignment of a type packed as C would pack it, as `sizeof` does. A bool takes four
 // bytes.

@@ -1,0 +1,55 @@
+// The function that is being generated, and the functions that generate its parts.
+
+#ifndef PASSES_PARSE_HLSL_GENERATE_FRAME_H_
+#define PASSES_PARSE_HLSL_GENERATE_FRAME_H_
+
+#include "llvm/ADT/DenseMap.h"
+#include "passes/parse_hlsl/generate/builder.h"
+#include "passes/parse_hlsl/generate/functions.h"
+#include "passes/parse_hlsl/generate/globals.h"
+#include "passes/parse_hlsl/generate/places.h"
+
+namespace weft::hlsl {
+
+struct JumpTargets {
+  llvm::BasicBlock* on_break = nullptr;
+  llvm::BasicBlock* on_continue = nullptr;
+  llvm::SwitchInst* labels = nullptr;
+  llvm::BasicBlock* last_label = nullptr;
+};
+
+struct Frame {
+  llvm::IRBuilder<>& ir() const { return builder.ir(); }
+
+  Builder& builder;
+  Globals& globals;
+  Functions& functions;
+  const Function* source = nullptr;  // null in a static's initializer
+  llvm::DenseMap<const Variable*, Place> locals{0};
+  JumpTargets jumps = {};
+};
+
+// expressions.cc
+llvm::Value* Emit(Frame& f, const Expr& expr);
+
+// access.cc
+Place PlaceOf(Frame& f, const Expr& expr);
+// The value of a subscript, as a word.
+llvm::Value* Index(Frame& f, const Expr& expr);
+
+// calls.cc
+llvm::Value* EmitCall(Frame& f, const Expr& expr);
+llvm::Value* EmitBuiltinCall(Frame& f, const Expr& expr);
+
+// locals.cc
+// Gives a local its place; `value` is null if it has no initializer.
+void Define(Frame& f, const Variable& variable, llvm::Value* value);
+void DefineParameters(Frame& f);
+void EmitDeclaration(Frame& f, const Variable& variable);
+
+// statements.cc
+void Emit(Frame& f, const Stmt& stmt);
+
+}  // namespace weft::hlsl
+
+#endif  // PASSES_PARSE_HLSL_GENERATE_FRAME_H_

@@ -1,0 +1,255 @@
+#include "passes/parse_hlsl/sema/access.h"
+
+#include <string_view>
+
+#include "llvm/ADT/STLExtras.h"
+#include "passes/parse_hlsl/sema/calls.h"
+#include "passes/parse_hlsl/sema/coercions.h"
+#include "passes/parse_hlsl/sema/conversions.h"
+#include "passes/parse_hlsl/sema/nodes.h"
+
+namespace weft::hlsl {
+namespace {
+
+using Category = Expr::Category;
+using Kind = Expr::Kind;
+using Storage = Variable::Storage;
+using Components = llvm::SmallVector<uint8_t, 4>;
+
+// "xyzw" or "rgba".
+std::optional<Components> ParseVectorSwizzle(llvm::StringRef letters, const Type* type) {
+  const std::string_view set = llvm::StringRef("xyzw").contains(letters.front()) ? "xyzw" : "rgba";
+  Components components;
+  for (const char letter : letters) {
+    const size_t component = set.find(letter);
+    if (component >= type->columns) return std::nullopt;
+    components.push_back(component);
+  }
+  return components;
+}
+
+// "_m00_m11", or from one, "_11_22".
+std::optional<Components> ParseMatrixSwizzle(llvm::StringRef letters, const Type* type) {
+  Components components;
+  while (letters.consume_front("_")) {
+    const char first = letters.consume_front("m") ? '0' : '1';
+    if (letters.size() < 2) return std::nullopt;
+    const unsigned row = letters[0] - first;
+    const unsigned column = letters[1] - first;
+    if (row >= type->rows || column >= type->columns) return std::nullopt;
+    components.push_back(row * type->columns + column);
+    letters = letters.drop_front(2);
+  }
+  return letters.empty() ? std::optional(components) : std::nullopt;
+}
+
+Expr* RootOf(Expr* expr) {
+  while (expr->kind >= Kind::kField && expr->kind <= Kind::kSwizzle) expr = expr->operands[0];
+  return expr;
+}
+
+Expr* FieldOf(Sema& sema, Expr* object, const Field& field, Position at) {
+  if (field.type->Is(Type::Kind::kError)) return MakeError(sema);
+  Expr* expr = MakeNode(sema, Kind::kField, field.type, at, object);
+  expr->field = &field;
+  expr->category = object->category;
+  return expr;
+}
+
+}  // namespace
+
+Expr* CheckReference(Sema& sema, Variable& variable, Position at) {
+  if (variable.type->Is(Type::Kind::kError)) return MakeError(sema);
+  if (variable.storage == Storage::kField) {
+    const UserRecord& owner = *variable.scope->record;
+    if (sema.function == nullptr || sema.function->object == nullptr ||
+        !DerivesFrom(sema.function->object, owner.type)) {
+      return MakeError(sema, at, "the member '" + variable.name->text + "' needs an object");
+    }
+    return FieldOf(sema, ToBase(sema, CheckThis(sema, at), owner.type),
+                   owner.fields[variable.index], at);
+  }
+  if (variable.storage <= Storage::kParameter && variable.function != sema.function) {
+    return MakeError(sema, at, "'" + variable.name->text + "' belongs to another function");
+  }
+  if (variable.type->Is(Type::Kind::kString) && variable.initializer != nullptr) {
+    return sema.program.arena.New(*variable.initializer);
+  }
+  if (&variable == sema.initializing) variable.is_written = true;
+  Expr* expr = MakeNode(sema, Kind::kVariable, variable.type, at);
+  expr->variable = &variable;
+  const bool is_uniform =
+      variable.storage >= Storage::kUniform && variable.storage != Storage::kForeign;
+  expr->category = variable.is_const || is_uniform ? Category::kReadOnly : Category::kWritable;
+  expr->is_constant = variable.is_const && variable.storage <= Storage::kLocalStatic &&
+                      variable.storage != Storage::kParameter && variable.initializer != nullptr &&
+                      variable.initializer->is_constant;
+  if (expr->is_constant) {
+    // Values are kept once they are known, so evaluating now cuts a long chain of constants short.
+    expr->depth = variable.initializer->depth + 1;
+    if (expr->depth > 32) {
+      expr->is_constant = IsConstant(sema, expr);
+      expr->depth = 0;
+    }
+  }
+  return expr;
+}
+
+Expr* CheckThis(Sema& sema, Position at) {
+  if (sema.function == nullptr || sema.function->object == nullptr) {
+    return MakeError(sema, at, "'this' is only in a method that is not static");
+  }
+  Expr* expr = MakeNode(sema, Kind::kThis, sema.function->object, at);
+  expr->category = Category::kWritable;
+  expr->is_constant = false;
+  return expr;
+}
+
+// A ConstantBuffer<T> stands for its T.
+Expr* Contents(Sema& sema, Expr* expr) {
+  if (!expr->type->IsObject(ObjectKind::Class::kConstantBuffer)) return expr;
+  Expr* contents = MakeNode(sema, Kind::kContents, expr->type->element, expr->position, expr);
+  contents->category = Category::kReadOnly;
+  return contents;
+}
+
+Expr* ToBase(Sema& sema, Expr* object, const Type* base) {
+  while (object->type->plain != base->plain) {
+    const Category category = object->category;
+    object = MakeNode(sema, Kind::kBase, object->type->record->base, object->position, object);
+    object->category = category;
+  }
+  return object;
+}
+
+Expr* CheckSwizzle(Sema& sema, Expr* operand, llvm::StringRef letters, Position at) {
+  const Type* type = operand->type;
+  const std::optional<Components> components = type->Is(Type::Kind::kMatrix)
+                                                   ? ParseMatrixSwizzle(letters, type)
+                                                   : ParseVectorSwizzle(letters, type);
+  if (!components || components->size() > 4) {
+    return MakeError(sema, at, "'" + letters + "' is not a swizzle of " + Quoted(type));
+  }
+  Expr* expr = MakeNode(sema, Kind::kSwizzle,
+                        sema.types.ScalarOrVector(type->scalar, components->size()), at, operand);
+  expr->components = sema.program.arena.Copy(*components).data();
+  const bool repeats = llvm::any_of(
+      *components, [&](uint8_t component) { return llvm::count(*components, component) > 1; });
+  expr->category = repeats ? Category::kValue : operand->category;
+  return expr;
+}
+
+Expr* CheckMember(Sema& sema, Expr* object, const Name* name, Position at) {
+  if (object->is_error()) return object;
+  object = Contents(sema, object);
+  const Type* type = object->type;
+  if (HasScalars(type)) return CheckSwizzle(sema, object, name->text, at);
+  const bool has_length = type->Is(Type::Kind::kArray) || type->IsObject(ObjectKind::Class::kPatch);
+  if (has_length && name->text == "Length")
+    return MakeInteger(sema, type->count, sema.types.Get(Scalar::kUint), at);
+  const std::string missing = "no member named '" + name->text.str() + "' in ";
+  if (!type->Is(Type::Kind::kStruct)) return MakeError(sema, at, missing + Quoted(type));
+  if (!type->record->is_complete) return MakeError(sema, at, Quoted(type) + " is incomplete here");
+
+  const UserRecord* record = AsUserRecord(type);
+  if (record == nullptr) {
+    for (const Field& field : type->record->fields) {
+      if (field.name == name->text) return FieldOf(sema, object, field, at);
+    }
+    return MakeError(sema, at, missing + Quoted(type));
+  }
+  const llvm::ArrayRef<Symbol*> found = sema.symbols.FindMember(record->members, name);
+  if (found.empty()) {
+    return MakeError(
+        sema, at,
+        missing + Quoted(type) + sema.symbols.ExplainMissing(record->members, name, true));
+  }
+  Variable* member = found.front()->As<Variable>();
+  if (member == nullptr) return MakeError(sema, at, "'" + name->text + "' is not a data member");
+  if (member->storage != Storage::kField) return CheckReference(sema, *member, at);
+  const UserRecord& owner = *member->scope->record;
+  return FieldOf(sema, ToBase(sema, object, owner.type), owner.fields[member->index], at);
+}
+
+Expr* CheckSubscript(Sema& sema, Expr* container, Expr* index, Position at) {
+  if (container->is_error() || index->is_error()) return MakeError(sema);
+  container = Contents(sema, container);
+  const Type* type = container->type;
+  const Type* element = type->element;
+  unsigned length = type->count;
+  if (type->Is(Type::Kind::kVector)) {
+    element = sema.types.Get(type->scalar);
+    length = type->columns;
+  } else if (type->Is(Type::Kind::kMatrix)) {
+    element = sema.types.Vector(type->scalar, type->columns);
+    length = type->rows;
+  } else if (!type->Is(Type::Kind::kArray) && !type->IsObject(ObjectKind::Class::kPatch)) {
+    const Callee callee = FindMethod(sema, container, "operator[]", at);
+    if (!callee.empty()) return CheckCall(sema, callee, index);
+    return MakeError(sema, at, Quoted(type) + " cannot be subscripted");
+  }
+
+  if (!HasScalars(index->type)) {
+    return MakeError(sema, index->position,
+                     "an index must be a number, not " + Quoted(index->type));
+  }
+  const Type* word = sema.types.Get(IsSigned(index->type->scalar) ? Scalar::kInt : Scalar::kUint);
+  if (index->type->components() > 1) WarnOfLoss(sema, index, word);
+  // As in C, an array of one element may stand for a longer one.
+  if (type->Is(Type::Kind::kArray) && length == 1) length = 0;
+  if (index->Is(Kind::kInteger) && length != 0 && static_cast<uint64_t>(index->integer) >= length) {
+    const std::string message =
+        "the index " + std::to_string(index->integer) + " is outside " + Quoted(type);
+    return MakeError(sema, index->position, message);
+  }
+  Expr* expr = MakeNode(sema, Kind::kIndex, element, at, {container, Coerce(sema, index, word)});
+  expr->category = container->category;
+  if (type->IsObject(ObjectKind::Class::kPatch)) expr->category = Category::kReadOnly;
+  return expr;
+}
+
+Expr* CheckHeapElement(Sema& sema, const Heap& heap, Expr* index, Position at) {
+  index = Convert(sema, index, sema.types.Get(Scalar::kUint));
+  if (index->is_error()) return index;
+  Expr* expr =
+      MakeNode(sema, Kind::kHeapElement, sema.types.HeapElement(heap.holds_samplers), at, index);
+  expr->is_constant = false;
+  return expr;
+}
+
+Expr* CheckAsBase(Sema& sema, Expr* object, const Name* base, Position at) {
+  const auto* named = FirstAs<TypeSymbol>(sema.symbols.Find(sema.scope, base));
+  const UserRecord* owner = named != nullptr ? AsUserRecord(named->type) : nullptr;
+  return owner != nullptr ? Convert(sema, object, owner->type)
+                          : MakeError(sema, at, "this is not a base of the object");
+}
+
+void MarkAddressed(Sema& sema, Expr* target) {
+  const Expr* root = RootOf(target);
+  if (!root->Is(Kind::kVariable) || root->variable->is_const) return;
+  const bool was_written = std::exchange(root->variable->is_written, true);
+  if (!was_written && root->variable->storage > Storage::kParameter) ++sema.program.written_globals;
+}
+
+bool MarkWritten(Sema& sema, Expr* target, llvm::StringRef action) {
+  if (target->is_error()) return false;
+  const Expr* root = RootOf(target);
+  if (target->category == Category::kWritable) {
+    MarkAddressed(sema, target);
+    if (root->Is(Kind::kThis)) sema.function->writes_object = true;
+    return true;
+  }
+  std::string reason = "it is a value, not a variable";
+  if (target->category == Category::kReadOnly) reason = "it is read-only";
+  if (target->Is(Kind::kSwizzle) && target->operands[0]->category == Category::kWritable) {
+    reason = "the swizzle repeats a component";
+  } else if (root->Is(Kind::kVariable) && root->category == Category::kReadOnly) {
+    reason =
+        "'" + root->variable->name->text.str() + "' is " +
+        (root->variable->is_const ? "const" : "a global that is not static, so it is constant");
+  }
+  MakeError(sema, target->position, "cannot " + action + " this: " + reason);
+  return false;
+}
+
+}  // namespace weft::hlsl

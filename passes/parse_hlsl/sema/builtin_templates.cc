@@ -1,0 +1,158 @@
+#include "passes/parse_hlsl/sema/builtin_templates.h"
+
+#include "passes/parse_hlsl/sema/conversions.h"
+
+namespace weft::hlsl {
+namespace {
+
+using Form = BuiltinTemplate::Form;
+
+// vk::integral_constant and vk::Literal are only operands of other types. They are kept as SPIR-V
+// types with an opcode that no instruction has.
+constexpr uint32_t kOperandOpcode = 0;
+
+bool IsOperand(const Type* type) {
+  return type->Is(Type::Kind::kSpirv) && type->count == kOperandOpcode;
+}
+
+// Takes arguments from the front of a list.
+class ArgumentReader {
+ public:
+  explicit ArgumentReader(llvm::ArrayRef<TemplateArgument> arguments) : rest_(arguments) {}
+
+  bool done() const { return rest_.empty(); }
+  const Type* NextType(const Type* fallback = nullptr) {
+    if (done()) return fallback;
+    const TemplateArgument& argument = rest_.consume_front();
+    return argument.is_value ? nullptr : argument.type;
+  }
+  // -1 if it is not a number.
+  int64_t NextNumber(int64_t fallback = -1) {
+    if (done()) return fallback;
+    const TemplateArgument& argument = rest_.consume_front();
+    return argument.is_value && argument.value <= UINT32_MAX ? argument.value : -1;
+  }
+
+ private:
+  llvm::ArrayRef<TemplateArgument> rest_;
+};
+
+// These return null for arguments that their template does not take.
+
+const Type* ApplyNumeric(Sema& sema, const BuiltinTemplate& generic,
+                         llvm::ArrayRef<TemplateArgument> arguments) {
+  ArgumentReader reader(arguments);
+  const Type* element = reader.NextType(sema.types.Get(Scalar::kFloat));
+  const int64_t rows = generic.form == Form::kMatrix ? reader.NextNumber(4) : 1;
+  const int64_t columns = reader.NextNumber(4);
+  if (!reader.done() || element == nullptr || !element->Is(Type::Kind::kScalar) || rows < 1 ||
+      rows > 4 || columns < 1 || columns > 4) {
+    return nullptr;
+  }
+  const Type* type = generic.form == Form::kMatrix
+                         ? sema.types.Matrix(element->scalar, rows, columns)
+                         : sema.types.Vector(element->scalar, columns);
+  return sema.types.WithModifiers(type, element->modifiers & ~kConst);
+}
+
+const Type* ApplyObject(Sema& sema, const ObjectKind& kind,
+                        llvm::ArrayRef<TemplateArgument> arguments, const TemplateUse& use) {
+  ArgumentReader reader(arguments);
+  const Type* element = nullptr;
+  if (kind.element() != ObjectKind::Element::kNone) {
+    const bool is_texel = kind.element() == ObjectKind::Element::kTexel;
+    element = reader.NextType(is_texel ? sema.types.Vector(Scalar::kFloat, 4) : nullptr);
+    if (element == nullptr || element->Is(Type::Kind::kVoid) || element->Is(Type::Kind::kString) ||
+        (element->IsUnbounded()) ||
+        (is_texel && (!IsAllScalars(element) || LeafCount(element) - 1 >= 4)) ||
+        HoldsResources(element)) {
+      return nullptr;
+    }
+    if (kind.object_class != ObjectKind::Class::kPointer &&
+        !RequireValueType(sema, element, use.after)) {
+      return sema.types.Error();
+    }
+    element = Orient(sema, element, use.row_major_by_default);
+  }
+  const int64_t count = kind.takes_count() ? reader.NextNumber(0) : 0;
+  // A ray query's second set of flags has no meaning in SPIR-V.
+  if (kind.object_class == ObjectKind::Class::kRayQuery) reader.NextNumber();
+  if (!reader.done() || count < 0) return nullptr;
+  if (kind.object_class == ObjectKind::Class::kPatch && (count == 0 || count > 32)) return nullptr;
+  return sema.types.Object(&kind, element, count);
+}
+
+const Type* ApplySpirv(Sema& sema, const BuiltinTemplate& generic,
+                       llvm::ArrayRef<TemplateArgument> arguments) {
+  ArgumentReader reader(arguments);
+  if (generic.form == Form::kIntegralConstant) {
+    const Type* type = reader.NextType();
+    if (arguments.size() != 2 || type == nullptr || !HasScalars(type) || IsFloat(type->scalar) ||
+        !arguments[1].is_value) {
+      return nullptr;
+    }
+    return sema.types.Spirv(
+        kOperandOpcode, SpirvOperand{SpirvOperand::Kind::kConstant, sema.types.Get(type->scalar),
+                                     arguments[1].value});
+  }
+  if (generic.form == Form::kLiteral) {
+    const Type* constant = reader.NextType();
+    if (constant == nullptr || !IsOperand(constant) || !reader.done()) return nullptr;
+    SpirvOperand operand = constant->operands.front();
+    operand.kind = SpirvOperand::Kind::kLiteral;
+    return sema.types.Spirv(kOperandOpcode, operand);
+  }
+  const int64_t opcode = reader.NextNumber();
+  const int64_t size = generic.form == Form::kSpirvType ? reader.NextNumber() : 0;
+  const int64_t alignment = generic.form == Form::kSpirvType ? reader.NextNumber() : 0;
+  if (opcode <= 0 || opcode > UINT16_MAX || size < 0 || alignment < 0) return nullptr;
+  llvm::SmallVector<SpirvOperand, 4> operands;
+  while (!reader.done()) {
+    const Type* type = reader.NextType();
+    if (type == nullptr) return nullptr;
+    operands.push_back(IsOperand(type) ? type->operands.front()
+                                       : SpirvOperand{SpirvOperand::Kind::kType, type, 0});
+  }
+  return sema.types.Spirv(opcode, operands, size, alignment);
+}
+
+}  // namespace
+
+const Type* ApplyBuiltin(Sema& sema, const BuiltinTemplate& generic,
+                         llvm::ArrayRef<TemplateArgument> arguments, const TemplateUse& use) {
+  const Type* type = nullptr;
+  std::string wanted = "other arguments";
+  switch (generic.form) {
+    case Form::kVector:
+    case Form::kMatrix:
+      type = ApplyNumeric(sema, generic, arguments);
+      wanted = "a scalar type and sizes from 1 to 4";
+      break;
+    case Form::kObject:
+      type = ApplyObject(sema, *generic.object, arguments, use);
+      if (generic.object->element() == ObjectKind::Element::kAny)
+        wanted = "a type without resources";
+      if (generic.object->element() == ObjectKind::Element::kTexel)
+        wanted = "a type of one to four scalars";
+      if (generic.object->takes_count()) wanted += ", and maybe a number";
+      break;
+    case Form::kExtResultId:
+      if (arguments.size() == 1) type = ArgumentReader(arguments).NextType();
+      break;
+    case Form::kExtType:
+      if (const auto found = sema.defined_types.find(ArgumentReader(arguments).NextNumber());
+          found != sema.defined_types.end()) {
+        type = found->second;
+      }
+      wanted =
+          "the number of an earlier [[vk::ext_type_def]] without parameters; use vk::SpirvType";
+      break;
+    default:
+      type = ApplySpirv(sema, generic, arguments);
+  }
+  if (type != nullptr) return type;
+  sema.reporter.Error(use.name, "'" + QualifiedName(generic) + "' takes " + wanted);
+  return sema.types.Error();
+}
+
+}  // namespace weft::hlsl

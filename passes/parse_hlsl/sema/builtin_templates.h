@@ -1,0 +1,15 @@
+// The types that built-in templates give: vector<T, N>, Texture2D<T>, vk::SpirvType<...> and so on.
+
+#ifndef PASSES_PARSE_HLSL_SEMA_BUILTIN_TEMPLATES_H_
+#define PASSES_PARSE_HLSL_SEMA_BUILTIN_TEMPLATES_H_
+
+#include "passes/parse_hlsl/sema/types.h"
+
+namespace weft::hlsl {
+
+const Type* ApplyBuiltin(Sema& sema, const BuiltinTemplate& generic,
+                         llvm::ArrayRef<TemplateArgument> arguments, const TemplateUse& use);
+
+}  // namespace weft::hlsl
+
+#endif  // PASSES_PARSE_HLSL_SEMA_BUILTIN_TEMPLATES_H_

@@ -1,0 +1,319 @@
+#include "passes/parse_hlsl/sema/calls.h"
+
+#include <tuple>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "passes/parse_hlsl/sema/access.h"
+#include "passes/parse_hlsl/sema/coercions.h"
+#include "passes/parse_hlsl/sema/conversions.h"
+#include "passes/parse_hlsl/sema/instances.h"
+#include "passes/parse_hlsl/sema/nodes.h"
+#include "passes/parse_hlsl/sema/operators.h"
+#include "passes/parse_hlsl/sema/patterns.h"
+#include "pipeline/ir/attributes.h"
+
+namespace weft::hlsl {
+namespace {
+
+constexpr size_t kMaxCandidateNotes = 8;
+
+std::string ListTypes(llvm::ArrayRef<Expr*> arguments) {
+  return llvm::join(llvm::map_range(arguments, [](const Expr* e) { return e->type->ToString(); }),
+                    ", ");
+}
+
+// An intrinsic on literals alone works in `int`, unless they are too large for it. Then this is the
+// type that holds them all.
+std::optional<Scalar> ScalarOfLargeLiterals(llvm::ArrayRef<Expr*> arguments) {
+  uint64_t largest = 0;
+  for (const Expr* argument : arguments) {
+    if (argument->type->IsNumeric() && argument->type->scalar == Scalar::kBool) continue;
+    if (argument->kind != Expr::Kind::kInteger || argument->type->scalar != Scalar::kLiteralInt ||
+        argument->integer < 0) {
+      return std::nullopt;
+    }
+    largest = std::max<uint64_t>(largest, argument->integer);
+  }
+  if (largest <= INT32_MAX) return std::nullopt;
+  return largest <= UINT32_MAX ? Scalar::kUint : Scalar::kUint64;
+}
+
+// Whether DXC's intrinsic refuses these arguments, so that a shader may have its own for them.
+bool IsBeyondDxc(llvm::StringRef name, const BuiltinSignature& signature,
+                 llvm::ArrayRef<const Type*> arguments) {
+  return llvm::any_of(llvm::zip(signature.parameters, arguments), [&](const auto& pair) {
+    const auto& [parameter, type] = pair;
+    if (!type->IsNumeric()) return type->Is(Type::Kind::kStruct) || name.starts_with("tex");
+    if (parameter.type->Is(Type::Kind::kScalar) && type->components() > 1) return true;
+    if (name == "fma") return parameter.type->scalar != Scalar::kDouble;
+    if (name.starts_with("WaveActiveBit"))
+      return !IsInteger(type->scalar) || IsSigned(type->scalar);
+    return name.starts_with("as") && name != "asin" && type->scalar == Scalar::kBool;
+  });
+}
+
+struct Candidate {
+  Symbol* symbol = nullptr;  // null for a built-in
+  Function* function = nullptr;
+  BuiltinSignature signature = {};  // for a function, only the parameters
+  std::string why_not = {};         // empty if it is viable
+  bool prevails = false;            // over the user's functions, at any cost
+  uint64_t cost = 0;
+  int tie_break = 0;
+
+  auto rank() const {
+    const bool is_method = function != nullptr && EnclosingRecord(function->scope) != nullptr;
+    return std::tuple(!why_not.empty(), !is_method, !prevails, cost, function == nullptr,
+                      tie_break);
+  }
+};
+
+void AddCandidates(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> arguments,
+                   llvm::SmallVectorImpl<Candidate>& candidates) {
+  llvm::SmallVector<const Type*, 8> types;
+  for (const Expr* argument : arguments) types.push_back(argument->type->plain);
+  const llvm::ArrayRef<TemplateArgument> given = callee.template_arguments
+                                                     ? llvm::ArrayRef(*callee.template_arguments)
+                                                     : llvm::ArrayRef<TemplateArgument>();
+  for (Symbol* symbol : callee.overloads) {
+    Candidate candidate = {.symbol = symbol, .function = symbol->As<Function>()};
+    if (Template* generic = symbol->As<Template>();
+        generic != nullptr && generic->form == Template::Form::kFunction) {
+      candidate.function =
+          Deduce(sema, *generic, given, types, callee.position, candidate.why_not, nullptr);
+      candidate.tie_break = (1 << 20) - 4 * Specificity(*generic);
+    } else if (candidate.function == nullptr) {
+      continue;
+    } else if (callee.template_arguments) {
+      candidate.why_not = "it is not a template";
+    }
+    if (candidate.function != nullptr) {
+      for (const Variable* parameter : candidate.function->parameters) {
+        candidate.signature.parameters.push_back({parameter->type, parameter->passing});
+      }
+    }
+    candidates.push_back(std::move(candidate));
+  }
+  if (callee.builtin.empty()) return;
+
+  llvm::SmallVector<const Type*, 2> type_arguments;
+  llvm::SmallVector<int64_t, 2> value_arguments;
+  for (const TemplateArgument& argument : given) {
+    if (argument.is_value) value_arguments.push_back(argument.value);
+    if (!argument.is_value) type_arguments.push_back(argument.type);
+  }
+  const std::optional<Scalar> large = ScalarOfLargeLiterals(arguments);
+  for (const Type*& type : types) {
+    if (large && type->scalar == Scalar::kLiteralInt) type = sema.types.Get(*large);
+    if (type->Is(Type::Kind::kEnum)) type = sema.types.Get(type->scalar);
+    if (type->IsObject(ObjectKind::Class::kConstantBuffer)) type = type->element->plain;
+  }
+  llvm::SmallVector<BuiltinSignature, 2> signatures;
+  FindBuiltinSignatures(
+      sema.types, {callee.builtin, callee.builtin_owner, type_arguments, value_arguments, types},
+      signatures);
+  const bool prevails = llvm::any_of(signatures, [&](const BuiltinSignature& signature) {
+    return !IsBeyondDxc(callee.builtin, signature, types);
+  });
+  for (BuiltinSignature& signature : signatures) {
+    // The table's order decides among built-ins that fit equally well.
+    candidates.push_back({.signature = std::move(signature),
+                          .prevails = prevails,
+                          .tie_break = static_cast<int>(candidates.size())});
+  }
+}
+
+void Rank(Sema& sema, Candidate& candidate, const Callee& callee, llvm::ArrayRef<Expr*> arguments) {
+  const llvm::ArrayRef<BuiltinParameter> parameters = candidate.signature.parameters;
+  const Function* function = candidate.function;
+  const bool has_defaults = function != nullptr && arguments.size() < parameters.size() &&
+                            function->parameters[arguments.size()]->has_default();
+  if (arguments.size() != parameters.size() && !has_defaults) {
+    candidate.why_not = "it takes " + std::to_string(parameters.size()) +
+                        (parameters.size() == 1 ? " argument" : " arguments");
+    return;
+  }
+  const unsigned version = sema.program.options.hlsl_version;
+  for (const auto [index, argument] : llvm::enumerate(arguments)) {
+    const BuiltinParameter& parameter = parameters[index];
+    const Type* from = argument->type;
+    if (function == nullptr && from->Is(Type::Kind::kEnum)) from = sema.types.Get(from->scalar);
+    const Type* to = parameter.type;
+    if (from->plain == to->plain || to->Is(Type::Kind::kError)) continue;
+    // An array for an unbounded parameter, or a struct for its base, is passed as it is.
+    const bool is_view = DerivesFrom(from, to) || (to->IsUnbounded());
+    const bool goes_in = parameter.passing != Passing::kOut || is_view;
+    const bool goes_out = parameter.passing != Passing::kIn && !is_view;
+    if ((goes_in && !ConvertsImplicitly(from, to, version)) ||
+        (goes_out && !ConvertsImplicitly(to, from, version))) {
+      candidate.why_not = "argument " + std::to_string(index + 1) + " is " + Quoted(from) +
+                          ", and it takes " + Quoted(to);
+      return;
+    }
+    if (goes_in) candidate.cost += ConversionCost(from, to);
+    if (goes_out) candidate.cost += ConversionCost(to, from);
+  }
+  if (function != nullptr) {
+    const bool object_is_const =
+        callee.object != nullptr && callee.object->category == Expr::Category::kReadOnly;
+    candidate.tie_break += (function->is_const != object_is_const ? 2 : 0) +
+                           (function->origin != nullptr && !function->has_definition() ? 1 : 0);
+  }
+}
+
+Expr* ReportFailedCall(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> arguments,
+                       llvm::ArrayRef<Candidate> candidates, const Candidate* tied) {
+  const std::string call = "'" + callee.name.str() + "(" + ListTypes(arguments) + ")'";
+  MakeError(sema, callee.position,
+            tied != nullptr ? "the call " + call + " is ambiguous"
+                            : "no matching function for the call " + call);
+  for (const Candidate& candidate : candidates.take_front(kMaxCandidateNotes)) {
+    if (candidate.symbol == nullptr || (tied != nullptr && candidate.rank() != tied->rank()))
+      continue;
+    sema.reporter.Note(candidate.symbol->position,
+                       tied != nullptr ? "a candidate" : "not this one: " + candidate.why_not);
+  }
+  if (!callee.builtin.empty() && tied == nullptr) {
+    const std::vector<std::string> forms = DescribeBuiltin(callee.builtin, callee.builtin_owner);
+    for (const std::string& form : llvm::ArrayRef(forms).take_front(kMaxCandidateNotes)) {
+      sema.reporter.Note(Position::kNone, "built in: " + form);
+    }
+  }
+  return MakeError(sema);
+}
+
+// Converts an `in` argument. Any other stays as it is, since it is converted as it is copied.
+Expr* Pass(Sema& sema, Expr* argument, const BuiltinParameter& parameter, bool is_builtin) {
+  const Type* type = parameter.type;
+  if (type->Is(Type::Kind::kError)) return MakeError(sema);
+  if (type->IsUnbounded()) {
+    MarkAddressed(sema, argument);
+    return argument;
+  }
+  if (parameter.passing == Passing::kIn) {
+    if (type->IsObject(ObjectKind::Class::kRayQuery)) MarkAddressed(sema, argument);
+    // A built-in's own narrowing, as of a coordinate, is none of the user's doing.
+    if (!is_builtin || argument->type->components() > type->components())
+      WarnOfLoss(sema, argument, type);
+    return Coerce(sema, argument, type);
+  }
+  if (DerivesFrom(argument->type, type)) argument = ToBase(sema, argument, type);
+  // A resource may be passed `inout`, and is then not written back; so may an amplification
+  // payload.
+  const bool is_lent = parameter.passing != Passing::kOut && !type->IsNumeric() &&
+                       argument->type->plain == type->plain && (is_builtin || HoldsResources(type));
+  if (is_lent && argument->category != Expr::Category::kWritable) return argument;
+  if (parameter.passing == Passing::kReference && argument->type->plain != type->plain) {
+    return MakeError(
+        sema, argument->position,
+        "this argument must be " + Quoted(type) + " itself, not " + Quoted(argument->type));
+  }
+  return MarkWritten(sema, argument, "write a result to") ? argument : MakeError(sema);
+}
+
+Expr* CallFunction(Sema& sema, Function& target, const Callee& callee,
+                   llvm::ArrayRef<Expr*> arguments) {
+  llvm::SmallVector<Expr*, 8> operands;
+  if (target.object != nullptr) {
+    Expr* object = callee.object;
+    if (object == nullptr && sema.function != nullptr && sema.function->object != nullptr) {
+      object = CheckThis(sema, callee.position);
+    }
+    if (object == nullptr || !DerivesFrom(object->type, target.object)) {
+      return MakeError(sema, callee.position, "the method '" + callee.name + "' needs an object");
+    }
+    MarkAddressed(sema, object);
+    if (target.writes_object && object->category == Expr::Category::kWritable)
+      MarkWritten(sema, object, "");
+    operands.push_back(ToBase(sema, object, target.object));
+  }
+  for (const auto [index, parameter] : llvm::enumerate(target.parameters)) {
+    Expr* argument =
+        index < arguments.size() ? arguments[index] : DefaultOf(sema, *parameter, callee.position);
+    if (argument == nullptr)
+      return MakeError(sema, callee.position, "too few arguments for '" + callee.name + "'");
+    if (argument->is_error()) return argument;
+    if (Find(parameter->annotations, Attr::kVkExtReference) != nullptr)
+      MarkAddressed(sema, argument);
+    operands.push_back(Pass(sema, argument, {parameter->type, parameter->passing}, false));
+    if (operands.back()->is_error()) return MakeError(sema);
+  }
+  Use(sema, target, callee.position);
+  if (target.result->Is(Type::Kind::kError)) return MakeError(sema);
+  Expr* call = MakeNode(sema, Expr::Kind::kCall, target.result, callee.position, operands);
+  call->function = &target;
+  call->has_object = target.object != nullptr;
+  call->has_call = true;
+  const bool skips_effects =
+      callee.object != nullptr && target.object == nullptr && callee.object->has_call;
+  return skips_effects ? CheckComma(sema, {callee.object, call}, callee.position) : call;
+}
+
+Expr* CallBuiltin(Sema& sema, const BuiltinSignature& signature, const Callee& callee,
+                  llvm::ArrayRef<Expr*> arguments) {
+  using Result = BuiltinSignature::Result;
+  llvm::SmallVector<Expr*, 8> operands;
+  if (callee.object != nullptr) {
+    if (callee.object->type->IsObject(ObjectKind::Class::kRayQuery))
+      MarkAddressed(sema, callee.object);
+    operands.push_back(callee.object);
+  }
+  for (const auto [argument, parameter] : llvm::zip_equal(arguments, signature.parameters)) {
+    operands.push_back(Pass(sema, argument, parameter, true));
+    if (operands.back()->is_error()) return MakeError(sema);
+  }
+  Expr* call = MakeNode(sema, Expr::Kind::kBuiltin, signature.result, callee.position, operands);
+  call->builtin = sema.program.arena.New(signature);
+  call->has_object = callee.object != nullptr;
+  call->is_constant = callee.builtin_owner == nullptr && signature.result->IsNumeric() &&
+                      !operands.empty() && llvm::all_of(operands, std::mem_fn(&Expr::is_constant));
+  call->has_call |= signature.result->Is(Type::Kind::kVoid) || callee.name.ends_with("Counter") ||
+                    callee.name == "Consume";
+  if (signature.result_kind != Result::kValue) {
+    call->category = signature.result_kind == Result::kConstAddress ? Expr::Category::kReadOnly
+                                                                    : Expr::Category::kWritable;
+  }
+  return call;
+}
+
+}  // namespace
+
+Expr* CheckCall(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> arguments) {
+  if ((callee.object != nullptr && callee.object->is_error()) ||
+      llvm::any_of(arguments, std::mem_fn(&Expr::is_error)) ||
+      (callee.template_arguments && AnyIs(*callee.template_arguments, Type::Kind::kError))) {
+    return MakeError(sema);
+  }
+  if (callee.empty()) {
+    const Type* type = callee.object->type;
+    const UserRecord* record = AsUserRecord(type);
+    return MakeError(
+        sema, callee.position,
+        "no method named '" + callee.name + "' in " + Quoted(type) +
+            (record != nullptr               ? sema.symbols.ExplainMissing(
+                                                   record->members, sema.program.names.Get(callee.name), true)
+             : type->Is(Type::Kind::kObject) ? Suggestion(callee.name, BuiltinNames(type))
+                                             : ""));
+  }
+  llvm::SmallVector<Candidate, 4> candidates;
+  AddCandidates(sema, callee, arguments, candidates);
+  const Candidate* best = nullptr;
+  bool is_tied = false;
+  for (Candidate& candidate : candidates) {
+    if (candidate.why_not.empty()) Rank(sema, candidate, callee, arguments);
+    if (!candidate.why_not.empty()) continue;
+    if (best == nullptr || candidate.rank() < best->rank()) {
+      best = &candidate;
+      is_tied = false;
+    } else if (candidate.rank() == best->rank() && candidate.function != best->function) {
+      is_tied = true;
+    }
+  }
+  if (best == nullptr || is_tied)
+    return ReportFailedCall(sema, callee, arguments, candidates, best);
+  return best->function != nullptr ? CallFunction(sema, *best->function, callee, arguments)
+                                   : CallBuiltin(sema, best->signature, callee, arguments);
+}
+
+}  // namespace weft::hlsl

@@ -1,0 +1,168 @@
+#include "passes/parse_hlsl/sema/conversions.h"
+
+#include <utility>
+
+#include "llvm/ADT/STLExtras.h"
+#include "passes/parse_hlsl/syntax/limits.h"
+#include "passes/parse_hlsl/syntax/symbols.h"
+
+namespace weft::hlsl {
+namespace {
+
+using Kind = Type::Kind;
+
+// From the lightest to the gravest. A conversion is seen as a step from the source up to the
+// common type, then one down to the target.
+enum class Fault : uint8_t {
+  kTieBreak,  // where DXC sees an ambiguity: 1 prefers int, and float prefers float to float1
+  kSplat,
+  kPromotion,
+  kSignDown,
+  kSignUp,
+  kCastDown,
+  kCastUp,
+  kTruncation,
+};
+
+constexpr uint64_t Cost(Fault fault) { return uint64_t{1} << (7 * static_cast<unsigned>(fault)); }
+
+unsigned Precision(Scalar scalar) { return IsRelaxed(scalar) ? 16 : BitWidth(scalar); }
+
+bool IsPromotion(Scalar from, Scalar to) {
+  if (IsLiteral(from) || from == Scalar::kBool || IsFloat(from) != IsFloat(to)) return false;
+  if (IsFloat(from)) return to > from;
+  return Precision(to) > Precision(from) && (!IsRelaxed(from) || IsSigned(from) == IsSigned(to));
+}
+
+uint64_t StepCost(Scalar from, Scalar to, Fault sign, Fault cast) {
+  if (from == to) return 0;
+  if (IsPromotion(from, to)) return Cost(Fault::kPromotion);
+  const bool same_class = IsFloat(from) ? IsFloat(to) : IsInteger(from) && IsInteger(to);
+  if (same_class && IsLiteral(from) && !IsRelaxed(to)) {
+    return to == Concrete(from) ? 0 : Cost(Fault::kTieBreak);
+  }
+  const bool only_sign = same_class && IsInteger(from) && Precision(from) == Precision(to) &&
+                         IsRelaxed(from) == IsRelaxed(to);
+  return Cost(only_sign ? sign : cast);
+}
+
+bool IsOneDimensional(const Type* type) { return type->rows == 1 || type->columns == 1; }
+
+bool LeavesConvert(const Type* from, const Type* to) {
+  if (LeafCount(from) < LeafCount(to) || LeafCount(from) > kMaxScalarsInValue) return false;
+  if (IsAllScalars(from) && IsAllScalars(to)) return true;
+  llvm::SmallVector<const Type*> sources;
+  llvm::SmallVector<const Type*> targets;
+  AppendLeafTypes(from, sources);
+  AppendLeafTypes(to, targets);
+  return llvm::all_of(llvm::zip(sources, targets), [](const auto& pair) {
+    const auto [source, target] = pair;
+    return source->plain == target->plain || (HasScalars(source) && HasScalars(target));
+  });
+}
+
+}  // namespace
+
+bool IsAllScalars(const Type* type) {
+  return !Contains(type, [](const Type* part) { return !HasScalars(part) && !IsAggregate(part); });
+}
+
+void AppendLeafTypes(const Type* type, llvm::SmallVectorImpl<const Type*>& leaves) {
+  if (LeafCount(type) == 0) return;
+  if (type->Is(Kind::kArray)) {
+    for (unsigned i = 0; i < type->count; ++i) AppendLeafTypes(type->element, leaves);
+  } else if (type->Is(Kind::kStruct)) {
+    if (type->record->base != nullptr) AppendLeafTypes(type->record->base, leaves);
+    for (const Field& field : type->record->fields) AppendLeafTypes(field.type, leaves);
+  } else {
+    leaves.append(LeafCount(type), type);
+  }
+}
+
+bool DerivesFrom(const Type* derived, const Type* base) {
+  for (; derived != nullptr && derived->Is(Kind::kStruct); derived = derived->record->base) {
+    if (derived->plain == base->plain) return true;
+  }
+  return false;
+}
+
+bool Narrows(Scalar from, Scalar to) {
+  return !IsLiteral(from) && to != Scalar::kBool && IsFloat(from) == IsFloat(to) &&
+         Precision(to) < Precision(from);
+}
+
+bool ShapeConverts(const Type* from, const Type* to) {
+  if (from->components() == 1 || to->components() == 1) return true;
+  if (from->kind == to->kind) return to->rows <= from->rows && to->columns <= from->columns;
+  if (from->components() == to->components()) return true;
+  return IsOneDimensional(from) && IsOneDimensional(to) && to->components() < from->components();
+}
+
+const Type* CommonShape(const Type* left, const Type* right) {
+  if (left->components() < right->components()) std::swap(left, right);
+  if (ShapeConverts(right, left)) return left;
+  return ShapeConverts(left, right) ? right : nullptr;
+}
+
+bool ConvertsImplicitly(const Type* from, const Type* to, unsigned hlsl_version) {
+  if (from->plain == to->plain) return true;
+  if (HasScalars(from) && to->IsNumeric()) {
+    return ShapeConverts(from, to) && !(from->Is(Kind::kEnum) && AsUserRecord(from)->is_scoped);
+  }
+  if (from->Is(Kind::kHeapElement)) {
+    return to->IsResource() && to->IsObject(ObjectKind::Class::kSampler) == (from->count != 0);
+  }
+  if (from->IsObject(ObjectKind::Class::kConstantBuffer) && !to->Is(Kind::kObject)) {
+    return ConvertsImplicitly(from->element, to, hlsl_version);
+  }
+  if (from->IsObject(ObjectKind::Class::kPointer) && to->IsObject(ObjectKind::Class::kPointer)) {
+    return from->element->plain == to->element->plain;
+  }
+  if (!IsAggregate(from) || !IsAggregate(to)) return false;
+  if (DerivesFrom(from, to)) return true;
+  if (to->IsUnbounded())
+    return from->Is(Kind::kArray) && from->element->plain == to->element->plain;
+  if (LeafCount(from) != LeafCount(to) || !LeavesConvert(from, to)) return false;
+  // Before HLSL 2021, structs that are laid out alike convert.
+  if (hlsl_version < 2021) return true;
+  return from->Is(Kind::kArray) && to->Is(Kind::kArray) && from->count == to->count &&
+         ConvertsImplicitly(from->element, to->element, hlsl_version);
+}
+
+bool ConvertsExplicitly(const Type* from, const Type* to) {
+  if (to->Is(Kind::kVoid)) return true;
+  if (to->IsUnbounded() || from->IsUnbounded()) return false;
+  if (ConvertsImplicitly(from, to, /*hlsl_version=*/2018)) return true;
+  if (from->IsObject(ObjectKind::Class::kConstantBuffer))
+    return ConvertsExplicitly(from->element, to);
+  if (HasScalars(from) && HasScalars(to)) return ShapeConverts(from, to);
+  if (from->Is(Kind::kObject) && IsAggregate(to)) return LeavesConvert(from, to);
+  if (from->IsObject(ObjectKind::Class::kPointer)) return to->Is(Kind::kScalar);
+  if (HasScalars(from) && from->components() == 1) {
+    return to->IsObject(ObjectKind::Class::kPointer) ||
+           (IsAggregate(to) && LeafCount(to) <= kMaxScalarsInValue);
+  }
+  const auto is_flat = [](const Type* type) { return HasScalars(type) || IsAggregate(type); };
+  return is_flat(from) && is_flat(to) && LeavesConvert(from, to);
+}
+
+uint64_t ConversionCost(const Type* from, const Type* to) {
+  if (from->plain == to->plain) return 0;
+  if (!HasScalars(from) || !HasScalars(to)) {
+    if (to->IsUnbounded() || from->Is(Kind::kHeapElement)) return Cost(Fault::kSplat);
+    uint64_t steps = 0;
+    for (const Type* base = from; DerivesFrom(base, to); base = base->record->base) ++steps;
+    return steps != 0 ? steps * Cost(Fault::kPromotion) : Cost(Fault::kCastUp);
+  }
+  const Scalar common = CommonScalar(from->scalar, to->scalar);
+  uint64_t cost = StepCost(from->scalar, common, Fault::kSignUp, Fault::kCastUp) +
+                  StepCost(common, to->scalar, Fault::kSignDown, Fault::kCastDown);
+  if (from->components() < to->components()) cost += Cost(Fault::kSplat);
+  if (from->components() > to->components()) cost += Cost(Fault::kTruncation);
+  if (from->components() == to->components() && (from->kind != to->kind)) {
+    cost += Cost(Fault::kTieBreak);
+  }
+  return cost;
+}
+
+}  // namespace weft::hlsl

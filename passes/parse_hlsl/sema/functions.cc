@@ -1,0 +1,204 @@
+#include "passes/parse_hlsl/sema/functions.h"
+
+#include "passes/parse_hlsl/sema/instances.h"
+#include "passes/parse_hlsl/sema/patterns.h"
+#include "passes/parse_hlsl/sema/statements.h"
+#include "passes/parse_hlsl/sema/types.h"
+#include "passes/parse_hlsl/syntax/limits.h"
+#include "passes/parse_hlsl/syntax/nesting.h"
+
+namespace weft::hlsl {
+namespace {
+
+// A struct in a signature need not be complete until the body.
+bool IsSignatureType(Sema& sema, const Type* type, Position at) {
+  if (sema.in_pattern) return true;
+  CompleteType(sema, type, at);
+  const UserRecord* record = AsUserRecord(type->Innermost());
+  return (record != nullptr && !record->is_complete) || RequireValueType(sema, type, at);
+}
+
+bool HasErrors(const Function& function) {
+  return function.result->Is(Type::Kind::kError) ||
+         llvm::any_of(function.parameters, [](const Variable* parameter) {
+           return parameter->type->Is(Type::Kind::kError);
+         });
+}
+
+Function& Redeclare(Sema& sema, Scope* owner, Function& function, bool defines) {
+  Function* earlier = nullptr;
+  for (Symbol* symbol : SymbolTable::FindOwn(owner, function.name)) {
+    auto* other = symbol->As<Function>();
+    if (other != nullptr && HaveSameParameters(*other, function)) earlier = other;
+  }
+  if (earlier == nullptr) {
+    sema.symbols.Declare(owner, &function);
+    if (owner->kind == Scope::Kind::kNamespace) sema.program.functions.push_back(&function);
+    return function;
+  }
+  if (HasErrors(function)) return function;
+  const bool redefines = defines && earlier->has_definition();
+  if (redefines || earlier->result->plain != function.result->plain) {
+    const llvm::StringRef name = function.name->text;
+    sema.reporter.Error(function.position,
+                        redefines ? "redefinition of '" + name + "'"
+                                  : "'" + name + "' was declared with another result type");
+    sema.reporter.Note(earlier->position, "the earlier one is here");
+    return function;
+  }
+  Merge(sema, *earlier, function, defines);
+  return *earlier;
+}
+
+void NoteTypeDefinition(Sema& sema, const Function& function) {
+  const Annotation* type = Find(function.annotations, Attr::kVkExtTypeDef);
+  if (type != nullptr && function.parameters.empty() && type->arguments.size() == 2 &&
+      type->arguments[1]->Is(Expr::Kind::kInteger)) {
+    sema.defined_types[type->arguments[0]->integer] =
+        sema.types.Spirv(type->arguments[1]->integer, {});
+  }
+}
+
+void WarnOfUnsetResults(Sema& sema, const Function& function) {
+  const bool has_result =
+      !function.result->Is(Type::Kind::kVoid) && !function.result->Is(Type::Kind::kError);
+  if (has_result && function.body->falls_through) {
+    const std::string name = "'" + function.name->text.str() + "'";
+    if (sema.has_return || llvm::is_contained(sema.program.options.warnings, "no-return-type")) {
+      sema.reporter.Warning(function.position, "return-type",
+                            name + " may end without returning a value");
+    } else {
+      sema.reporter.Error(function.position, name + " never returns a value");
+    }
+  }
+  for (const Variable* parameter : function.parameters) {
+    if (parameter->passing == Passing::kOut && !parameter->is_written &&
+        parameter->name != nullptr && LeafCount(parameter->type) != 0) {
+      sema.reporter.Warning(parameter->position, "parameter-usage",
+                            "the 'out' parameter '" + parameter->name->text + "' is never written");
+    }
+  }
+}
+
+}  // namespace
+
+Function& NewFunction(Sema& sema, const Declarator& declarator) {
+  return *sema.program.NewSymbol<Function>(declarator.name, declarator.position, sema.scope);
+}
+
+Variable& NewParameter(Sema& sema, Function& function, const Specifiers& specifiers,
+                       const Declarator& declarator, const Type* type) {
+  const Position at = declarator.position;
+  auto* parameter = sema.program.NewSymbol<Variable>(declarator.name, at, sema.scope);
+  type = Orient(sema, type, specifiers.row_major_by_default);
+  parameter->type = IsSignatureType(sema, type, at) ? type : sema.types.Error();
+  parameter->storage = Variable::Storage::kParameter;
+  parameter->is_const = (type->Innermost()->modifiers & kConst) != 0 && !specifiers.is_out;
+  parameter->function = &function;
+  if (specifiers.is_out) parameter->passing = specifiers.is_in ? Passing::kInOut : Passing::kOut;
+  if (specifiers.is_groupshared) parameter->passing = Passing::kInOut;
+  return *parameter;
+}
+
+void SetSignature(Sema& sema, Function& function, const Specifiers& specifiers, const Type* result,
+                  llvm::ArrayRef<Variable*> parameters, Annotations annotations) {
+  result = Orient(sema, result, specifiers.row_major_by_default);
+  const bool is_valid = result->Is(Type::Kind::kVoid) || IsAuto(result) ||
+                        IsSignatureType(sema, result, specifiers.position);
+  function.result = is_valid ? result : sema.types.Error();
+  function.parameters = sema.program.arena.Copy(parameters);
+  function.annotations = sema.program.arena.Copy(annotations);
+  function.is_static = specifiers.is_static;
+  function.is_instance = IsInInstance(sema.scope);
+  const UserRecord* record = EnclosingRecord(sema.scope);
+  if (record != nullptr && !specifiers.is_static) function.object = record->type;
+}
+
+Function* DeclareFunction(Sema& sema, Scope* owner, Function& function, bool defines) {
+  // A function declared inside another belongs to the namespace around them.
+  if (owner->kind == Scope::Kind::kBlock) {
+    if (defines) {
+      sema.reporter.Error(function.position, "a function cannot be defined inside another");
+      return nullptr;
+    }
+    owner = EnclosingNamespace(owner);
+    function.scope = owner;
+    function.is_instance = false;
+  }
+  Function& declared = Redeclare(sema, owner, function, defines);
+  NoteTypeDefinition(sema, declared);
+  return &declared;
+}
+
+bool HaveSameParameters(const Function& a, const Function& b) {
+  return a.is_const == b.is_const &&
+         llvm::equal(a.parameters, b.parameters, [](const Variable* x, const Variable* y) {
+           return x->type->plain == y->type->plain &&
+                  (x->passing == Passing::kIn) == (y->passing == Passing::kIn);
+         });
+}
+
+void Merge(Sema& sema, Function& earlier, const Function& later, bool defines) {
+  AnnotationList annotations(later.annotations);
+  for (const Annotation& annotation : earlier.annotations) {
+    if (annotation.id == Attr::kUser || Find(later.annotations, annotation.id) == nullptr) {
+      annotations.push_back(annotation);
+    }
+  }
+  earlier.annotations = sema.program.arena.Copy(annotations);
+  for (const auto [old, fresh] : llvm::zip_equal(earlier.parameters, later.parameters)) {
+    const Variable& source = fresh->has_default() ? *fresh : *old;
+    old->initializer = fresh->initializer = source.initializer;
+    old->deferred_default = fresh->deferred_default = source.deferred_default;
+    fresh->function = &earlier;
+  }
+  if (!defines) return;
+  earlier.parameters = later.parameters;
+  earlier.position = later.position;
+  earlier.range = later.range;
+}
+
+bool DeferBody(Sema& sema, Function& function, const Scope* owner, TokenIndex start) {
+  const bool is_in_struct = owner->record != nullptr && owner->record->is_being_defined;
+  if (!function.is_instance && !is_in_struct) return false;
+  function.deferred = {start, sema.scope};
+  if (!function.is_instance) sema.methods->push_back(&function);
+  return true;
+}
+
+void CheckDeferredBody(Sema& sema, Function& function) {
+  if (function.body != nullptr) return;
+  const Nesting nesting = NestTemplate(sema, function.position);
+  function.body = NewStmt(sema, Stmt::Kind::kBlock, function.position);  // for calls from within
+  sema.replayer.ReadBody(*function.deferred, function);
+}
+
+void CheckBody(Sema& sema, Function& function, llvm::function_ref<Stmt*()> read) {
+  const llvm::SaveAndRestore current(sema.function, &function);
+  const llvm::SaveAndRestore jumps(sema.jumps, Jumps());
+  const llvm::SaveAndRestore has_return(sema.has_return, false);
+  const llvm::SaveAndRestore<BufferBlock*> buffer(sema.block, nullptr);
+  const auto block = sema.EnterBlock();
+  for (Variable* parameter : function.parameters) {
+    if (!RequireValueType(sema, parameter->type, parameter->position)) {
+      parameter->type = sema.types.Error();
+    }
+    sema.symbols.Declare(sema.scope, parameter);
+  }
+  if (!function.result->Is(Type::Kind::kVoid) && !IsAuto(function.result)) {
+    RequireValueType(sema, function.result, function.position);
+  }
+  const unsigned errors = sema.reporter.error_count();
+  function.body = read();
+  if (IsAuto(function.result)) function.result = sema.types.Void();
+  if (sema.reporter.error_count() == errors) WarnOfUnsetResults(sema, function);
+}
+
+size_t CountLastingEffects(const Sema& sema) {
+  const Program& program = sema.program;
+  return sema.reporter.message_count() + program.globals.size() + program.written_globals +
+         program.functions.size() + program.spirv_type_annotations.size() +
+         sema.defined_types.size() + sema.instances.used.size() + sema.instances.count;
+}
+
+}  // namespace weft::hlsl

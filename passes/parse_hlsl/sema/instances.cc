@@ -1,0 +1,366 @@
+#include "passes/parse_hlsl/sema/instances.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "passes/parse_hlsl/sema/coercions.h"
+#include "passes/parse_hlsl/sema/conversions.h"
+#include "passes/parse_hlsl/sema/functions.h"
+#include "passes/parse_hlsl/sema/nodes.h"
+#include "passes/parse_hlsl/sema/patterns.h"
+#include "passes/parse_hlsl/sema/records.h"
+
+namespace weft::hlsl {
+namespace {
+
+constexpr size_t kMaxNameLength = 200;
+
+std::string InstanceName(const Template& generic, llvm::ArrayRef<TemplateArgument> arguments) {
+  const auto spell = [](const TemplateArgument& argument) {
+    return argument.is_value ? std::to_string(argument.value)
+                             : (IsConst(argument.type) ? "const " : "") + argument.type->ToString();
+  };
+  std::string list = llvm::join(llvm::map_range(arguments, spell), ", ");
+  // Nested instances would have names of exponential length.
+  if (list.size() > kMaxNameLength) list = list.substr(0, kMaxNameLength) + "...";
+  return generic.name->text.str() + "<" + list + ">";
+}
+
+Symbol* TemplateNamedBy(const Type* type) {
+  const UserRecord* record = AsUserRecord(type);
+  return record != nullptr ? record->stands_for : nullptr;
+}
+
+// Null if the argument is of the parameter's kind.
+const char* Mismatch(const TemplateParameter& parameter, const TemplateArgument& argument) {
+  if (IsDependent(argument.type) || argument.type->Is(Type::Kind::kError)) return nullptr;
+  if (parameter.value_type != 0) return argument.is_value ? nullptr : " must be a value";
+  const bool is_template = TemplateNamedBy(argument.type) != nullptr;
+  if (parameter.is_template) return is_template ? nullptr : " must be a template";
+  return argument.is_value || is_template ? " must be a type" : nullptr;
+}
+
+TemplateArgument ConvertValue(Sema& sema, int64_t value, const Type* type, Position at) {
+  Expr* literal = MakeInteger(sema, value, sema.types.Get(Scalar::kLiteralInt), at);
+  const std::optional<int64_t> converted =
+      ConstantInteger(sema, Cast(sema, literal, type, at), "a template's argument");
+  return {converted ? type : sema.types.Error(), true, converted.value_or(0)};
+}
+
+// Completes `given` with the defaults, into `bound`, and returns the scope that binds them, or null
+// after an error.
+Scope* Bind(Sema& sema, const Template& generic, const PartialArguments& given,
+            TemplateArguments& bound, Position at) {
+  const Nesting nesting = NestTemplate(sema, at);
+  const auto name = [&] {
+    return generic.name != nullptr ? "'" + generic.name->text.str() + "'" : "the template";
+  };
+  if (given.size() > generic.parameters.size()) {
+    sema.reporter.Error(at, "too many template arguments for " + name());
+    return nullptr;
+  }
+  const bool is_dependent =
+      llvm::any_of(given, [](const auto& a) { return a && IsDependent(a->type); });
+  Scope* scope = sema.symbols.NewScope(Scope::Kind::kTemplateArguments, generic.scope);
+  for (const auto [index, parameter] : llvm::enumerate(generic.parameters)) {
+    std::optional<TemplateArgument> argument = index < given.size() ? given[index] : std::nullopt;
+    if (!argument && parameter.default_value != 0) {
+      argument = sema.replayer.ReadArgument({parameter.default_value, scope}, is_dependent);
+    }
+    const bool wants_value = parameter.value_type != 0;
+    // Inside a template, its bare name may mean the template as well as the instance.
+    if (const UserRecord* record = argument ? AsUserRecord(argument->type) : nullptr;
+        parameter.is_template && record != nullptr && record->origin != nullptr) {
+      argument->type = record->origin->as_argument;
+    }
+    if (const char* flaw = argument ? Mismatch(parameter, *argument) : " is not given") {
+      sema.reporter.Error(at,
+                          "template argument " + llvm::Twine(index + 1) + " of " + name() + flaw);
+      return nullptr;
+    }
+    if (wants_value && !is_dependent && !argument->type->Is(Type::Kind::kError)) {
+      const Type* type = sema.replayer.ReadSpecifiers({parameter.value_type, scope})->plain;
+      argument = ConvertValue(sema, argument->value, type, at);
+    }
+    if (argument->type->Is(Type::Kind::kError)) return nullptr;
+    argument->is_value = wants_value;
+    argument->type = sema.types.WithModifiers(argument->type->plain,
+                                              wants_value ? 0 : QualifiersOf(argument->type));
+    BindArgument(sema, scope, parameter.name, *argument, at);
+    bound.push_back(*argument);
+  }
+  return scope;
+}
+
+// The scope that binds the parameters of `special` so that its patterns give `arguments`, or null.
+Scope* MatchSpecialization(Sema& sema, const Template& special, const Template& primary,
+                           const TemplateArguments& arguments, Position at) {
+  PartialArguments deduced(special.parameters.size());
+  for (const auto [pattern, argument] : llvm::zip(special.patterns, arguments)) {
+    if (!Match(sema.types, pattern, argument, 0, deduced)) return nullptr;
+  }
+  // With what was deduced, the specialization's arguments must be the very ones.
+  Scope* bound = nullptr;
+  TemplateArguments whole;
+  const std::string failure = sema.reporter.Attempt([&] {
+    TemplateArguments own;
+    bound = Bind(sema, special, deduced, own, at);
+    if (bound == nullptr) return;
+    const TemplateArguments written = sema.replayer.ReadArguments({special.patterns_start, bound});
+    Bind(sema, primary, PartialArguments(written.begin(), written.end()), whole, at);
+  });
+  return failure.empty() && llvm::equal(whole, arguments, AreSame) ? bound : nullptr;
+}
+
+// The most specific partial specialization that matches, or else the template itself, with the
+// scope that binds its parameters.
+Template* ChooseSpecialization(Sema& sema, Template& primary, const TemplateArguments& arguments,
+                               Scope*& scope, Position at) {
+  Template* best = &primary;
+  TemplateArguments ignored;
+  scope = Bind(sema, primary, PartialArguments(arguments.begin(), arguments.end()), ignored, at);
+  for (Template* special : primary.specializations) {
+    if (best != &primary && Specificity(*special) <= Specificity(*best)) continue;
+    if (Scope* bound = MatchSpecialization(sema, *special, primary, arguments, at)) {
+      best = special;
+      scope = bound;
+    }
+  }
+  return best;
+}
+
+Symbol* NameInstance(Sema& sema, const Template& generic, const Type* type) {
+  auto* named = sema.program.NewSymbol<TypeSymbol>(generic.name, generic.position, generic.scope);
+  named->type = type;
+  named->range = generic.range;
+  return named;
+}
+
+Symbol* NewInstance(Sema& sema, Template& generic, const TemplateArguments& arguments, Scope* scope,
+                    Position at) {
+  const Nesting nesting = NestTemplate(sema, at);
+  if (++sema.instances.count > kMaxTemplateInstances) {
+    sema.reporter.Fatal(at, "templates have more instances than the limit of " +
+                                llvm::Twine(kMaxTemplateInstances));
+  }
+  const bool is_dependent = AnyIs(arguments, Type::Kind::kDependent);
+  switch (generic.form) {
+    case Template::Form::kAlias: {
+      const Type* type = sema.replayer.ReadAlias({generic.start, scope}, is_dependent);
+      return type->Is(Type::Kind::kError) ? nullptr : NameInstance(sema, generic, type);
+    }
+    case Template::Form::kRecord: {
+      UserRecord& record =
+          NewRecord(sema, InstanceName(generic, arguments), generic.position, generic.scope);
+      record.origin = &generic;
+      record.arguments = arguments;
+      record.range = generic.range;
+      return NameInstance(sema, generic, record.type);
+    }
+    case Template::Form::kVariable: {
+      const Template* chosen = ChooseSpecialization(sema, generic, arguments, scope, at);
+      if (scope == nullptr) return nullptr;
+      const Name* name = sema.program.names.Get(InstanceName(generic, arguments));
+      return sema.replayer.ReadVariable({chosen->start, scope}, generic, name, is_dependent);
+    }
+    case Template::Form::kFunction:
+      break;
+  }
+  Function* function = sema.replayer.ReadSignature({generic.start, scope}, generic, is_dependent);
+  if (function == nullptr) return nullptr;
+  function->origin = &generic;
+  function->template_arguments = sema.program.arena.Copy(arguments);
+  function->range = generic.range;
+  return function;
+}
+
+// A template that was declared first and defined later is two templates here. The instance of the
+// first takes the body of the second.
+void FindDefinition(Sema& sema, Function& function) {
+  Scope* home = function.origin->scope;
+  while (home->kind == Scope::Kind::kTemplateArguments) home = home->parent;
+  const llvm::SmallVector<Symbol*, 4> overloads(sema.symbols.FindMember(home, function.name));
+  for (Symbol* symbol : overloads) {
+    auto* other = symbol->As<Template>();
+    if (other == nullptr || other == function.origin || other->form != Template::Form::kFunction) {
+      continue;
+    }
+    std::string why_not;
+    const Function* twin =
+        Deduce(sema, *other, function.template_arguments, {}, function.position, why_not, nullptr);
+    if (twin == nullptr || !twin->deferred || !HaveSameParameters(function, *twin)) continue;
+    llvm::SmallVector<Variable*, 8> parameters;
+    for (const Variable* parameter : twin->parameters) {
+      parameters.push_back(sema.program.arena.New(*parameter));
+    }
+    Function copy = *twin;
+    copy.parameters = sema.program.arena.Copy(parameters);
+    Merge(sema, function, copy, /*defines=*/true);
+    function.deferred = twin->deferred;
+    return;
+  }
+}
+
+void DefineOutsideMembers(Sema& sema, UserRecord& record) {
+  const Template& primary = *record.origin;
+  while (record.outside_members_defined < primary.outside_members.size()) {
+    const Template& member = *primary.outside_members[record.outside_members_defined++];
+    if (Specificity(member) != Specificity(*record.pattern)) continue;
+    Scope* scope = MatchSpecialization(sema, member, primary, record.arguments, member.position);
+    if (scope == nullptr) continue;
+    sema.reporter.Instantiating(record.position, record.name,
+                                [&] { sema.replayer.ReadDeclaration({member.start, scope}); });
+  }
+}
+
+// Defining members may complete more instances.
+void DefineAllOutsideMembers(Sema& sema) {
+  Instances& instances = sema.instances;
+  while (instances.records_defined < instances.records.size()) {
+    DefineOutsideMembers(sema, *instances.records[instances.records_defined++]);
+  }
+}
+
+}  // namespace
+
+void BindArgument(Sema& sema, Scope* scope, const Name* name, const TemplateArgument& argument,
+                  Position at) {
+  if (name == nullptr) return;
+  Symbol* symbol = nullptr;
+  if (argument.is_value) {
+    auto* constant = sema.program.NewSymbol<Variable>(name, at, scope);
+    constant->type = argument.type;
+    constant->storage = Variable::Storage::kConstant;
+    constant->is_const = true;
+    if (!IsDependent(argument.type)) {
+      constant->initializer = MakeInteger(sema, argument.value, argument.type, Position::kNone);
+    }
+    symbol = constant;
+  } else if (Symbol* generic = TemplateNamedBy(argument.type)) {
+    symbol = generic;
+  } else {
+    auto* named = sema.program.NewSymbol<TypeSymbol>(name, at, scope);
+    named->type = argument.type;
+    symbol = named;
+  }
+  scope->symbols[name] = Overloads(symbol);
+}
+
+Symbol* Instantiate(Sema& sema, Template& generic, llvm::ArrayRef<TemplateArgument> given,
+                    Position at) {
+  TemplateArguments arguments;
+  Scope* scope = Bind(sema, generic, PartialArguments(given.begin(), given.end()), arguments, at);
+  if (scope == nullptr) return nullptr;
+  if (const auto known = generic.instances.find(arguments); known != generic.instances.end()) {
+    return known->second;
+  }
+  Symbol* instance = NewInstance(sema, generic, arguments, scope, at);
+  if (instance != nullptr) generic.instances[arguments] = instance;
+  return instance;
+}
+
+Function* Deduce(Sema& sema, Template& generic, llvm::ArrayRef<TemplateArgument> given,
+                 llvm::ArrayRef<const Type*> arguments, Position at, std::string& why_not,
+                 const Type* result) {
+  TypeTable& types = sema.types;
+  PartialArguments deduced(given.begin(), given.end());
+  deduced.resize(std::max(given.size(), generic.parameters.size()));
+  // A literal adapts to what the other arguments say, so it comes last and cannot conflict.
+  for (const bool literals : {false, true}) {
+    for (const auto [pattern, type] : llvm::zip(generic.patterns, arguments)) {
+      if ((type->IsNumeric() && IsLiteral(type->scalar)) != literals) continue;
+      const Type* actual = literals ? types.WithScalar(type, Concrete(type->scalar)) : type;
+      if (!Match(types, pattern, {actual}, given.size(), deduced) && !literals) {
+        why_not = "its template arguments cannot be deduced from " + Quoted(type);
+        return nullptr;
+      }
+    }
+  }
+  if (result != nullptr) Match(types, {generic.result_pattern}, {result}, given.size(), deduced);
+  Symbol* instance = nullptr;
+  why_not = sema.reporter.Attempt([&] {
+    TemplateArguments bound;
+    Scope* scope = Bind(sema, generic, deduced, bound, at);
+    if (scope == nullptr) return;
+    const auto known = generic.instances.find(bound);
+    instance = known != generic.instances.end() ? known->second
+                                                : NewInstance(sema, generic, bound, scope, at);
+  });
+  if (why_not.empty() && instance == nullptr) why_not = "its signature has errors";
+  if (!why_not.empty()) return nullptr;
+  Function* function = instance->As<Function>();
+  generic.instances.try_emplace(function->template_arguments.vec(), function);
+  return function;
+}
+
+void CompleteType(Sema& sema, const Type* type, Position at) {
+  UserRecord* record = AsUndefinedRecord(type->Innermost());
+  if (record == nullptr) return;
+  if (record->origin == nullptr) {
+    // It may be a member of an instance, and be defined outside that.
+    UserRecord* owner = record->members->parent->record;
+    if (owner != nullptr && owner->pattern != nullptr && owner->is_complete) {
+      DefineOutsideMembers(sema, *owner);
+    }
+    return;
+  }
+  const Nesting nesting = NestTemplate(sema, at);
+  if (sema.reporter.has_stopped()) return;
+  Scope* scope = nullptr;
+  const Template* chosen =
+      ChooseSpecialization(sema, *record->origin, record->arguments, scope, at);
+  if (chosen->start == 0 || scope == nullptr) return;
+  record->members->parent = scope;
+  record->annotations = chosen->annotations;
+  record->pattern = chosen;
+  sema.instances.records.push_back(record);
+  sema.reporter.Instantiating(at, record->name,
+                              [&] { sema.replayer.ReadMembers({chosen->start, scope}, *record); });
+}
+
+void Use(Sema& sema, Function& function, Position at) {
+  if (IsAuto(function.result) && function.deferred) {
+    sema.reporter.Instantiating(at, QualifiedName(function),
+                                [&] { CheckDeferredBody(sema, function); });
+  }
+  if (IsAuto(function.result)) {
+    sema.reporter.Error(at,
+                        "'" + function.name->text + "' is called before its result type is known");
+    function.result = sema.types.Error();
+  }
+  if (!function.is_instance || sema.is_unevaluated || std::exchange(function.is_used, true)) return;
+  function.first_use = at;
+  function.instantiation_depth =
+      sema.function != nullptr ? sema.function->instantiation_depth + 1 : 1;
+  sema.instances.used.push_back(&function);
+}
+
+Expr* DefaultOf(Sema& sema, Variable& parameter, Position at) {
+  if (parameter.initializer != nullptr || !parameter.has_default()) return parameter.initializer;
+  const Nesting nesting = NestTemplate(sema, at);
+  sema.reporter.Instantiating(at, QualifiedName(*parameter.function), [&] {
+    parameter.initializer =
+        sema.replayer.ReadInitializer(parameter.deferred_default, parameter.type);
+  });
+  return parameter.initializer;
+}
+
+void CheckUsedInstances(Sema& sema) {
+  std::deque<Function*>& used = sema.instances.used;
+  for (DefineAllOutsideMembers(sema); !used.empty() && !sema.reporter.has_stopped();
+       DefineAllOutsideMembers(sema)) {
+    Function& function = *used.front();
+    used.pop_front();
+    if (!function.has_definition() && function.origin != nullptr) FindDefinition(sema, function);
+    if (!function.deferred) continue;
+    if (function.instantiation_depth > kMaxTemplateDepth) {
+      sema.reporter.Fatal(function.first_use, "templates nest deeper than the limit of " +
+                                                  llvm::Twine(kMaxTemplateDepth));
+    }
+    const std::string name = function.origin != nullptr
+                                 ? InstanceName(*function.origin, function.template_arguments)
+                                 : QualifiedName(function);
+    sema.reporter.Instantiating(function.first_use, name,
+                                [&] { CheckDeferredBody(sema, function); });
+  }
+}
+
+}  // namespace weft::hlsl

@@ -1,0 +1,99 @@
+#include "passes/parse_hlsl/sema/names.h"
+
+#include "passes/parse_hlsl/sema/instances.h"
+#include "passes/parse_hlsl/sema/patterns.h"
+
+namespace weft::hlsl {
+
+bool NamesType(llvm::ArrayRef<Symbol*> found) {
+  if (found.empty()) return false;
+  const Symbol::Kind kind = found.front()->kind;
+  const auto* generic = found.front()->As<Template>();
+  return kind == Symbol::Kind::kType || kind == Symbol::Kind::kBuiltinTemplate ||
+         (generic != nullptr &&
+          (generic->form == Template::Form::kRecord || generic->form == Template::Form::kAlias));
+}
+
+Scope* MembersOf(Symbol& symbol) {
+  if (const auto* space = symbol.As<Namespace>()) return space->members;
+  const auto* named = symbol.As<TypeSymbol>();
+  const UserRecord* record = named != nullptr ? AsUserRecord(named->type) : nullptr;
+  return record != nullptr ? record->members : nullptr;
+}
+
+Scope* MembersOf(Sema& sema, const Resolved& owner) {
+  if (const auto* space = owner.As<Namespace>()) return space->members;
+  if (owner.type == nullptr) return nullptr;
+  CompleteType(sema, owner.type, owner.position);
+  const UserRecord* record = AsUserRecord(owner.type);
+  return record != nullptr ? record->members : nullptr;
+}
+
+const Type* MemberOfScopeless(Sema& sema, const Resolved& owner) {
+  if (IsDependent(owner.type)) return NewPattern(sema, Pattern::Kind::kOpaque);
+  if (!owner.type->Is(Type::Kind::kError)) {
+    sema.reporter.Error(owner.position, "'" + owner.type->ToString() + "' has no members");
+  }
+  return sema.types.Error();
+}
+
+void ReportUnknown(Sema& sema, const Resolved& resolved, llvm::StringRef what) {
+  const bool is_member = resolved.qualifier != nullptr && !resolved.qualifier->prefix.empty();
+  const std::string name =
+      (is_member ? resolved.qualifier->prefix : "") + resolved.name->text.str();
+  if (!resolved.symbols.empty()) {
+    return sema.reporter.Error(resolved.position, "'" + name + "' is not a " + what);
+  }
+  Scope* searched = is_member ? resolved.qualifier : sema.scope;
+  sema.reporter.Error(resolved.position,
+                      "unknown " + what + " '" + name + "'" +
+                          sema.symbols.ExplainMissing(searched, resolved.name, is_member));
+}
+
+Scope* Requalify(Sema& sema, Scope* qualifier) {
+  if (qualifier == nullptr) return sema.scope;
+  if (sema.scope->kind != Scope::Kind::kTemplateArguments) return qualifier;
+  Scope* arguments = sema.symbols.NewScope(Scope::Kind::kTemplateArguments, qualifier);
+  for (const Scope* scope = sema.scope; scope->kind == Scope::Kind::kTemplateArguments;
+       scope = scope->parent) {
+    arguments->symbols.insert(scope->symbols.begin(), scope->symbols.end());
+  }
+  return arguments;
+}
+
+Namespace& OpenNamespace(Sema& sema, const Name* name, Position at) {
+  auto* space = FirstAs<Namespace>(sema.symbols.FindMember(sema.scope, name));
+  if (space != nullptr && space->members->parent == sema.scope) return *space;
+  space = sema.program.NewSymbol<Namespace>(name, at, sema.scope);
+  space->members =
+      sema.symbols.NewScope(Scope::Kind::kNamespace, sema.scope, QualifiedName(*space) + "::");
+  sema.symbols.Declare(sema.scope, space);
+  return *space;
+}
+
+void AliasNamespace(Sema& sema, const Name* name, Namespace& target) {
+  sema.scope->symbols[name] = Overloads(&target);
+}
+
+void UseNamespace(Sema& sema, const Namespace& space) { sema.scope->also.push_back(space.members); }
+
+void UseDeclaration(Sema& sema, const Resolved& resolved) {
+  Overloads& known = sema.scope->symbols[resolved.name];
+  for (Symbol* symbol : resolved.symbols) {
+    if (!llvm::is_contained(known, symbol)) known.push_back(symbol);
+  }
+}
+
+TypeSymbol& DeclareType(Sema& sema, const Name* name, Position at, const Type* type) {
+  auto* symbol = sema.program.NewSymbol<TypeSymbol>(name, at, sema.scope);
+  symbol->type = type;
+  sema.symbols.Declare(sema.scope, symbol);
+  return *symbol;
+}
+
+void AnnotateAlias(Sema& sema, const Type* type, Annotations annotations) {
+  if (annotations.empty()) return;
+  sema.program.spirv_type_annotations[type->plain] = sema.program.arena.Copy(annotations);
+}
+
+}  // namespace weft::hlsl

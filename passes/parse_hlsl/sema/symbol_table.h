@@ -1,0 +1,69 @@
+// Declares and finds names. Built-in names are made on first use, in a scope around the global one.
+
+#ifndef PASSES_PARSE_HLSL_SEMA_SYMBOL_TABLE_H_
+#define PASSES_PARSE_HLSL_SEMA_SYMBOL_TABLE_H_
+
+#include <string>
+
+#include "llvm/ADT/ArrayRef.h"
+#include "passes/parse_hlsl/syntax/program.h"
+
+namespace weft::hlsl {
+
+class SymbolTable {
+ public:
+  // `cursor` is the parser's, and goes back whenever a template is instantiated.
+  SymbolTable(Program& program, const TokenIndex& cursor);
+
+  Scope* global_scope() const { return global_; }
+  Scope* NewScope(Scope::Kind kind, Scope* parent, std::string prefix = "");
+
+  // Reports a redefinition, unless both are functions.
+  void Declare(Scope* scope, Symbol* symbol);
+
+  // What the name means in the scope or those around it. Valid until the next call. What a
+  // namespace declares after the cursor counts only if there is nothing else.
+  llvm::ArrayRef<Symbol*> Find(Scope* scope, const Name* name);
+  // The same for `scope::name`.
+  llvm::ArrayRef<Symbol*> FindMember(Scope* scope, const Name* name);
+  // All that the scope itself has declared by that name, wherever the cursor is.
+  static llvm::ArrayRef<Symbol*> FindOwn(const Scope* scope, const Name* name);
+
+  // Whether there is an intrinsic of this name, whatever hides it.
+  bool IsIntrinsic(const Name* name);
+
+  // Words for the error about a name that was not found: a near one, or why it is missing.
+  std::string ExplainMissing(Scope* scope, const Name* name, bool is_member);
+
+ private:
+  using Found = llvm::ArrayRef<Symbol*>;
+
+  Found Search(Scope* scope, const Name* name, TokenIndex until);
+  Found FindDeclared(Scope* scope, const Name* name, TokenIndex until, unsigned depth = 0);
+  Found Join(Found first, Found second);
+  Symbol* MakeBuiltin(Scope* scope, const Name* name);
+  const Type* BuiltinType(llvm::StringRef name);
+
+  Program& program_;
+  const TokenIndex& cursor_;
+  Scope* builtins_;
+  Scope* global_;
+  Scope* vk_;
+  llvm::DenseMap<const Name*, bool> intrinsics_;
+};
+
+// The struct whose method or member is being parsed in `scope`, if it is the innermost thing there.
+UserRecord* EnclosingRecord(const Scope* scope);
+Scope* EnclosingNamespace(Scope* scope);
+// Whether the scope is inside an instance of a template.
+bool IsInInstance(const Scope* scope);
+
+// The first meaning of a name, if it is a T.
+template <typename T>
+T* FirstAs(llvm::ArrayRef<Symbol*> found) {
+  return found.empty() ? nullptr : found.front()->As<T>();
+}
+
+}  // namespace weft::hlsl
+
+#endif  // PASSES_PARSE_HLSL_SEMA_SYMBOL_TABLE_H_
