@@ -50,7 +50,8 @@ struct DebugOptions {
   bool source = false;
   bool line = false;
   bool tool = false;
-  bool rich = false;  // NonSemantic.Shader.DebugInfo.100: functions, scopes and variables
+  bool rich = false;   // NonSemantic.Shader.DebugInfo.100: functions, scopes and variables
+  bool steps = false;  // every statement and every variable's value stays in the module
 };
 
 struct Options {
@@ -63,6 +64,7 @@ struct Options {
   unsigned shader_model_minor = 0;
   std::string entry = "main";
   std::string entry_point_name;  // -fspv-entrypoint-name
+  std::string exported;          // --export: a function that a library has as if by `export`
   std::string triple;            // --target
   std::optional<TargetEnvironment> environment;
 
