@@ -105,7 +105,7 @@ class Inliner {
     }
     EraseFunctions([&](llvm::Function& function) { return !facts_.lookup(&function).finished; });
     // With a subprogram, every inlined location would have to be made anew.
-    if (!unit_.options.debug.rich) {
+    if (!unit_.options.debug.rich && !unit_.options.debug.calls) {
       for (llvm::Function* function : order_) {
         if (!facts_[function].calls.empty()) function->setSubprogram(nullptr);
       }
