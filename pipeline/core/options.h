@@ -52,6 +52,10 @@ struct DebugOptions {
   bool tool = false;
   bool rich = false;   // NonSemantic.Shader.DebugInfo.100: functions, scopes and variables
   bool steps = false;  // every statement and every variable's value stays in the module
+
+  // What the IR keeps for scripts and the report. `rich` implies both, and neither is emitted.
+  bool calls = false;      // a location's chain of inlined calls
+  bool variables = false;  // which values are source variables
 };
 
 struct Options {
