@@ -13,11 +13,11 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/IR/Operator.h"
 #include "passes/finish_intrinsics/entry_effects.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operation_table.h"
@@ -106,8 +106,7 @@ Outcome FinishGather(State& /*state*/, CallInst& call) {
 
 Outcome FinishAtomic(State& state, CallInst& call) {
   constexpr unsigned kGroupSharedSpace = 3;
-  Value* root = call.getArgOperand(0);
-  while (auto* part = llvm::dyn_cast<llvm::GEPOperator>(root)) root = part->getPointerOperand();
+  Value* root = RootOf(call.getArgOperand(0));
   auto* global = llvm::dyn_cast<llvm::GlobalVariable>(root);
   if (global != nullptr && (global->getAddressSpace() == kGroupSharedSpace ||
                             HasStorage(*global, spv::StorageClass::Workgroup) ||

@@ -19,10 +19,10 @@ target triple = "spirv-unknown-vulkan1.3-compute"
 ; CHECK-LABEL: define void @main(
 ; CHECK-NOT:  llvm.spv
 ; CHECK:      [[ITEMS:%.*]] = call {{.*}} @hlsl.handle.{{.*}}(ptr @Items, i32 0)
-; CHECK:      [[AT:%.*]] = getelementptr inbounds { i32, [3 x float] }, ptr %{{.*}}, i32 0, i32 1, i32 %i
+; CHECK:      [[AT:%.*]] = getelementptr { i32, [3 x float] }, ptr %{{.*}}, i32 0, i32 1, i32 %i
 ; CHECK-NEXT: [[WEIGHT:%.*]] = load float, ptr [[AT]]
 ; CHECK:      [[BUFFER:%.*]] = call ptr (...) @hlsl.buffer.p0({{.*}} [[ITEMS]])
-; CHECK-NEXT: [[AT:%.*]] = getelementptr inbounds [0 x { i32, float }], ptr [[BUFFER]], i32 0, i32 %i, i32 1
+; CHECK-NEXT: [[AT:%.*]] = getelementptr [0 x { i32, float }], ptr [[BUFFER]], i32 0, i32 %i, i32 1
 ; CHECK-NEXT: store float [[WEIGHT]], ptr [[AT]]
 ; CHECK-DAG:  !{!"vk::binding", i64 5, i64 1}
 ; CHECK-DAG:  !{!"register", !"", i64 -1, i64 2}

@@ -28,25 +28,13 @@ llvm::Value* WithoutCast(llvm::Value* pointer) {
   return cast != nullptr ? cast->getPointerOperand() : pointer;
 }
 
-llvm::Type* PointeeOf(llvm::Value* pointer) {
-  if (auto* variable = llvm::dyn_cast<llvm::AllocaInst>(pointer))
-    return variable->getAllocatedType();
-  if (auto* global = llvm::dyn_cast<llvm::GlobalVariable>(pointer)) return global->getValueType();
-  if (auto* step = llvm::dyn_cast<llvm::GEPOperator>(pointer)) return step->getResultElementType();
-  auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(pointer);
-  if (call == nullptr || call->getIntrinsicID() != llvm::Intrinsic::spv_resource_getpointer)
-    return nullptr;
-  llvm::Type* resource = call->getArgOperand(0)->getType();
-  return IsResourceType(resource) ? resource->getContainedType(0) : nullptr;
-}
-
 // The type of the value of `size` bytes at a pointer, or null.
 llvm::Type* TypeOfSize(llvm::Value* pointer, uint64_t size, const llvm::DataLayout& layout) {
-  llvm::Type* type = PointeeOf(pointer);
-  while (type != nullptr && type->isSized() && layout.getTypeAllocSize(type) != size) {
-    type = type->isAggregateType() && type->getNumContainedTypes() > 0 ? type->getContainedType(0)
-                                                                       : nullptr;
-  }
+  llvm::Type* pointee =
+      IsGetPointer(pointer)
+          ? llvm::cast<llvm::CallInst>(pointer)->getArgOperand(0)->getType()->getContainedType(0)
+          : PointeeOf(pointer);
+  llvm::Type* type = LeadingTypeOfSize(pointee, size, layout);
   return type != nullptr && Declare(type, layout) ? type : nullptr;
 }
 

@@ -7,13 +7,13 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
 #include "llvm/Transforms/Utils/Local.h"
-#include "passes/import_resources/accesses.h"
 #include "passes/import_resources/shapes.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/objects.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/transform/byte_address.h"
 
 namespace weft::import_resources {
 namespace {
@@ -122,6 +122,12 @@ bool IsResourceType(llvm::Type* type) {
          (IsImage(type) || AsExtension(type, "spirv.VulkanBuffer") != nullptr);
 }
 
+bool IsGetPointer(const llvm::Value* value) {
+  const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(value);
+  return call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::spv_resource_getpointer &&
+         IsResourceType(call->getArgOperand(0)->getType());
+}
+
 std::optional<DeclaredType> ObjectType(llvm::Type* type, const llvm::DataLayout& layout) {
   if (!IsResourceType(type)) return std::nullopt;
   return (IsImage(type) ? ImageObject : BufferObject)(*llvm::cast<llvm::TargetExtType>(type),
@@ -173,9 +179,9 @@ bool Handles::DeclareResource(llvm::IntrinsicInst& call) {
 }
 
 Handles::Place Handles::PlaceOf(llvm::Value* pointer) const {
-  const Address address = AddressOf(pointer, unit_.ir->getDataLayout());
-  if (!llvm::isa<llvm::GlobalVariable>(address.root) || !address.scaled.empty()) return {};
-  return {address.root, address.offset};
+  const ByteAddress address = ByteAddressOf(pointer, unit_.ir->getDataLayout());
+  if (!llvm::isa<llvm::GlobalVariable>(address.root) || !address.offset.terms.empty()) return {};
+  return {address.root, address.offset.constant};
 }
 
 // A function that stays a function finds its resources in variables that the entry point sets.

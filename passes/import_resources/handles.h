@@ -19,6 +19,8 @@ namespace weft::import_resources {
 // Whether this is one of Clang's types for buffers and images.
 bool IsResourceType(llvm::Type* type);
 bool IsImage(llvm::Type* type);
+// Whether `value` is the call that gives a pointer into one.
+bool IsGetPointer(const llvm::Value* value);
 
 // What HLSL calls a resource of that type, if weft has such a one.
 std::optional<DeclaredType> ObjectType(llvm::Type* type, const llvm::DataLayout& layout);

@@ -1,13 +1,14 @@
 // Brings the resources of Clang's IR for HLSL into the conventions of docs/ir.md, so that they are
 // bound and laid out like those of weft's own front end:
 //
-//   %h = llvm.spv.resource.handlefrombinding(0, 1, 1, 0, "In")      @In, with vk::binding(1, 0)
-//   %p = llvm.spv.resource.getpointer(%h, %i)                   =>  %b =
-//   hlsl.buffer(hlsl.handle(@In)) load i32, ptr addrspace(11) %p load i32, ptr (gep %b, 0, %i)
+//   %h = handlefrombinding(0, 1, 1, 0, "In")         @In, with vk::binding(1, 0)
+//   %p = getpointer(%h, %i)                     =>   %b = hlsl.buffer(hlsl.handle(@In))
+//   load i32, ptr addrspace(11) %p                   load i32, ptr (gep %b, 0, %i)
 //
 // Clang passes bindings through constructors and variables, so `inline` and `promote-variables`
 // come first. Afterwards no `llvm.spv.resource.*` is left, nor any member of a constant buffer.
 
+#include <cassert>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,10 +16,10 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
 #include "llvm/Transforms/Utils/Local.h"
-#include "passes/import_resources/accesses.h"
 #include "passes/import_resources/habits.h"
 #include "passes/import_resources/handles.h"
 #include "passes/import_resources/shapes.h"
+#include "passes/import_resources/texels.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
@@ -33,14 +34,9 @@ namespace weft::import_resources {
 namespace {
 
 namespace intrinsic = llvm::Intrinsic;
+using Class = ObjectKind::Class;
 
 constexpr unsigned kPushConstantAddressSpace = 13;
-
-bool IsGetPointer(const llvm::Value* value) {
-  const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(value);
-  return call != nullptr && call->getIntrinsicID() == intrinsic::spv_resource_getpointer &&
-         IsResourceType(call->getArgOperand(0)->getType());
-}
 
 llvm::Value* Contents(llvm::IRBuilderBase& builder, llvm::Value* handle) {
   return CallOperation(builder, IrOp::kBuffer, builder.getPtrTy(), {handle});
@@ -106,8 +102,7 @@ class Importer {
         unit_.Error(Location{}, "the push constant '" + global.getName() + "' must be a struct");
         return false;
       }
-      const DeclaredType object =
-          DeclaredType::Object(ObjectWith(ObjectKind::Class::kConstantBuffer), *type);
+      const DeclaredType object = DeclaredType::Object(ObjectWith(Class::kConstantBuffer), *type);
       const Attributes attributes =
           Attributes::Get(module_.getContext()).With(Attr::kVkPushConstant);
       members_[&global] = {
@@ -130,8 +125,7 @@ class Importer {
     if (buffer == nullptr || !IsResourceType(variable->getValueType())) return;
     const Declaration declaration = *Declaration::Of(*buffer);
     if (declaration.type() != ObjectType(variable->getValueType(), layout_) ||
-        declaration.type().object() !=
-            &ObjectWith(ObjectKind::Class::kConstantBuffer, ObjectKind::kUnnamed)) {
+        declaration.type().object() != &ObjectWith(Class::kConstantBuffer, ObjectKind::kUnnamed)) {
       return;
     }
     auto& record = *llvm::cast<llvm::StructType>(variable->getValueType()->getContainedType(0));
@@ -151,31 +145,44 @@ class Importer {
         .AttachTo(*buffer);
   }
 
-  Memory MemoryAt(llvm::IRBuilderBase& builder, llvm::Value* root) const {
-    if (auto* global = llvm::dyn_cast<llvm::GlobalVariable>(root)) {
-      const Member member = members_.lookup(global);
-      return {global->getValueType(), Contents(builder, HandleOf(builder, *member.buffer)),
-              Declaration::Of(*member.buffer)->type().element().ValueType(),
-              member.index ? builder.getInt32(*member.index) : nullptr};
-    }
-    auto* call = llvm::cast<llvm::CallInst>(root);
-    return ElementOf(builder, call->getArgOperand(0), call->getArgOperand(1));
+  Memory MemberAt(llvm::IRBuilderBase& builder, llvm::GlobalVariable& global) const {
+    const Member member = members_.lookup(&global);
+    assert(member.buffer != nullptr);
+    Memory memory = {.pointer = Contents(builder, HandleOf(builder, *member.buffer)),
+                     .type = Declaration::Of(*member.buffer)->type().element().ValueType(),
+                     .spelled = global.getValueType(),
+                     .dialect = ClangDialect()};
+    if (member.index) memory.path = {builder.getInt32(*member.index)};
+    return memory;
   }
 
-  // Has no type unless the buffer has such an element.
-  Memory ElementOf(llvm::IRBuilderBase& builder, llvm::Value* handle, llvm::Value* index) const {
+  // Nothing unless the buffer is an array.
+  std::optional<Memory> ElementsOf(llvm::IRBuilderBase& builder, llvm::Value* handle) const {
     const std::optional<DeclaredType> object = ObjectType(handle->getType(), layout_);
-    if (!object || !object->object()->IsBuffer() ||
-        object->object()->Is(ObjectKind::Class::kConstantBuffer))
-      return {};
+    if (!object || !object->object()->IsBuffer() || object->object()->Is(Class::kConstantBuffer)) {
+      return std::nullopt;
+    }
     llvm::Type* element = handle->getType()->getContainedType(0);
     if (element->isArrayTy()) element = element->getArrayElementType();
-    if (element->isIntegerTy(8)) {
-      element = builder.getInt32Ty();
+    if (object->object()->Is(Class::kByteBuffer)) element = builder.getInt32Ty();
+    return Memory{.pointer = Contents(builder, handles_.Of(handle)),
+                  .type = llvm::ArrayType::get(Declare(element, layout_)->ValueType(), 0),
+                  .spelled = llvm::ArrayType::get(element, 0),
+                  .dialect = ClangDialect()};
+  }
+
+  bool RewriteElement(llvm::IRBuilderBase& builder, llvm::Instruction& access,
+                      llvm::CallBase& pointer, ByteOffset offset) const {
+    llvm::Value* handle = pointer.getArgOperand(0);
+    llvm::Value* index = pointer.getArgOperand(1);
+    if (ObjectType(handle->getType(), layout_)->object()->Is(Class::kByteBuffer)) {
       index = builder.CreateLShr(index, 2);
     }
-    return {element, Contents(builder, handles_.Of(handle)),
-            llvm::ArrayType::get(Declare(element, layout_)->ValueType(), 0), index};
+    const std::optional<Memory> elements = ElementsOf(builder, handle);
+    if (!elements) return false;
+    const uint64_t stride = layout_.getTypeAllocSize(elements->spelled->getArrayElementType());
+    offset.terms.push_back({index, static_cast<int64_t>(stride)});
+    return TypedMemory(builder, *elements).Replace(access, offset);
   }
 
   Texel TexelOf(llvm::CallBase& call) const {
@@ -200,32 +207,25 @@ class Importer {
     auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
     if (store != nullptr && IsResourceType(store->getValueOperand()->getType()))
       return Erase(*store);
-    if (!llvm::isa<llvm::LoadInst, llvm::StoreInst, llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(
-            instruction)) {
-      return true;
-    }
-    llvm::Use& pointer = instruction.getOperandUse(store != nullptr ? 1 : 0);
-    const Address address = AddressOf(pointer.get(), layout_);
-    if (!IsInResource(address)) return true;
+    const std::optional<MemoryOperand> memory = MemoryOperandOf(instruction);
+    if (!memory) return true;
+    const auto [root, offset] = ByteAddressOf(memory->pointer->get(), layout_);
+    if (!IsInResource(root)) return true;
 
     llvm::IRBuilder<> builder(&instruction);
-    const auto access = [&](const auto& place) {
-      if (store != nullptr)
-        return Store(builder, place, address, store->getValueOperand()) && Erase(*store);
-      return llvm::isa<llvm::LoadInst>(instruction) &&
-             Replace(instruction, Load(builder, place, address, instruction.getType()));
-    };
-    if (auto* call = llvm::dyn_cast<llvm::CallInst>(address.root);
-        call != nullptr && IsImage(call->getArgOperand(0)->getType())) {
-      return access(TexelOf(*call));
+    if (auto* global = llvm::dyn_cast<llvm::GlobalVariable>(root)) {
+      return TypedMemory(builder, MemberAt(builder, *global)).Replace(instruction, offset);
     }
-    const Memory memory = MemoryAt(builder, address.root);
-    if (memory.clang_type == nullptr) return false;
-    if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) return access(memory);
-    llvm::Value* typed = PointerTo(builder, memory, address, instruction.getOperand(1)->getType());
-    if (typed == nullptr) return false;
-    pointer.set(typed);
-    return true;
+    auto& call = *llvm::cast<llvm::CallInst>(root);
+    if (!ObjectType(call.getArgOperand(0)->getType(), layout_)) return false;
+    if (!IsImage(call.getArgOperand(0)->getType())) {
+      return RewriteElement(builder, instruction, call, offset);
+    }
+    if (store != nullptr) {
+      return Store(builder, TexelOf(call), offset, store->getValueOperand()) && Erase(*store);
+    }
+    return llvm::isa<llvm::LoadInst>(instruction) &&
+           Replace(instruction, Load(builder, TexelOf(call), offset, instruction.getType()));
   }
 
   bool RewriteCall(llvm::IntrinsicInst& call) {
@@ -252,23 +252,24 @@ class Importer {
 
   // Gives the value before an increment, and after a decrement.
   llvm::Value* StepCounter(llvm::IRBuilderBase& builder, llvm::CallBase& call) const {
-    const Memory counter = ElementOf(builder, call.getArgOperand(0), builder.getInt32(0));
+    const std::optional<Memory> counter = ElementsOf(builder, call.getArgOperand(0));
+    llvm::Value* pointer =
+        counter ? TypedMemory(builder, *counter).PointerTo({}, builder.getInt32Ty()) : nullptr;
     const std::optional<int64_t> step = ConstantOperand(call, 1);
-    if (!step || counter.clang_type != builder.getInt32Ty()) return nullptr;
+    if (!step || pointer == nullptr) return nullptr;
     llvm::Value* amount = builder.getInt32(static_cast<uint32_t>(*step));
     llvm::Value* before =
-        CallOperation(builder, IrOp::kAtomicAdd, builder.getInt32Ty(),
-                      {PointerTo(builder, counter, {}, counter.clang_type), amount});
+        CallOperation(builder, IrOp::kAtomicAdd, builder.getInt32Ty(), {pointer, amount});
     return *step < 0 ? builder.CreateAdd(before, amount) : before;
   }
 
   llvm::Value* Length(llvm::IRBuilderBase& builder, llvm::Value* handle) const {
     const ObjectKind& kind = *ObjectType(handle->getType(), layout_)->object();
-    if (kind.Is(ObjectKind::Class::kConstantBuffer)) return nullptr;
+    if (kind.Is(Class::kConstantBuffer)) return nullptr;
     llvm::Value* length =
         CallOperation(builder, IsImage(handle->getType()) ? IrOp::kImageSize : IrOp::kBufferLength,
                       builder.getInt32Ty(), {handles_.Of(handle)});
-    return kind.Is(ObjectKind::Class::kByteBuffer) ? builder.CreateShl(length, 2) : length;
+    return kind.Is(Class::kByteBuffer) ? builder.CreateShl(length, 2) : length;
   }
 
   // Clang's handles and its pointers into buffers must now be used by nothing but each other.
@@ -276,7 +277,7 @@ class Importer {
     std::vector<llvm::Instruction*> leftovers;
     const auto is_leftover = [&](llvm::Value* value) {
       if (IsResourceType(value->getType())) return true;
-      return value->getType()->isPointerTy() && IsInResource(AddressOf(value, layout_));
+      return value->getType()->isPointerTy() && IsInResource(RootOf(value));
     };
     for (llvm::Instruction* instruction : Instructions()) {
       if (is_leftover(instruction)) {
@@ -301,9 +302,8 @@ class Importer {
     return Outcome::kChanged;
   }
 
-  bool IsInResource(const Address& address) const {
-    return IsGetPointer(address.root) ||
-           members_.contains(llvm::dyn_cast<llvm::GlobalVariable>(address.root));
+  bool IsInResource(llvm::Value* root) const {
+    return IsGetPointer(root) || members_.contains(llvm::dyn_cast<llvm::GlobalVariable>(root));
   }
 
   Outcome Unsupported(const llvm::Instruction& instruction) const {

@@ -4,14 +4,15 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
+#include "pipeline/layout/layout.h"
 
 namespace weft::import_resources {
 namespace {
 
 using Kind = DeclaredType::Kind;
+using layout::kRegisterSize;
 
 constexpr unsigned kMaxDepth = 64;
-constexpr uint64_t kRegisterBytes = 16;
 
 llvm::TargetExtType* AsPadding(llvm::Type* type) { return AsExtension(type, "spirv.Padding"); }
 
@@ -25,6 +26,17 @@ llvm::ArrayRef<llvm::Type*> AsPair(llvm::Type* type) {
 llvm::Type* Unpadded(llvm::Type* type) {
   const llvm::ArrayRef<llvm::Type*> pair = AsPair(type);
   return !pair.empty() && AsPadding(pair[1]) != nullptr ? pair[0] : type;
+}
+
+std::optional<Sequence> AsSequence(llvm::Type* type, const llvm::DataLayout& layout) {
+  if (type->isVectorTy()) return AsPlainSequence(type, layout);
+  const llvm::ArrayRef<llvm::Type*> pair = AsPair(type);
+  llvm::Type* array = pair.empty() ? type : pair[0];
+  if (!array->isArrayTy()) return std::nullopt;
+  llvm::Type* padded = array->getArrayElementType();
+  if (!pair.empty() && (padded == pair[1] || Unpadded(padded) != pair[1])) return std::nullopt;
+  return Sequence{Unpadded(padded), array->getArrayNumElements() + (pair.empty() ? 0 : 1),
+                  layout.getTypeAllocSize(padded)};
 }
 
 // As Direct3D counts, with twelve bytes for a vector of three.
@@ -75,18 +87,10 @@ llvm::TargetExtType* AsExtension(llvm::Type* type, llvm::StringRef name) {
   return extension != nullptr && extension->getName() == name ? extension : nullptr;
 }
 
-std::optional<Sequence> AsSequence(llvm::Type* type, const llvm::DataLayout& layout) {
-  if (auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type)) {
-    llvm::Type* element = vector->getElementType();
-    return Sequence{element, vector->getNumElements(), layout.getTypeAllocSize(element)};
-  }
-  const llvm::ArrayRef<llvm::Type*> pair = AsPair(type);
-  llvm::Type* array = pair.empty() ? type : pair[0];
-  if (!array->isArrayTy()) return std::nullopt;
-  llvm::Type* padded = array->getArrayElementType();
-  if (!pair.empty() && (padded == pair[1] || Unpadded(padded) != pair[1])) return std::nullopt;
-  return Sequence{Unpadded(padded), array->getArrayNumElements() + (pair.empty() ? 0 : 1),
-                  layout.getTypeAllocSize(padded)};
+Dialect ClangDialect() {
+  return {.as_sequence = AsSequence,
+          .is_padding = [](llvm::Type* type) { return AsPadding(type) != nullptr; },
+          .is_strict = true};
 }
 
 llvm::SmallVector<unsigned, 8> MembersOf(llvm::StructType& record) {
@@ -108,9 +112,9 @@ llvm::SmallVector<std::optional<uint64_t>, 8> ChosenOffsets(llvm::StructType& re
   for (llvm::Type* type : record.elements()) {
     const uint64_t size = PackedSize(type);
     if (AsPadding(type) == nullptr) {
-      const bool fits = !type->isAggregateType() && end % kRegisterBytes + size <= kRegisterBytes;
+      const bool fits = !type->isAggregateType() && end % kRegisterSize + size <= kRegisterSize;
       const uint64_t natural =
-          llvm::alignTo(end, fits ? type->getScalarSizeInBits() / 8 : kRegisterBytes);
+          llvm::alignTo(end, fits ? type->getScalarSizeInBits() / 8 : kRegisterSize);
       offsets.push_back(offset == natural ? std::nullopt : std::optional(offset));
       end = offset + size;
     }

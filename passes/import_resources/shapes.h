@@ -12,19 +12,15 @@
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/DerivedTypes.h"
 #include "pipeline/ir/declaration.h"
+#include "pipeline/transform/typed_memory.h"
 
 namespace weft::import_resources {
 
 // Whether `type` is `target("name", ...)`.
 llvm::TargetExtType* AsExtension(llvm::Type* type, llvm::StringRef name);
 
-// An array or a vector. The stride is LLVM's, which is only good for reading addresses.
-struct Sequence {
-  llvm::Type* element;
-  uint64_t count;
-  uint64_t stride;
-};
-std::optional<Sequence> AsSequence(llvm::Type* type, const llvm::DataLayout& layout);
+// The strides are LLVM's, which are only good for reading addresses.
+Dialect ClangDialect();
 
 // The indices of a struct's elements other than padding.
 llvm::SmallVector<unsigned, 8> MembersOf(llvm::StructType& record);

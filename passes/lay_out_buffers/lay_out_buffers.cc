@@ -11,7 +11,7 @@
 #include <string>
 
 #include "llvm/ADT/STLExtras.h"
-#include "passes/lay_out_buffers/layout.h"
+#include "passes/lay_out_buffers/decorated_types.h"
 #include "passes/lay_out_buffers/transposed_matrices.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/unit.h"
@@ -26,6 +26,7 @@ namespace {
 
 using Class = ObjectKind::Class;
 using Kind = DeclaredType::Kind;
+using layout::Usage;
 using spv::Decoration;
 using spv::StorageClass;
 
@@ -81,9 +82,9 @@ class Planner {
   explicit Planner(Unit& unit)
       : unit_(unit),
         transposer_(unit),
-        storage_(unit, RuleFor(unit.options.layout, Usage::kStorageBuffer)),
-        constant_(unit, RuleFor(unit.options.layout, Usage::kConstantBuffer), &storage_),
-        texture_(unit, RuleFor(unit.options.layout, Usage::kTextureBuffer), &storage_) {}
+        storage_(unit, Usage::kStorageBuffer),
+        constant_(unit, Usage::kConstantBuffer, &storage_),
+        texture_(unit, Usage::kTextureBuffer, &storage_) {}
 
   Outcome LayOut(llvm::GlobalVariable& global, Declaration declaration) {
     const Attributes attributes = declaration.attributes();
@@ -106,7 +107,7 @@ class Planner {
   }
 
  private:
-  LayoutCache& CacheFor(Usage usage) {
+  DecoratedTypes& TypesFor(Usage usage) {
     if (usage == Usage::kStorageBuffer) return storage_;
     return usage == Usage::kConstantBuffer ? constant_ : texture_;
   }
@@ -145,8 +146,8 @@ class Planner {
     const Usage usage = UsageOf(buffer);
     const std::optional<DeclaredType> stored = Transposed(global, contents);
     if (!stored) return std::nullopt;
-    const std::optional<Layout> layout = CacheFor(usage).Of(AsStruct(*stored, buffer), buffer);
-    if (!layout) return std::nullopt;
+    const std::optional<LaidOut> laid_out = TypesFor(usage).Of(AsStruct(*stored, buffer), buffer);
+    if (!laid_out) return std::nullopt;
 
     Decoration block = Decoration::Block;
     const std::string name = BlockName(buffer);
@@ -158,11 +159,9 @@ class Planner {
       buffer = buffer.With(Attr::kStorage, {is_storage && has_class ? StorageClass::StorageBuffer
                                                                     : StorageClass::Uniform});
     }
-    const llvm::StringRef kind = buffer.type().Innermost().name();
-    const bool is_read_only =
-        usage == Usage::kTextureBuffer || kind == "StructuredBuffer" || kind == "ByteAddressBuffer";
+    const bool is_read_only = buffer.type().Innermost().object()->register_class() == 't';
     const DeclaredType type =
-        Block(layout->type, name, block,
+        Block(laid_out->type, name, block,
               is_read_only ? std::optional(Decoration::NonWritable) : std::nullopt);
     return buffer.WithType(buffer.type().Is(Kind::kArray) ? buffer.type().WithElement(type) : type);
   }
@@ -172,10 +171,10 @@ class Planner {
     if (!stored) return std::nullopt;
     // Only a member can say how a matrix lies.
     const bool needs_member = stored->Innermost().Is(Kind::kMatrix);
-    const std::optional<Layout> layout =
+    const std::optional<LaidOut> laid_out =
         storage_.Of(needs_member ? AsStruct(*stored, pointee) : *stored, pointee);
-    if (!layout) return std::nullopt;
-    return pointee.WithType(layout->type)
+    if (!laid_out) return std::nullopt;
+    return pointee.WithType(laid_out->type)
         .With(Attr::kStorage, {StorageClass::PhysicalStorageBuffer});
   }
 
@@ -188,18 +187,18 @@ class Planner {
     const DeclaredType stored = transposer_.StoredType(payload.type());
     if (stored != payload.type() && !transposer_.Rewrite(global, payload.type()))
       return std::nullopt;
-    const std::optional<Layout> layout = storage_.Of(stored, payload);
-    if (!layout) return std::nullopt;
+    const std::optional<LaidOut> laid_out = storage_.Of(stored, payload);
+    if (!laid_out) return std::nullopt;
     return payload
-        .WithType(Block(layout->type, stored.name(), Decoration::Block, Decoration::PerTaskNV))
+        .WithType(Block(laid_out->type, stored.name(), Decoration::Block, Decoration::PerTaskNV))
         .WithAttributes(payload.attributes().Without(Attr::kPerTask));
   }
 
   Unit& unit_;
   Transposer transposer_;
-  LayoutCache storage_;
-  LayoutCache constant_;
-  LayoutCache texture_;
+  DecoratedTypes storage_;
+  DecoratedTypes constant_;
+  DecoratedTypes texture_;
 };
 
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {

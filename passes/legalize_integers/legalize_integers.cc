@@ -15,12 +15,12 @@
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/walk.h"
-#include "pipeline/transform/access_path.h"
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/simplify.h"
 
-namespace weft::passes {
+namespace weft::legalize_integers {
 namespace {
 
 bool IsOdd(const llvm::Type* type) {
@@ -143,12 +143,12 @@ class Widener {
     if (from->isVectorTy() == to->isVectorTy()) return nullptr;
     llvm::Value* source = Unsigned(cast.getOperand(0));
     llvm::Value* result = llvm::Constant::getNullValue(Widened(to));
-    for (uint64_t i = 0; i < MemberCount(from); ++i) {
+    for (uint64_t i = 0; i < PartCount(from); ++i) {
       llvm::Value* part =
           builder_.CreateZExtOrTrunc(builder_.CreateExtractElement(source, i), result->getType());
       result = builder_.CreateOr(builder_.CreateShl(part, i * from->getScalarSizeInBits()), result);
     }
-    for (uint64_t i = 0; i < MemberCount(to); ++i) {
+    for (uint64_t i = 0; i < PartCount(to); ++i) {
       llvm::Value* part = builder_.CreateZExtOrTrunc(
           builder_.CreateLShr(source, i * to->getScalarSizeInBits()), Widened(to)->getScalarType());
       result = builder_.CreateInsertElement(result, Wrapped(part, to), i);
@@ -182,13 +182,16 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
 }
 
 }  // namespace
+}  // namespace weft::legalize_integers
+
+namespace weft::passes {
 
 const Pass& LegalizeIntegers() {
   static constexpr Pass kPass = {
       .name = "legalize-integers",
       .summary = "compute integers of odd widths in 32 or 64 bits",
       .invalidates = {Property::kStructured},
-      .run = Run,
+      .run = legalize_integers::Run,
   };
   return kPass;
 }

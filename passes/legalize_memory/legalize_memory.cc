@@ -6,39 +6,19 @@
 //   memcpy(%a, %b, 16)              =>    store (load { float, [3 x i32] }, %b), %a
 //   load float, (gep i8, %a, 4)           load float, (gep { float, float }, %a, 0, 1)
 
-#include <optional>
-
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "pipeline/analysis/memory.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/walk.h"
-#include "pipeline/transform/access_path.h"
+#include "pipeline/transform/typed_memory.h"
 
-namespace weft::passes {
+namespace weft::legalize_memory {
 namespace {
-
-// The type at `pointer`, as far as the pointer itself says.
-llvm::Type* PointeeOf(llvm::Value* pointer) {
-  if (auto* local = llvm::dyn_cast<llvm::AllocaInst>(pointer)) return local->getAllocatedType();
-  if (auto* global = llvm::dyn_cast<llvm::GlobalVariable>(pointer)) return global->getValueType();
-  if (auto* parameter = llvm::dyn_cast<llvm::Argument>(pointer)) {
-    return parameter->getPointeeInMemoryValueType();
-  }
-  auto* step = llvm::dyn_cast<llvm::GEPOperator>(pointer);
-  return step != nullptr && IsTypedStep(*step) ? step->getResultElementType() : nullptr;
-}
-
-// The outermost type at `pointer` that is `size` bytes long, or null.
-llvm::Type* TypeOfSize(llvm::Value* pointer, uint64_t size, const llvm::DataLayout& layout) {
-  for (llvm::Type* type = PointeeOf(pointer); type != nullptr && type->isSized();
-       type = MemberCount(type) > 0 ? MemberType(type, 0) : nullptr) {
-    if (layout.getTypeAllocSize(type) == size) return type;
-  }
-  return nullptr;
-}
 
 // Whether a value of `type` carries every byte. The padding of one member of a union may be data
 // of another.
@@ -55,10 +35,13 @@ bool TypeTransfer(llvm::MemIntrinsic& transfer) {
   auto* size = llvm::dyn_cast<llvm::ConstantInt>(transfer.getLength());
   if (size == nullptr || transfer.isVolatile()) return false;
   const llvm::DataLayout& layout = transfer.getDataLayout();
+  const auto type_at = [&](const llvm::Value* pointer) {
+    return LeadingTypeOfSize(PointeeOf(pointer), size->getLimitedValue(), layout);
+  };
   auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&transfer);
-  llvm::Type* type = TypeOfSize(transfer.getRawDest(), size->getLimitedValue(), layout);
+  llvm::Type* type = type_at(transfer.getRawDest());
   if (copy != nullptr) {
-    llvm::Type* source = TypeOfSize(copy->getRawSource(), size->getLimitedValue(), layout);
+    llvm::Type* source = type_at(copy->getRawSource());
     if (type != nullptr && source != nullptr && type != source) return false;
     if (type == nullptr) type = source;
   }
@@ -83,20 +66,17 @@ bool TypeTransfer(llvm::MemIntrinsic& transfer) {
 bool TypeOffset(llvm::GetElementPtrInst& step) {
   llvm::Type* const outer = PointeeOf(step.getPointerOperand());
   const llvm::DataLayout& layout = step.getDataLayout();
-  llvm::APInt offset(layout.getIndexTypeSizeInBits(step.getType()), 0);
-  if (IsTypedStep(llvm::cast<llvm::GEPOperator>(step)) || outer == nullptr || !outer->isSized() ||
-      !step.getType()->isPointerTy() || !step.accumulateConstantOffset(layout, offset) ||
-      offset.uge(layout.getTypeAllocSize(outer))) {
+  const auto& bytes = llvm::cast<llvm::GEPOperator>(step);
+  ByteOffset offset;
+  if (IsTypedStep(bytes) || outer == nullptr || !outer->isSized() || outer->isScalableTy() ||
+      !AddStep(bytes, layout, offset) || !offset.terms.empty() ||
+      static_cast<uint64_t>(offset.constant) >= layout.getTypeAllocSize(outer)) {
     return false;
   }
   llvm::IRBuilder<> builder(&step);
-  Indices indices;
-  for (llvm::Type* type = outer; !offset.isZero();) {
-    const std::optional<llvm::APInt> index = layout.getGEPIndexForOffset(type, offset);
-    if (!index) return false;
-    indices.push_back(builder.getInt32(index->getZExtValue()));
-  }
-  step.replaceAllUsesWith(MemberAddress(builder, step.getPointerOperand(), outer, indices));
+  llvm::Value* typed = TypedMemory(builder, {step.getPointerOperand(), outer}).PointerTo(offset);
+  if (typed == nullptr) return false;
+  step.replaceAllUsesWith(typed);
   step.eraseFromParent();
   return true;
 }
@@ -124,12 +104,15 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
 }
 
 }  // namespace
+}  // namespace weft::legalize_memory
+
+namespace weft::passes {
 
 const Pass& LegalizeMemory() {
   static constexpr Pass kPass = {
       .name = "legalize-memory",
       .summary = "turn byte copies and byte offsets into typed accesses",
-      .run = Run,
+      .run = legalize_memory::Run,
   };
   return kPass;
 }

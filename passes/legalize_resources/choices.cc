@@ -1,10 +1,12 @@
 #include "passes/legalize_resources/choices.h"
 
+#include <cassert>
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/Instructions.h"
 
-namespace weft {
+namespace weft::legalize_resources {
 
 Choice ChoiceOf(llvm::Value* value) {
   Choice choice;
@@ -27,6 +29,7 @@ Choice ChoiceOf(llvm::Value* value) {
 
 std::vector<llvm::Instruction*> BranchAround(llvm::Instruction& access, llvm::Value* selector,
                                              llvm::ArrayRef<unsigned> keys, Adapter adapt) {
+  assert(!keys.empty() && selector->getType()->isIntegerTy(32));
   if (keys.size() == 1) {
     adapt(access, 0);
     return {&access};
@@ -78,4 +81,4 @@ std::vector<llvm::Instruction*> RunAllAndSelect(llvm::Instruction& access, llvm:
   return copies;
 }
 
-}  // namespace weft
+}  // namespace weft::legalize_resources

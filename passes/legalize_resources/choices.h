@@ -11,7 +11,7 @@
 #include "pipeline/core/pass.h"
 #include "pipeline/core/unit.h"
 
-namespace weft {
+namespace weft::legalize_resources {
 
 // The phis and selects that `value` is chosen by, and what they choose from, in a fixed order.
 struct Choice {
@@ -42,6 +42,6 @@ Outcome LegalizePointerChoices(Unit& unit, llvm::Function& function);
 // Gives every type that holds a handle two plain integers instead, except in direct handles.
 void RetypeHandleData(llvm::Module& module);
 
-}  // namespace weft
+}  // namespace weft::legalize_resources
 
 #endif  // PASSES_LEGALIZE_RESOURCES_CHOICES_H_

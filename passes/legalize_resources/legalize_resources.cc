@@ -7,6 +7,7 @@
 //   %v = load buffer(%h)[%n]                        =>    A: load buffer(handle(@a, 0))[%n]
 //                                                         B: load buffer(handle(@b, %i))[%n]
 
+#include <cassert>
 #include <utility>
 #include <vector>
 
@@ -15,18 +16,19 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "passes/legalize_resources/choices.h"
+#include "pipeline/analysis/memory.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/declaration.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
-#include "pipeline/transform/access_path.h"
 #include "pipeline/transform/promote.h"
 #include "pipeline/transform/simplify.h"
 
-namespace weft::passes {
+namespace weft::legalize_resources {
 namespace {
 
 using Resources = llvm::SmallSetVector<llvm::GlobalVariable*, 4>;
@@ -35,7 +37,7 @@ using Resources = llvm::SmallSetVector<llvm::GlobalVariable*, 4>;
 constexpr unsigned kWhich = 0;
 constexpr unsigned kElement = 1;
 
-bool IsOperation(const llvm::Value* value) {
+bool IsAnyOperation(const llvm::Value* value) {
   return llvm::isa<llvm::CallInst>(value) && !OperationName(value).empty();
 }
 
@@ -44,8 +46,8 @@ llvm::Use* IndirectHandle(llvm::Instruction& instruction) {
   auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   if (call == nullptr) return nullptr;
   for (llvm::Use& argument : call->args()) {
-    if (IsHandleType(argument->getType()) && !AsDirectHandle(argument) && IsOperation(call) &&
-        !IsOperation(argument)) {
+    if (IsHandleType(argument->getType()) && !AsDirectHandle(argument) && IsAnyOperation(call) &&
+        !IsAnyOperation(argument)) {
       return &argument;
     }
   }
@@ -75,7 +77,7 @@ class HandleLegalizer {
     for (llvm::Instruction& instruction : InstructionsOf(function)) {
       if (IndirectHandle(instruction) != nullptr) users_.push_back(&instruction);
       const std::optional<DirectHandle> handle = AsDirectHandle(&instruction);
-      if (!handle || llvm::all_of(instruction.users(), IsOperation)) continue;
+      if (!handle || llvm::all_of(instruction.users(), IsAnyOperation)) continue;
       escaped_.push_back(&instruction);
       numbers_.try_emplace(handle->resource, numbers_.size());
       by_type_[instruction.getType()].insert(handle->resource);
@@ -125,6 +127,7 @@ class HandleLegalizer {
       unit_.Error(user, "this uses a resource variable that is never assigned a resource");
       return false;
     }
+    assert(llvm::all_of(candidates.resources, [&](auto* r) { return numbers_.contains(r); }));
     llvm::IRBuilder<> builder(&user);
     llvm::Value* which = builder.CreateExtractValue(handle, kWhich);
     const auto keys = llvm::map_to_vector(
@@ -164,7 +167,7 @@ class HandleLegalizer {
     data = builder.CreateInsertValue(
         data, builder.CreateZExtOrTrunc(direct.index, builder.getInt32Ty()), kElement);
     for (llvm::Use& use : llvm::make_early_inc_range(handle.uses())) {
-      if (!IsOperation(use.getUser())) use.set(data);
+      if (!IsAnyOperation(use.getUser())) use.set(data);
     }
   }
 
@@ -182,7 +185,7 @@ bool CheckBoundaries(Unit& unit, llvm::Function& function) {
       if (!ContainsHandle(operand->getType())) continue;
       const bool is_call = llvm::isa<llvm::CallInst>(instruction);
       if (llvm::isa<llvm::Argument>(operand) || llvm::isa<llvm::ReturnInst>(instruction) ||
-          (is_call && !(IsOperation(&instruction) && IsHandleType(operand->getType())))) {
+          (is_call && !(IsAnyOperation(&instruction) && IsHandleType(operand->getType())))) {
         unit.Error(instruction,
                    "a resource cannot be passed to or from a function that is not inlined");
         return false;
@@ -239,13 +242,16 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
 }
 
 }  // namespace
+}  // namespace weft::legalize_resources
+
+namespace weft::passes {
 
 const Pass& LegalizeResources() {
   static constexpr Pass kPass = {
       .name = "legalize-resources",
       .summary = "turn run-time choices of resources and pointers into indices and branches",
       .invalidates = {Property::kReducible, Property::kStructured},
-      .run = Run,
+      .run = legalize_resources::Run,
   };
   return kPass;
 }

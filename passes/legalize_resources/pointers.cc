@@ -1,6 +1,7 @@
 // A phi or select of pointers becomes one of integers: which path, and that path's indices. Each
 // access then branches, and builds its own path from the root.
 
+#include <cassert>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -8,11 +9,11 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "passes/legalize_resources/choices.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
-#include "pipeline/transform/access_path.h"
 
-namespace weft {
+namespace weft::legalize_resources {
 namespace {
 
 // Accesses that one function may gain. Paths chosen one within another multiply.
@@ -20,6 +21,10 @@ constexpr size_t kMaxCopies = 100'000;
 
 bool IsChoice(const llvm::Value* value) {
   return llvm::isa<llvm::PHINode, llvm::SelectInst>(value);
+}
+
+bool IsStep(const llvm::Value* value) {
+  return llvm::isa<llvm::GetElementPtrInst, llvm::AddrSpaceCastInst>(value);
 }
 
 bool IsAccess(const llvm::Instruction& instruction) {
@@ -59,7 +64,7 @@ llvm::Value* Mirror(const Choice& choice, llvm::Type* type,
 llvm::Value* CopyPath(llvm::Value* pointer, llvm::IRBuilderBase& builder,
                       llvm::function_ref<llvm::Value*(llvm::Value*)> translate) {
   llvm::SmallVector<llvm::Instruction*, 4> steps;
-  for (; llvm::isa<llvm::GetElementPtrInst>(pointer); pointer = steps.back()->getOperand(0)) {
+  for (; IsStep(pointer); pointer = steps.back()->getOperand(0)) {
     steps.push_back(llvm::cast<llvm::Instruction>(pointer));
   }
   if (llvm::isa<llvm::CallInst>(pointer)) {
@@ -70,7 +75,7 @@ llvm::Value* CopyPath(llvm::Value* pointer, llvm::IRBuilderBase& builder,
   for (llvm::Instruction* step : llvm::reverse(steps)) {
     llvm::Instruction* copy = step->clone();
     for (llvm::Use& operand : copy->operands()) {
-      const bool is_base = llvm::isa<llvm::GetElementPtrInst>(copy) && operand.getOperandNo() == 0;
+      const bool is_base = IsStep(copy) && operand.getOperandNo() == 0;
       if (is_base) {
         operand.set(pointer);
       } else {
@@ -89,6 +94,7 @@ std::vector<llvm::Instruction*> Expand(llvm::Use& operand) {
   const unsigned position = operand.getOperandNo();
   llvm::Value* pointer = operand;
   llvm::Value* root = RootOf(pointer);
+  assert(IsChoice(root));
   const Choice choice = ChoiceOf(root);
   std::vector<llvm::Value*> paths;
   for (llvm::Value* leaf : choice.leaves) {
@@ -144,4 +150,4 @@ Outcome LegalizePointerChoices(Unit& unit, llvm::Function& function) {
   return Outcome::kChanged;
 }
 
-}  // namespace weft
+}  // namespace weft::legalize_resources

@@ -7,17 +7,17 @@
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/ReplaceConstant.h"
 #include "passes/legalize_resources/choices.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/declaration.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
-#include "pipeline/transform/access_path.h"
 
-namespace weft {
+namespace weft::legalize_resources {
 namespace {
 
 llvm::Type* Plain(llvm::Type* type) {
   if (!ContainsHandle(type)) return type;
-  if (type->isArrayTy()) return llvm::ArrayType::get(Plain(MemberType(type, 0)), MemberCount(type));
+  if (type->isArrayTy()) return llvm::ArrayType::get(Plain(PartType(type, 0)), PartCount(type));
   return llvm::StructType::get(type->getContext(), llvm::map_to_vector(type->subtypes(), Plain));
 }
 
@@ -27,7 +27,7 @@ llvm::Constant* PlainConstant(llvm::Constant* constant) {
   if (llvm::isa<llvm::UndefValue>(constant)) return llvm::UndefValue::get(type);
   if (constant->isNullValue()) return llvm::Constant::getNullValue(type);
   std::vector<llvm::Constant*> members;
-  for (unsigned i = 0; i < MemberCount(type); ++i) {
+  for (unsigned i = 0; i < PartCount(type); ++i) {
     members.push_back(PlainConstant(constant->getAggregateElement(i)));
   }
   if (auto* array = llvm::dyn_cast<llvm::ArrayType>(type)) {
@@ -67,4 +67,4 @@ void RetypeHandleData(llvm::Module& module) {
   }
 }
 
-}  // namespace weft
+}  // namespace weft::legalize_resources

@@ -35,13 +35,6 @@ DeclaredType DeclaredTypeOf(llvm::Type* type) {
                               type->getScalarSizeInBits());
 }
 
-llvm::Type* PointeeType(llvm::Value* pointer) {
-  if (auto* global = llvm::dyn_cast<llvm::GlobalVariable>(pointer)) return global->getValueType();
-  if (auto* local = llvm::dyn_cast<llvm::AllocaInst>(pointer)) return local->getAllocatedType();
-  auto* part = llvm::dyn_cast<llvm::GEPOperator>(pointer);
-  return part != nullptr ? part->getResultElementType() : nullptr;
-}
-
 // The one variable of this name, which all the calls in an entry point share.
 llvm::GlobalVariable* SharedVariable(llvm::Function& entry, Declaration declaration,
                                      StorageClass storage) {
@@ -73,7 +66,7 @@ llvm::GlobalVariable* PublishPayload(llvm::IRBuilderBase& builder, llvm::Value* 
                                .With(Attr::kStorage, {StorageClass::TaskPayloadWorkgroupEXT}));
     return global;
   }
-  llvm::Type* type = PointeeType(payload);
+  llvm::Type* type = PointeeOf(payload);
   if (type == nullptr) return nullptr;
   const std::optional<Declaration> source = global ? Declaration::Of(*global) : std::nullopt;
   Declaration declaration =

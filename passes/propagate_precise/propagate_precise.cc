@@ -13,10 +13,10 @@
 #include "llvm/ADT/STLExtras.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
-#include "pipeline/transform/access_path.h"
 #include "pipeline/transform/rules.h"
 
 namespace weft::passes {

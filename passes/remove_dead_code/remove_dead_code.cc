@@ -20,13 +20,13 @@
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/declaration.h"
 #include "pipeline/ir/walk.h"
-#include "pipeline/transform/access_path.h"
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/simplify.h"
 
-namespace weft::passes {
+namespace weft::remove_dead_code {
 namespace {
 
 // One bit for each component of a vector that is needed.
@@ -36,7 +36,7 @@ constexpr Components kAll = ~Components{0};
 constexpr size_t kInstructionsInBlock = 16;  // a guess, to make room
 
 bool HasTrackedComponents(const llvm::Value* value) {
-  return value->getType()->isVectorTy() && MemberCount(value->getType()) <= 16;
+  return value->getType()->isVectorTy() && PartCount(value->getType()) <= 16;
 }
 
 // The component that an insertion or extraction names, or 0 if that is not known.
@@ -56,7 +56,7 @@ bool WorksByComponent(const llvm::Instruction& instruction) {
 }
 
 Components AllOf(const llvm::Value* value) {
-  return HasTrackedComponents(value) ? (Components{1} << MemberCount(value->getType())) - 1 : kAll;
+  return HasTrackedComponents(value) ? (Components{1} << PartCount(value->getType())) - 1 : kAll;
 }
 
 // One walk from the last block to the first finds most needs before it comes to what they need.
@@ -187,7 +187,7 @@ class Liveness {
     }
     if (auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(&instruction)) {
       if (!HasTrackedComponents(shuffle->getOperand(0))) return false;
-      const unsigned width = MemberCount(shuffle->getOperand(0)->getType());
+      const unsigned width = PartCount(shuffle->getOperand(0)->getType());
       for (const auto [position, chosen] : llvm::enumerate(shuffle->getShuffleMask())) {
         if (chosen < 0 || (needed >> position & 1) == 0) continue;
         Need(shuffle->getOperand(chosen / width), Components{1} << (chosen % width));
@@ -233,13 +233,16 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
 }
 
 }  // namespace
+}  // namespace weft::remove_dead_code
+
+namespace weft::passes {
 
 const Pass& RemoveDeadCode() {
   static constexpr Pass kPass = {
       .name = "remove-dead-code",
       .summary = "remove the values, vector components, branches and loops that no effect needs",
       .invalidates = {Property::kStructured},
-      .run = Run,
+      .run = remove_dead_code::Run,
   };
   return kPass;
 }

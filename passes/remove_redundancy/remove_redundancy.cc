@@ -29,7 +29,7 @@
 #include "pipeline/transform/simplify.h"
 #include "pipeline/transform/speculation.h"
 
-namespace weft::passes {
+namespace weft::remove_redundancy {
 namespace {
 
 // Instructions as keys, equal if they compute the same from the same operands.
@@ -279,13 +279,16 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
 }
 
 }  // namespace
+}  // namespace weft::remove_redundancy
+
+namespace weft::passes {
 
 const Pass& RemoveRedundancy() {
   static constexpr Pass kPass = {
       .name = "remove-redundancy",
       .summary = "reuse values that were already computed, loaded or stored",
       .invalidates = {Property::kStructured},
-      .run = Run,
+      .run = remove_redundancy::Run,
   };
   return kPass;
 }

@@ -5,14 +5,15 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/GlobalVariable.h"
+#include "pipeline/analysis/memory.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/declaration.h"
 #include "pipeline/ir/operations.h"
-#include "pipeline/transform/access_path.h"
 #include "pipeline/transform/variable.h"
 #include "spirv/unified1/spirv.hpp11"
 
-namespace weft {
+namespace weft::remove_redundancy {
 namespace {
 
 // The most loops, and the most stores, that one question looks at.
@@ -158,4 +159,4 @@ bool Writes::MayChange(llvm::Instruction& reader, unsigned from, unsigned to) {
          });
 }
 
-}  // namespace weft
+}  // namespace weft::remove_redundancy

@@ -16,7 +16,7 @@
 #include "llvm/IR/Instructions.h"
 #include "pipeline/analysis/flow_graph.h"
 
-namespace weft {
+namespace weft::remove_redundancy {
 
 enum class Sharing : uint8_t {
   kReadOnly,
@@ -67,6 +67,6 @@ class Writes {
   unsigned count_ = 0;
 };
 
-}  // namespace weft
+}  // namespace weft::remove_redundancy
 
 #endif  // PASSES_REMOVE_REDUNDANCY_WRITES_H_

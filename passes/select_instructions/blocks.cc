@@ -8,9 +8,9 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
 #include "passes/select_instructions/memory.h"
-#include "passes/select_instructions/retype.h"
 #include "passes/select_instructions/selector.h"
 #include "pipeline/analysis/merge_markers.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
@@ -32,14 +32,6 @@ bool IsEverydayConstant(const llvm::Value* value) {
          !llvm::isa<llvm::UndefValue>(value) &&
          (vector == nullptr || vector->getNumElements() <= 4) &&
          (scalar->isIntegerTy(1) || scalar->isIntegerTy(32) || scalar->isFloatTy());
-}
-
-// The memory that a load, store or atomic reaches, and its type.
-std::pair<llvm::Value*, llvm::Type*> AccessOf(Instruction& instruction) {
-  if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) {
-    return {llvm::getLoadStorePointerOperand(&instruction), llvm::getLoadStoreType(&instruction)};
-  }
-  return {instruction.getOperand(0), instruction.getOperand(1)->getType()};
 }
 
 class Body {
@@ -76,11 +68,13 @@ class Body {
     label_ = LabelOf(&block);
     s_.ForgetBlock();
     s_.StartBlock(label_);
-    for (Instruction* next = &block.front(); next != nullptr && !s_.builder.failed();) {
-      s_.builder.WorkOn(next);
-      if (s_.debug != nullptr) DescribeVariables(*next);
-      s_.SetLocation(next->getDebugLoc().get());
-      next = Step(*next);
+    for (Instruction& instruction : block) {
+      s_.builder.WorkOn(&instruction);
+      if (s_.debug != nullptr) DescribeVariables(instruction);
+      s_.SetLocation(instruction.getDebugLoc().get());
+      if (SelectEnd(instruction) || s_.builder.failed()) return;
+      SelectInstruction(instruction);
+      if (s_.builder.failed()) return;
     }
   }
 
@@ -102,40 +96,36 @@ class Body {
     }
   }
 
-  // Selects one instruction, and gives the one to go on with.
-  Instruction* Step(Instruction& instruction) {
+  // Selects the instruction if it ends its block.
+  bool SelectEnd(Instruction& instruction) {
     if (instruction.isTerminator()) {
       SelectTerminator(instruction);
-      return nullptr;
+      return true;
     }
-    if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
-      if (llvm::isa<llvm::MemCpyInst>(call) && s_.builder.kernel()) {
-        SelectCopy(s_, llvm::cast<llvm::MemCpyInst>(*call));
-        return call->getNextNode();
-      } else if (llvm::isa<llvm::MemIntrinsic>(call)) {
-        return Retype(instruction);
-      } else if (llvm::Function* callee = call->getCalledFunction();
-                 callee != nullptr && OperationOf(callee).Has(OperationRow::kEndsInvocation)) {
-        if (!llvm::isa<llvm::UnreachableInst>(call->getNextNode())) {
-          s_.builder.Fail("'" + OperationName(call) +
-                          "' must end its block: run `finish-intrinsics`");
-        }
-        SelectCall(s_, *call);
-        return nullptr;
-      }
+    auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+    llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    if (callee == nullptr || !OperationOf(callee).Has(OperationRow::kEndsInvocation)) return false;
+    if (!llvm::isa<llvm::UnreachableInst>(call->getNextNode())) {
+      s_.builder.Fail("'" + OperationName(call) + "' must end its block: run `finish-intrinsics`");
     }
+    SelectCall(s_, *call);
+    return true;
+  }
+
+  void SelectInstruction(Instruction& instruction) {
+    if (auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(&instruction); copy && s_.builder.kernel()) {
+      return SelectCopy(s_, *copy);
+    }
+    if (llvm::isa<llvm::MemIntrinsic>(instruction)) return s_.SetAside(instruction);
     const Id first_new = s_.builder.module().bound;
     Id pointer = 0;
-    if (llvm::isa<llvm::LoadInst, llvm::StoreInst, llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(
-            instruction)) {
-      const auto [address, type] = AccessOf(instruction);
-      pointer = TryPointerTo(s_, address, type);
-      if (pointer == 0) return Retype(instruction);
+    if (const std::optional<MemoryOperand> memory = MemoryOperandOf(instruction)) {
+      pointer = TryPointerTo(s_, memory->pointer->get(), memory->type);
+      if (pointer == 0) return s_.SetAside(instruction);
     }
     const Id id = SelectValue(instruction, pointer);
     if (!instruction.getType()->isVoidTy()) s_.Set(&instruction, id);
     if (id >= first_new && instruction.hasMetadataOtherThanDebugLoc()) Mark(instruction, id);
-    return instruction.getNextNode();
   }
 
   Id SelectValue(Instruction& instruction, Id pointer) {
@@ -198,27 +188,6 @@ class Body {
     facts.precise = instruction.hasMetadata(precise_kind_) && TakesNoContraction(opcode);
     facts.relaxed =
         instruction.hasMetadata(relaxed_kind_) && !instruction.getType()->isIntOrIntVectorTy(1);
-  }
-
-  // Replaces an access that does not follow the memory's type, and goes on with its replacement.
-  Instruction* Retype(Instruction& access) {
-    const auto root_type = [&](llvm::Value* root) -> llvm::Type* {
-      const Type* pointer = s_.TypeOf(s_.Get(root));
-      return pointer->Is(Op::OpTypePointer) ? s_.types.Shape(pointer->element) : nullptr;
-    };
-    Instruction* before = access.getPrevNode();
-    llvm::BasicBlock* block = access.getParent();
-    const bool is_replacement = retyped_until_ != nullptr && retyped_until_->getParent() == block &&
-                                access.comesBefore(retyped_until_);
-    if (is_replacement || !RetypeAccess(access, root_type)) {
-      s_.builder.Fail(llvm::Twine("cannot tell which members or elements this '") +
-                      access.getOpcodeName() + "' reaches");
-      return nullptr;
-    }
-    retyped_until_ = access.getNextNode();
-    s_.builder.WorkOn(retyped_until_);
-    access.eraseFromParent();
-    return before != nullptr ? before->getNextNode() : &block->front();
   }
 
   // A phi's operand is converted, if it must be, at the end of the block that it comes from.
@@ -306,8 +275,7 @@ class Body {
   llvm::SmallVector<Id, 16> labels_;  // by block number
   std::vector<PhiOperand> phi_operands_;
   llvm::DenseMap<std::pair<const llvm::PHINode*, const llvm::BasicBlock*>, unsigned> incoming_;
-  Id label_ = 0;                          // of the SPIR-V block being filled
-  Instruction* retyped_until_ = nullptr;  // what follows the last access that was replaced
+  Id label_ = 0;  // of the SPIR-V block being filled
 };
 
 }  // namespace

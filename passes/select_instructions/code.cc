@@ -1,5 +1,6 @@
 #include "passes/select_instructions/code.h"
 
+#include <cassert>
 #include <iterator>
 #include <utility>
 
@@ -76,12 +77,14 @@ const spirv::Instruction& Code::Definition(Id id) const {
 bool Code::TryRetype(Id id, const Type* type) {
   Facts& facts = builder.facts(id);
   if (!std::exchange(facts.any_sign, false)) return false;
+  assert(facts.position != 0 && facts.uses == 0);
   facts.type = type;
   lines_[facts.position - 1].instruction.type = type->id;
   return true;
 }
 
 void Code::AppendOperands(Id phi, llvm::ArrayRef<Id> ids) {
+  assert(builder.failed() || Definition(phi).opcode == Op::OpPhi);
   for (const Id id : ids) {
     lines_[builder.facts(phi).position - 1].instruction.operands.push_back(Use(id));
   }
@@ -97,7 +100,10 @@ void Code::DropUnused() {
   for (Line& line : llvm::reverse(lines_)) {
     spirv::Instruction& instruction = line.instruction;
     if (!line.pure || builder.facts(instruction.result).uses != 0) continue;
-    for (unsigned i = 0; i < line.id_count; ++i) --builder.facts(instruction.operands[i]).uses;
+    for (const Id operand : llvm::ArrayRef(instruction.operands).take_front(line.id_count)) {
+      assert(builder.facts(operand).uses != 0);
+      --builder.facts(operand).uses;
+    }
     instruction.opcode = Op::OpNop;
   }
   std::erase_if(lines_,

@@ -6,6 +6,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
 #include "llvm/IR/Operator.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
@@ -101,24 +102,14 @@ llvm::Type* AccessedType(const llvm::Use& use, const Pointees& known) {
 
 // The type that a pointer was made with, or null.
 llvm::Type* OriginalType(const llvm::Value* pointer, const Pointees& known) {
-  if (const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(pointer)) {
-    return variable->getAllocatedType();
-  }
-  if (const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(pointer)) {
-    return global->getValueType();
-  }
-  if (const auto* path = llvm::dyn_cast<llvm::GEPOperator>(pointer)) {
-    return path->getResultElementType();
-  }
-  return known.lookup(llvm::dyn_cast<llvm::Argument>(pointer));
+  const auto* parameter = llvm::dyn_cast<llvm::Argument>(pointer);
+  return parameter != nullptr ? known.lookup(parameter) : PointeeOf(pointer);
 }
 
 bool StepsThroughMemory(const llvm::User* user) {
   if (llvm::isa<llvm::MemIntrinsic>(user)) return true;
-  const auto* path = llvm::dyn_cast<llvm::GetElementPtrInst>(user);
-  if (path == nullptr || !path->hasIndices()) return false;
-  const auto* first = llvm::dyn_cast<llvm::Constant>(path->getOperand(1));
-  return first == nullptr || !first->isNullValue();
+  const auto* step = llvm::dyn_cast<llvm::GEPOperator>(user);
+  return step != nullptr && step->hasIndices() && !IsTypedStep(*step);
 }
 
 // LLVM's pointers have no types, and SPIR-V's parameters need them. A parameter points to the

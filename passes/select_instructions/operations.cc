@@ -19,13 +19,12 @@ namespace {
 using spirv::Category;
 using spirv::InstructionClass;
 using spirv::OperandKind;
+using ImageOperands = spv::ImageOperandsMask;
 
-bool Has(const spirv::Entry& grammar, OperationRow::Trait trait) {
-  return OperationNamed(llvm::SmallString<64>({"spirv.", grammar.Name()})).Has(trait);
-}
-
-bool TakesSampledImage(const spirv::Entry& grammar) { return Has(grammar, OperationRow::kSamples); }
-bool GivesTexels(const spirv::Entry& grammar) { return Has(grammar, OperationRow::kGivesTexels); }
+constexpr uint32_t kConstantOffsets =
+    Word(ImageOperands::ConstOffset | ImageOperands::ConstOffsets);
+constexpr uint32_t kOffsets =
+    kConstantOffsets | Word(ImageOperands::Offset | ImageOperands::Offsets);
 
 // Texels as the components that an image holds, or back. Those differ in signedness or width.
 Id ConvertTexels(Selector& s, Id texels, const Type* to, bool is_signed) {
@@ -42,7 +41,7 @@ Id ConvertTexels(Selector& s, Id texels, const Type* to, bool is_signed) {
 class Operation {
  public:
   Operation(Selector& s, llvm::CallInst& call, const Callee& callee)
-      : s_(s), call_(call), callee_(callee), arguments_(call.args()) {
+      : s_(s), call_(call), callee_(callee), row_(OperationOf(&call)), arguments_(call.args()) {
     if (callee.kind == Callee::Kind::kInstruction) {
       opcode_ = callee.grammar->Opcode();
       class_ = callee.grammar->instruction_class;
@@ -63,7 +62,7 @@ class Operation {
     if (opcode_ != Op::OpExtInst && !callee_.grammar->has_type) {
       return s_.Emit(opcode_, nullptr, {}, words_);
     }
-    if (image_ != nullptr && GivesTexels(*callee_.grammar)) return EmitTexels();
+    if (image_ != nullptr && row_.Has(OperationRow::kGivesTexels)) return EmitTexels();
     const Id result = s_.Emit(opcode_, ResultType(), {}, words_);
     return call_.getType()->isVoidTy() ? 0 : AsValue(s_, result, call_.getType());
   }
@@ -124,12 +123,11 @@ class Operation {
   void AddParameters(OperandKind kind, uint32_t value) {
     const spirv::Entry* enumerant = spirv::FindEnumerant(kind, value);
     if (enumerant == nullptr) return Malformed();
-    const llvm::StringRef name = enumerant->Name();
-    if (kind != OperandKind::kImageOperands || !name.contains("Offset")) {
+    if (kind != OperandKind::kImageOperands || (value & kOffsets) == 0) {
       return AddOperands(enumerant->Operands());
     }
     llvm::Value* offset = Next();
-    if (name.starts_with("Const") && !llvm::isa<llvm::Constant>(offset)) {
+    if ((value & kConstantOffsets) != 0 && !llvm::isa<llvm::Constant>(offset)) {
       return s_.builder.Fail("a texture's offset must be a compile-time constant");
     }
     // Offsets are signed, which matters to tools that turn SPIR-V into another language.
@@ -177,7 +175,7 @@ class Operation {
     const bool combined = type->Is(Op::OpTypeSampledImage);
     if (opcode_ == Op::OpExtInst || (!combined && !type->Is(Op::OpTypeImage))) return resource;
     image_ = combined ? type->element : type;
-    if (!TakesSampledImage(*callee_.grammar)) {
+    if (!row_.Has(OperationRow::kSamples)) {
       return combined ? Derived(Op::OpImage, image_, resource) : resource;
     }
     llvm::Value* sampler_handle = Next();
@@ -208,12 +206,11 @@ class Operation {
     Id id = accessed != nullptr ? PointerTo(s_, pointer, accessed) : s_.Get(pointer);
     if (s_.builder.failed() || !s_.TypeOf(id)->Is(Op::OpTypePointer)) return id;
     // A ray query may be the first member of something, with the path folded away.
-    if (llvm::StringRef(spirv::OpcodeName(opcode_)).starts_with("OpRayQuery")) {
-      Words zeros;
-      for (const Type* type = s_.TypeOf(id)->element; type->Part(0) != type; type = type->Part(0)) {
-        zeros.push_back(s_.types.Uint(0));
-      }
-      id = AccessChain(s_, id, zeros);
+    const Type* first = s_.TypeOf(id)->element;
+    unsigned depth = 0;
+    for (; first->Part(0) != first; first = first->Part(0)) ++depth;
+    if (first->Is(Op::OpTypeRayQueryKHR) && depth != 0) {
+      id = AccessChain(s_, id, Words(depth, s_.types.Uint(0)));
     }
     pointee_ = s_.TypeOf(id)->element;
     return id;
@@ -260,6 +257,7 @@ class Operation {
   Selector& s_;
   llvm::CallInst& call_;
   const Callee& callee_;
+  const OperationRow& row_;
   llvm::iterator_range<llvm::Use*> arguments_;  // those still to come
   Op opcode_ = Op::OpExtInst;
   InstructionClass class_ = InstructionClass::kExtension;

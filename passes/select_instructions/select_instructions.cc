@@ -11,6 +11,7 @@
 // code, composites, conversions (a function's instructions, knowing no LLVM values); selector and
 // the files that it lists (LLVM's instructions); entry_points, debug_info and this one.
 
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -22,6 +23,7 @@
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/walk.h"
+#include "pipeline/transform/typed_memory.h"
 
 namespace weft::selection {
 namespace {
@@ -105,7 +107,8 @@ void DeclareSpecializationConstants(Selector& s) {
   }
 }
 
-Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
+// Only reads the IR. Gives no module if there are `untyped` accesses.
+Outcome SelectModule(Unit& unit, UntypedAccesses& untyped) {
   ModuleBuilder builder(unit);
   Types types(builder);
   Globals globals(builder, types);
@@ -130,10 +133,31 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
     }
   }
   if (builder.failed()) return Outcome::kFailed;
+  untyped = std::move(s.untyped);
+  if (!untyped.accesses.empty()) return Outcome::kUnchanged;
   for (auto& [function, lines] : definitions) debug_info.AddFunction(*function, std::move(lines));
   debug_info.Finish(globals);
   unit.spirv = std::move(builder.module());
   return Outcome::kChanged;
+}
+
+Outcome Untraceable(Unit& unit, const llvm::Instruction& access) {
+  return unit.Error(access, llvm::Twine("cannot tell which members or elements this '") +
+                                access.getOpcodeName() + "' reaches");
+}
+
+// Other compilers' IR may treat memory as bytes. Only selection knows the SPIR-V type at each
+// pointer, so a first one finds such accesses, and a second starts afresh once they are typed.
+Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
+  UntypedAccesses untyped;
+  Outcome outcome = SelectModule(unit, untyped);
+  if (untyped.accesses.empty()) return outcome;
+  const auto root_type = [&](llvm::Value* root) { return untyped.root_types.lookup(root); };
+  for (llvm::Instruction* access : std::exchange(untyped.accesses, {})) {
+    if (!RetypeAccess(*access, root_type)) return Untraceable(unit, *access);
+  }
+  outcome = SelectModule(unit, untyped);
+  return untyped.accesses.empty() ? outcome : Untraceable(unit, *untyped.accesses.front());
 }
 
 }  // namespace
@@ -142,12 +166,14 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
 namespace weft::passes {
 
 const Pass& SelectInstructions() {
+  static constexpr std::string_view kIncludes[] = {"legalize-memory"};  // for what that has left
   static constexpr Pass kPass = {
       .name = "select-instructions",
       .summary = "Turns LLVM IR into SPIR-V instructions",
       .takes = Form::kIr,
       .gives = Form::kSpirv,
       .needs = {Property::kDispatched, Property::kStructured},
+      .includes = kIncludes,
       .run = selection::Run,
   };
   return kPass;

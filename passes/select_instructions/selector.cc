@@ -7,6 +7,7 @@
 #include "llvm/IR/Operator.h"
 #include "passes/select_instructions/conversions.h"
 #include "passes/select_instructions/memory.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 
@@ -27,10 +28,7 @@ llvm::DenseSet<const llvm::Value*> FindNonUniformValues(const llvm::Module& modu
   while (!pending.empty()) {
     for (const llvm::Use& use : pending.pop_back_val()->uses()) {
       if (const auto* store = llvm::dyn_cast<llvm::StoreInst>(use.getUser())) {
-        const llvm::Value* variable = store->getPointerOperand();
-        while (const auto* path = llvm::dyn_cast<llvm::GEPOperator>(variable)) {
-          variable = path->getPointerOperand();
-        }
+        const llvm::Value* variable = RootOf(store->getPointerOperand());
         if (use.getOperandNo() == 0 && !llvm::isa<llvm::CallInst>(variable)) mark(variable);
         continue;
       }
@@ -102,6 +100,16 @@ Id Selector::SelectConstantExpression(llvm::ConstantExpr* expression) {
                                  expression->getOpcodeName() + "' of an address");
   }
   return constant_pointers_[expression] = id;
+}
+
+void Selector::SetAside(llvm::Instruction& access) {
+  untyped.accesses.push_back(&access);
+  for (llvm::Value* operand : access.operands()) {
+    if (!operand->getType()->isPointerTy() || llvm::isa<llvm::Function>(operand)) continue;
+    llvm::Value* root = RootOf(operand);
+    const Type* pointer = TypeOf(Get(root));
+    if (pointer->Is(Op::OpTypePointer)) untyped.root_types[root] = types.Shape(pointer->element);
+  }
 }
 
 Id Selector::Unsupported(const llvm::Instruction& instruction) {

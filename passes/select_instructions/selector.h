@@ -3,6 +3,8 @@
 #ifndef PASSES_SELECT_INSTRUCTIONS_SELECTOR_H_
 #define PASSES_SELECT_INSTRUCTIONS_SELECTOR_H_
 
+#include <vector>
+
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/Instructions.h"
@@ -12,6 +14,12 @@
 #include "pipeline/ir/walk.h"
 
 namespace weft::selection {
+
+// The accesses that do not follow their memory's type, and the types at their roots.
+struct UntypedAccesses {
+  std::vector<llvm::Instruction*> accesses;
+  llvm::DenseMap<const llvm::Value*, llvm::Type*> root_types;
+};
 
 class Selector : public Code {
  public:
@@ -39,6 +47,9 @@ class Selector : public Code {
     builder.ReserveIds(instructions + instructions / 2);
   }
 
+  // Adds an access to `untyped`. Its result is left undefined, so the module is of no use.
+  void SetAside(llvm::Instruction& access);
+
   // An error that quotes the instruction.
   Id Unsupported(const llvm::Instruction& instruction);
 
@@ -46,6 +57,7 @@ class Selector : public Code {
   DebugGraph* const debug;  // null unless variables are to be described
   // Values that derive from `hlsl.non_uniform`.
   const llvm::DenseSet<const llvm::Value*> non_uniform;
+  UntypedAccesses untyped;
 
  private:
   Id SelectConstantExpression(llvm::ConstantExpr* expression);

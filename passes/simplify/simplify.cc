@@ -7,10 +7,10 @@
 
 #include "pipeline/transform/simplify.h"
 
+#include "pipeline/analysis/memory.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
-#include "pipeline/transform/access_path.h"
 
 namespace weft::passes {
 namespace {

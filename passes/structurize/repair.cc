@@ -3,7 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Constants.h"
 #include "pipeline/analysis/flow_graph.h"
-#include "pipeline/analysis/spills.h"
+#include "pipeline/transform/spills.h"
 
 namespace weft {
 namespace {

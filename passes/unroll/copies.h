@@ -5,7 +5,7 @@
 #define PASSES_UNROLL_COPIES_H_
 
 #include "passes/unroll/iteration.h"
-#include "pipeline/analysis/spills.h"
+#include "pipeline/transform/spills.h"
 
 namespace weft {
 

@@ -6,9 +6,9 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Analysis/PostDominators.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Instructions.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/walk.h"
@@ -52,10 +52,6 @@ bool IsPrivate(const llvm::Value* root) {
   const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(root);
   if (global == nullptr) return llvm::isa<llvm::AllocaInst>(root);
   return !global->isConstant() && global->getAddressSpace() != 3 && !Declaration::Of(*global);
-}
-
-const llvm::Value* RootOf(const llvm::Value* pointer) {
-  return llvm::getUnderlyingObject(pointer, /*MaxLookup=*/0);
 }
 
 // Spreads along uses, from a branch to the blocks that it controls, and through private variables,

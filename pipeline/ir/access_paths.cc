@@ -1,52 +1,182 @@
 #include "pipeline/ir/access_paths.h"
 
+#include <cassert>
 #include <utility>
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/IR/Operator.h"
+#include "pipeline/ir/objects.h"
+#include "pipeline/ir/operations.h"
 
 namespace weft {
 namespace {
 
+bool IsDerived(const llvm::Value* pointer) {
+  return llvm::isa<llvm::GEPOperator, llvm::AddrSpaceCastOperator>(pointer);
+}
+
 struct Address {
   llvm::Value* pointer;
   AccessPath path;
-  llvm::Type* type;
+  llvm::Type* type;  // null once a step has left the memory's types
 };
 
-// Steps into first parts until the type is `wanted`. Gives null if it never is.
-llvm::Type* Descend(llvm::Type* type, llvm::Type* wanted, AccessPath& path) {
-  while (type != nullptr && type != wanted) {
-    if (!type->isArrayTy() && PartCount(type) == 0) return nullptr;
-    path.push_back(llvm::ConstantInt::get(llvm::Type::getInt32Ty(type->getContext()), 0));
-    type = PartType(type, 0);
-  }
-  return type;
-}
-
-Address Refine(const Address& base, llvm::GEPOperator& step) {
-  Address result = {&step, base.path, nullptr};
-  if (step.getNumIndices() == 0) return {&step, base.path, base.type};
-  const auto* first = llvm::dyn_cast<llvm::Constant>(step.getOperand(1));
-  if (first == nullptr || !first->isNullValue()) return result;
-  if (Descend(base.type, step.getSourceElementType(), result.path) == nullptr) return result;
-  llvm::append_range(result.path, llvm::drop_begin(step.operand_values(), 2));
-  result.type = step.getResultElementType();
-  return result;
+Address Refine(Address address, llvm::GEPOperator& step) {
+  const bool is_typed = address.type != nullptr && AppendStep(address.type, step, address.path);
+  return {&step, std::move(address.path), is_typed ? step.getResultElementType() : nullptr};
 }
 
 PathAccess AccessOf(const Address& address, const llvm::Use& use) {
   auto* user = llvm::cast<llvm::Instruction>(use.getUser());
   PathAccess access = {user, use.getOperandNo(), address.path, address.type};
-  if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(user)) {
-    access.type = Descend(address.type, llvm::getLoadStoreType(user), access.path);
+  if (address.type != nullptr && llvm::isa<llvm::LoadInst, llvm::StoreInst>(user)) {
+    llvm::Type* accessed = llvm::getLoadStoreType(user);
+    access.type = AppendFoldedZeros(address.type, accessed, access.path) ? accessed : nullptr;
   }
   return access;
 }
 
 }  // namespace
+
+uint64_t PartCount(const llvm::Type* type) {
+  if (type->isStructTy()) return type->getStructNumElements();
+  if (type->isArrayTy()) return type->getArrayNumElements();
+  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
+  return vector != nullptr ? vector->getNumElements() : 0;
+}
+
+llvm::Type* PartType(llvm::Type* type, uint64_t index) {
+  assert(type->isArrayTy() || index < PartCount(type));
+  return type->getContainedType(type->isStructTy() ? index : 0);
+}
+
+std::optional<unsigned> ConstantIndex(const llvm::Value* index, const llvm::Type* whole) {
+  const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(index);
+  if (constant == nullptr || constant->getValue().uge(PartCount(whole))) return std::nullopt;
+  return constant->getZExtValue();
+}
+
+llvm::Value* ExtractPart(llvm::IRBuilderBase& builder, llvm::Value* whole, unsigned index) {
+  return whole->getType()->isVectorTy()
+             ? builder.CreateExtractElement(whole, builder.getInt32(index))
+             : builder.CreateExtractValue(whole, index);
+}
+
+llvm::Value* InsertPart(llvm::IRBuilderBase& builder, llvm::Value* whole, llvm::Value* part,
+                        unsigned index) {
+  return whole->getType()->isVectorTy()
+             ? builder.CreateInsertElement(whole, part, builder.getInt32(index))
+             : builder.CreateInsertValue(whole, part, index);
+}
+
+bool IsMatrixType(const llvm::Type* type) {
+  if (!type->isArrayTy() || PartCount(type) < 2 || PartCount(type) > 4) return false;
+  const llvm::Type* row = type->getArrayElementType();
+  return row->isVectorTy() && row->isFPOrFPVectorTy();
+}
+
+bool ContainsHandle(llvm::Type* type) {
+  if (!type->isAggregateType()) return false;
+  return IsHandleType(type) || llvm::any_of(type->subtypes(), ContainsHandle);
+}
+
+const ObjectKind* ObjectOfHandle(const llvm::Type* type) {
+  if (!IsHandleType(type)) return nullptr;
+  // "handle.KIND<ELEMENT>", as HandleType() spells it.
+  return ObjectNamed(type->getStructName().split('.').second.split('<').first);
+}
+
+const llvm::Value* RootOf(const llvm::Value* pointer) {
+  while (IsDerived(pointer)) pointer = llvm::cast<llvm::User>(pointer)->getOperand(0);
+  return pointer;
+}
+
+llvm::Value* RootOf(llvm::Value* pointer) {
+  return const_cast<llvm::Value*>(RootOf(static_cast<const llvm::Value*>(pointer)));
+}
+
+llvm::Type* PointeeOf(const llvm::Value* pointer) {
+  if (auto* local = llvm::dyn_cast<llvm::AllocaInst>(pointer)) return local->getAllocatedType();
+  if (auto* global = llvm::dyn_cast<llvm::GlobalVariable>(pointer)) return global->getValueType();
+  if (auto* step = llvm::dyn_cast<llvm::GEPOperator>(pointer)) return step->getResultElementType();
+  const auto* parameter = llvm::dyn_cast<llvm::Argument>(pointer);
+  return parameter != nullptr ? parameter->getPointeeInMemoryValueType() : nullptr;
+}
+
+bool IsTypedStep(const llvm::GEPOperator& step) {
+  if (step.getNumIndices() == 0 || !step.getType()->isPointerTy()) return false;
+  const auto* first = llvm::dyn_cast<llvm::ConstantInt>(step.getOperand(1));
+  return first != nullptr && first->isZero();
+}
+
+bool AppendFoldedZeros(llvm::Type* outer, llvm::Type* inner, AccessPath& path) {
+  unsigned depth = 0;
+  for (; outer != inner; outer = PartType(outer, 0), ++depth) {
+    if (!outer->isArrayTy() && PartCount(outer) == 0) return false;
+  }
+  if (depth > 0) {
+    path.append(depth, llvm::ConstantInt::get(llvm::Type::getInt32Ty(inner->getContext()), 0));
+  }
+  return true;
+}
+
+bool AppendStep(llvm::Type* outer, llvm::GEPOperator& step, AccessPath& path) {
+  if (!IsTypedStep(step) || !AppendFoldedZeros(outer, step.getSourceElementType(), path)) {
+    return false;
+  }
+  path.append(step.idx_begin() + 1, step.idx_end());
+  return true;
+}
+
+llvm::Value* PartAddress(llvm::IRBuilderBase& builder, llvm::Type* type, llvm::Value* pointer,
+                         llvm::ArrayRef<llvm::Value*> path) {
+  if (path.empty()) return pointer;
+  llvm::SmallVector<llvm::Value*, 8> all;
+  auto* outer = llvm::dyn_cast<llvm::GEPOperator>(pointer);
+  if (outer != nullptr && IsTypedStep(*outer) && outer->getResultElementType() == type) {
+    all.append(outer->idx_begin(), outer->idx_end());
+    pointer = outer->getPointerOperand();
+    type = outer->getSourceElementType();
+  } else {
+    all.push_back(builder.getInt32(0));
+  }
+  llvm::append_range(all, path);
+  return builder.Insert(llvm::GetElementPtrInst::Create(type, pointer, all));
+}
+
+std::optional<MemoryOperand> MemoryOperandOf(llvm::Instruction& instruction) {
+  switch (instruction.getOpcode()) {
+    case llvm::Instruction::Load:
+      return {{&instruction.getOperandUse(0), instruction.getType()}};
+    case llvm::Instruction::Store:
+      return {{&instruction.getOperandUse(1), instruction.getOperand(0)->getType()}};
+    case llvm::Instruction::AtomicRMW:
+    case llvm::Instruction::AtomicCmpXchg:
+      return {{&instruction.getOperandUse(0), instruction.getOperand(1)->getType()}};
+    default:
+      return std::nullopt;
+  }
+}
+
+TypedPath PathOf(llvm::Value* pointer, llvm::Type* accessed) {
+  llvm::SmallVector<llvm::GEPOperator*, 4> steps;
+  for (; IsDerived(pointer); pointer = llvm::cast<llvm::User>(pointer)->getOperand(0)) {
+    if (auto* step = llvm::dyn_cast<llvm::GEPOperator>(pointer)) steps.push_back(step);
+  }
+  TypedPath path = {.root = pointer, .type = PointeeOf(pointer), .indices = {}};
+  if (path.type == nullptr) {
+    path.type = steps.empty() ? accessed : steps.back()->getSourceElementType();
+  }
+  llvm::Type* reached = path.type;
+  for (llvm::GEPOperator* step : llvm::reverse(steps)) {
+    if (!AppendStep(reached, *step, path.indices)) return {.root = pointer};
+    reached = step->getResultElementType();
+  }
+  if (!AppendFoldedZeros(reached, accessed, path.indices)) path.type = nullptr;
+  return path;
+}
 
 std::vector<PathAccess> FindAccesses(llvm::Value& root, llvm::Type* type) {
   std::vector<PathAccess> accesses;
@@ -77,39 +207,6 @@ void EraseUnusedAddresses(llvm::Value& root) {
     if (instruction != nullptr && instruction->use_empty()) instruction->eraseFromParent();
   }
   if (auto* constant = llvm::dyn_cast<llvm::Constant>(&root)) constant->removeDeadConstantUsers();
-}
-
-unsigned PartCount(const llvm::Type* type) {
-  if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type)) {
-    return vector->getNumElements();
-  }
-  if (type->isArrayTy()) return type->getArrayNumElements();
-  return type->isStructTy() ? type->getStructNumElements() : 0;
-}
-
-llvm::Type* PartType(llvm::Type* type, unsigned index) {
-  return type->getContainedType(type->isStructTy() ? index : 0);
-}
-
-llvm::Value* ExtractPart(llvm::IRBuilderBase& builder, llvm::Value* whole, unsigned index) {
-  return whole->getType()->isVectorTy()
-             ? builder.CreateExtractElement(whole, builder.getInt32(index))
-             : builder.CreateExtractValue(whole, index);
-}
-
-llvm::Value* InsertPart(llvm::IRBuilderBase& builder, llvm::Value* whole, llvm::Value* part,
-                        unsigned index) {
-  return whole->getType()->isVectorTy()
-             ? builder.CreateInsertElement(whole, part, builder.getInt32(index))
-             : builder.CreateInsertValue(whole, part, index);
-}
-
-llvm::Value* PartAddress(llvm::IRBuilderBase& builder, llvm::Type* type, llvm::Value* root,
-                         llvm::ArrayRef<llvm::Value*> path) {
-  if (path.empty()) return root;
-  AccessPath indices = {builder.getInt32(0)};
-  llvm::append_range(indices, path);
-  return builder.Insert(llvm::GetElementPtrInst::CreateInBounds(type, root, indices));
 }
 
 }  // namespace weft

@@ -5,9 +5,9 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instructions.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
-#include "pipeline/transform/access_path.h"
 
 namespace weft {
 namespace {
@@ -91,7 +91,7 @@ llvm::Constant* FoldInstruction(const llvm::Instruction& instruction, Operands o
       return llvm::ConstantFoldExtractValueInstruction(
           operands[0], llvm::cast<llvm::ExtractValueInst>(instruction).getIndices());
     case llvm::Instruction::InsertValue:
-      if (MemberCount(instruction.getType()) > kMaxCopiedMembers) return nullptr;
+      if (PartCount(instruction.getType()) > kMaxCopiedMembers) return nullptr;
       return llvm::ConstantFoldInsertValueInstruction(
           operands[0], operands[1], llvm::cast<llvm::InsertValueInst>(instruction).getIndices());
     case llvm::Instruction::ExtractElement:

@@ -6,8 +6,8 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/IRBuilder.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/operations.h"
-#include "pipeline/transform/access_path.h"
 
 namespace weft {
 namespace {
@@ -172,13 +172,13 @@ llvm::Value* Members::Narrow(llvm::LoadInst& load, Path path) {
   size_t depth = 0;
   for (; depth < path.size() && LoadsByMember(type); ++depth) {
     indices.push_back(builder.getInt32(path[depth]));
-    type = MemberType(type, path[depth]);
+    type = PartType(type, path[depth]);
   }
   if (depth < path.size()) {
     return Trace(Trace(&load, path.take_front(depth)), path.drop_front(depth));
   }
-  llvm::Value* address = MemberAddress(builder, load.getPointerOperand(), load.getType(),
-                                       llvm::ArrayRef(indices).drop_front());
+  llvm::Value* address = PartAddress(builder, load.getType(), load.getPointerOperand(),
+                                     llvm::ArrayRef(indices).drop_front());
   const int64_t offset = load.getDataLayout().getIndexedOffsetInType(load.getType(), indices);
   llvm::LoadInst* member =
       builder.CreateAlignedLoad(type, address, llvm::commonAlignment(load.getAlign(), offset));

@@ -5,7 +5,7 @@
 #include "llvm/IR/ConstantFold.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/PatternMatch.h"
-#include "pipeline/transform/access_path.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/transform/rules.h"
 
 namespace weft {
@@ -369,7 +369,7 @@ Value* SimplifyInsertion(llvm::InsertValueInst& insert) {
   }
   Value* source = extract->getAggregateOperand();
   Value* link = &insert;
-  for (uint64_t index = MemberCount(insert.getType()); index-- > 0;) {
+  for (uint64_t index = PartCount(insert.getType()); index-- > 0;) {
     auto* step = llvm::dyn_cast<llvm::InsertValueInst>(link);
     if (step == nullptr || step->getNumIndices() != 1 || step->getIndices()[0] != index) {
       return nullptr;

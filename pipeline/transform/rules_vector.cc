@@ -6,7 +6,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/Constants.h"
-#include "pipeline/transform/access_path.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/transform/lanes.h"
 #include "pipeline/transform/rules.h"
 
@@ -48,7 +48,7 @@ std::optional<Shuffle> AsShuffle(llvm::ArrayRef<Lane> lanes) {
     (first == nullptr ? first : second) = lane.vector;
   }
   if (first == nullptr) return std::nullopt;
-  const unsigned width = MemberCount(first->getType());
+  const unsigned width = PartCount(first->getType());
   llvm::SmallVector<llvm::Constant*, 4> constants;
   for (const Lane& lane : lanes) {
     if (lane.vector != nullptr) {
@@ -71,7 +71,7 @@ std::optional<Shuffle> AsShuffle(llvm::ArrayRef<Lane> lanes) {
 }
 
 bool IsIdentity(const Shuffle& shuffle) {
-  if (shuffle.mask.size() != MemberCount(shuffle.sources[0]->getType())) return false;
+  if (shuffle.mask.size() != PartCount(shuffle.sources[0]->getType())) return false;
   return llvm::all_of(llvm::enumerate(shuffle.mask), [](const auto& entry) {
     return entry.value() < 0 || static_cast<size_t>(entry.value()) == entry.index();
   });
@@ -126,7 +126,7 @@ Lane LaneOf(llvm::Value* vector, unsigned index) {
     if (auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(vector)) {
       const int chosen = shuffle->getMaskValue(index);
       if (chosen < 0) return {llvm::PoisonValue::get(vector->getType()->getScalarType())};
-      const unsigned width = MemberCount(shuffle->getOperand(0)->getType());
+      const unsigned width = PartCount(shuffle->getOperand(0)->getType());
       vector = shuffle->getOperand(chosen / width);
       index = chosen % width;
       continue;
@@ -153,7 +153,7 @@ Lane LaneOf(llvm::Value* vector, unsigned index) {
 
 Lanes LanesOf(llvm::Value* vector) {
   Lanes lanes;
-  for (unsigned i = 0; i < MemberCount(vector->getType()); ++i) lanes.push_back(LaneOf(vector, i));
+  for (unsigned i = 0; i < PartCount(vector->getType()); ++i) lanes.push_back(LaneOf(vector, i));
   return lanes;
 }
 

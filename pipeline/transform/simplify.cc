@@ -15,9 +15,9 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
-#include "pipeline/transform/access_path.h"
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/fold_instruction.h"
 #include "pipeline/transform/members.h"
@@ -77,7 +77,7 @@ bool IsJoinedFromMembers(llvm::Value* value) {
   constexpr unsigned kMaxPhis = 8;
   llvm::Type* type = value->getType();
   if (!llvm::isa<llvm::PHINode>(value) || !type->isAggregateType() || IsHandleType(type) ||
-      MemberCount(type) > kMaxMembers) {
+      PartCount(type) > kMaxMembers) {
     return false;
   }
   llvm::SmallVector<llvm::Value*, 16> sources = {value};
@@ -96,8 +96,8 @@ llvm::Value* JoinSteps(llvm::GetElementPtrInst& step, llvm::IRBuilderBase& build
       outer->getResultElementType() != step.getSourceElementType()) {
     return nullptr;
   }
-  const Indices indices(step.idx_begin() + 1, step.idx_end());
-  return MemberAddress(builder, outer, step.getSourceElementType(), indices);
+  const AccessPath indices(step.idx_begin() + 1, step.idx_end());
+  return PartAddress(builder, step.getSourceElementType(), outer, indices);
 }
 
 class Walk {
@@ -220,7 +220,7 @@ class Walk {
     llvm::Value* whole = store.getValueOperand();
     if (!IsJoinedFromMembers(whole)) return false;
     llvm::Value* rebuilt = llvm::PoisonValue::get(whole->getType());
-    for (unsigned i = 0; i < MemberCount(whole->getType()); ++i) {
+    for (unsigned i = 0; i < PartCount(whole->getType()); ++i) {
       rebuilt = At(store).CreateInsertValue(rebuilt, At(store).CreateExtractValue(whole, i), i);
     }
     store.setOperand(0, rebuilt);

@@ -4,8 +4,9 @@
 
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/PatternMatch.h"
+#include "pipeline/analysis/memory.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/operations.h"
-#include "pipeline/transform/access_path.h"
 
 namespace weft {
 namespace {
@@ -23,7 +24,7 @@ bool IsSafeLoad(llvm::LoadInst& load) {
   for (const llvm::Value* index : path.indices) {
     const std::optional<unsigned> member = ConstantIndex(index, type);
     if (!member) return false;
-    type = MemberType(type, *member);
+    type = PartType(type, *member);
   }
   return true;
 }

@@ -1,235 +1,125 @@
-// SSA construction by dominance frontiers. A place where definitions meet is first only a note, and
-// becomes a phi when a load needs it, so no liveness is computed and no dead phi is built. A store
-// to a member is an insertion into the variable's one value; see members.h for the other half.
+#include "pipeline/transform/ssa.h"
 
-#include <deque>
-#include <utility>
-#include <vector>
+#include <algorithm>
+#include <cassert>
 
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/PointerUnion.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/DebugProgramInstruction.h"
-#include "llvm/IR/IRBuilder.h"
-#include "pipeline/ir/walk.h"
-#include "pipeline/transform/variable.h"
 
 namespace weft {
 namespace {
 
-struct Join;
-using Definition = llvm::PointerUnion<llvm::Value*, Join*>;
-
-struct alignas(8) Join {
-  unsigned variable;
-  llvm::BasicBlock* block;
-  llvm::PHINode* phi = nullptr;
-  llvm::SmallVector<std::pair<llvm::BasicBlock*, Definition>, 2> incoming = {};
-};
-
-// The indices of an access, as `extractvalue` and `extractelement` take them.
-struct MemberPath {
-  llvm::SmallVector<unsigned, 4> members;
-  llvm::Value* component = nullptr;
-};
-
-// The last index as it is now: one that was loaded from a promoted variable has been replaced.
-llvm::Value* LastIndex(llvm::Value* address) {
-  auto* step = llvm::cast<llvm::GetElementPtrInst>(address);
-  while (step->getNumIndices() == 1)
-    step = llvm::cast<llvm::GetElementPtrInst>(step->getOperand(0));
-  return step->getOperand(step->getNumIndices());
-}
-
-class Promoter {
- public:
-  Promoter(llvm::ArrayRef<Variable> variables, const FlowGraph& graph)
-      : variables_(variables),
-        graph_(graph),
-        builder_(graph.block(0)->getContext()),
-        joins_at_(graph.size()) {}
-
-  void Run() {
-    for (const auto [number, variable] : llvm::enumerate(variables_)) {
-      current_.emplace_back(llvm::UndefValue::get(variable.type()));
-      for (const Access& access : variable.accesses) {
-        accesses_[access.instruction()] = {static_cast<unsigned>(number), &access};
-      }
-      if (!LivesInOneBlock(variable)) PlaceJoins(number);
-    }
-    RenameAll();
-    while (!unfilled_.empty()) {
-      const Join* join = unfilled_.pop_back_val();
-      for (const auto& [from, definition] : join->incoming) {
-        join->phi->addIncoming(ValueOf(definition), from);
-      }
-    }
-    for (llvm::Instruction* access : finished_) access->eraseFromParent();
-    for (const Variable& variable : variables_) EraseVariable(variable);
-  }
-
- private:
-  // Whether one block holds every access, and starts by setting the whole.
-  static bool LivesInOneBlock(const Variable& variable) {
-    const Access* first = nullptr;
-    for (const Access& access : variable.accesses) {
-      if (first == nullptr) first = &access;
-      if (access.instruction()->getParent() != first->instruction()->getParent()) return false;
-      if (access.instruction()->comesBefore(first->instruction())) first = &access;
-    }
-    return first == nullptr ||
-           (first->indices.empty() && llvm::isa<llvm::StoreInst>(first->instruction()));
-  }
-
-  void PlaceJoins(unsigned variable) {
-    if (frontiers_.empty()) {
-      frontiers_ = graph_.Frontiers();
-      has_join_.assign(graph_.size(), ~0U);
-    }
-    llvm::SmallVector<Node, 16> defining;
-    for (const Access& access : variables_[variable].accesses) {
-      if (llvm::isa<llvm::StoreInst>(access.instruction())) {
-        defining.push_back(graph_.node(access.instruction()->getParent()));
-      }
-    }
-    while (!defining.empty()) {
-      for (const Node node : frontiers_[defining.pop_back_val()]) {
-        if (std::exchange(has_join_[node], variable) == variable) continue;
-        joins_at_[node].push_back(&joins_.emplace_back(Join{variable, graph_.block(node)}));
-        defining.push_back(node);
-      }
-    }
-  }
-
-  void RenameAll() {
-    const llvm::ArrayRef<Node> preorder = graph_.dominated(0);
-    std::vector<size_t> kept(graph_.size());  // the length of the undo list at the end of each
-    for (Node i = 0; i < graph_.size(); ++i) {
-      const Node node = preorder[i];
-      PrefetchAhead(i, 1, graph_.size(), [&](int at) { return graph_.block(preorder[at]); });
-      while (node != 0 && undo_.size() > kept[graph_.immediate_dominator(node)]) {
-        const auto [variable, definition] = undo_.pop_back_val();
-        current_[variable] = definition;
-      }
-      Rename(node);
-      kept[node] = undo_.size();
-    }
-  }
-
-  void Rename(Node node) {
-    llvm::BasicBlock& block = *graph_.block(node);
-    for (Join* join : joins_at_[node]) Define(join->variable, join);
-    for (llvm::Instruction& instruction : block) {
-      if (!llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) continue;
-      const auto found = accesses_.find(&instruction);
-      if (found != accesses_.end()) Rewrite(found->second.first, *found->second.second);
-    }
-    for (llvm::BasicBlock* successor : llvm::successors(&block)) {
-      for (Join* join : joins_at_[graph_.node(successor)]) {
-        join->incoming.emplace_back(&block, current_[join->variable]);
-      }
-    }
-  }
-
-  void Rewrite(unsigned variable, const Access& access) {
-    llvm::Instruction* instruction = access.instruction();
-    const MemberPath path = PathTo(variables_[variable].type(), access);
-    if (!access.indices.empty()) builder_.SetInsertPoint(instruction);
-    if (auto* store = llvm::dyn_cast<llvm::StoreInst>(instruction)) {
-      llvm::Value* value = store->getValueOperand();
-      if (!access.indices.empty()) value = Insert(ValueOf(current_[variable]), path, value);
-      Define(variable, value);
-      DescribeForDebugger(*variables_[variable].storage, path, value, *store);
-    } else if (!instruction->use_empty() || instruction->isUsedByMetadata()) {
-      instruction->replaceAllUsesWith(Extract(ValueOf(current_[variable]), path));
-    }
-    finished_.push_back(instruction);
-  }
-
-  static MemberPath PathTo(llvm::Type* type, const Access& access) {
-    MemberPath path;
-    for (llvm::Value* index : access.indices) {
-      if (type->isVectorTy()) {
-        path.component = llvm::isa<llvm::Constant>(index) ? index : LastIndex(*access.address);
-        break;
-      }
-      path.members.push_back(*ConstantIndex(index, type));
-      type = MemberType(type, path.members.back());
-    }
-    return path;
-  }
-
-  llvm::Value* Extract(llvm::Value* whole, const MemberPath& path) {
-    if (!path.members.empty()) whole = builder_.CreateExtractValue(whole, path.members);
-    if (path.component == nullptr) return whole;
-    return builder_.Insert(llvm::ExtractElementInst::Create(whole, path.component));
-  }
-
-  // Nothing folds here, since each insertion into a constant would copy it.
-  llvm::Value* Insert(llvm::Value* whole, const MemberPath& path, llvm::Value* value) {
-    if (path.component != nullptr) {
-      llvm::Value* vector = Extract(whole, {path.members});
-      value = builder_.Insert(llvm::InsertElementInst::Create(vector, value, path.component));
-    }
-    if (path.members.empty()) return value;
-    return builder_.Insert(llvm::InsertValueInst::Create(whole, value, path.members));
-  }
-
-  // Names only the member that was set, since the whole may never be needed as one value.
-  static void DescribeForDebugger(llvm::AllocaInst& storage, const MemberPath& path,
-                                  llvm::Value* value, llvm::StoreInst& store) {
-    if (!storage.isUsedByMetadata()) return;
-    if (!path.members.empty()) {
-      value = llvm::cast<llvm::InsertValueInst>(value)->getInsertedValueOperand();
-    }
-    for (const llvm::DbgVariableRecord* declared : llvm::findDVRDeclares(&storage)) {
-      llvm::DIExpression* part = FragmentOf(*declared, storage, path.members);
-      if (part == nullptr) continue;
-      store.getParent()->insertDbgRecordBefore(
-          llvm::DbgVariableRecord::createDbgVariableRecord(value, declared->getVariable(), part,
-                                                           declared->getDebugLoc()),
-          store.getIterator());
-    }
-  }
-
-  void Define(unsigned variable, Definition definition) {
-    undo_.emplace_back(variable, std::exchange(current_[variable], definition));
-  }
-
-  llvm::Value* ValueOf(Definition definition) {
-    auto* join = llvm::dyn_cast<Join*>(definition);
-    if (join == nullptr) return llvm::cast<llvm::Value*>(definition);
-    if (join->phi == nullptr) {
-      join->phi =
-          llvm::PHINode::Create(variables_[join->variable].type(), 2, "", join->block->begin());
-      unfilled_.push_back(join);
-    }
-    return join->phi;
-  }
-
-  llvm::ArrayRef<Variable> variables_;
-  const FlowGraph& graph_;
-  llvm::IRBuilder<> builder_;
-  llvm::DenseMap<llvm::Instruction*, std::pair<unsigned, const Access*>> accesses_;
-
-  // By node.
-  std::vector<llvm::SmallVector<Node, 2>> frontiers_;
-  std::vector<unsigned> has_join_;  // for which variable
-  std::vector<llvm::SmallVector<Join*, 2>> joins_at_;
-
-  std::deque<Join> joins_;
-  std::vector<Definition> current_;
-  llvm::SmallVector<std::pair<unsigned, Definition>> undo_;
-  llvm::SmallVector<const Join*> unfilled_;
-  std::vector<llvm::Instruction*> finished_;
-};
+constexpr unsigned kNone = ~0U;
 
 }  // namespace
 
-void PromoteToValues(llvm::ArrayRef<Variable> variables, const FlowGraph& graph) {
-  if (!variables.empty()) Promoter(variables, graph).Run();
+unsigned SsaBuilder::PlaceOf(Node node) const {
+  assert(node != kNoNode && "a variable is accessed only in reachable blocks");
+  return graph_.dominated(node).data() - graph_.dominated(0).data();
+}
+
+unsigned SsaBuilder::AddVariable(llvm::Constant* initial, llvm::ArrayRef<Node> writers,
+                                 llvm::ArrayRef<Node> readers) {
+  const unsigned first_site = sites_.size();
+  const unsigned first_reach = reaches_.size();
+  if (!writers.empty() && !readers.empty()) AddJoins(writers, readers);
+  for (const Node writer : writers) sites_.push_back({writer, PlaceOf(writer), false});
+
+  // One site for each block, and that a join if it is one.
+  const auto own = llvm::drop_begin(sites_, first_site);
+  std::ranges::sort(own, {}, [](const Site& site) { return 2 * site.place + !site.joins; });
+  sites_.erase(std::ranges::unique(own, {}, &Site::place).begin(), sites_.end());
+  AddReaches(first_site);
+  variables_.push_back(
+      {initial, first_reach, static_cast<unsigned>(reaches_.size()) - first_reach});
+  return variables_.size() - 1;
+}
+
+// If one write comes before every other access, nothing outside what it dominates matters. That
+// keeps the variables of a deep loop out of the headers of all the loops around it.
+void SsaBuilder::AddJoins(llvm::ArrayRef<Node> writers, llvm::ArrayRef<Node> readers) {
+  Node top = *llvm::min_element(writers);
+  const auto is_below = [&](Node node) { return node != top && graph_.Dominates(top, node); };
+  const auto is_top = [&](Node node) { return node == top; };
+  if (!llvm::all_of(readers, is_below) ||
+      !llvm::all_of(writers, [&](Node node) { return is_top(node) || is_below(node); })) {
+    top = 0;
+  }
+  if (llvm::all_of(writers, is_top)) return;
+
+  if (frontiers_.empty()) {
+    frontiers_ = graph_.Frontiers();
+    joined_.assign(graph_.size(), kNone);
+  }
+  const unsigned variable = variables_.size();
+  llvm::SmallVector<Node, 16> work(writers);
+  while (!work.empty()) {
+    for (const Node join : frontiers_[work.pop_back_val()]) {
+      if (!is_below(join) || std::exchange(joined_[join], variable) == variable) continue;
+      sites_.push_back({join, PlaceOf(join), true});
+      work.push_back(join);
+    }
+  }
+}
+
+void SsaBuilder::AddReaches(unsigned first_site) {
+  llvm::SmallVector<unsigned, 16> open = {kNone};
+  const auto close_before = [&](unsigned place) {
+    while (open.back() != kNone) {
+      const Site& site = sites_[open.back()];
+      const unsigned end = site.place + graph_.dominated(site.node).size();
+      if (end > place) return;
+      open.pop_back();
+      reaches_.push_back({end, open.back()});
+    }
+  };
+  for (unsigned site = first_site; site < sites_.size(); ++site) {
+    close_before(sites_[site].place);
+    open.push_back(site);
+    reaches_.push_back({sites_[site].place, site});
+  }
+  close_before(graph_.size());
+}
+
+SsaBuilder::Site* SsaBuilder::NearestSite(unsigned variable, Node node) {
+  const auto own = llvm::ArrayRef(reaches_).slice(variables_[variable].first_reach,
+                                                  variables_[variable].reaches);
+  const Reach* next = std::ranges::upper_bound(own, PlaceOf(node), {}, &Reach::place);
+  return next == own.begin() || next[-1].site == kNone ? nullptr : &sites_[next[-1].site];
+}
+
+void SsaBuilder::Write(unsigned variable, Node node, llvm::Value* value) {
+  Site* site = NearestSite(variable, node);
+  assert(site != nullptr && site->node == node && "the block was named as a writer");
+  site->value = value;
+}
+
+llvm::Value* SsaBuilder::Read(unsigned variable, Node node) {
+  llvm::Constant* initial = variables_[variable].initial;
+  Site* site = NearestSite(variable, node);
+  if (site == nullptr) return initial;
+  if (site->value != nullptr) return site->value;
+  if (!site->joins) {
+    assert(site->node == node && "a dominator's writes come first");
+    return node == 0 ? initial : Read(variable, graph_.immediate_dominator(node));
+  }
+  auto* phi = llvm::PHINode::Create(initial->getType(), 2, "", graph_.block(site->node)->begin());
+  unfilled_.emplace_back(variable, phi);
+  return site->value = phi;
+}
+
+void SsaBuilder::FillPhis() {
+  llvm::SmallVector<Node, 8> edges;
+  while (!unfilled_.empty()) {
+    const auto [variable, phi] = unfilled_.pop_back_val();
+    edges.clear();
+    for (const llvm::BasicBlock* from : llvm::predecessors(phi->getParent())) {
+      edges.push_back(graph_.node(from));
+    }
+    // The order of a use list must not show.
+    std::ranges::sort(edges, {}, [&](Node from) { return PlaceOf(from); });
+    for (const Node from : edges) phi->addIncoming(Read(variable, from), graph_.block(from));
+  }
 }
 
 }  // namespace weft

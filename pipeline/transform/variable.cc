@@ -7,6 +7,7 @@
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
+#include "pipeline/analysis/memory.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft {
@@ -22,7 +23,7 @@ constexpr uint64_t kMaxPromotedElements = 512;
 struct Place {
   llvm::Instruction* pointer;
   llvm::Type* type;
-  Indices indices;
+  AccessPath indices;
 };
 
 bool IndexesAnArray(llvm::Type* type, llvm::ArrayRef<llvm::Value*> indices) {
@@ -30,9 +31,9 @@ bool IndexesAnArray(llvm::Type* type, llvm::ArrayRef<llvm::Value*> indices) {
   for (const llvm::Value* index : indices) {
     if (type->isVectorTy()) return llvm::isa<llvm::Constant>(index) && !ConstantIndex(index, type);
     const std::optional<unsigned> member = ConstantIndex(index, type);
-    if (type->isArrayTy()) elements *= MemberCount(type);
+    if (type->isArrayTy()) elements *= PartCount(type);
     if (!member || elements > kMaxPromotedElements) return true;
-    type = MemberType(type, *member);
+    type = PartType(type, *member);
   }
   return false;
 }
@@ -58,13 +59,9 @@ bool TakesAddress(const llvm::Use& use) {
 bool Follow(llvm::Use& use, const Place& place, Variable& variable,
             llvm::SmallVectorImpl<Place>& places) {
   auto* user = llvm::cast<llvm::Instruction>(use.getUser());
-  Indices indices = place.indices;
+  AccessPath indices = place.indices;
   if (auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(user)) {
-    if (!IsTypedStep(*llvm::cast<llvm::GEPOperator>(step)) ||
-        !AppendFoldedZeros(place.type, step->getSourceElementType(), indices)) {
-      return false;
-    }
-    indices.append(step->idx_begin() + 1, step->idx_end());
+    if (!AppendStep(place.type, *llvm::cast<llvm::GEPOperator>(step), indices)) return false;
     variable.scaffolding.push_back(step);
     places.push_back({step, step->getResultElementType(), std::move(indices)});
     return true;
@@ -87,7 +84,7 @@ bool Follow(llvm::Use& use, const Place& place, Variable& variable,
 void Redirect(const Access& access, llvm::Value* pointer, llvm::Type* type,
               llvm::ArrayRef<llvm::Value*> indices) {
   llvm::IRBuilder<> builder(access.instruction());
-  access.address->set(MemberAddress(builder, pointer, type, indices));
+  access.address->set(PartAddress(builder, type, pointer, indices));
 }
 
 void SplitWholeAccess(llvm::Instruction& access, llvm::ArrayRef<llvm::AllocaInst*> members) {
@@ -197,7 +194,7 @@ llvm::DIExpression* FragmentOf(const llvm::DbgVariableRecord& declared,
   uint64_t offset = 0;
   for (const unsigned member : members) {
     auto* record = llvm::dyn_cast<llvm::StructType>(type);
-    type = MemberType(type, member);
+    type = PartType(type, member);
     offset += record != nullptr ? layout.getStructLayout(record)->getElementOffsetInBits(member)
                                 : member * layout.getTypeAllocSizeInBits(type);
   }

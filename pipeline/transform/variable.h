@@ -8,18 +8,19 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/Instructions.h"
 #include "pipeline/analysis/flow_graph.h"
-#include "pipeline/transform/access_path.h"
+#include "pipeline/ir/access_paths.h"
 
 namespace weft {
 
 // The address operand of a load, a store, an atomic instruction or an operation.
 struct Access {
   llvm::Use* address;
-  Indices indices;
+  AccessPath indices;
 
   llvm::Instruction* instruction() const {
     return llvm::cast<llvm::Instruction>(address->getUser());
   }
+  bool SetsWhole() const { return indices.empty() && llvm::isa<llvm::StoreInst>(instruction()); }
 };
 
 struct Variable {

@@ -6,6 +6,7 @@
 #include "llvm/Support/MathExtras.h"
 #include "passes/parse_hlsl/builtins/raw_layout.h"
 #include "passes/parse_hlsl/builtins/row.h"
+#include "passes/parse_hlsl/types/layout.h"
 #include "pipeline/ir/operation_table.h"
 
 namespace weft::hlsl {
@@ -63,7 +64,7 @@ class PackedValue {
         ir_(call.ir),
         words_(Contents(call)),
         address_(call[0]),
-        first_word_(PackedExtent(type).alignment >= 4 ? ir_.CreateLShr(address_, 2) : nullptr) {}
+        first_word_(ExtentOf(type).alignment >= 4 ? ir_.CreateLShr(address_, 2) : nullptr) {}
 
   llvm::Value* Load(const Type* type, uint32_t offset) {
     if (IsAggregate(type)) {
@@ -114,7 +115,7 @@ class PackedValue {
   // Row by row. In memory a matrix is column-major, whatever its type says.
   RawParts ComponentsOf(const Type* type) const {
     const Type* scalar = builder_.types().Get(type->scalar);
-    const auto size = static_cast<uint32_t>(PackedExtent(scalar).size);
+    const auto size = static_cast<uint32_t>(ExtentOf(scalar).size);
     RawParts parts;
     for (unsigned i = 0; i < type->components(); ++i) {
       const unsigned transposed = i % type->columns * type->rows + i / type->columns;
@@ -199,7 +200,7 @@ bool IsData(const Type* type) {
 }
 
 bool CheckPackable(const BuiltinCall& call, const Type* type) {
-  if (PackedExtent(type).size > kMaxValueBytes) {
+  if (ExtentOf(type).size > kMaxValueBytes) {
     call.Error("takes values of at most " + llvm::Twine(kMaxValueBytes) + " bytes");
     return false;
   }

@@ -20,7 +20,7 @@ struct RawPart {
 using RawParts = llvm::SmallVector<RawPart, 16>;
 
 // The members of a struct, or the elements of an array.
-RawParts RawPartsOf(const Type* type, LayoutRules rules);
+RawParts RawPartsOf(const Type* type, LayoutRules flag);
 
 }  // namespace weft::hlsl
 

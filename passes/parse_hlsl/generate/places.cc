@@ -2,16 +2,10 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "passes/parse_hlsl/builtins/emit.h"
+#include "pipeline/ir/access_paths.h"
 
 namespace weft::hlsl {
 namespace {
-
-const llvm::Value* RootOf(const llvm::Value* pointer) {
-  while (const auto* path = llvm::dyn_cast<llvm::GEPOperator>(pointer)) {
-    pointer = path->getPointerOperand();
-  }
-  return pointer;
-}
 
 // Memory that no other invocation sees, so that a vector may be rewritten whole.
 bool IsPrivate(const llvm::Value* pointer) {

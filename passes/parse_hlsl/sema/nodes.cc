@@ -7,6 +7,7 @@
 #include "passes/parse_hlsl/sema/conversions.h"
 #include "passes/parse_hlsl/sema/types.h"
 #include "passes/parse_hlsl/syntax/limits.h"
+#include "passes/parse_hlsl/types/layout.h"
 
 namespace weft::hlsl {
 namespace {
@@ -99,8 +100,8 @@ Expr* MakeNumber(Sema& sema, llvm::StringRef spelling, Position at) {
 Expr* MakeSizeof(Sema& sema, const Type* type, Position at) {
   if (!RequireValueType(sema, type, at)) return MakeError(sema);
   if (HoldsResources(type)) return MakeError(sema, at, Quoted(type) + " has no size");
-  return MakeInteger(sema, static_cast<int64_t>(PackedExtent(type).size),
-                     sema.types.Get(Scalar::kUint), at);
+  return MakeInteger(sema, static_cast<int64_t>(ExtentOf(type).size), sema.types.Get(Scalar::kUint),
+                     at);
 }
 
 bool IsConstant(Sema& sema, Expr* expr) { return sema.evaluator.Evaluate(*expr) != nullptr; }

@@ -5,7 +5,6 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
-#include "llvm/Support/Alignment.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace weft::hlsl {
@@ -294,28 +293,6 @@ uint64_t LeafCount(const Type* type) {
 bool Contains(const Type* type, llvm::function_ref<bool(const Type*)> wanted) {
   llvm::SmallPtrSet<const Record*, 8> seen;
   return ContainsUnseen(type, wanted, seen);
-}
-
-Extent PackedExtent(const Type* type) {
-  if (type->IsNumeric() || type->Is(Kind::kEnum)) {
-    const uint64_t bytes = type->scalar == Scalar::kBool ? 4 : BitWidth(Concrete(type->scalar)) / 8;
-    return {bytes * type->components(), bytes};
-  }
-  if (type->Is(Kind::kArray)) {
-    const Extent element = PackedExtent(type->element);
-    return {element.size * type->count, element.alignment};
-  }
-  if (type->Is(Kind::kSpirv)) return {type->rows, std::max(type->columns, 1U)};
-  if (type->IsObject(ObjectKind::Class::kPointer)) return {8, 8};
-  if (!type->Is(Kind::kStruct)) return {4, 4};
-  Extent whole = {0, 1};
-  if (type->record->leaf_count == 0) return whole;
-  for (const Type* member : MemberTypes(*type->record)) {
-    const Extent part = PackedExtent(member);
-    whole.size = llvm::alignTo(whole.size, part.alignment) + part.size;
-    whole.alignment = std::max(whole.alignment, part.alignment);
-  }
-  return {llvm::alignTo(whole.size, whole.alignment), whole.alignment};
 }
 
 void Complete(Record& record) {

@@ -203,14 +203,6 @@ inline bool HoldsResources(const Type* type) {
   return Contains(type, [](const Type* part) { return part->IsResource(); });
 }
 
-// The size and alignment of a type packed as C would pack it, as `sizeof` does. A bool takes four
-// bytes.
-struct Extent {
-  uint64_t size;
-  uint64_t alignment;
-};
-Extent PackedExtent(const Type* type);
-
 // Marks a struct complete, once it has all its fields.
 void Complete(Record& record);
 

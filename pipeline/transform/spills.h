@@ -2,8 +2,8 @@
 // variable for now, and through phis in the end. Logical addressing has no phis of pointers and
 // resources, so those are computed again where they are used.
 
-#ifndef PIPELINE_ANALYSIS_SPILLS_H_
-#define PIPELINE_ANALYSIS_SPILLS_H_
+#ifndef PIPELINE_TRANSFORM_SPILLS_H_
+#define PIPELINE_TRANSFORM_SPILLS_H_
 
 #include <vector>
 
@@ -33,4 +33,4 @@ class Spills {
 
 }  // namespace weft
 
-#endif  // PIPELINE_ANALYSIS_SPILLS_H_
+#endif  // PIPELINE_TRANSFORM_SPILLS_H_

@@ -1,0 +1,50 @@
+// IR from other compilers treats memory as bytes. This reads a pointer as such: a root, a constant
+// offset, and a sum of scaled indices. typed_memory.h turns that into a path again.
+
+#ifndef PIPELINE_TRANSFORM_BYTE_ADDRESS_H_
+#define PIPELINE_TRANSFORM_BYTE_ADDRESS_H_
+
+#include <cstdint>
+
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/IR/DataLayout.h"
+#include "llvm/IR/IRBuilder.h"
+
+namespace weft {
+
+struct ByteOffset {
+  struct Term {
+    llvm::Value* index;
+    int64_t scale;
+  };
+
+  bool IsZero() const { return constant == 0 && terms.empty(); }
+  ByteOffset Plus(uint64_t bytes) const { return {static_cast<int64_t>(constant + bytes), terms}; }
+
+  int64_t constant = 0;
+  llvm::SmallVector<Term, 2> terms;
+};
+
+struct ByteAddress {
+  llvm::Value* root = nullptr;
+  ByteOffset offset;
+};
+
+// Adds the offset of one `getelementptr`, unless it has none that can be known.
+bool AddStep(const llvm::GEPOperator& step, const llvm::DataLayout& layout, ByteOffset& offset);
+ByteAddress ByteAddressOf(llvm::Value* pointer, const llvm::DataLayout& layout);
+
+// Sees through the arithmetic that scales indices, so that they can select elements again.
+void Unscale(ByteOffset& offset);
+
+// The offset divided by `unit`, which must divide each of its parts, as a 32-bit integer.
+llvm::Value* CountUnits(llvm::IRBuilderBase& builder, const ByteOffset& offset, int64_t unit);
+// Takes the multiples of `stride` out of an offset, and gives their number.
+llvm::Value* TakeIndex(llvm::IRBuilderBase& builder, ByteOffset& offset, int64_t stride);
+
+// `type` or its outermost first part that is `size` bytes long; or null.
+llvm::Type* LeadingTypeOfSize(llvm::Type* type, uint64_t size, const llvm::DataLayout& layout);
+
+}  // namespace weft
+
+#endif  // PIPELINE_TRANSFORM_BYTE_ADDRESS_H_

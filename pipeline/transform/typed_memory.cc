@@ -1,0 +1,328 @@
+#include "pipeline/transform/typed_memory.h"
+
+#include <algorithm>
+#include <cassert>
+#include <numeric>
+#include <utility>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
+
+namespace weft {
+namespace {
+
+using Builder = llvm::IRBuilderBase;
+
+// The most pieces that one access may fall into.
+constexpr unsigned kMaxPieces = 1 << 16;
+
+bool IsScalar(const llvm::Type* type) { return type->isIntegerTy() || type->isFloatingPointTy(); }
+bool HasParts(const llvm::Type* type) {
+  return type->isAggregateType() || llvm::isa<llvm::FixedVectorType>(type);
+}
+
+llvm::IntegerType* BitsType(Builder& builder, const llvm::Type* scalar) {
+  return builder.getIntNTy(llvm::alignTo(scalar->getScalarSizeInBits(), 8));
+}
+
+llvm::Value* ToBits(Builder& builder, llvm::Value* scalar) {
+  return builder.CreateZExtOrBitCast(scalar, BitsType(builder, scalar->getType()));
+}
+
+llvm::Value* FromBits(Builder& builder, llvm::Value* bits, llvm::Type* type) {
+  bits = builder.CreateZExtOrTrunc(bits, builder.getIntNTy(type->getScalarSizeInBits()));
+  return builder.CreateBitCast(bits, type);
+}
+
+llvm::Value* InBits(Builder& builder, const ByteOffset& offset, llvm::Type* type) {
+  return builder.CreateZExtOrTrunc(builder.CreateShl(CountUnits(builder, offset, 1), 3), type);
+}
+
+// The value of `type` that has `byte` in each of its bytes, or null.
+llvm::Value* Repeated(Builder& builder, llvm::Value* byte, llvm::Type* type) {
+  if (llvm::PatternMatch::match(byte, llvm::PatternMatch::m_Zero())) {
+    return llvm::Constant::getNullValue(type);
+  }
+  if (IsScalar(type)) {
+    llvm::IntegerType* bits = BitsType(builder, type);
+    llvm::Value* ones = builder.getInt(llvm::APInt::getSplat(bits->getBitWidth(), {8, 1}));
+    return FromBits(builder, builder.CreateMul(builder.CreateZExt(byte, bits), ones), type);
+  }
+  if (!HasParts(type) || PartCount(type) > kMaxPieces) return nullptr;
+  llvm::Value* whole = llvm::PoisonValue::get(type);
+  llvm::Value* part = nullptr;
+  for (unsigned i = 0; i < PartCount(type); ++i) {
+    if (i == 0 || type->isStructTy()) part = Repeated(builder, byte, PartType(type, i));
+    if (part == nullptr) return nullptr;
+    whole = InsertPart(builder, whole, part, i);
+  }
+  return whole;
+}
+
+struct Target {
+  TypedMemory memory;
+  ByteOffset offset;
+};
+
+std::optional<Target> TargetOf(Builder& builder, llvm::Value* pointer, RootType root_type) {
+  ByteAddress address = ByteAddressOf(pointer, builder.GetInsertBlock()->getDataLayout());
+  llvm::Type* type = root_type(address.root);
+  if (type == nullptr || !type->isSized()) return std::nullopt;
+  Unscale(address.offset);
+  return Target{TypedMemory(builder, {address.root, type}), std::move(address.offset)};
+}
+
+bool RetypeFill(Builder& builder, llvm::MemIntrinsic& fill, RootType root_type) {
+  auto* size = llvm::dyn_cast<llvm::ConstantInt>(fill.getLength());
+  auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&fill);
+  std::optional<Target> to = TargetOf(builder, fill.getRawDest(), root_type);
+  std::optional<Target> from = copy ? TargetOf(builder, copy->getRawSource(), root_type) : to;
+  if (size == nullptr || !to || !from) return false;
+  return to->memory.Fill(to->offset, size->getLimitedValue(), [&](uint64_t at, llvm::Type* type) {
+    return copy != nullptr ? from->memory.Load(from->offset.Plus(at), type)
+                           : Repeated(builder, llvm::cast<llvm::MemSetInst>(fill).getValue(), type);
+  });
+}
+
+}  // namespace
+
+std::optional<Sequence> AsPlainSequence(llvm::Type* type, const llvm::DataLayout& layout) {
+  if (!HasParts(type) || type->isStructTy()) return std::nullopt;
+  llvm::Type* element = PartType(type, 0);
+  return Sequence{element, PartCount(type), layout.getTypeAllocSize(element)};
+}
+
+TypedMemory::TypedMemory(Builder& builder, Memory memory)
+    : builder_(builder),
+      layout_(builder.GetInsertBlock()->getDataLayout()),
+      memory_(std::move(memory)) {
+  assert(memory_.spelled->isSized());
+}
+
+// Picks the element that `rest` falls in, and leaves the offset into it.
+llvm::Value* TypedMemory::TakeElement(ByteOffset& rest, const Sequence& sequence) {
+  const auto stride = static_cast<int64_t>(sequence.stride);
+  // A finer step is taken to stay within a struct, as an index into one of its arrays does.
+  if (memory_.dialect.is_strict || sequence.element->isStructTy() ||
+      llvm::all_of(rest.terms, [&](ByteOffset::Term term) { return term.scale % stride == 0; })) {
+    return TakeIndex(builder_, rest, stride);
+  }
+  // Keep what is known of the low bits, so that scalars are still met at their start.
+  int64_t grain = std::gcd(stride, rest.constant);
+  for (const ByteOffset::Term term : rest.terms) grain = std::gcd(grain, term.scale);
+  llvm::Value* grains = CountUnits(builder_, rest, grain);
+  llvm::Value* per_element = builder_.getInt32(static_cast<uint32_t>(stride / grain));
+  rest = {0, {{builder_.CreateURem(grains, per_element), grain}}};
+  return builder_.CreateUDiv(grains, per_element);
+}
+
+// Descends until the part is a `wanted` or at most `room` bytes, or else to a scalar.
+std::optional<TypedMemory::Place> TypedMemory::Find(const ByteOffset& offset, llvm::Type* wanted,
+                                                    uint64_t room) {
+  if (++pieces_ > kMaxPieces) return std::nullopt;
+  Place place = {memory_.path, memory_.type, offset};
+  for (llvm::Value* index : place.path) {
+    place.type = llvm::GetElementPtrInst::getTypeAtIndex(place.type, index);
+  }
+  ByteOffset& rest = place.rest;
+  for (llvm::Type* spelled = memory_.spelled; HasParts(place.type);) {
+    const uint64_t size = SizeOf(spelled);
+    if (rest.IsZero() && (place.type == wanted || (size != 0 && size <= room))) break;
+    llvm::Value* index = nullptr;
+    if (const std::optional<Sequence> sequence = memory_.dialect.as_sequence(spelled, layout_)) {
+      if (sequence->stride == 0) return std::nullopt;
+      // The padding after three components belongs to none of them.
+      if (spelled->isVectorTy() && rest.terms.empty() &&
+          std::cmp_greater_equal(rest.constant, size)) {
+        break;
+      }
+      index = TakeElement(rest, *sequence);
+      spelled = sequence->element;
+    } else {
+      auto* record = llvm::cast<llvm::StructType>(spelled);
+      if (record->getNumElements() == 0) break;
+      if (rest.constant < 0) return std::nullopt;
+      const llvm::StructLayout& members = *layout_.getStructLayout(record);
+      const unsigned element = members.getElementContainingOffset(rest.constant);
+      spelled = record->getElementType(element);
+      if (memory_.dialect.is_padding(spelled)) return std::nullopt;
+      rest.constant -= static_cast<int64_t>(members.getElementOffset(element));
+      index = builder_.getInt32(element - llvm::count_if(record->elements().take_front(element),
+                                                         memory_.dialect.is_padding));
+    }
+    place.path.push_back(index);
+    place.type = llvm::GetElementPtrInst::getTypeAtIndex(place.type, index);
+  }
+  // Only bytes within one scalar can be chosen at run time, never a struct's member.
+  const auto leaves = [&](ByteOffset::Term term) {
+    return llvm::AbsoluteValue(term.scale) >= SizeOf(place.type);
+  };
+  if (rest.constant < 0 || llvm::any_of(rest.terms, leaves)) return std::nullopt;
+  return place;
+}
+
+// The part that is a `type`, or a scalar with the same bits.
+std::optional<TypedMemory::Place> TypedMemory::FindWhole(const ByteOffset& offset,
+                                                         llvm::Type* type) {
+  std::optional<Place> place = Find(offset, type);
+  const bool fits = place && place->rest.IsZero() &&
+                    (place->type == type || llvm::CastInst::isBitCastable(place->type, type));
+  return fits ? place : std::nullopt;
+}
+
+llvm::Value* TypedMemory::AddressOf(const Place& place) {
+  return PartAddress(builder_, memory_.type, memory_.pointer, place.path);
+}
+
+llvm::Value* TypedMemory::PointerTo(const ByteOffset& offset, llvm::Type* type) {
+  const std::optional<Place> place = Find(offset, type, type == nullptr ? UINT64_MAX : 0);
+  const bool fits = place && place->rest.IsZero() && (type == nullptr || place->type == type);
+  return fits ? AddressOf(*place) : nullptr;
+}
+
+bool TypedMemory::ForEachPart(llvm::Type* type,
+                              llvm::function_ref<bool(unsigned index, uint64_t at)> visit) {
+  if (!HasParts(type)) return false;
+  auto* record = llvm::dyn_cast<llvm::StructType>(type);
+  for (uint64_t i = 0; i < PartCount(type); ++i) {
+    if (memory_.dialect.is_padding(PartType(type, i))) continue;
+    const uint64_t at = record != nullptr ? layout_.getStructLayout(record)->getElementOffset(i)
+                                          : i * layout_.getTypeAllocSize(PartType(type, i));
+    if (pieces_ > kMaxPieces || !visit(i, at)) return false;
+  }
+  return true;
+}
+
+llvm::Value* TypedMemory::Load(const ByteOffset& offset, llvm::Type* type) {
+  if (const std::optional<Place> place = FindWhole(offset, type)) {
+    return builder_.CreateBitCast(builder_.CreateLoad(place->type, AddressOf(*place)), type);
+  }
+  if (IsScalar(type)) return LoadScalar(offset, type);
+  llvm::Value* whole = llvm::PoisonValue::get(type);
+  const bool loaded = ForEachPart(type, [&](unsigned index, uint64_t at) {
+    llvm::Value* part = Load(offset.Plus(at), PartType(type, index));
+    if (part != nullptr) whole = InsertPart(builder_, whole, part, index);
+    return part != nullptr;
+  });
+  return loaded ? whole : nullptr;
+}
+
+bool TypedMemory::Store(const ByteOffset& offset, llvm::Value* value) {
+  if (const std::optional<Place> place = FindWhole(offset, value->getType())) {
+    llvm::Value* address = AddressOf(*place);
+    builder_.CreateStore(builder_.CreateBitCast(value, place->type), address);
+    return true;
+  }
+  if (IsScalar(value->getType())) return StoreScalar(offset, value);
+  return ForEachPart(value->getType(), [&](unsigned index, uint64_t at) {
+    return Store(offset.Plus(at), ExtractPart(builder_, value, index));
+  });
+}
+
+bool TypedMemory::Fill(const ByteOffset& offset, uint64_t size,
+                       llvm::function_ref<llvm::Value*(uint64_t at, llvm::Type* type)> value_at) {
+  llvm::SmallVector<std::pair<uint64_t, llvm::Value*>, 4> pieces;
+  for (uint64_t done = 0; done < size;) {
+    const std::optional<Place> place = Find(offset.Plus(done), nullptr, size - done);
+    if (!place) return false;
+    if (std::cmp_greater_equal(place->rest.constant, SizeOf(place->type))) {
+      ++done;  // padding
+      continue;
+    }
+    const bool is_whole = place->rest.IsZero() && SizeOf(place->type) <= size - done;
+    llvm::Type* type = is_whole ? place->type : builder_.getInt8Ty();
+    if (pieces.emplace_back(done, value_at(done, type)).second == nullptr) return false;
+    done += std::max<uint64_t>(SizeOf(type), 1);
+  }
+  return llvm::all_of(
+      pieces, [&](const auto& piece) { return Store(offset.Plus(piece.first), piece.second); });
+}
+
+// Visits each scalar in memory that overlaps `size` bytes, with the offset into those bytes and the
+// length of the overlap.
+bool TypedMemory::ForEachScalar(
+    const ByteOffset& offset, uint64_t size,
+    llvm::function_ref<void(const Place&, uint64_t at, uint64_t length)> visit) {
+  for (uint64_t done = 0; done < size;) {
+    const std::optional<Place> place = Find(offset.Plus(done), nullptr);
+    if (!place) return false;
+    const int64_t left = static_cast<int64_t>(SizeOf(place->type)) - place->rest.constant;
+    const uint64_t length = std::min<uint64_t>(std::max<int64_t>(left, 1), size - done);
+    if (memory_.dialect.is_strict && (!place->rest.IsZero() || length != SizeOf(place->type))) {
+      return false;
+    }
+    if (left > 0 && !IsScalar(place->type)) return false;
+    if (left > 0) visit(*place, done, length);
+    done += length;
+  }
+  return true;
+}
+
+llvm::Value* TypedMemory::LoadScalar(const ByteOffset& offset, llvm::Type* type) {
+  llvm::Value* bits = nullptr;
+  const auto load = [&](const Place& place, uint64_t at, uint64_t /*length*/) {
+    llvm::Value* piece = ToBits(builder_, builder_.CreateLoad(place.type, AddressOf(place)));
+    if (!place.rest.IsZero()) {
+      piece = builder_.CreateLShr(piece, InBits(builder_, place.rest, piece->getType()));
+    }
+    piece = builder_.CreateZExtOrTrunc(piece, BitsType(builder_, type));
+    if (at != 0) piece = builder_.CreateShl(piece, 8 * at);
+    bits = bits != nullptr ? builder_.CreateOr(bits, piece) : piece;
+  };
+  if (!ForEachScalar(offset, SizeOf(type), load)) return nullptr;
+  return bits != nullptr ? FromBits(builder_, bits, type) : llvm::Constant::getNullValue(type);
+}
+
+bool TypedMemory::StoreScalar(const ByteOffset& offset, llvm::Value* value) {
+  llvm::Value* bits = ToBits(builder_, value);
+  const auto store = [&](const Place& place, uint64_t at, uint64_t length) {
+    llvm::Value* address = AddressOf(place);
+    llvm::Value* piece = at != 0 ? builder_.CreateLShr(bits, 8 * at) : bits;
+    if (length != SizeOf(place.type)) {
+      llvm::Value* old = ToBits(builder_, builder_.CreateLoad(place.type, address));
+      llvm::Type* type = old->getType();
+      llvm::Value* position = InBits(builder_, place.rest, type);
+      llvm::Value* mask = builder_.CreateShl(
+          builder_.getInt(llvm::APInt::getLowBitsSet(type->getIntegerBitWidth(), 8 * length)),
+          position);
+      piece = builder_.CreateShl(builder_.CreateZExtOrTrunc(piece, type), position);
+      llvm::Value* kept = builder_.CreateAnd(old, builder_.CreateNot(mask));
+      piece = builder_.CreateOr(kept, builder_.CreateAnd(piece, mask));
+    }
+    builder_.CreateStore(FromBits(builder_, piece, place.type), address);
+  };
+  return ForEachScalar(offset, SizeOf(value->getType()), store);
+}
+
+bool TypedMemory::Replace(llvm::Instruction& access, const ByteOffset& offset) {
+  if (access.isAtomic()) {
+    const auto [operand, type] = *MemoryOperandOf(access);
+    llvm::Value* pointer = PointerTo(offset, type);
+    if (pointer != nullptr) operand->set(pointer);
+    return pointer != nullptr;
+  }
+  if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&access)) {
+    if (!Store(offset, store->getValueOperand())) return false;
+  } else {
+    llvm::Value* value = Load(offset, access.getType());
+    if (value == nullptr) return false;
+    access.replaceAllUsesWith(value);
+  }
+  access.eraseFromParent();
+  return true;
+}
+
+bool RetypeAccess(llvm::Instruction& access, RootType root_type) {
+  llvm::IRBuilder<> builder(&access);
+  if (auto* fill = llvm::dyn_cast<llvm::MemIntrinsic>(&access)) {
+    if (!RetypeFill(builder, *fill, root_type)) return false;
+    access.eraseFromParent();
+    return true;
+  }
+  std::optional<Target> target =
+      TargetOf(builder, MemoryOperandOf(access)->pointer->get(), root_type);
+  return target && target->memory.Replace(access, target->offset);
+}
+
+}  // namespace weft
