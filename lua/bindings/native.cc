@@ -99,6 +99,7 @@ llvm::Expected<Results> Run(Call& call, Slot pipeline, const UnitHandle& unit, S
 }
 
 llvm::Error Log(Call& call, StringRef text) {
+  call.interpreter().NoteOutsideUse();
   if (llvm::raw_ostream* log = call.interpreter().host().log) *log << text;
   return llvm::Error::success();
 }

@@ -89,11 +89,13 @@ llvm::Expected<Options> ReadOptions(Fields& fields) {
   // A list of words, or a line to split.
   if (fields.Take("flags").type() == LUA_TSTRING) {
     fields.Get("flags", line);
-    flags = SplitArguments(line);
   } else {
     fields.Get("flags", flags);
   }
   if (llvm::Error error = fields.Finish()) return error;
+  if (!line.empty()) {
+    if (llvm::Error error = SplitArguments(line).moveInto(flags)) return error;
+  }
   llvm::append_range(arguments, flags);
   return ParseOptions(arguments);
 }

@@ -7,6 +7,7 @@
 #include "lua/bindings/ir_handles.h"
 #include "lua/bindings/jobs.h"
 #include "lua/bindings/spirv_handles.h"
+#include "lua/host/interpreter.h"
 #include "pipeline/debug/diff.h"
 #include "pipeline/debug/listing.h"
 #include "pipeline/ir/declaration.h"
@@ -28,14 +29,16 @@ llvm::Expected<UnitHandle> Adopt(Unit unit) {
   return UnitHandle::Own(std::move(unit));
 }
 
-llvm::Expected<UnitHandle> Load(Call&, StringRef path, Slot table) {
+llvm::Expected<UnitHandle> Load(Call& call, StringRef path, Slot table) {
+  call.interpreter().NoteOutsideUse();
   Fields fields(table);
   llvm::Expected<Options> options = ReadOptions(fields);
   if (!options) return options.takeError();
   return Adopt(LoadUnit(path, std::move(*options)));
 }
 
-llvm::Expected<UnitHandle> Source(Call&, std::string text, Slot table) {
+llvm::Expected<UnitHandle> Source(Call& call, std::string text, Slot table) {
+  call.interpreter().NoteOutsideUse();  // it may include files
   StringRef name = "<source>";
   Fields fields(table);
   llvm::Expected<Options> options = ReadOptions(fields.Get("name", name));
@@ -67,6 +70,7 @@ llvm::Expected<std::string> Bytes(Call&, const UnitHandle& self) {
 }
 
 llvm::Error Save(Call& call, const UnitHandle& self, StringRef path) {
+  call.interpreter().NoteOutsideUse();
   if (self->HasErrors()) return Fail("a unit with errors cannot be saved");
   const StringRef extension = llvm::sys::path::extension(path);
   const bool as_binary = extension == ".spv" || (self->form == Form::kBinary &&

@@ -1,4 +1,4 @@
-// The one way into the compiler, for the command, batches and the C API:
+// The one way into the compiler. tools/driver has the rest of what a program needs around it.
 //
 //   Unit unit = LoadUnit(path, options);
 //   const ExitStatus status = Compile(unit, run_options);

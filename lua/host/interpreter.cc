@@ -50,6 +50,7 @@ int LoadOnlyText(lua_State* state) {
 // `loadfile`, for files however they were saved.
 Results LoadScript(Call& call, StringRef path, Slot /*mode*/, Slot environment) {
   llvm::Expected<std::string> bytes = ReadFile(path);
+  call.interpreter().NoteOutsideUse(bytes ? path : "");
   if (!bytes) return {{Datum(), llvm::toString(bytes.takeError())}};
   const int status = call.interpreter().Compile(call.state, path, std::move(*bytes));
   const Slot result(call.state, -1);
@@ -89,6 +90,7 @@ int SearchEmbedded(lua_State* state) {
 
 // Looks along package.path, with package.searchpath and `package` as its upvalues.
 int SearchFiles(lua_State* state) {
+  Call{state}.interpreter().NoteOutsideUse();
   lua_pushvalue(state, lua_upvalueindex(1));
   lua_pushvalue(state, 1);
   lua_getfield(state, lua_upvalueindex(2), "path");
@@ -143,6 +145,38 @@ void OpenLibraries(lua_State* state, bool may_exit) {
   lua_rawseti(state, searchers.index(), 4);
 }
 
+// Stands in for the C function that is its second upvalue, and holds that one's own as its first.
+int NoteAndCall(lua_State* state) {
+  Call{state}.interpreter().NoteOutsideUse();
+  return lua_tocfunction(state, lua_upvalueindex(2))(state);
+}
+
+void NoteCallsOf(lua_State* state, Slot table, llvm::ArrayRef<std::string> keys) {
+  for (const std::string& key : keys) {
+    const Scope scope(state);
+    const Slot function = table[key.c_str()];
+    if (function.type() != LUA_TFUNCTION) continue;
+    if (lua_getupvalue(state, function.index(), 1) == nullptr) lua_pushnil(state);
+    Push(state, function);
+    Set(state, table, key.c_str(), NoteAndCall, 2);
+  }
+}
+
+// All of the standard library that reaches beyond the script.
+void NoteOutsideCalls(lua_State* state) {
+  const Scope scope(state);
+  luaL_getmetatable(state, LUA_FILEHANDLE);
+  const Slot file_methods = Slot(state, -1)["__index"];
+  lua_pushglobaltable(state);
+  const Slot globals(state, -1);
+  for (const Slot library : {globals["io"], globals["os"], file_methods}) {
+    NoteCallsOf(state, library, library.StringKeys());
+  }
+  NoteCallsOf(state, globals, {"print", "warn"});
+  NoteCallsOf(state, globals["math"], {"random"});
+  NoteCallsOf(state, globals["package"], {"searchpath"});
+}
+
 void AddToPackagePath(lua_State* state, StringRef script) {
   const Scope scope(state);
   const StringRef folder = llvm::sys::path::parent_path(script);
@@ -176,7 +210,15 @@ Interpreter::Interpreter(const RunOptions& host) : host_(host), state_(luaL_news
   *static_cast<Interpreter**>(lua_getextraspace(state_)) = this;
   // There is no garbage yet, and a stock pipeline makes hardly any.
   lua_gc(state_, LUA_GCSTOP);
-  OpenLibraries(state_, host.catch_faults);
+  OpenLibraries(state_, host.owns_process);
+  // A stock pipeline keeps to itself.
+  if (host.script_trace != nullptr && !host.pipeline.empty()) NoteOutsideCalls(state_);
+}
+
+void Interpreter::NoteOutsideUse(StringRef file_read) const {
+  if (host_.script_trace == nullptr) return;
+  host_.script_trace->reached_outside = true;
+  if (!file_read.empty()) host_.script_trace->files.push_back(file_read.str());
 }
 
 Interpreter::~Interpreter() { lua_close(state_); }

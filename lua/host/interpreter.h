@@ -39,6 +39,10 @@ class Interpreter {
   // Pushes a script's function or else a message, and returns Lua's status.
   int Compile(lua_State* state, llvm::StringRef path, std::string bytes);
 
+  // For the host's ScriptTrace: the script has done something that it describes, perhaps with a
+  // file.
+  void NoteOutsideUse(llvm::StringRef file_read = "") const;
+
   // Set once a pass has crashed, so that the script's status can say so.
   bool faulted = false;
 

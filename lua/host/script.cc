@@ -9,7 +9,10 @@ namespace weft {
 namespace {
 
 RunOptions Host() {
-  return {.log = &llvm::errs(), .script_output = &llvm::outs(), .catch_faults = true};
+  return {.log = &llvm::errs(),
+          .script_output = &llvm::outs(),
+          .catch_faults = true,
+          .owns_process = true};
 }
 
 ExitStatus Conclude(lua::Interpreter& interpreter, bool done) {

@@ -91,7 +91,7 @@ std::optional<Steps> StepsFrom(const Steps& steps, const Step* first) {
 std::string Reproducer(Unit& input, const Steps& steps, PassList known, const RunOptions& options,
                        const Progress& fault) {
   std::string text;
-  llvm::CrashRecoveryContext().RunSafely([&] {
+  CatchCrash([&] {
     Unit unit = CloneUnit(input);
     Progress progress;
     progress.limit = fault.count;
@@ -131,19 +131,24 @@ std::string NameOfCrash(int status) {
 
 }  // namespace
 
-ExitStatus RunCatchingFaults(Unit& unit, const Steps& steps, PassList known,
-                             const RunOptions& options, Observers observers) {
+std::optional<std::string> CatchCrash(llvm::function_ref<void()> work) {
   [[maybe_unused]] static const bool installed = InstallHandlers();
   [[maybe_unused]] const SignalStack signal_stack;
+  llvm::CrashRecoveryContext recovery;
+  if (recovery.RunSafely(work)) return std::nullopt;
+  return NameOfCrash(recovery.RetCode);
+}
+
+ExitStatus RunCatchingFaults(Unit& unit, const Steps& steps, PassList known,
+                             const RunOptions& options, Observers observers) {
   Unit input = CloneUnit(unit);
   Progress progress;
   std::vector<RunObserver*> all = {&progress};
   llvm::append_range(all, observers);
 
   ExitStatus status = ExitStatus::kFault;
-  llvm::CrashRecoveryContext recovery;
-  const bool survived =
-      recovery.RunSafely([&] { status = RunSteps(unit, steps, known, options, all); });
+  const std::optional<std::string> crash =
+      CatchCrash([&] { status = RunSteps(unit, steps, known, options, all); });
   if (status != ExitStatus::kFault) return status;
 
   const std::string text = Reproducer(input, steps, known, options, progress);
@@ -152,9 +157,9 @@ ExitStatus RunCatchingFaults(Unit& unit, const Steps& steps, PassList known,
   llvm::BuryPointer(std::move(unit.ir));
   llvm::BuryPointer(std::move(unit.context));
   unit = std::move(input);
-  if (!survived) {
+  if (crash) {
     unit.Error({.file = unit.files.empty() ? "" : unit.files.front().path},
-               "`" + progress.title + "` crashed: " + NameOfCrash(recovery.RetCode));
+               "`" + progress.title + "` crashed: " + *crash);
   }
   WriteReproducer(unit, text, options);
   return ExitStatus::kFault;

@@ -1,5 +1,6 @@
 #include "pipeline/flags/command_line.h"
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -16,6 +17,8 @@
 #include "llvm/Option/Option.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "pipeline/support/files.h"
+#include "pipeline/support/paths.h"
 
 namespace weft {
 namespace {
@@ -167,12 +170,33 @@ constexpr Choice<std::optional<bool>> kColorModes[] = {
 constexpr unsigned kNewestShaderModel = 10;
 constexpr unsigned kAnyShaderModel = 15;  // what DXC makes of lib_6_x
 
+// Whether there is a file that no preprocessor has written.
+bool MayBeSource(StringRef path) {
+  if (path.ends_with(".i") || IsStream(path)) return false;
+  const std::string bytes = llvm::expectedToOptional(ReadFile(path)).value_or("");
+  const StringRef text = StringRef(bytes).ltrim();
+  return !text.empty() && !text.starts_with("#line ");
+}
+
+// How many values follow a flag that stands on its own; nothing if `name` is no flag.
+std::optional<unsigned> CountOfValues(const FlagTable& table, const std::string& name) {
+  const std::array<const char*, 5> words = {name.c_str(), "", "", "", ""};
+  const InputArgList list(words.data(), words.data() + words.size());
+  unsigned index = 0;
+  const std::unique_ptr<Arg> flag = table.ParseOneArg(list, index);
+  if (flag == nullptr || flag->getOption().matches(OPT_INPUT) ||
+      flag->getOption().matches(OPT_UNKNOWN) || (index == 1 && flag->getNumValues() != 0)) {
+    return std::nullopt;
+  }
+  return index - 1;
+}
+
 // Turns parsed flags into a CommandLine. It goes on after an error, and keeps the first.
 class Reader {
  public:
-  explicit Reader(llvm::ArrayRef<std::string> arguments) {
-    const auto pointers =
-        llvm::to_vector(llvm::map_range(arguments, [](const std::string& s) { return s.c_str(); }));
+  explicit Reader(llvm::ArrayRef<std::string> arguments) : arguments_(SeparateValues(arguments)) {
+    const auto pointers = llvm::to_vector(
+        llvm::map_range(arguments_, [](const std::string& s) { return s.c_str(); }));
     flags_ = InputArgList(pointers.begin(), pointers.end());
     for (unsigned index = 0; index < pointers.size();) Parse(index);
   }
@@ -429,6 +453,20 @@ class Reader {
     return result.str().str();
   }
 
+  // FXC's form, which DXC long kept: -P OUTPUT INPUT. But `-P *.hlsl` looks the same.
+  void ReadFxcPreprocessing(const Arg& flag, CommandLine& result) {
+    if (result.inputs.size() != 2) return;
+    for (const auto [index, input] : llvm::enumerate(flags_.filtered(OPT_INPUT))) {
+      if (input->getIndex() != flag.getIndex() + 1) continue;
+      const std::string& path = result.outputs.preprocessed = input->getValue();
+      result.inputs.erase(result.inputs.begin() + index);
+      if (flag.getOption().matches(OPT_P) && MayBeSource(path)) {
+        Fail("'-P' would overwrite '" + path + "' with the text of '" + result.inputs.front() +
+             "'; give one input, and name the output with -Fi");
+      }
+    }
+  }
+
   void ReadOutputs(CommandLine& result) {
     Outputs& outputs = result.outputs;
     Read(outputs, kOutputSwitches, kOutputStrings);
@@ -437,19 +475,13 @@ class Reader {
       Fail("'" + outputs.binary + "' is named like a DXIL container, but weft writes only SPIR-V");
     }
 
-    if (const Arg* preprocess = flags_.getLastArg(OPT_P)) {
+    const Arg* preprocess = flags_.getLastArg(OPT_P, OPT_Po);
+    if (preprocess != nullptr) {
       Set(outputs.preprocessed, OPT_Fi);
-      // FXC's form, which DXC long kept: -P OUTPUT INPUT.
-      for (const auto [index, input] : llvm::enumerate(flags_.filtered(OPT_INPUT))) {
-        if (result.inputs.size() == 2 && input->getIndex() == preprocess->getIndex() + 1 &&
-            outputs.preprocessed.empty()) {
-          outputs.preprocessed = input->getValue();
-          result.inputs.erase(result.inputs.begin() + index);
-        }
-      }
+      if (outputs.preprocessed.empty()) ReadFxcPreprocessing(*preprocess, result);
     }
     const StringRef input = result.inputs.empty() ? "-" : StringRef(result.inputs.front());
-    if (flags_.hasArg(OPT_P) && outputs.preprocessed.empty()) {
+    if (preprocess != nullptr && outputs.preprocessed.empty()) {
       outputs.preprocessed = WithExtension(input, "i");
     }
     if (outputs.depfile.empty() && flags_.hasArg(OPT_MD)) {
@@ -458,6 +490,7 @@ class Reader {
     if (outputs.depfile.empty() && flags_.hasArg(OPT_M)) outputs.depfile = "-";
   }
 
+  const std::vector<std::string> arguments_;
   FlagTable table_;
   InputArgList flags_;
   std::string error_;
@@ -473,6 +506,42 @@ std::string Usage(const Option& flag) {
 
 llvm::Expected<CommandLine> ParseCommandLine(llvm::ArrayRef<std::string> arguments) {
   return Reader(arguments).ReadCommandLine();
+}
+
+llvm::Expected<CommandLine> ParseCommandLine(const Words& words) {
+  llvm::Expected<CommandLine> result = ParseCommandLine(words.arguments);
+  if (result) result->argument_files = words.files;
+  return result;
+}
+
+std::vector<std::string> SeparateValues(llvm::ArrayRef<std::string> arguments) {
+  const auto has_space = [](StringRef word) { return llvm::any_of(word, llvm::isSpace); };
+  if (llvm::none_of(arguments, has_space)) return arguments;
+  const FlagTable table;
+  std::vector<std::string> result;
+  size_t next_flag = 0;  // in the result; what comes before it is a value
+  for (const std::string& argument : arguments) {
+    const auto [name, rest] = llvm::getToken(argument);
+    const std::optional<unsigned> count =
+        result.size() < next_flag ? std::nullopt : CountOfValues(table, name.str());
+    const StringRef values = rest.trim();
+    if (!count || (*count == 0 && !values.empty())) {
+      result.push_back(argument);
+      continue;
+    }
+    result.push_back(name.str());
+    next_flag = result.size() + *count;
+    if (*count > 1) {
+      llvm::SmallVector<StringRef> words;
+      llvm::SplitString(values, words);
+      result.insert(result.end(), words.begin(), words.end());
+    } else if (!values.empty()) {
+      // A lone value may have spaces of its own, as a path or a macro does.
+      const bool is_quoted = values.size() > 1 && values.front() == '"' && values.back() == '"';
+      result.emplace_back(is_quoted ? values.drop_front().drop_back() : values);
+    }
+  }
+  return result;
 }
 
 llvm::Expected<Options> ParseOptions(llvm::ArrayRef<std::string> arguments) {

@@ -29,9 +29,6 @@ struct Outputs {
   bool show_includes = false;       // -H
 };
 
-// The paths of all the files that would be written.
-std::vector<llvm::StringRef> OutputPaths(const Outputs& outputs);
-
 bool NamesStandardOutput(const Outputs& outputs);
 
 // True for -P, and for -M on its own.
@@ -46,23 +43,38 @@ struct CommandLine {
   DiagnosticStyle diagnostics;
   Outputs outputs;
   std::vector<std::string> inputs;
+  std::vector<std::string> argument_files;  // the response files and the list that it came from
   bool help = false;
   bool help_hidden = false;
   bool version = false;
 };
 
+// The paths of all the files that would be written.
+std::vector<llvm::StringRef> OutputPaths(const CommandLine& command_line);
+
+// Arguments, and the files that they were read from.
+struct Words {
+  std::vector<std::string> arguments;
+  std::vector<std::string> files;
+};
+
 // Response files must have been expanded. An error is one sentence for the user.
 llvm::Expected<CommandLine> ParseCommandLine(llvm::ArrayRef<std::string> arguments);
+llvm::Expected<CommandLine> ParseCommandLine(const Words& words);
 
 // The same where only flags that make up Options may appear, as in Options::arguments.
 llvm::Expected<Options> ParseOptions(llvm::ArrayRef<std::string> arguments);
 
+// Takes apart each argument that is a flag, a space and its values, as "-HV 2021" is. Parsing does
+// this too.
+std::vector<std::string> SeparateValues(llvm::ArrayRef<std::string> arguments);
+
 // Splits a line at spaces outside double quotes. A backslash is special only before a quote, so
-// Windows paths need no escapes.
-std::vector<std::string> SplitArguments(llvm::StringRef line);
+// Windows paths need no escapes. A quote that is not closed is an error.
+llvm::Expected<std::vector<std::string>> SplitArguments(llvm::StringRef line);
 
 // Replaces each `@FILE` with the arguments in that file, where `#` starts a line of comment.
-llvm::Expected<std::vector<std::string>> ExpandResponseFiles(llvm::ArrayRef<std::string> arguments);
+llvm::Expected<Words> ExpandResponseFiles(llvm::ArrayRef<std::string> arguments);
 
 struct FlagDescription {
   llvm::StringRef group;

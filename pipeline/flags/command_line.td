@@ -48,7 +48,7 @@ def T : Value<"T", "PROFILE", "Stage and shader model, as in ps_6_0, cs_6_6 or l
 def E : Value<"E", "NAME", "The entry point (default: main)">;
 def D : Value<"D", "NAME[=VALUE]", "Define a macro">;
 def I : Value<"I", "FOLDER", "Search this folder for includes">;
-def HV : Next<"HV", "YEAR", "HLSL version: 2016, 2017, 2018, 2021 (default) or 202x">;
+def HV : Value<"HV", "YEAR", "HLSL version: 2016, 2017, 2018, 2021 (default) or 202x">;
 def enable_16bit_types : Switch<"enable-16bit-types", "Make half and min16 types 16 bits wide">;
 def Zpr : Switch<"Zpr", "Matrices are row-major by default">;
 def Zpc : Switch<"Zpc", "Matrices are column-major by default (default)">;
@@ -130,7 +130,7 @@ def Vn : Value<"Vn", "NAME", "That array's name (default: g_ and the entry point
 def Fre : Next<"Fre", "FILE", "Write reflection as JSON">;
 def Fe : Value<"Fe", "FILE", "Write errors and warnings to a file">;
 def P : Switch<"P", "Only preprocess, to the input's name with .i">;
-def : Switch<"Po">, Alias<P>;
+def Po : Switch<"Po">;  // -Po OUTPUT INPUT
 def Fi : Value<"Fi", "FILE", "With -P, write to this file">;
 def M : Switch<"M", "Print the dependencies, for Make or Ninja">;
 def MD : Switch<"MD", "Write the dependencies to the output's name with .d">;

@@ -14,15 +14,19 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
+std::vector<std::string> Split(llvm::StringRef line) {
+  return llvm::cantFail(SplitArguments(line));
+}
+
 CommandLine Parse(llvm::StringRef line) {
-  llvm::Expected<CommandLine> result = ParseCommandLine(SplitArguments(line));
+  llvm::Expected<CommandLine> result = ParseCommandLine(Split(line));
   if (result) return std::move(*result);
   ADD_FAILURE() << llvm::toString(result.takeError());
   return {};
 }
 
 std::string ErrorOf(llvm::StringRef line) {
-  return llvm::toString(ParseCommandLine(SplitArguments(line)).takeError());
+  return llvm::toString(ParseCommandLine(Split(line)).takeError());
 }
 
 TEST(CommandLineTest, ValuesAreJoinedOrSeparateAfterADashOrASlash) {
@@ -108,8 +112,41 @@ TEST(CommandLineTest, ErrorsSayWhatIsWrong) {
 }
 
 TEST(CommandLineTest, SplitsAtSpacesAndKeepsBackslashes) {
-  EXPECT_THAT(SplitArguments(R"(-I C:\a\b  "two words" -DS=\"x\")"),
+  EXPECT_THAT(Split(R"(-I C:\a\b  "two words" -DS=\"x\")"),
               ElementsAre("-I", R"(C:\a\b)", "two words", R"(-DS="x")"));
+}
+
+TEST(CommandLineTest, AQuoteMustBeClosed) {
+  const auto error = [](const char* line) {
+    return llvm::toString(SplitArguments(line).takeError());
+  };
+  EXPECT_EQ(error(R"(-Fo "a.spv -O0)"), "a quote is not closed");
+  EXPECT_EQ(error(R"(-O0 ")"), "a quote is not closed");
+  EXPECT_THAT(error(R"(-I "C:\a b\" in)"), HasSubstr("backslash"));
+  EXPECT_THAT(Split(R"(-I C:\a\ "" .)"), ElementsAre("-I", R"(C:\a\)", "", "."));
+}
+
+TEST(CommandLineTest, AFlagAndItsValuesMayBeOneArgument) {
+  const CommandLine parsed = Parse(
+      R"("-T ps_6_2" "/E  go" "-HV 2018" "-D A=1 + 2" "-I a b" "-I \"c d\"" "-Fo x y.spv " "-Vd " )"
+      R"("-fvk-b-shift 8 all" "-fvk-t-shift 4" 1 "-Fre " x.json "--skip unroll" "my shader.hlsl")");
+  EXPECT_THAT(
+      parsed.options.arguments,
+      ElementsAre("-T", "ps_6_2", "-E", "go", "-HV", "2018", "-D", "A=1 + 2", "-I", "a b", "-I",
+                  "c d", "-Vd", "-fvk-b-shift", "8", "all", "-fvk-t-shift", "4", "1"));
+  EXPECT_EQ(parsed.outputs.binary, "x y.spv");
+  EXPECT_EQ(parsed.outputs.reflection, "x.json");
+  EXPECT_THAT(parsed.run.skip, ElementsAre("unroll"));
+  EXPECT_THAT(parsed.inputs, ElementsAre("my shader.hlsl"));
+}
+
+TEST(CommandLineTest, ASpaceInAJoinedValueSeparatesNothing) {
+  const CommandLine parsed = Parse(R"("-DA=1 + 2" "-Ia b" "--pipeline=my own.lua" -HV2018)");
+  EXPECT_THAT(parsed.options.defines, ElementsAre("A=1 + 2"));
+  EXPECT_THAT(parsed.options.include_directories, ElementsAre("a b"));
+  EXPECT_EQ(parsed.run.pipeline, "my own.lua");
+  EXPECT_EQ(parsed.options.hlsl_version, 2018U);
+  EXPECT_THAT(ErrorOf(R"("-Vd -O0")"), HasSubstr("unknown flag '-Vd -O0'"));
 }
 
 }  // namespace

@@ -15,8 +15,9 @@ std::vector<llvm::StringRef> AllPaths(const Outputs& outputs) {
 
 }  // namespace
 
-std::vector<llvm::StringRef> OutputPaths(const Outputs& outputs) {
-  std::vector<llvm::StringRef> paths = AllPaths(outputs);
+std::vector<llvm::StringRef> OutputPaths(const CommandLine& command_line) {
+  std::vector<llvm::StringRef> paths = AllPaths(command_line.outputs);
+  paths.emplace_back(command_line.run.report);
   llvm::erase_if(paths, [](llvm::StringRef path) { return path.empty() || path == "-"; });
   return paths;
 }

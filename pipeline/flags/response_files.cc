@@ -17,23 +17,31 @@ namespace {
 // Counts files rather than depth, so that it also stops a few files that name each other often.
 constexpr unsigned kMaxResponseFiles = 256;
 
-llvm::Error Expand(llvm::ArrayRef<std::string> arguments, unsigned& files,
-                   std::vector<std::string>& result) {
+llvm::Error Expand(llvm::ArrayRef<std::string> arguments, Words& result) {
   for (const std::string& argument : arguments) {
     if (!argument.starts_with('@')) {
-      result.push_back(argument);
+      result.arguments.push_back(argument);
       continue;
     }
-    if (++files > kMaxResponseFiles) {
+    if (result.files.size() == kMaxResponseFiles) {
       return llvm::createStringError("more than " + llvm::Twine(kMaxResponseFiles) +
                                      " response files; does '" + argument + "' name itself?");
     }
-    llvm::Expected<std::string> bytes = ReadFile(argument.substr(1));
+    const std::string path = argument.substr(1);
+    llvm::Expected<std::string> bytes = ReadFile(path);
     if (!bytes) return bytes.takeError();
+    result.files.push_back(path);
     const std::string text = DecodeSourceText(std::move(*bytes));
+    unsigned number = 0;
     for (const llvm::StringRef line : llvm::split(text, '\n')) {
+      ++number;
       if (line.ltrim().starts_with("#")) continue;
-      if (llvm::Error error = Expand(SplitArguments(line), files, result)) return error;
+      llvm::Expected<std::vector<std::string>> words = SplitArguments(line);
+      if (!words) {
+        return llvm::createStringError(path + ":" + llvm::Twine(number) + ": " +
+                                       llvm::toString(words.takeError()));
+      }
+      if (llvm::Error error = Expand(*words, result)) return error;
     }
   }
   return llvm::Error::success();
@@ -41,19 +49,22 @@ llvm::Error Expand(llvm::ArrayRef<std::string> arguments, unsigned& files,
 
 }  // namespace
 
-std::vector<std::string> SplitArguments(llvm::StringRef line) {
+llvm::Expected<std::vector<std::string>> SplitArguments(llvm::StringRef line) {
+  // LLVM lets the end of the line close a quote. An open one takes in this further word.
+  const std::string longer = (line + " .").str();
   llvm::BumpPtrAllocator allocator;
   llvm::StringSaver saver(allocator);
   llvm::SmallVector<llvm::StringRef> words;
-  llvm::cl::TokenizeWindowsCommandLineNoCopy(line, saver, words);
-  return {words.begin(), words.end()};
+  llvm::cl::TokenizeWindowsCommandLineNoCopy(longer, saver, words);
+  if (words.pop_back_val() == ".") return std::vector<std::string>(words.begin(), words.end());
+  return llvm::createStringError(
+      llvm::Twine("a quote is not closed") +
+      (line.contains("\\\"") ? "; one after a backslash is plain text" : ""));
 }
 
-llvm::Expected<std::vector<std::string>> ExpandResponseFiles(
-    llvm::ArrayRef<std::string> arguments) {
-  std::vector<std::string> result;
-  unsigned files = 0;
-  if (llvm::Error error = Expand(arguments, files, result)) return error;
+llvm::Expected<Words> ExpandResponseFiles(llvm::ArrayRef<std::string> arguments) {
+  Words result;
+  if (llvm::Error error = Expand(arguments, result)) return error;
   return result;
 }
 

@@ -19,6 +19,14 @@ enum class ExitStatus : uint8_t {
   kFault = 70,  // in weft itself
 };
 
+// What a pipeline's script drew on, besides its own text and the unit.
+struct ScriptTrace {
+  std::vector<std::string> files;  // the other scripts that it loaded
+  // Whether it read, wrote or printed anything, or asked for the environment, the time or a random
+  // number. If not, another run does the same.
+  bool reached_outside = false;
+};
+
 // A pass is named as "simplify" or, for its second occurrence, "simplify:2". In the lists a bare
 // name means every occurrence, and "all" every pass.
 struct RunOptions {
@@ -44,10 +52,13 @@ struct RunOptions {
   // Nothing is printed except to these, and what has no stream is dropped.
   llvm::raw_ostream* log = nullptr;            // --print-* and --time-passes
   llvm::raw_ostream* script_output = nullptr;  // Lua's `print`
+  ScriptTrace* script_trace = nullptr;         // filled in, if there is one
 
   // Turns a crash into ExitStatus::kFault and a reproducer file. This installs signal handlers for
   // the whole process, so it is for programs and not for libraries.
   bool catch_faults = false;
+  // The process is there for this run alone: a script may end it, and nothing need be freed.
+  bool owns_process = false;
 };
 
 enum class DiagnosticFormat : uint8_t { kClang, kMsvc, kSarif };

@@ -164,8 +164,11 @@ std::string Uri(StringRef path) {
   return uri;
 }
 
-json::Object SarifMessage(StringRef text) {
-  return json::Object{{"text", json::isUTF8(text) ? text.str() : json::fixUTF8(text)}};
+// SARIF reads braces as a placeholder, unless they are doubled.
+json::Object SarifMessage(StringRef message) {
+  std::string text;
+  for (const char c : message) text.append(c == '{' || c == '}' ? 2 : 1, c);
+  return json::Object{{"text", json::isUTF8(text) ? text : json::fixUTF8(text)}};
 }
 
 json::Object SarifLocation(const Diagnostic& diagnostic, LineIndex& lines) {
@@ -187,7 +190,7 @@ json::Object SarifLocation(const Diagnostic& diagnostic, LineIndex& lines) {
   return json::Object{{"physicalLocation", std::move(physical)}};
 }
 
-json::Value Sarif(llvm::ArrayRef<Diagnostic> diagnostics, llvm::ArrayRef<SourceFile> files) {
+json::Array SarifResults(llvm::ArrayRef<Diagnostic> diagnostics, llvm::ArrayRef<SourceFile> files) {
   LineIndex lines(files);
   json::Array results;
   for (const Diagnostic& diagnostic : diagnostics) {
@@ -209,6 +212,10 @@ json::Value Sarif(llvm::ArrayRef<Diagnostic> diagnostics, llvm::ArrayRef<SourceF
                      {"locations", std::move(locations)},
                      {"relatedLocations", json::Array()}});
   }
+  return results;
+}
+
+json::Value SarifLog(json::Array results) {
   json::Object run{{"tool", json::Object{{"driver", json::Object{{"name", "weft"}}}}},
                    {"columnKind", "unicodeCodePoints"},
                    {"results", std::move(results)}};
@@ -219,18 +226,40 @@ json::Value Sarif(llvm::ArrayRef<Diagnostic> diagnostics, llvm::ArrayRef<SourceF
 
 }  // namespace
 
-std::string RenderDiagnostics(llvm::ArrayRef<Diagnostic> diagnostics,
-                              llvm::ArrayRef<SourceFile> files, const DiagnosticStyle& style) {
-  std::string text;
-  llvm::raw_string_ostream out(text);
+std::vector<std::string> RenderMessages(llvm::ArrayRef<Diagnostic> diagnostics,
+                                        llvm::ArrayRef<SourceFile> files,
+                                        const DiagnosticStyle& style) {
+  std::vector<std::string> messages;
   if (style.format == DiagnosticFormat::kSarif) {
-    json::OStream(out, 2).value(Sarif(diagnostics, files));
-    out << "\n";
+    for (const json::Value& result : SarifResults(diagnostics, files)) {
+      llvm::raw_string_ostream(messages.emplace_back()) << result;
+    }
   } else if (!diagnostics.empty()) {
     TextRenderer renderer(files, style);
-    for (const Diagnostic& diagnostic : diagnostics) renderer.Render(diagnostic, out);
+    for (const Diagnostic& diagnostic : diagnostics) {
+      if (diagnostic.severity != Severity::kNote || messages.empty()) messages.emplace_back();
+      llvm::raw_string_ostream out(messages.back());
+      renderer.Render(diagnostic, out);
+    }
   }
-  return text;
+  return messages;
+}
+
+std::string JoinMessages(llvm::ArrayRef<std::string> messages, DiagnosticFormat format) {
+  if (format != DiagnosticFormat::kSarif) return llvm::join(messages, "");
+  json::Array results;
+  for (const std::string& message : messages) {
+    results.push_back(llvm::cantFail(json::parse(message)));
+  }
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  json::OStream(out, 2).value(SarifLog(std::move(results)));
+  return text + "\n";
+}
+
+std::string RenderDiagnostics(llvm::ArrayRef<Diagnostic> diagnostics,
+                              llvm::ArrayRef<SourceFile> files, const DiagnosticStyle& style) {
+  return JoinMessages(RenderMessages(diagnostics, files, style), style.format);
 }
 
 bool StandardErrorWantsColor() {

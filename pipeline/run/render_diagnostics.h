@@ -4,6 +4,7 @@
 #define PIPELINE_RUN_RENDER_DIAGNOSTICS_H_
 
 #include <string>
+#include <vector>
 
 #include "llvm/ADT/ArrayRef.h"
 #include "pipeline/core/diagnostics.h"
@@ -16,6 +17,13 @@ namespace weft {
 // is a terminal. SARIF is one whole log, even of no diagnostics.
 std::string RenderDiagnostics(llvm::ArrayRef<Diagnostic> diagnostics,
                               llvm::ArrayRef<SourceFile> files, const DiagnosticStyle& style = {});
+
+// The same in two steps, for a caller that has the diagnostics of several units. A message is an
+// error or a warning with its notes: lines of text, or one of SARIF's results.
+std::vector<std::string> RenderMessages(llvm::ArrayRef<Diagnostic> diagnostics,
+                                        llvm::ArrayRef<SourceFile> files,
+                                        const DiagnosticStyle& style);
+std::string JoinMessages(llvm::ArrayRef<std::string> messages, DiagnosticFormat format);
 
 // Whether standard error is a terminal with colours, and NO_COLOR is not set.
 bool StandardErrorWantsColor();

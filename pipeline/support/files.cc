@@ -13,6 +13,7 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/raw_ostream.h"
+#include "pipeline/support/paths.h"
 
 namespace weft {
 namespace {
@@ -62,15 +63,11 @@ class Replacement {
 
   // Does nothing if the path cannot be replaced, because it is a device or a pipe.
   std::error_code Prepare(llvm::StringRef path, llvm::StringRef contents) {
-    // These name an open descriptor, even where that is a regular file.
-    if (path == "-" || path.starts_with("/dev/std") || path.starts_with("/dev/fd/")) return {};
+    if (IsStream(path)) return {};
     fs::file_status old;
     const bool exists = !fs::status(path, old);
-    if (exists && !fs::is_regular_file(old)) {
-      return fs::is_directory(old) ? std::make_error_code(std::errc::is_a_directory)
-                                   : std::error_code();
-    }
-    if (!exists || !fs::is_symlink_file(path) || fs::real_path(path, target_)) target_ = path;
+    if (fs::is_directory(old)) return std::make_error_code(std::errc::is_a_directory);
+    target_ = FollowLinks(path);
 
     int descriptor = -1;
     if (auto code = CreateTemporary(descriptor)) return code;

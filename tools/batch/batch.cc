@@ -1,42 +1,34 @@
 // A job is answered in the cheapest way that applies: from the cache, from a relative that
-// preprocesses to the same text, or by compiling it. Relatives differ only in their macros. Jobs
-// that are compiled share the files that they read, and a memo in which the parser notes what it
-// need not check again.
+// preprocesses to the same text, or by compiling it. Relatives differ only in their macros.
 
 #include "tools/batch/batch.h"
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <deque>
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/thread.h"
-#include "pipeline/core/memo.h"
-#include "pipeline/run/load.h"
 #include "tools/batch/reporter.h"
-#include "tools/batch/sources.h"
-#include "tools/weft/compile.h"
-#include "tools/weft/outputs.h"
-#include "tools/weft/stack_size.h"
+#include "tools/batch/writer.h"
+#include "tools/driver/outputs.h"
+#include "tools/driver/session.h"
+#include "tools/driver/stack_size.h"
 
 namespace weft::batch {
 namespace {
 
-// Whether the job asks to see its pipeline at work, which no kept result can show.
-bool IsWatched(const RunOptions& run) {
-  return run.print_changed || run.verify_each || run.time_passes || !run.report.empty() ||
-         !run.print_before.empty() || !run.print_after.empty() || !run.print_cfg.empty();
-}
+using driver::Compilation;
 
 // Whether the result may record the command line or columns, which preprocessed text does not show.
 bool DependsOnSpelling(const CommandLine& command_line) {
@@ -45,41 +37,18 @@ bool DependsOnSpelling(const CommandLine& command_line) {
          !command_line.run.pipeline.empty() || !command_line.options.triple.empty();
 }
 
-void AppendField(std::string& key, llvm::StringRef field) { (key += field) += '\0'; }
-
-// All that decides a job's result, but for the contents of files, and perhaps for its macros.
-std::string KeyOf(const CommandLine& command_line, bool with_macros) {
-  const RunOptions& run = command_line.run;
-  const DiagnosticStyle style = StyleOfDiagnostics(command_line);
-  std::string key =
-      llvm::formatv("{0} {1} {2} {3} {4}", static_cast<int>(style.format), *style.color,
-                    style.show_flag, run.syntax_only, NeedsOnlyPreprocessor(command_line.outputs));
-  for (const std::string& field : {command_line.inputs.front(), run.pipeline, run.start_after,
-                                   run.stop_after, llvm::join(run.skip, ",")}) {
-    AppendField(key, field);
-  }
-  const std::vector<std::string>& arguments = command_line.options.arguments;
-  for (size_t i = 0; i < arguments.size(); ++i) {
-    if (!with_macros && arguments[i] == "-D") {
-      ++i;
-    } else {
-      AppendField(key, arguments[i]);
-    }
-  }
-  return key;
+std::string DigestOfPreprocessing(const Compilation& preprocessed) {
+  return driver::Digest(preprocessed.text) + driver::Digest(llvm::join(preprocessed.messages, "")) +
+         driver::Digest(llvm::join(preprocessed.dependencies, "\n")) +
+         driver::Digest(llvm::join(preprocessed.lookups, "\n"));
 }
-
-// A job that has been started.
-struct Task {
-  size_t index = 0;
-  std::set<std::string> paths;  // of the files that it looked for
-  std::string messages;
-};
 
 // The relatives that preprocess to one text. The first to arrive compiles it.
 struct Twins {
+  bool is_compiled = false;
+  // Null if it has messages, whose columns and notes may lead into each twin's own macros.
   std::shared_ptr<const Compilation> result;
-  std::vector<Task> waiting;  // for the result; their threads have moved on
+  std::vector<size_t> waiting;  // jobs whose threads have moved on
 };
 
 struct Family {
@@ -88,152 +57,167 @@ struct Family {
   llvm::StringMap<Twins> twins;  // by the digest of the text
 };
 
+// How a job was answered: where it counts, unless it failed.
+using Tally = size_t Summary::*;
+
 class Runner {
  public:
-  Runner(llvm::ArrayRef<Job> jobs, const Cache* cache, llvm::raw_ostream& messages)
-      : jobs_(jobs), cache_(cache), reporter_(messages, jobs.size()) {
+  Runner(llvm::ArrayRef<Job> jobs, const driver::Cache* cache, llvm::raw_ostream& messages)
+      : jobs_(jobs),
+        session_(cache, /*use_memo=*/jobs.size() > 1),
+        writer_(jobs),
+        reporter_(messages, jobs),
+        outcomes_(jobs.size()) {
     for (const Job& job : jobs) {
-      Family& family = families_[KeyOf(job.command_line, /*with_macros=*/false)];
+      Family& family = families_[driver::KeyWithoutMacros(job.command_line)];
       family.unfinished = ++family.size;
       family_of_.push_back(&family);
     }
   }
 
   void Work() {
-    for (size_t index; (index = next_++) < jobs_.size();) Start({.index = index});
+    for (size_t job; (job = next_++) < jobs_.size();) Start(job);
+    while (const std::optional<size_t> job = NextTurnedAway()) CompileAlone(*job);
   }
 
-  const Summary& summary() const { return summary_; }
+  // After all threads have ended their work.
+  Summary Conclude() {
+    writer_.WriteRest([&](size_t job, llvm::Error error) {
+      reporter_.Append(job, {.messages = {FailToWrite(job, std::move(error))}, .failed = true});
+    });
+    reporter_.Close();
+    Summary summary = {.wrote_sarif = reporter_.wrote_sarif()};
+    for (const auto& [status, tally] : outcomes_) {
+      ++(summary.*(status == ExitStatus::kDone ? tally : &Summary::failed));
+      summary.status = std::max(summary.status, status);
+    }
+    return summary;
+  }
 
  private:
-  const CommandLine& CommandLineOf(const Task& task) const {
-    return jobs_[task.index].command_line;
+  struct Outcome {
+    ExitStatus status = ExitStatus::kDone;
+    Tally tally = nullptr;
+  };
+
+  // As the job runs: a crash fails only that job.
+  CommandLine GuardedCommandLine(size_t job) const {
+    CommandLine command_line = jobs_[job].command_line;
+    command_line.run.catch_faults = true;
+    return command_line;
   }
 
-  bool UsesCache(const Task& task) {
-    const CommandLine& command_line = CommandLineOf(task);
-    return cache_ && !IsWatched(command_line.run) &&
-           sources_.Get(command_line.inputs.front()).bytes;
-  }
-
-  void Start(Task task) {
-    const CommandLine& command_line = CommandLineOf(task);
-    if (UsesCache(task)) {
-      if (auto found = cache_->Find(KeyOf(command_line, /*with_macros=*/true), sources_)) {
-        return Finish(task, *found, &Summary::cached);
-      }
+  void Start(size_t job) {
+    const CommandLine& command_line = jobs_[job].command_line;
+    if (const std::optional<Compilation> found = session_.Recall(command_line)) {
+      return Finish(job, *found, &Summary::cached);
     }
-    if (family_of_[task.index]->size > 1 && !IsWatched(command_line.run) &&
+    if (family_of_[job]->size > 1 && !driver::IsWatched(command_line.run) &&
         !DependsOnSpelling(command_line)) {
-      Unit unit = Load(task);
-      const Compilation preprocessed = PreprocessUnit(unit, command_line);
-      if (preprocessed.status == ExitStatus::kDone) return Share(std::move(task), preprocessed);
+      const Compilation preprocessed = session_.Preprocess(GuardedCommandLine(job));
+      if (preprocessed.status == ExitStatus::kDone) return Share(job, preprocessed);
     }
-    StoreAndFinish(task, Compile(task), &Summary::compiled);
+    CompileAlone(job);
   }
 
-  void Share(Task task, const Compilation& preprocessed) {
-    const std::string digest = Digest(preprocessed.text) + Digest(preprocessed.diagnostics) +
-                               Digest(llvm::join(preprocessed.dependencies, "\n"));
+  void CompileAlone(size_t job) {
+    CommandLine command_line = GuardedCommandLine(job);
+    std::string log;
+    llvm::raw_string_ostream stream(log);
+    command_line.run.log = command_line.run.script_output = &stream;
+    const Compilation compilation = session_.Compile(std::move(command_line));
+    Finish(job, compilation, &Summary::compiled, log);
+  }
+
+  void Share(size_t job, const Compilation& preprocessed) {
+    const std::string digest = DigestOfPreprocessing(preprocessed);
     std::unique_lock lock(mutex_);
-    const auto [entry, is_first] = family_of_[task.index]->twins.try_emplace(digest);
+    const auto [entry, is_first] = family_of_[job]->twins.try_emplace(digest);
     Twins& twins = entry->second;
-    if (!is_first && !twins.result) return twins.waiting.push_back(std::move(task));
+    if (!is_first && !twins.is_compiled) {
+      ++waiting_;
+      return twins.waiting.push_back(job);
+    }
     std::shared_ptr<const Compilation> result = twins.result;
     lock.unlock();
-    if (result) return StoreAndFinish(task, *result, &Summary::shared);
+    if (!is_first) return result ? Finish(job, *result, &Summary::shared) : CompileAlone(job);
 
-    result = std::make_shared<const Compilation>(Compile(task));
+    result = std::make_shared<const Compilation>(session_.Compile(GuardedCommandLine(job)));
     lock.lock();
-    twins.result = result;
-    std::vector<Task> waiting = std::move(twins.waiting);
+    twins.is_compiled = true;
+    std::vector<size_t> heirs = std::move(twins.waiting);
+    waiting_ -= heirs.size();
+    if (result->messages == preprocessed.messages) {
+      twins.result = result;
+    } else {
+      llvm::append_range(turned_away_, std::exchange(heirs, {}));
+    }
     lock.unlock();
-    StoreAndFinish(task, *result, &Summary::compiled);
-    for (Task& twin : waiting) StoreAndFinish(twin, *result, &Summary::shared);
+    twins_answered_.notify_all();
+    Finish(job, *result, &Summary::compiled);
+    for (const size_t heir : heirs) Finish(heir, *result, &Summary::shared);
   }
 
-  Unit Load(Task& task) {
-    const CommandLine& command_line = CommandLineOf(task);
-    const std::string& path = command_line.inputs.front();
-    const std::optional<std::string>& bytes = sources_.Get(path).bytes;
-    if (!bytes) return LoadUnit(path, command_line.options);  // which says why it cannot
-    Unit unit = CreateUnit(path, *bytes, command_line.options);
-    task.paths.insert(path);
-    unit.read_file = [this, &task](llvm::StringRef included) {
-      task.paths.insert(included.str());
-      return sources_.Get(included).bytes;
-    };
-    return unit;
+  // A job that waited for a twin in vain; nothing once no job is waiting.
+  std::optional<size_t> NextTurnedAway() {
+    std::unique_lock lock(mutex_);
+    twins_answered_.wait(lock, [&] { return !turned_away_.empty() || waiting_ == 0; });
+    if (turned_away_.empty()) return std::nullopt;
+    const size_t job = turned_away_.front();
+    turned_away_.pop_front();
+    return job;
   }
 
-  Compilation Compile(Task& task) {
-    CommandLine command_line = CommandLineOf(task);
-    RunOptions& run = command_line.run;
-    llvm::raw_string_ostream log(task.messages);
-    run.log = run.script_output = &log;
-    run.catch_faults = true;
-    if (!run.pipeline.empty()) run.pipeline_text = sources_.Get(run.pipeline).bytes.value_or("");
-    Unit unit = Load(task);
-    if (jobs_.size() > 1 && !IsWatched(run) && run.stop_after.empty()) unit.memo = &memo_;
-    return CompileUnit(unit, command_line);
-  }
-
-  void StoreAndFinish(Task& task, const Compilation& compilation, size_t Summary::* count) {
-    if (UsesCache(task) && compilation.status == ExitStatus::kDone) {
-      task.paths.insert(compilation.dependencies.begin(), compilation.dependencies.end());
-      const std::string key = KeyOf(CommandLineOf(task), /*with_macros=*/true);
-      std::string problem = llvm::toString(cache_->Store(key, compilation, task.paths, sources_));
-      if (!problem.empty() && !warned_of_cache_.exchange(true)) {
-        task.messages += "weft: warning: the cache is not being filled: " + problem + "\n";
-      }
-    }
-    Finish(task, compilation, count);
-  }
-
-  void Finish(Task& task, const Compilation& compilation, size_t Summary::* count) {
-    const Job& job = jobs_[task.index];
-    for (const llvm::StringRef path : OutputPaths(job.command_line.outputs)) {
-      (void)llvm::sys::fs::create_directories(llvm::sys::path::parent_path(path));
-    }
-    llvm::raw_string_ostream messages(task.messages);
-    const ExitStatus status = Write(compilation, job.command_line, messages);
-    if (!task.messages.empty() || status != ExitStatus::kDone) {
-      messages << job.place << ": note: while compiling " << job.command_line.inputs.front()
-               << (job.permutation.empty() ? "" : " with ") << job.permutation << "\n";
-    }
-    reporter_.Finished(task.index, std::move(task.messages));
+  void Finish(size_t job, const Compilation& compilation, Tally tally, llvm::StringRef log = "") {
+    const CommandLine& command_line = jobs_[job].command_line;
+    const bool was_cached = tally == &Summary::cached;
+    outcomes_[job] = {compilation.status, tally};
+    JobReport report = {.log = log.str() + driver::IncludeListing(compilation, command_line)};
+    llvm::Error error = writer_.Write(job, compilation, /*keep_unchanged=*/was_cached);
+    if (error || command_line.outputs.diagnostics.empty()) report.messages = compilation.messages;
+    if (error) report.messages.push_back(FailToWrite(job, std::move(error)));
+    if (!was_cached) Remember(command_line, compilation, report);
+    report.failed = outcomes_[job].status != ExitStatus::kDone;
+    reporter_.Finished(job, std::move(report));
 
     const std::scoped_lock lock(mutex_);
-    ++(summary_.*(status == ExitStatus::kDone ? count : &Summary::failed));
-    summary_.status = std::max(summary_.status, status);
-    if (Family& family = *family_of_[task.index]; --family.unfinished == 0) family.twins.clear();
+    if (Family& family = *family_of_[job]; --family.unfinished == 0) family.twins.clear();
   }
 
-  ExitStatus Write(const Compilation& compilation, const CommandLine& command_line,
-                   llvm::raw_ostream& messages) {
-    std::unique_lock lock(standard_output_, std::defer_lock);
-    if (!compilation.text.empty() || NamesStandardOutput(command_line.outputs)) lock.lock();
-    return WriteOutputs(compilation, command_line, messages);
+  void Remember(const CommandLine& command_line, const Compilation& compilation,
+                JobReport& report) {
+    const std::string problem = llvm::toString(session_.Remember(command_line, compilation));
+    if (problem.empty() || warned_of_cache_.exchange(true)) return;
+    report.messages.push_back(driver::Message(command_line, Severity::kWarning,
+                                              "the cache is not being filled: " + problem));
+  }
+
+  // Gives the message.
+  std::string FailToWrite(size_t job, llvm::Error error) {
+    outcomes_[job].status = std::max(outcomes_[job].status, ExitStatus::kBadInput);
+    return driver::Message(jobs_[job].command_line, Severity::kError,
+                           llvm::toString(std::move(error)));
   }
 
   const llvm::ArrayRef<Job> jobs_;
-  const Cache* const cache_;
+  driver::Session session_;
+  Writer writer_;
   Reporter reporter_;
-  Sources sources_;
-  Memo memo_;
   std::atomic<size_t> next_ = 0;
   std::atomic<bool> warned_of_cache_ = false;
   std::vector<Family*> family_of_;
-  std::mutex standard_output_;
+  std::vector<Outcome> outcomes_;  // each is written by its job's thread
 
   std::mutex mutex_;  // guards what follows
   llvm::StringMap<Family> families_;
-  Summary summary_;
+  size_t waiting_ = 0;  // jobs, in all Twins
+  std::deque<size_t> turned_away_;
+  std::condition_variable twins_answered_;
 };
 
 }  // namespace
 
-Summary RunJobs(llvm::ArrayRef<Job> jobs, unsigned threads, const Cache* cache,
+Summary RunJobs(llvm::ArrayRef<Job> jobs, unsigned threads, const driver::Cache* cache,
                 llvm::raw_ostream& messages) {
   Runner runner(jobs, cache, messages);
   std::vector<llvm::thread> others;
@@ -242,7 +226,7 @@ Summary RunJobs(llvm::ArrayRef<Job> jobs, unsigned threads, const Cache* cache,
   }
   runner.Work();
   for (llvm::thread& thread : others) thread.join();
-  return runner.summary();
+  return runner.Conclude();
 }
 
 }  // namespace weft::batch

@@ -9,8 +9,8 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/raw_ostream.h"
 #include "pipeline/flags/run_options.h"
-#include "tools/batch/cache.h"
 #include "tools/batch/list.h"
+#include "tools/driver/cache.h"
 
 namespace weft::batch {
 
@@ -21,10 +21,11 @@ struct Summary {
   size_t cached = 0;
   size_t failed = 0;
   ExitStatus status = ExitStatus::kDone;  // the worst
+  bool wrote_sarif = false;               // which any further text on that stream would spoil
 };
 
 // `cache` may be null.
-Summary RunJobs(llvm::ArrayRef<Job> jobs, unsigned threads, const Cache* cache,
+Summary RunJobs(llvm::ArrayRef<Job> jobs, unsigned threads, const driver::Cache* cache,
                 llvm::raw_ostream& messages);
 
 }  // namespace weft::batch

@@ -4,7 +4,7 @@
 //   -T ps_6_0 sky.hlsl -D MODE={0,1,2} -D FOG={0,1} -Fo sky_{MODE}_{FOG}.spv
 //
 // A macro with braces makes one job for each value, and `{NAME}` in any other argument stands for
-// the macro's value in that job.
+// a macro's value in that job.
 
 #ifndef TOOLS_BATCH_LIST_H_
 #define TOOLS_BATCH_LIST_H_
@@ -29,10 +29,9 @@ struct Job {
 };
 
 // The jobs of a list, each with the `common` arguments before its own. Each job has one input, and
-// no two write the same file. An error starts with its place.
+// writes no file that another writes or names as its input. An error starts with its place.
 llvm::Expected<std::vector<Job>> ParseList(llvm::StringRef name, std::string bytes,
-                                           llvm::ArrayRef<std::string> common,
-                                           size_t max_jobs = kMaxJobs);
+                                           const Words& common, size_t max_jobs = kMaxJobs);
 
 }  // namespace weft::batch
 

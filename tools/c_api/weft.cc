@@ -10,13 +10,12 @@
 #include "llvm/Support/Error.h"
 #include "llvm/Support/thread.h"
 #include "pipeline/flags/command_line.h"
-#include "pipeline/run/load.h"
 #include "pipeline/run/render_diagnostics.h"
 #include "pipeline/spirv/reflection.h"
 #include "pipeline/spirv/text.h"
-#include "tools/weft/compile.h"
-#include "tools/weft/stack_size.h"
-#include "tools/weft/version.h"
+#include "tools/driver/compile.h"
+#include "tools/driver/stack_size.h"
+#include "tools/driver/version.h"
 
 namespace weft {
 namespace {
@@ -41,9 +40,11 @@ class LazyText {
 
 // Owns what the C struct points to.
 struct Result : WeftResult {
-  Result(Compilation compiled, std::vector<Diagnostic> reported)
-      : WeftResult(), compilation(std::move(compiled)), owned_diagnostics(std::move(reported)) {
-    for (const Diagnostic& diagnostic : owned_diagnostics) {
+  explicit Result(driver::Compilation compiled, DiagnosticFormat format = DiagnosticFormat::kClang)
+      : WeftResult(),
+        compilation(std::move(compiled)),
+        joined_messages(JoinMessages(compilation.messages, format)) {
+    for (const Diagnostic& diagnostic : compilation.diagnostics) {
       diagnostic_views.push_back({.severity = static_cast<WeftSeverity>(diagnostic.severity),
                                   .message = diagnostic.message.c_str(),
                                   .flag = diagnostic.flag.c_str(),
@@ -59,13 +60,13 @@ struct Result : WeftResult {
     word_count = compilation.binary.size();
     diagnostics = diagnostic_views.data();
     diagnostic_count = diagnostic_views.size();
-    messages = compilation.diagnostics.c_str();
+    messages = joined_messages.c_str();
     dependencies = paths.data();
     dependency_count = paths.size();
   }
 
-  const Compilation compilation;
-  const std::vector<Diagnostic> owned_diagnostics;
+  const driver::Compilation compilation;
+  const std::string joined_messages;
   std::vector<WeftDiagnostic> diagnostic_views;
   std::vector<const char*> paths;
   LazyText reflection;
@@ -74,8 +75,9 @@ struct Result : WeftResult {
 
 const Result* Refuse(ExitStatus status, std::string message) {
   const Diagnostic error = {.message = std::move(message)};
-  return new Result(
-      {.status = status, .diagnostics = RenderDiagnostics(error, {}, {.color = false})}, {error});
+  return new Result({.status = status,
+                     .diagnostics = {error},
+                     .messages = RenderMessages(error, {}, {.color = false})});
 }
 
 llvm::Expected<CommandLine> CommandLineOf(const WeftRequest& request) {
@@ -90,7 +92,7 @@ llvm::Expected<CommandLine> CommandLineOf(const WeftRequest& request) {
   llvm::Expected<CommandLine> command_line = ParseCommandLine(arguments);
   if (!command_line) return command_line;
   RunOptions& run = command_line->run;
-  if (!command_line->inputs.empty() || !OutputPaths(command_line->outputs).empty() ||
+  if (!command_line->inputs.empty() || !OutputPaths(*command_line).empty() ||
       NamesStandardOutput(command_line->outputs) || !run.stop_after.empty() ||
       !run.report.empty() || command_line->help || command_line->version) {
     return llvm::createStringError("the arguments may not name an input or ask for an output");
@@ -125,13 +127,12 @@ const Result* Answer(const WeftRequest& request) {
   } else if (reader && !(source = reader(request.path))) {
     return Refuse(ExitStatus::kBadInput, "cannot read '" + std::string(request.path) + "'");
   }
-  Unit unit = source ? CreateUnit(request.path, std::move(*source), command_line->options)
-                     : LoadUnit(request.path, command_line->options);
-  unit.read_file = std::move(reader);
-  Compilation compilation = CompileUnit(unit, *command_line);
-  if (!compilation.text.empty())
+  driver::Compilation compilation =
+      driver::Compile(*command_line, {.source = std::move(source), .read_file = std::move(reader)});
+  if (!compilation.text.empty()) {
     return Refuse(ExitStatus::kBadUsage, "the pipeline makes no SPIR-V");
-  return new Result(std::move(compilation), std::move(unit.diagnostics));
+  }
+  return new Result(std::move(compilation), command_line->diagnostics.format);
 }
 
 const Result& Owner(const WeftResult* result) { return *static_cast<const Result*>(result); }

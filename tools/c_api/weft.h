@@ -1,7 +1,7 @@
 // weft as a library, for compiling shaders inside an engine or an editor. See docs/c-api.md.
 //
-// Any number of threads may compile at once. The library keeps no state between calls, prints
-// nothing and never ends the process.
+// Any number of threads may compile at once. The library keeps no state between calls and prints
+// nothing. Bad input never ends the process, but a fault in weft itself is not caught.
 
 #ifndef TOOLS_C_API_WEFT_H_
 #define TOOLS_C_API_WEFT_H_

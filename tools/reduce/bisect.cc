@@ -14,6 +14,8 @@
 #include "pipeline/run/render_diagnostics.h"
 #include "pipeline/run/saved_unit.h"
 #include "pipeline/support/files.h"
+#include "tools/driver/compile.h"
+#include "tools/driver/outputs.h"
 
 namespace weft {
 namespace {
@@ -65,10 +67,10 @@ class Bisection {
   llvm::Error Run() {
     Unit unit = LoadUnit(command_line_.inputs.front(), command_line_.options);
     Unit reference = CloneUnit(unit);
-    RunOptions run = command_line_.run;
-    run.catch_faults = true;
     history_.keeps_units = true;
-    const bool compiled = Compile(unit, run, {&history_}) == ExitStatus::kDone;
+    const driver::Compilation compilation = driver::RunPipeline(unit, command_line_, {&history_});
+    if (llvm::Error error = driver::WriteWithReport({}, compilation, command_line_)) return error;
+    const bool compiled = compilation.status == ExitStatus::kDone;
     if (history_.snapshots.empty()) {
       return llvm::createStringError("no pass changed the unit\n" + Rendered(unit));
     }

@@ -21,6 +21,7 @@
 #include "pipeline/spirv/text.h"
 #include "pipeline/support/files.h"
 #include "pipeline/support/source_text.h"
+#include "tools/driver/input_files.h"
 #include "tools/reduce/reductions.h"
 
 namespace weft {
@@ -210,6 +211,14 @@ llvm::Error Reduce(const CommandLine& command_line, const Test& test, const std:
   std::string text = AsText(unit, std::move(*bytes));
   const std::vector<Reduction> reductions = ReductionsFor(unit);
 
+  const bool has_includes = unit.form == Form::kSource && unit.language == Language::kHlsl &&
+                            StringRef(text).contains("include");
+  if (has_includes) Compile(unit, {.syntax_only = true, .catch_faults = true});
+  driver::InputFiles inputs;
+  inputs.Add(command_line);
+  for (const SourceFile& file : unit.files) inputs.Add(file.path);
+  if (llvm::Error error = inputs.CheckKept(output)) return error;
+
   Examiner examiner(command_line, test, workshop);
   const Clock::time_point start = Clock::now();
   llvm::Expected<std::string> symptom = examiner.Symptom(text);
@@ -229,9 +238,7 @@ llvm::Error Reduce(const CommandLine& command_line, const Test& test, const std:
   llvm::errs() << "reducing while " << *symptom << "\n";
 
   Reducer reducer(examiner, text, *symptom, output);
-  if (unit.form == Form::kSource && unit.language == Language::kHlsl &&
-      StringRef(text).contains("include")) {
-    Compile(unit, {.syntax_only = true, .catch_faults = true});
+  if (has_includes) {
     if (llvm::Error error = reducer.Try(WithIncludesInlined(unit), "includes").takeError())
       return error;
   }

@@ -18,28 +18,34 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/Error.h"
+#include "pipeline/flags/command_line.h"
 #include "pipeline/flags/run_options.h"
 
 namespace weft {
 
 // What follows a subcommand's name, with response files expanded. A subcommand takes its own flags
-// out, and may hand the rest to ParseCommandLine().
+// out, and may read the rest as a compilation's.
 class Arguments {
  public:
-  explicit Arguments(std::vector<std::string> words) : words_(std::move(words)) {}
+  explicit Arguments(Words words) : words_(std::move(words)) {}
 
   // Takes out each `name`, and tells whether there was one.
   bool TakeSwitch(llvm::StringRef name);
-  // Takes out each `name=VALUE` and `name VALUE`, and gives the values. A last word that is `name`
-  // stays, to be reported with whatever else is left.
+  // Takes out each `name=VALUE` and `name VALUE`, in one word or two, and gives the values. A
+  // number may be joined to a name of one letter, as in -j4. A last word that is `name` stays, to
+  // be reported with whatever else is left.
   std::vector<std::string> TakeValues(llvm::StringRef name);
   // The same, giving the last value.
   std::optional<std::string> TakeValue(llvm::StringRef name);
 
-  const std::vector<std::string>& rest() const { return words_; }
+  const std::vector<std::string>& rest() const { return words_.arguments; }
+  const std::vector<std::string>& response_files() const { return words_.files; }
+
+  // The rest, as the flags of the process's only compilation, with its one input.
+  llvm::Expected<CommandLine> AsCompilation(llvm::StringRef command) const;
 
  private:
-  std::vector<std::string> words_;
+  Words words_;
 };
 
 struct Command {
@@ -51,6 +57,9 @@ struct Command {
 
 // One for each file of commands/, in alphabetical order. The build generates the definition.
 llvm::ArrayRef<const Command*> Commands();
+
+// Gives a compilation the process: its streams, its signal handlers and its exit.
+void RunInThisProcess(RunOptions& run);
 
 // Print "weft: error: ..." and return the status.
 ExitStatus Fail(ExitStatus status, const llvm::Twine& message);

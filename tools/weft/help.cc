@@ -7,8 +7,8 @@
 #include "llvm/Support/raw_ostream.h"
 #include "pipeline/flags/command_line.h"
 #include "spirv-tools/libspirv.h"
+#include "tools/driver/version.h"
 #include "tools/weft/command.h"
-#include "tools/weft/version.h"
 
 namespace weft {
 namespace {

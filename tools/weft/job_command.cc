@@ -1,5 +1,6 @@
 #include "tools/weft/job_command.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <utility>
@@ -7,12 +8,13 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/raw_ostream.h"
-#include "lua/host/compile.h"
 #include "pipeline/flags/command_line.h"
 #include "pipeline/run/load.h"
 #include "pipeline/run/render_diagnostics.h"
 #include "pipeline/spirv/binary.h"
 #include "pipeline/support/files.h"
+#include "tools/driver/compile.h"
+#include "tools/driver/outputs.h"
 
 namespace weft {
 namespace {
@@ -53,15 +55,17 @@ llvm::Expected<JobFlags> TakeJobFlags(Arguments& arguments) {
 }
 
 // SPIR-V runs as it is. Source is compiled with its lines, which reports then show.
-ExitStatus Build(Unit& unit, RunOptions run) {
+ExitStatus Build(Unit& unit, const CommandLine& command_line) {
   if (unit.HasErrors()) return ExitStatus::kBadInput;
   if (unit.form == Form::kSpirv) unit.binary = spirv::Encode(unit.spirv);
   if (unit.form == Form::kSpirv || unit.form == Form::kBinary) return ExitStatus::kDone;
   unit.options.debug.line = true;
-  run.log = &llvm::errs();
-  run.script_output = &llvm::outs();
-  run.catch_faults = true;
-  const ExitStatus status = Compile(unit, run);
+  const driver::Compilation compilation = driver::RunPipeline(unit, command_line);
+  const ExitStatus status = compilation.status;
+  if (llvm::Error error = driver::WriteWithReport({}, compilation, command_line)) {
+    unit.Error(Location{}, llvm::toString(std::move(error)));
+    return std::max(status, ExitStatus::kBadInput);
+  }
   if (status != ExitStatus::kDone || unit.form == Form::kBinary) return status;
   unit.Error(Location{}, "the pipeline made no SPIR-V binary to run");
   return ExitStatus::kBadInput;
@@ -91,16 +95,15 @@ llvm::Error Judge(Job& job, const JobFlags& flags) {
 
 }  // namespace
 
-ExitStatus RunJobCommand(Arguments& arguments, llvm::function_ref<void(Job&, Unit&)> run) {
+ExitStatus RunJobCommand(llvm::StringRef command, Arguments& arguments,
+                         llvm::function_ref<void(Job&, Unit&)> run) {
   llvm::Expected<JobFlags> flags = TakeJobFlags(arguments);
   if (!flags) return Fail(ExitStatus::kBadUsage, flags.takeError());
-  llvm::Expected<CommandLine> command_line = ParseCommandLine(arguments.rest());
+  llvm::Expected<CommandLine> command_line = arguments.AsCompilation(command);
   if (!command_line) return Fail(ExitStatus::kBadUsage, command_line.takeError());
-  if (command_line->inputs.size() != 1)
-    return Fail(ExitStatus::kBadUsage, "expected one input file");
 
   Unit unit = LoadUnit(command_line->inputs.front(), command_line->options);
-  const ExitStatus status = Build(unit, command_line->run);
+  const ExitStatus status = Build(unit, *command_line);
   if (status != ExitStatus::kDone) {
     PrintDiagnostics(unit, command_line->diagnostics);
     return status;

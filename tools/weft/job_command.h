@@ -34,7 +34,8 @@ llvm::Error TakeNumber(Arguments& arguments, llvm::StringRef flag, Number& numbe
 
 // Loads or compiles the input, fills its resources, calls `run`, and checks or prints the results.
 // `run` adds what went wrong to the unit's diagnostics.
-ExitStatus RunJobCommand(Arguments& arguments, llvm::function_ref<void(Job&, Unit&)> run);
+ExitStatus RunJobCommand(llvm::StringRef command, Arguments& arguments,
+                         llvm::function_ref<void(Job&, Unit&)> run);
 
 }  // namespace weft
 

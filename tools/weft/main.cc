@@ -6,12 +6,11 @@
 
 #include "llvm/Support/raw_ostream.h"
 #include "pipeline/flags/command_line.h"
-#include "pipeline/run/load.h"
 #include "pipeline/support/files.h"
+#include "tools/driver/compile.h"
+#include "tools/driver/outputs.h"
 #include "tools/weft/command.h"
-#include "tools/weft/compile.h"
 #include "tools/weft/help.h"
-#include "tools/weft/outputs.h"
 #include "tools/weft/process.h"
 
 namespace weft {
@@ -24,33 +23,31 @@ ExitStatus Print(llvm::StringRef text) {
   return ExitStatus::kDone;
 }
 
-[[noreturn]] void CompileFile(CommandLine& command_line) {
-  command_line.run.log = &llvm::errs();
-  command_line.run.script_output = &llvm::outs();
-  command_line.run.catch_faults = true;
+ExitStatus CompileFile(CommandLine& command_line) {
+  RunInThisProcess(command_line.run);
   Outputs& outputs = command_line.outputs;
   if (NamesNoResult(outputs) && !NeedsOnlyPreprocessor(outputs)) outputs.assembly = "-";
-
-  Unit unit = LoadUnit(command_line.inputs.front(), command_line.options);
-  ExitProcess(WriteOutputs(CompileUnit(unit, command_line), command_line, llvm::errs()));
+  return driver::Deliver(driver::Compile(command_line), command_line, llvm::errs());
 }
 
-ExitStatus RunCommand(const Command& command, llvm::ArrayRef<std::string> words) {
+ExitStatus RunCommand(const Command& command, Words words) {
+  std::vector<std::string>& own = words.arguments;
+  own.erase(own.begin());
   // Only in first place, since a script's own arguments may include it.
-  if (!words.empty() && (words[0] == "--help" || words[0] == "-h")) return Print(command.help);
-  Arguments arguments(words.vec());
+  if (!own.empty() && (own[0] == "--help" || own[0] == "-h")) return Print(command.help);
+  Arguments arguments(std::move(words));
   return command.run(arguments);
 }
 
 ExitStatus Run(llvm::ArrayRef<std::string> given) {
   // A script's arguments are its own, and may well start with @.
   const bool is_script = !given.empty() && given.front() == "script";
-  llvm::Expected<std::vector<std::string>> words =
-      is_script ? given.vec() : ExpandResponseFiles(given);
+  llvm::Expected<Words> words =
+      is_script ? Words{.arguments = given.vec()} : ExpandResponseFiles(given);
   if (!words) return Fail(ExitStatus::kBadUsage, words.takeError());
   for (const Command* command : Commands()) {
-    if (!words->empty() && words->front() == command->name) {
-      return RunCommand(*command, llvm::ArrayRef(*words).drop_front());
+    if (!words->arguments.empty() && words->arguments.front() == command->name) {
+      return RunCommand(*command, std::move(*words));
     }
   }
 
@@ -64,7 +61,7 @@ ExitStatus Run(llvm::ArrayRef<std::string> given) {
     return Fail(ExitStatus::kBadUsage, "more than one input file: '" + inputs[0] + "' and '" +
                                            inputs[1] + "'; `weft batch` compiles many");
   }
-  CompileFile(*command_line);
+  return CompileFile(*command_line);
 }
 
 }  // namespace

@@ -10,11 +10,13 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
+#include "tools/driver/stack_size.h"
 #include "tools/weft/command.h"
-#include "tools/weft/stack_size.h"
 
 #ifdef LLVM_ON_UNIX
+#include <fcntl.h>
 #include <sys/resource.h>
+#include <unistd.h>
 #endif
 
 namespace weft {
@@ -45,6 +47,21 @@ void SetUpProcess() {
   }
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+#endif
+}
+
+std::optional<Streams> TakeStandardStreams() {
+#ifdef LLVM_ON_UNIX
+  constexpr int kFirstFree = STDERR_FILENO + 1;
+  const Streams streams = {.in = fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, kFirstFree), "r"),
+                           .out = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, kFirstFree), "w")};
+  if (streams.in == nullptr || streams.out == nullptr ||
+      std::freopen("/dev/null", "r", stdin) == nullptr || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
+    return std::nullopt;
+  }
+  return streams;
+#else
+  return Streams{stdin, stdout};
 #endif
 }
 

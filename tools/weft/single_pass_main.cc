@@ -1,5 +1,5 @@
 // The main() of a pass's own driver, //passes/NAME:driver: `weft opt`, over whichever passes are
-// linked in.
+// linked in. It takes the word `opt` first or not, so that it can stand in for `weft` in a test.
 
 #include <string>
 #include <vector>
@@ -15,7 +15,8 @@ const Command& Opt();
 int main(int argc, char** argv) {
   weft::SetUpProcess();
   const weft::Command& opt = weft::commands::Opt();
-  weft::Arguments arguments(std::vector<std::string>(argv + 1, argv + argc));
+  const int first = argc > 1 && argv[1] == opt.name ? 2 : 1;
+  weft::Arguments arguments({.arguments = {argv + first, argv + argc}});
   if (!arguments.TakeSwitch("--help")) weft::ExitProcess(opt.run(arguments));
   llvm::outs() << opt.help;
   weft::ExitProcess(weft::ExitStatus::kDone);

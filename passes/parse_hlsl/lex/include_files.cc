@@ -85,31 +85,6 @@ const IncludeFiles::Entry* IncludeFiles::Read(const std::string& path) {
                                 Identify(path));
 }
 
-std::string IncludeFiles::MatchCase(llvm::StringRef path) {
-  llvm::SmallString<128> found;
-  for (const llvm::StringRef part :
-       llvm::make_range(llvm::sys::path::begin(path), llvm::sys::path::end(path))) {
-    const std::string folder = found.empty() ? "." : found.str().str();
-    llvm::sys::path::append(found, part);
-    if (fs::exists(found)) continue;
-    std::vector<std::string> matches;
-    std::error_code error;
-    for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-         entry.increment(error)) {
-      const llvm::StringRef name = llvm::sys::path::filename(entry->path());
-      if (name.equals_insensitive(part)) matches.push_back(name.str());
-    }
-    if (matches.size() != 1) {
-      std::ranges::sort(matches);
-      if (!matches.empty()) rivals_ = matches;
-      return "";
-    }
-    found.pop_back_n(part.size());
-    found += matches.front();
-  }
-  return found.str().str();
-}
-
 const IncludeFiles::Entry* IncludeFiles::Find(llvm::StringRef path) {
   const auto [known, is_new] = by_path_.try_emplace(path);
   if (!is_new) return known->second;
@@ -117,8 +92,9 @@ const IncludeFiles::Entry* IncludeFiles::Find(llvm::StringRef path) {
   std::ranges::replace(portable, '\\', '/');
   const Entry* entry = Read(portable);
   if (entry == nullptr && ignore_case_) {
-    const std::string match = MatchCase(portable);
-    entry = match.empty() ? nullptr : Read(match);
+    CaseMatcher::Match match = case_matcher_.Find(portable);
+    if (!match.rivals.empty()) rivals_ = std::move(match.rivals);
+    entry = match.path.empty() ? nullptr : Read(match.path);
     if (entry != nullptr) entries_.back().case_differs = true;
   }
   return known->second = entry;

@@ -1,5 +1,8 @@
 // The file system as the preprocessor sees it: files come through the unit's reader and are decoded
 // on the way, and paths may be spelled as on Windows.
+//
+// What this learns of the disk decides a compilation, so a cache must see it too: see Fingerprint()
+// in tools/driver/sources.h.
 
 #ifndef PASSES_PARSE_HLSL_LEX_INCLUDE_FILES_H_
 #define PASSES_PARSE_HLSL_LEX_INCLUDE_FILES_H_
@@ -12,6 +15,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/VirtualFileSystem.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/support/paths.h"
 
 namespace weft::hlsl {
 
@@ -42,7 +46,6 @@ class IncludeFiles : public llvm::vfs::FileSystem {
 
  private:
   const Entry* Read(const std::string& path);
-  std::string MatchCase(llvm::StringRef path);
   llvm::sys::fs::UniqueID Identify(llvm::StringRef path);
 
   const Unit& unit_;
@@ -50,6 +53,7 @@ class IncludeFiles : public llvm::vfs::FileSystem {
   std::deque<Entry> entries_;
   llvm::StringMap<const Entry*> by_path_;
   llvm::StringMap<uint64_t> numbers_;
+  CaseMatcher case_matcher_;
   std::vector<std::string> rivals_;
 };
 

@@ -11,8 +11,8 @@
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/raw_ostream.h"
 #include "pipeline/support/files.h"
-#include "tools/batch/cache.h"
 #include "tools/batch/list.h"
+#include "tools/driver/cache.h"
 #include "tools/weft/command.h"
 
 namespace weft::commands {
@@ -27,7 +27,7 @@ FLAGS come before those of every line. One failure does not stop the rest.
   --cache=FOLDER  keep results there, and reuse those whose sources and flags are unchanged
   --quiet         print no summary
 
-`-D NAME={A,B}` compiles a line once for each value, and {NAME} elsewhere stands for that value.
+`-D NAME={A,B}` compiles a line once for each value, and {NAME} elsewhere stands for its value.
 Paths are relative to the current folder. The folders of outputs are created.
 
 Example:
@@ -48,22 +48,23 @@ ExitStatus Run(Arguments& arguments) {
     }
   }
   const bool quiet = arguments.TakeSwitch("--quiet");
-  std::optional<batch::Cache> cache;
+  std::optional<driver::Cache> cache;
   if (std::optional<std::string> folder = arguments.TakeValue("--cache")) {
     if (folder->empty()) return Fail(ExitStatus::kBadUsage, "--cache needs a folder");
-    llvm::Expected<std::string> build = batch::IdentifyBuild();
+    llvm::Expected<std::string> build = driver::IdentifyBuild();
     if (!build) return Fail(ExitStatus::kFault, build.takeError());
     cache.emplace(std::move(*folder), std::move(*build));
   }
 
-  std::vector<std::string> common = arguments.rest();
+  Words common = {arguments.rest(), arguments.response_files()};
   llvm::Expected<CommandLine> command_line = ParseCommandLine(common);
   if (!command_line) return Fail(ExitStatus::kBadUsage, command_line.takeError());
   if (command_line->inputs.size() != 1) {
     return Fail(ExitStatus::kBadUsage, "expected one list; see `weft batch --help`");
   }
   const std::string& list = command_line->inputs.front();
-  common.erase(llvm::find(common, list));
+  common.arguments = SeparateValues(common.arguments);
+  common.arguments.erase(llvm::find(common.arguments, list));
 
   llvm::Expected<std::string> bytes = ReadFile(list);
   if (!bytes) return Fail(ExitStatus::kBadInput, bytes.takeError());
@@ -72,7 +73,7 @@ ExitStatus Run(Arguments& arguments) {
 
   const batch::Summary summary =
       batch::RunJobs(*jobs, threads, cache ? &*cache : nullptr, llvm::errs());
-  if (!quiet) {
+  if (!quiet && !summary.wrote_sarif) {
     llvm::errs() << llvm::formatv("{0} compiled, {1} shared, {2} cached, {3} failed\n",
                                   summary.compiled, summary.shared, summary.cached, summary.failed);
   }

@@ -30,11 +30,13 @@ ExitStatus Run(Arguments& arguments) {
   std::vector<std::string> words = arguments.rest();
   llvm::Expected<Test> test = Test::Take(words);
   if (!test) return Fail(ExitStatus::kBadUsage, test.takeError());
-  llvm::Expected<CommandLine> command_line = ParseCommandLine(words);
+  llvm::Expected<CommandLine> command_line =
+      ParseCommandLine(Words{words, arguments.response_files()});
   if (!command_line) return Fail(ExitStatus::kBadUsage, command_line.takeError());
   if (command_line->inputs.size() != 1) {
     return Fail(ExitStatus::kBadUsage, "expected one input file; see `weft bisect --help`");
   }
+  command_line->run.catch_faults = true;
   Workshop workshop;
   llvm::Error error = workshop.Open();
   if (!error) error = weft::Bisect(*command_line, *test, workshop);

@@ -1,16 +1,18 @@
 // `weft opt`: parses a file, runs just the passes named, and prints the unit.
 
+#include <algorithm>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/raw_ostream.h"
-#include "lua/host/compile.h"
 #include "pipeline/flags/command_line.h"
 #include "pipeline/run/load.h"
 #include "pipeline/run/render_diagnostics.h"
 #include "pipeline/run/saved_unit.h"
 #include "pipeline/support/files.h"
+#include "tools/driver/compile.h"
+#include "tools/driver/outputs.h"
 #include "tools/weft/command.h"
 
 namespace weft::commands {
@@ -32,36 +34,30 @@ Example:
 ExitStatus Run(Arguments& arguments) {
   const std::string passes = llvm::join(arguments.TakeValues("-p"), ",");
   std::string output = arguments.TakeValue("-o").value_or("");
-  llvm::Expected<CommandLine> command_line = ParseCommandLine(arguments.rest());
+  llvm::Expected<CommandLine> command_line = arguments.AsCompilation("opt");
   if (!command_line) return Fail(ExitStatus::kBadUsage, command_line.takeError());
-  if (command_line->inputs.size() != 1) {
-    return Fail(ExitStatus::kBadUsage, "expected one input file; see `weft opt --help`");
-  }
   if (output.empty()) output = command_line->outputs.binary;
-  RunOptions& run = command_line->run;
-  run.passes = passes;
-  run.log = &llvm::errs();
-  run.script_output = &llvm::outs();
-  run.catch_faults = true;
+  command_line->run.passes = passes;
 
   Unit unit = LoadUnit(command_line->inputs.front(), command_line->options);
-  const ExitStatus status = Compile(unit, run);
+  const driver::Compilation compilation = driver::RunPipeline(unit, *command_line);
   PrintDiagnostics(unit, command_line->diagnostics);
-  if (status != ExitStatus::kDone) return status;
 
-  const bool as_binary = output.ends_with(".spv");
-  if (as_binary && unit.form != Form::kBinary) {
-    return Fail(ExitStatus::kBadUsage, "there is no binary for '" + output + "' before `emit`");
+  std::vector<OutputFile> files;
+  if (compilation.status == ExitStatus::kDone) {
+    const bool as_binary = output.ends_with(".spv");
+    if (as_binary && unit.form != Form::kBinary) {
+      return Fail(ExitStatus::kBadUsage, "there is no binary for '" + output + "' before `emit`");
+    }
+    // These passes are no stock pipeline's, so the unit cannot say where in one it stands.
+    unit.last_pass.clear();
+    files.push_back({output.empty() ? "-" : output,
+                     as_binary ? driver::BytesOf(unit.binary).str() : SaveUnit(unit)});
   }
-  // These passes are no stock pipeline's, so the unit cannot say where in one it stands.
-  unit.last_pass.clear();
-  const llvm::StringRef binary(reinterpret_cast<const char*>(unit.binary.data()),
-                               unit.binary.size() * sizeof(uint32_t));
-  if (llvm::Error error =
-          WriteFile(output.empty() ? "-" : output, as_binary ? binary.str() : SaveUnit(unit))) {
-    return Fail(ExitStatus::kBadInput, std::move(error));
+  if (llvm::Error error = driver::WriteWithReport(std::move(files), compilation, *command_line)) {
+    return Fail(std::max(compilation.status, ExitStatus::kBadInput), std::move(error));
   }
-  return ExitStatus::kDone;
+  return compilation.status;
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ std::string DefaultOutput(llvm::StringRef input) {
 
 // Without the expectations, which a smaller shader would miss for no fault of the compiler's.
 std::vector<std::string> WithoutExpectations(std::vector<std::string> words) {
-  Arguments arguments(std::move(words));
+  Arguments arguments({.arguments = std::move(words)});
   arguments.TakeValues("--expect");
   arguments.TakeValues("--expects");
   return arguments.rest();
@@ -54,17 +54,14 @@ ExitStatus Run(Arguments& given) {
   if (!test) return Fail(ExitStatus::kBadUsage, test.takeError());
   if (test->kind == Test::Kind::kSimulation) test->words = WithoutExpectations(test->words);
 
-  Arguments arguments(std::move(words));
+  Arguments arguments({std::move(words), given.response_files()});
   const std::optional<std::string> chosen = arguments.TakeValue("-o");
   Workshop workshop;
   if (!llvm::to_integer(arguments.TakeValue("--timeout").value_or("0"), workshop.timeout_seconds)) {
     return Fail(ExitStatus::kBadUsage, "'--timeout' takes a whole number of seconds");
   }
-  llvm::Expected<CommandLine> command_line = ParseCommandLine(arguments.rest());
+  llvm::Expected<CommandLine> command_line = arguments.AsCompilation("reduce");
   if (!command_line) return Fail(ExitStatus::kBadUsage, command_line.takeError());
-  if (command_line->inputs.size() != 1) {
-    return Fail(ExitStatus::kBadUsage, "expected one input file; see `weft reduce --help`");
-  }
   const std::string output = chosen.value_or(DefaultOutput(command_line->inputs.front()));
   llvm::Error error = workshop.Open();
   if (!error) error = weft::Reduce(*command_line, *test, output, workshop);

@@ -58,7 +58,7 @@ ExitStatus Dispatch(Arguments& arguments) {
     settings.dispatches = static_cast<unsigned>(std::min(timed, 1e6));
     settings.milliseconds = &times;
   }
-  return RunJobCommand(arguments, [&](Job& job, Unit& unit) {
+  return RunJobCommand("run", arguments, [&](Job& job, Unit& unit) {
     AskLavapipeForWave(job.wave);
     if (llvm::Error error = device::Run(job, settings)) {
       unit.Error(Location{}, llvm::toString(std::move(error)));

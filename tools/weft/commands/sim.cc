@@ -39,7 +39,7 @@ ExitStatus Run(Arguments& arguments) {
   if (llvm::Error error = TakeNumber(arguments, "--max-steps", settings.max_steps)) {
     return Fail(ExitStatus::kBadUsage, std::move(error));
   }
-  return RunJobCommand(arguments, [&](Job& job, Unit& unit) {
+  return RunJobCommand("sim", arguments, [&](Job& job, Unit& unit) {
     llvm::Expected<std::vector<sim::Finding>> findings = sim::Run(job, settings);
     if (!findings) {
       unit.Error(Location{}, llvm::toString(findings.takeError()));

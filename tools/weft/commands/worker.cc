@@ -1,5 +1,6 @@
 // `weft worker`: Bazel's persistent worker protocol, in its JSON form. Each request is one
-// compilation, and nothing is kept from one to the next.
+// compilation, and nothing is kept from one to the next. Every request gets its answer, even one
+// that crashes.
 
 #include <cstdio>
 #include <optional>
@@ -16,11 +17,11 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 #include "pipeline/flags/command_line.h"
-#include "pipeline/run/load.h"
 #include "pipeline/support/files.h"
+#include "tools/driver/compile.h"
+#include "tools/driver/outputs.h"
 #include "tools/weft/command.h"
-#include "tools/weft/compile.h"
-#include "tools/weft/outputs.h"
+#include "tools/weft/process.h"
 
 namespace weft::commands {
 namespace {
@@ -56,26 +57,39 @@ FileReader ReaderOfInputs(const llvm::json::Array* inputs) {
   };
 }
 
-ExitStatus CompileOnce(llvm::ArrayRef<std::string> words, FileReader reader,
-                       llvm::raw_ostream& messages) {
-  const auto refuse = [&](const llvm::Twine& reason) {
-    messages << "weft: error: " << reason << "\n";
-    return ExitStatus::kBadUsage;
-  };
-  llvm::Expected<CommandLine> command_line = ParseCommandLine(words);
-  if (!command_line) return refuse(llvm::toString(command_line.takeError()));
-  if (command_line->inputs.size() != 1) return refuse("expected one input file");
-  if (command_line->inputs.front() == "-" || NamesStandardOutput(command_line->outputs) ||
-      !command_line->run.stop_after.empty()) {
-    return refuse("a worker cannot use standard input or output");
-  }
-  command_line->run.log = command_line->run.script_output = &messages;
-  Unit unit = LoadUnit(command_line->inputs.front(), command_line->options);
-  unit.read_file = std::move(reader);
-  return WriteOutputs(CompileUnit(unit, *command_line), *command_line, messages);
+ExitStatus Refuse(llvm::raw_ostream& messages, const llvm::Twine& reason) {
+  messages << "weft: error: " << reason << "\n";
+  return ExitStatus::kBadUsage;
 }
 
-llvm::Error Answer(llvm::StringRef line) {
+ExitStatus CompileOnce(const Words& words, FileReader reader, llvm::raw_ostream& messages) {
+  llvm::Expected<CommandLine> command_line = ParseCommandLine(words);
+  if (!command_line) return Refuse(messages, llvm::toString(command_line.takeError()));
+  if (command_line->inputs.size() != 1) return Refuse(messages, "expected one input file");
+  RunOptions& run = command_line->run;
+  if (command_line->inputs.front() == "-" || NamesStandardOutput(command_line->outputs) ||
+      run.report == "-" || !run.stop_after.empty()) {
+    return Refuse(messages, "a worker cannot use standard input or output");
+  }
+  run.log = run.script_output = &messages;
+  run.catch_faults = true;
+  return driver::Deliver(driver::Compile(*command_line, {.read_file = std::move(reader)}),
+                         *command_line, messages);
+}
+
+ExitStatus CompileLines(llvm::ArrayRef<std::string> lines, FileReader reader,
+                        llvm::raw_ostream& messages) {
+  Words words;
+  for (const std::string& line : lines) {
+    llvm::Expected<std::vector<std::string>> split = SplitArguments(line);
+    if (!split) return Refuse(messages, line + ": " + llvm::toString(split.takeError()));
+    llvm::append_range(words.arguments, *split);
+  }
+  return CompileOnce(words, std::move(reader), messages);
+}
+
+// An error means that the line is no request.
+llvm::Expected<std::string> Answer(llvm::StringRef line) {
   llvm::Expected<llvm::json::Value> request = llvm::json::parse(line);
   if (!request) return request.takeError();
   std::vector<std::string> lines;
@@ -86,32 +100,44 @@ llvm::Error Answer(llvm::StringRef line) {
     return root.getError();
   }
 
-  std::vector<std::string> words;
-  for (const std::string& text : lines) llvm::append_range(words, SplitArguments(text));
   std::string output;
   llvm::raw_string_ostream messages(output);
   const ExitStatus status =
-      CompileOnce(words, ReaderOfInputs(request->getAsObject()->getArray("inputs")), messages);
+      CompileLines(lines, ReaderOfInputs(request->getAsObject()->getArray("inputs")), messages);
   const llvm::json::Value response = llvm::json::Object{
       {"exitCode", static_cast<int>(status)},
       {"output", llvm::json::isUTF8(output) ? output : llvm::json::fixUTF8(output)},
       {"requestId", id},
   };
-  return WriteFile("-", llvm::formatv("{0}\n", response).str());
+  return llvm::formatv("{0}\n", response).str();
+}
+
+// Nothing at the end of the stream, where the last line needs no newline.
+std::optional<std::string> ReadLine(std::FILE* stream) {
+  std::string line;
+  for (int c; (c = std::getc(stream)) != EOF; line += static_cast<char>(c)) {
+    if (c == '\n') return line;
+  }
+  return line.empty() ? std::nullopt : std::optional(line);
+}
+
+ExitStatus Serve() {
+  const std::optional<Streams> streams = TakeStandardStreams();
+  if (!streams) return Fail(ExitStatus::kBadInput, "a worker needs standard input and output");
+  while (const std::optional<std::string> line = ReadLine(streams->in)) {
+    if (llvm::StringRef(*line).trim().empty()) continue;
+    llvm::Expected<std::string> answer = Answer(*line);
+    if (!answer) return Fail(ExitStatus::kBadInput, answer.takeError());
+    if (std::fputs(answer->c_str(), streams->out) == EOF || std::fflush(streams->out) != 0) {
+      return Fail(ExitStatus::kBadInput, "cannot write to standard output");
+    }
+  }
+  return ExitStatus::kDone;
 }
 
 ExitStatus Run(Arguments& arguments) {
-  if (!arguments.TakeSwitch("--persistent_worker")) {
-    return CompileOnce(arguments.rest(), nullptr, llvm::errs());
-  }
-  std::string line;
-  for (int c; (c = std::getchar()) != EOF;) {
-    line += static_cast<char>(c);
-    if (c != '\n') continue;
-    if (llvm::Error error = Answer(line)) return Fail(ExitStatus::kBadInput, std::move(error));
-    line.clear();
-  }
-  return ExitStatus::kDone;
+  if (arguments.TakeSwitch("--persistent_worker")) return Serve();
+  return CompileOnce({arguments.rest(), arguments.response_files()}, nullptr, llvm::errs());
 }
 
 }  // namespace

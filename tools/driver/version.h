@@ -1,5 +1,5 @@
-#ifndef TOOLS_WEFT_VERSION_H_
-#define TOOLS_WEFT_VERSION_H_
+#ifndef TOOLS_DRIVER_VERSION_H_
+#define TOOLS_DRIVER_VERSION_H_
 
 namespace weft {
 
@@ -8,4 +8,4 @@ inline constexpr char kVersion[] = "0.1.0";
 
 }  // namespace weft
 
-#endif  // TOOLS_WEFT_VERSION_H_
+#endif  // TOOLS_DRIVER_VERSION_H_

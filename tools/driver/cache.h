@@ -1,24 +1,22 @@
-// Compilations on disk. An entry is found by its job's flags and weft's build, and lists the digest
-// of every file that the job read, or looked for in vain. It is used only if all of them still
-// hold.
+// Compilations on disk. An entry is found by its flags and weft's build, and has the fingerprint of
+// every file that the compilation read, or looked for in vain. It is used only if that still holds.
 //
 // An entry is one file that appears whole and carries a checksum, so processes may share a cache
 // and be killed at any time, and a damaged entry is merely a miss.
 
-#ifndef TOOLS_BATCH_CACHE_H_
-#define TOOLS_BATCH_CACHE_H_
+#ifndef TOOLS_DRIVER_CACHE_H_
+#define TOOLS_DRIVER_CACHE_H_
 
 #include <optional>
-#include <set>
 #include <string>
 #include <utility>
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
-#include "tools/batch/sources.h"
-#include "tools/weft/compile.h"
+#include "tools/driver/compile.h"
+#include "tools/driver/sources.h"
 
-namespace weft::batch {
+namespace weft::driver {
 
 class Cache {
  public:
@@ -28,9 +26,8 @@ class Cache {
 
   std::optional<Compilation> Find(llvm::StringRef key, Sources& sources) const;
 
-  // Keeps a successful compilation, which looked for the files at `paths`.
-  llvm::Error Store(llvm::StringRef key, const Compilation& compilation,
-                    const std::set<std::string>& paths, Sources& sources) const;
+  // Keeps a successful compilation, which read its files from `sources`.
+  llvm::Error Store(llvm::StringRef key, const Compilation& compilation, Sources& sources) const;
 
  private:
   std::string PathOf(llvm::StringRef key) const;
@@ -42,6 +39,6 @@ class Cache {
 // The digest of the running program.
 llvm::Expected<std::string> IdentifyBuild();
 
-}  // namespace weft::batch
+}  // namespace weft::driver
 
-#endif  // TOOLS_BATCH_CACHE_H_
+#endif  // TOOLS_DRIVER_CACHE_H_

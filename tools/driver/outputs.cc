@@ -1,5 +1,6 @@
-#include "tools/weft/outputs.h"
+#include "tools/driver/outputs.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -7,14 +8,15 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "pipeline/run/render_diagnostics.h"
 #include "pipeline/spirv/reflection.h"
 #include "pipeline/spirv/text.h"
-#include "pipeline/support/files.h"
+#include "pipeline/support/paths.h"
 
-namespace weft {
+namespace weft::driver {
 namespace {
 
 // An array of bytes, as from DXC, but aligned so that Vulkan can take it as words.
@@ -80,10 +82,10 @@ std::string TextPath(const CommandLine& command_line) {
   return command_line.run.stop_after.empty() && !outputs.binary.empty() ? outputs.binary : "-";
 }
 
-llvm::Error WriteResults(const Compilation& compilation, const CommandLine& command_line) {
+llvm::Error AddResults(const Compilation& compilation, const CommandLine& command_line,
+                       std::vector<OutputFile>& files) {
   const Outputs& outputs = command_line.outputs;
   const llvm::ArrayRef<uint32_t> words = compilation.binary;
-  std::vector<OutputFile> files;
   if (!words.empty()) {
     if (!outputs.binary.empty()) files.push_back({outputs.binary, BytesOf(words).str()});
     if (!outputs.assembly.empty()) files.push_back({outputs.assembly, spirv::Disassemble(words)});
@@ -104,37 +106,33 @@ llvm::Error WriteResults(const Compilation& compilation, const CommandLine& comm
   if (!outputs.depfile.empty()) {
     files.push_back({outputs.depfile, Depfile(compilation, command_line)});
   }
-  return WriteFiles(files);
+  return llvm::Error::success();
 }
 
-llvm::Error CheckSourcesAreKept(const Compilation& compilation, const CommandLine& command_line) {
-  for (const llvm::StringRef path : OutputPaths(command_line.outputs)) {
-    const std::string& input = command_line.inputs.front();
-    if (llvm::is_contained(compilation.dependencies, path) ||
-        (llvm::sys::fs::is_regular_file(path) && llvm::sys::fs::equivalent(path, input))) {
-      return llvm::createStringError("the output '" + path + "' would overwrite a source file");
-    }
+void AddReport(const Compilation& compilation, const CommandLine& command_line,
+               std::vector<OutputFile>& files) {
+  if (!compilation.report.empty()) files.push_back({command_line.run.report, compilation.report});
+}
+
+llvm::Error CheckDistinct(llvm::ArrayRef<OutputFile> files) {
+  if (files.size() < 2) return llvm::Error::success();
+  llvm::StringMap<llvm::StringRef> paths;
+  for (const OutputFile& file : files) {
+    if (IsStream(file.path)) continue;
+    const auto [first, is_new] = paths.try_emplace(WriteTargetKey(file.path), file.path);
+    if (is_new) continue;
+    return llvm::createStringError("the outputs '" + first->second + "' and '" + file.path +
+                                   "' are one file");
   }
   return llvm::Error::success();
 }
 
-llvm::Error Write(const Compilation& compilation, const CommandLine& command_line,
-                  llvm::raw_ostream& messages) {
-  const Outputs& outputs = command_line.outputs;
-  if (llvm::Error error = CheckSourcesAreKept(compilation, command_line)) return error;
-  if (outputs.show_includes && !compilation.dependencies.empty()) {
-    for (const std::string& path : llvm::drop_begin(compilation.dependencies)) {
-      messages << ". " << path << "\n";
-    }
-  }
-  if (outputs.diagnostics.empty()) {
-    messages << compilation.diagnostics;
-  } else if (llvm::Error error = WriteFile(outputs.diagnostics, compilation.diagnostics)) {
-    messages << compilation.diagnostics;
-    return error;
-  }
-  if (compilation.status != ExitStatus::kDone) return llvm::Error::success();
-  return WriteResults(compilation, command_line);
+llvm::Error WriteAlone(llvm::ArrayRef<OutputFile> files, const Compilation& compilation,
+                       const CommandLine& command_line) {
+  InputFiles inputs;
+  inputs.Add(command_line);
+  inputs.Add(compilation.dependencies);
+  return WriteOutputs(files, inputs);
 }
 
 }  // namespace
@@ -143,12 +141,62 @@ llvm::StringRef BytesOf(llvm::ArrayRef<uint32_t> words) {
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
 }
 
-ExitStatus WriteOutputs(const Compilation& compilation, const CommandLine& command_line,
-                        llvm::raw_ostream& messages) {
-  llvm::Error error = Write(compilation, command_line, messages);
-  if (!error) return compilation.status;
-  messages << "weft: error: " << llvm::toString(std::move(error)) << "\n";
-  return compilation.status == ExitStatus::kDone ? ExitStatus::kBadInput : compilation.status;
+llvm::Expected<std::vector<OutputFile>> OutputFiles(const Compilation& compilation,
+                                                    const CommandLine& command_line) {
+  std::vector<OutputFile> files;
+  if (const std::string& path = command_line.outputs.diagnostics; !path.empty()) {
+    files.push_back({path, JoinMessages(compilation.messages, command_line.diagnostics.format)});
+  }
+  AddReport(compilation, command_line, files);
+  if (compilation.status != ExitStatus::kDone) return files;
+  if (llvm::Error error = AddResults(compilation, command_line, files)) return error;
+  return files;
 }
 
-}  // namespace weft
+std::string IncludeListing(const Compilation& compilation, const CommandLine& command_line) {
+  std::string text;
+  if (!command_line.outputs.show_includes || compilation.dependencies.empty()) return text;
+  for (const std::string& path : llvm::drop_begin(compilation.dependencies)) {
+    text += ". " + path + "\n";
+  }
+  return text;
+}
+
+llvm::Error WriteOutputs(llvm::ArrayRef<OutputFile> files, const InputFiles& inputs) {
+  for (const OutputFile& file : files) {
+    if (llvm::Error error = inputs.CheckKept(file.path)) return error;
+  }
+  if (llvm::Error error = CheckDistinct(files)) return error;
+  return WriteFiles(files);
+}
+
+llvm::Error WriteWithReport(std::vector<OutputFile> files, const Compilation& compilation,
+                            const CommandLine& command_line) {
+  AddReport(compilation, command_line, files);
+  return WriteAlone(files, compilation, command_line);
+}
+
+ExitStatus Deliver(const Compilation& compilation, const CommandLine& command_line,
+                   llvm::raw_ostream& log) {
+  const DiagnosticFormat format = command_line.diagnostics.format;
+  const bool has_own_file = !command_line.outputs.diagnostics.empty();
+  log << IncludeListing(compilation, command_line);
+  // Text comes before the results. SARIF is one document, so it waits for the last error.
+  const bool prints_first = !has_own_file && format != DiagnosticFormat::kSarif;
+  std::vector<std::string> unsaid = compilation.messages;
+  if (prints_first) log << JoinMessages(std::exchange(unsaid, {}), format);
+
+  llvm::Expected<std::vector<OutputFile>> files = OutputFiles(compilation, command_line);
+  ExitStatus status = compilation.status;
+  if (llvm::Error error =
+          files ? WriteAlone(*files, compilation, command_line) : files.takeError()) {
+    unsaid.push_back(Message(command_line, Severity::kError, llvm::toString(std::move(error))));
+    status = std::max(status, ExitStatus::kBadInput);
+  } else if (has_own_file) {
+    return status;
+  }
+  log << JoinMessages(unsaid, format);
+  return status;
+}
+
+}  // namespace weft::driver

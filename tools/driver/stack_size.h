@@ -1,5 +1,5 @@
-#ifndef TOOLS_WEFT_STACK_SIZE_H_
-#define TOOLS_WEFT_STACK_SIZE_H_
+#ifndef TOOLS_DRIVER_STACK_SIZE_H_
+#define TOOLS_DRIVER_STACK_SIZE_H_
 
 namespace weft {
 
@@ -8,4 +8,4 @@ inline constexpr unsigned kStackSize = 64 << 20;
 
 }  // namespace weft
 
-#endif  // TOOLS_WEFT_STACK_SIZE_H_
+#endif  // TOOLS_DRIVER_STACK_SIZE_H_

@@ -1,0 +1,52 @@
+// Compilations that share their work: the files that they read, a memo in which the parser notes
+// what it need not check again, and perhaps a cache. A result is always that of compiling alone,
+// with the files as the session first saw them.
+
+#ifndef TOOLS_DRIVER_SESSION_H_
+#define TOOLS_DRIVER_SESSION_H_
+
+#include <optional>
+#include <string>
+
+#include "llvm/Support/Error.h"
+#include "pipeline/core/memo.h"
+#include "pipeline/flags/command_line.h"
+#include "tools/driver/cache.h"
+#include "tools/driver/compile.h"
+#include "tools/driver/sources.h"
+
+namespace weft::driver {
+
+// Whether a run shows its pipeline at work, which no kept result can.
+bool IsWatched(const RunOptions& run);
+
+// All that decides a result, but for the macros and the contents of files.
+std::string KeyWithoutMacros(const CommandLine& command_line);
+
+// For any thread.
+class Session {
+ public:
+  // `cache` may be null. The memo costs a lone compilation more than it saves.
+  Session(const Cache* cache, bool use_memo) : cache_(cache), use_memo_(use_memo) {}
+
+  Compilation Compile(CommandLine command_line);
+  Compilation Preprocess(const CommandLine& command_line);
+
+  // What the cache has for this command line, if it still holds.
+  std::optional<Compilation> Recall(const CommandLine& command_line);
+  // Puts one of this session's compilations into the cache, if it is fit for that.
+  llvm::Error Remember(const CommandLine& command_line, const Compilation& compilation);
+
+ private:
+  Compilation Run(Compilation (*work)(const CommandLine&, Host), const CommandLine& command_line);
+  bool UsesCache(const CommandLine& command_line);
+
+  const Cache* const cache_;
+  const bool use_memo_;
+  Sources sources_;
+  Memo memo_;
+};
+
+}  // namespace weft::driver
+
+#endif  // TOOLS_DRIVER_SESSION_H_

@@ -1,0 +1,32 @@
+// A pass that crashes as the shader's entry point is named, for the tests of what survives that.
+
+#include <csignal>
+#include <cstdlib>
+
+#include "llvm/Support/ErrorHandling.h"
+#include "pipeline/core/pass.h"
+#include "pipeline/core/unit.h"
+
+namespace weft::passes {
+namespace {
+
+// The compiler can neither see that this never ends nor make it a loop.
+[[clang::optnone]] int Descend(int depth) { return depth < 0 ? 0 : Descend(depth + 1) + 1; }
+
+Outcome Run(Unit& unit, const PassArguments&) {
+  const std::string& fault = unit.options.entry;
+  if (fault == "Segfault") std::raise(SIGSEGV);
+  if (fault == "Abort") std::abort();
+  if (fault == "GiveUp") llvm::report_fatal_error("planted");
+  if (fault == "Overflow") Descend(0);
+  return Outcome::kUnchanged;
+}
+
+}  // namespace
+
+const Pass& PlantedFault() {
+  static constexpr Pass kPass = {.name = "planted-fault", .summary = "Crashes", .run = Run};
+  return kPass;
+}
+
+}  // namespace weft::passes
