@@ -55,6 +55,17 @@ llvm::Value* Expansion::Pure(std::string_view name, llvm::Type* result, Operands
   return CallOperation(ir_, OperationFor(name), result, operands, Effect::kPure);
 }
 
+llvm::Value* Expansion::Convergent(llvm::Intrinsic::ID intrinsic, llvm::Type* overload,
+                                   Operands operands) {
+  llvm::SmallVector<llvm::OperandBundleDef, 1> bundles;
+  call_.getOperandBundlesAsDefs(bundles);
+  llvm::CallInst* call = ir_.CreateCall(
+      llvm::Intrinsic::getOrInsertDeclaration(call_.getModule(), intrinsic, overload), operands,
+      bundles);
+  call->setConvergent();
+  return call;
+}
+
 llvm::Value* Expansion::ByComponent(llvm::function_ref<llvm::Value*(Operands)> function) {
   if (!result()->isVectorTy()) return function(operands());
   llvm::Value* vector = llvm::PoisonValue::get(result());

@@ -9,10 +9,10 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/IRBuilder.h"
-#include "pipeline/core/target.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
+#include "targets/table.h"
 
 namespace weft {
 
@@ -41,6 +41,9 @@ class Expansion {
   llvm::Value* Emit(Operands operands) { return Emit(instruction(), result(), operands); }
   // Calls `spirv.NAME`, which is a function of its operands.
   llvm::Value* Pure(std::string_view name, llvm::Type* result, Operands operands);
+
+  // Calls an intrinsic that depends on the other lanes, with the call's convergence token.
+  llvm::Value* Convergent(llvm::Intrinsic::ID intrinsic, llvm::Type* overload, Operands operands);
 
   // An i32 for a number or an enumerant.
   llvm::ConstantInt* Word(auto value) { return ir_.getInt32(static_cast<uint32_t>(value)); }

@@ -5,6 +5,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
+#include "pipeline/core/target.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/walk.h"
 #include "targets/dxil/dxil.h"
@@ -61,19 +62,19 @@ class Rewriter {
 
 }  // namespace
 
-const Target& TargetOf(const llvm::Triple& triple) {
-  if (triple.isDXIL()) return DxilTarget();
-  return triple.getArch() == llvm::Triple::spirv ? VulkanTarget() : OpenClTarget();
+const TargetTable& TableOf(const Target& target) {
+  if (!target.IsSpirv()) return DxilTable();
+  return target.HasPhysicalPointers() ? OpenClTable() : VulkanTable();
 }
 
-const TargetRow* FindRow(const Target& target, const llvm::Function& callee) {
-  if (const OperationRow& row = OperationOf(&callee); row.IsNeutral()) return target.Find(row.id);
+const TargetRow* FindRow(const TargetTable& table, const llvm::Function& callee) {
+  if (const OperationRow& row = OperationOf(&callee); row.IsNeutral()) return table.Find(row.id);
   const llvm::Intrinsic::ID id = callee.getIntrinsicID();
   if (id == llvm::Intrinsic::not_intrinsic) return nullptr;
-  if (const TargetRow* row = target.Find(id)) return row;
-  for (const Target* other : {&DxilTarget(), &VulkanTarget()}) {
+  if (const TargetRow* row = table.Find(id)) return row;
+  for (const TargetTable* other : {&DxilTable(), &VulkanTable()}) {
     const TargetRow* row = other->Find(id);
-    if (row != nullptr && row->operation != IrOp::kNone) return target.Find(row->operation);
+    if (row != nullptr && row->operation != IrOp::kNone) return table.Find(row->operation);
   }
   return nullptr;
 }

@@ -5,19 +5,18 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/IR/Function.h"
-#include "llvm/TargetParser/Triple.h"
 #include "pipeline/core/pass.h"
-#include "pipeline/core/target.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/operation_table.h"
+#include "targets/table.h"
 
 namespace weft {
 
-const Target& TargetOf(const llvm::Triple& triple);
+const TargetTable& TableOf(const Target& target);
 
-// The target's row for an `hlsl.*` operation or an intrinsic, which may be another target's. Null
+// The table's row for an `hlsl.*` operation or an intrinsic, which may be another target's. Null
 // if it has none.
-const TargetRow* FindRow(const Target& target, const llvm::Function& callee);
+const TargetRow* FindRow(const TargetTable& table, const llvm::Function& callee);
 
 // What becomes of the calls to one function: the intrinsic where it takes their types, or else the
 // spelling. With neither they stay.

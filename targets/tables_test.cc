@@ -19,10 +19,10 @@
 namespace weft {
 namespace {
 
-std::vector<const TargetRow*> RowsOf(const Target& target) {
+std::vector<const TargetRow*> RowsOf(const TargetTable& table) {
   std::vector<const TargetRow*> rows;
-  for (const TargetTable table : target.tables) {
-    for (const TargetRow& row : table()) rows.push_back(&row);
+  for (const TargetRows part : table.parts) {
+    for (const TargetRow& row : part()) rows.push_back(&row);
   }
   return rows;
 }
@@ -41,6 +41,7 @@ std::vector<Signature> Signatures(llvm::LLVMContext& context) {
   llvm::Type* words = vector(word, 3);
   llvm::Type* floats = vector(b.getFloatTy(), 3);
   llvm::Type* halves = vector(b.getHalfTy(), 2);
+  llvm::Type* matrix = llvm::ArrayType::get(floats, 3);
   std::vector<Signature> signatures = {
       {b.getVoidTy()},
       {truth},
@@ -54,6 +55,14 @@ std::vector<Signature> Signatures(llvm::LLVMContext& context) {
       {b.getFloatTy(), floats, floats},
       {word, words, words},
       {b.getDoubleTy(), word, word},
+      {b.getFloatTy(), floats},
+      {floats, floats, floats, b.getFloatTy()},
+      {matrix, matrix},
+      {matrix, matrix, matrix},
+      {matrix, matrix, b.getFloatTy()},
+      {b.getFloatTy(), matrix},
+      {word, b.getPtrTy(), word},
+      {word, b.getPtrTy(), word, word},
       {b.getFloatTy(), b.getFloatTy(), halves, halves},
       {llvm::StructType::get(floats, floats), floats},
       {llvm::StructType::get(floats, words), floats},
@@ -91,7 +100,7 @@ bool Dispatches(Unit& unit, const TargetRow& row, const Signature& signature) {
 TEST(Dxil, EveryRowPassesTheVerifier) {
   Unit unit;
   unit.context = std::make_unique<llvm::LLVMContext>();
-  for (const TargetRow* row : RowsOf(DxilTarget())) {
+  for (const TargetRow* row : RowsOf(DxilTable())) {
     int accepted = 0;
     for (const Signature& signature : Signatures(*unit.context)) {
       if (!Dispatches(unit, *row, signature)) continue;
@@ -106,14 +115,14 @@ TEST(Dxil, EveryRowPassesTheVerifier) {
 }
 
 TEST(Dxil, VulkanHasEveryOperation) {
-  for (const TargetRow* row : RowsOf(DxilTarget())) {
-    if (row->operation == IrOp::kNonUniform) continue;  // `legalize-resources` reads it
-    EXPECT_NE(VulkanTarget().Find(row->operation), nullptr) << RowOf(row->operation).name.str();
+  for (const TargetRow* row : RowsOf(DxilTable())) {
+    if (RowOf(row->operation).Has(OperationRow::kShapesIr)) continue;  // a pass lowers it
+    EXPECT_NE(VulkanTable().Find(row->operation), nullptr) << RowOf(row->operation).name.str();
   }
 }
 
 TEST(Tables, NoOperationHasTwoRows) {
-  for (const Target* target : {&VulkanTarget(), &OpenClTarget(), &DxilTarget()}) {
+  for (const TargetTable* target : {&VulkanTable(), &OpenClTable(), &DxilTable()}) {
     std::set<IrOp> seen;
     for (const TargetRow* row : RowsOf(*target)) {
       EXPECT_TRUE(row->operation == IrOp::kNone || seen.insert(row->operation).second)
@@ -136,7 +145,7 @@ bool IsInGrammar(llvm::StringRef name) {
 TEST(Tables, VulkanSpellsAllThatPassesDoNot) {
   for (const OperationRow& row : OperationTable()) {
     if (!row.IsNeutral()) continue;
-    EXPECT_NE(VulkanTarget().Find(row.id) != nullptr, row.Has(OperationRow::kShapesIr))
+    EXPECT_NE(VulkanTable().Find(row.id) != nullptr, row.Has(OperationRow::kShapesIr))
         << row.name.str();
   }
 }
@@ -145,7 +154,7 @@ TEST(Tables, IntrinsicsHaveTheTraitsOfTheirOperations) {
   llvm::LLVMContext context;
   llvm::Module module("", context);
   auto* type = llvm::FunctionType::get(llvm::Type::getVoidTy(context), false);
-  for (const Target* target : {&VulkanTarget(), &DxilTarget()}) {
+  for (const TargetTable* target : {&VulkanTable(), &DxilTable()}) {
     for (const TargetRow* row : RowsOf(*target)) {
       const OperationRow& operation = RowOf(row->operation);
       if (row->intrinsic == llvm::Intrinsic::not_intrinsic || !operation.IsNeutral()) continue;
@@ -162,7 +171,7 @@ TEST(Tables, InstructionsAreInTheGrammar) {
   for (const OperationRow& row : OperationTable()) {
     EXPECT_TRUE(row.IsNeutral() || IsInGrammar(row.name.split('.').second)) << row.name.str();
   }
-  for (const Target* target : {&VulkanTarget(), &OpenClTarget()}) {
+  for (const TargetTable* target : {&VulkanTable(), &OpenClTable()}) {
     for (const TargetRow* row : RowsOf(*target)) {
       EXPECT_FALSE(row->spelling.empty()) << RowOf(row->operation).name.str();
       EXPECT_TRUE(IsInGrammar(row->spelling.instruction)) << row->spelling.instruction;

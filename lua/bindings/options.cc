@@ -6,7 +6,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "lua/bindings/unit_handle.h"
-#include "pipeline/core/triple.h"
+#include "pipeline/core/target.h"
 #include "pipeline/flags/command_line.h"
 
 namespace weft::lua {
@@ -43,7 +43,7 @@ StringRef Profile(Call&, const OptionsHandle& self) {
   return self.options.stage ? RowOf(*self.options.stage).profile : "";
 }
 
-StringRef Target(Call&, const OptionsHandle& self) { return StockPipelineName(self.triple); }
+StringRef Target(Call&, const OptionsHandle& self) { return TargetOf(self.triple).name; }
 
 std::string Triple(Call&, const OptionsHandle& self) { return self.triple.str(); }
 

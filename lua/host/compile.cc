@@ -8,7 +8,7 @@
 #include "lua/host/interpreter.h"
 #include "lua/host/resolve.h"
 #include "passes/registry.h"
-#include "pipeline/core/triple.h"
+#include "pipeline/core/target.h"
 #include "pipeline/debug/watch.h"
 
 namespace weft {
@@ -19,7 +19,7 @@ bool LoadPipeline(lua::Interpreter& interpreter, const Unit& unit, const RunOpti
   lua_State* state = interpreter.state();
   if (options.pipeline.empty() && options.pipeline_text.empty()) {
     lua_getglobal(state, "require");
-    lua::Push(state, "weft." + StockPipelineName(unit.triple).str());
+    lua::Push(state, "weft." + std::string(unit.target().name));
     return interpreter.Call(state, 1, 1);
   }
   const bool loaded = options.pipeline_text.empty()

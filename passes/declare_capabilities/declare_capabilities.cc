@@ -21,6 +21,7 @@
 #include "passes/declare_capabilities/requirements.h"
 #include "passes/declare_capabilities/rules.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/target.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/spirv/operands.h"
 
@@ -34,13 +35,13 @@ using spv::Capability;
 
 constexpr size_t kAddressing = 0, kMemory = 1;  // the operands of OpMemoryModel
 
-Instruction DefaultMemoryModel(const llvm::Triple& triple) {
-  spv::AddressingModel addressing = spv::AddressingModel::Logical;
-  if (triple.getArch() == llvm::Triple::spirv32) addressing = spv::AddressingModel::Physical32;
-  if (triple.getArch() == llvm::Triple::spirv64) addressing = spv::AddressingModel::Physical64;
-  const spv::MemoryModel memory = addressing == spv::AddressingModel::Logical
-                                      ? spv::MemoryModel::GLSL450
-                                      : spv::MemoryModel::OpenCL;
+Instruction DefaultMemoryModel(const Target& target) {
+  using enum spv::AddressingModel;
+  const bool is_kernel = target.HasPhysicalPointers();
+  const spv::AddressingModel addressing = !is_kernel                  ? Logical
+                                          : target.pointer_bits == 32 ? Physical32
+                                                                      : Physical64;
+  const spv::MemoryModel memory = is_kernel ? spv::MemoryModel::OpenCL : spv::MemoryModel::GLSL450;
   return {.opcode = spv::Op::OpMemoryModel, .operands = {Word(addressing), Word(memory)}};
 }
 
@@ -84,7 +85,7 @@ Outcome Run(Unit& unit, const PassArguments&) {
   const auto before = Preamble(unit.spirv);
   std::vector<Instruction>& models = unit.spirv[Section::kMemoryModel];
   if (models.empty() || models.front().operands.size() != 2)
-    models = {DefaultMemoryModel(unit.triple)};
+    models = {DefaultMemoryModel(unit.target())};
   if (!CompleteEntryPoints(unit)) return Outcome::kFailed;
   UnflattenVertexInputs(unit.spirv);
   if (!DeclareRequirements(unit)) return Outcome::kFailed;

@@ -14,6 +14,7 @@
 #include "passes/declare_capabilities/stages.h"
 #include "pipeline/spirv/lines.h"
 #include "pipeline/spirv/operands.h"
+#include "targets/vulkan/models.h"
 
 namespace weft::passes {
 namespace {
@@ -50,19 +51,6 @@ bool TakesDerivatives(const Instruction& instruction) {
           (entry->Name().ends_with("ImplicitLod") || instruction.opcode == Op::OpImageQueryLod));
 }
 
-// Values that a ray tracing call or a demotion may change.
-bool IsVolatile(spv::BuiltIn built_in, Model model, uint32_t version) {
-  using enum spv::BuiltIn;
-  if (built_in == HelperInvocation) return version >= spirv::Version(1, 6);
-  if (built_in == RayTmaxKHR) return model == Model::IntersectionKHR;
-  const bool may_move =
-      model >= Model::RayGenerationKHR && model <= Model::CallableKHR && model != Model::AnyHitKHR;
-  return may_move && llvm::is_contained(
-                         {SubgroupSize, SubgroupLocalInvocationId, SubgroupEqMask, SubgroupGeMask,
-                          SubgroupGtMask, SubgroupLeMask, SubgroupLtMask, SMIDNV, WarpIDNV},
-                         built_in);
-}
-
 class Completer {
  public:
   explicit Completer(Unit& unit)
@@ -79,16 +67,17 @@ class Completer {
 
   bool Complete(Instruction& entry_point) {
     const auto model = OperandAt<Model>(entry_point, 0);
+    const std::optional<Stage> stage = vulkan::StageOf(model);
     const Id function = OperandAt(entry_point, 1);
     const Uses uses = Reach(function);
     for (const auto& [limit, use] : uses.limits) {
-      if (const std::optional<std::string> message = limit->Refuse(model)) {
+      if (const std::optional<std::string> message = limit->Refuse(stage)) {
         unit_.Error(spirv::Locate(module_, *use), *message);
         return false;
       }
     }
     ListInterface(entry_point, uses);
-    MarkVolatile(model, uses);
+    if (stage) MarkVolatile(*stage, uses);
     if (uses.interlock) {
       AddUnlessAny(function,
                    {Mode::PixelInterlockOrderedEXT, Mode::PixelInterlockUnorderedEXT,
@@ -158,12 +147,12 @@ class Completer {
     }
   }
 
-  void MarkVolatile(Model model, const Uses& uses) {
+  void MarkVolatile(Stage stage, const Uses& uses) {
     std::vector<Instruction>& annotations = module_[Section::kAnnotations];
     for (size_t i = 0; i < annotations.size(); ++i) {
       const Instruction& it = annotations[i];
       if (it.opcode != Op::OpDecorate || OperandAt(it, 1) != Word(spv::Decoration::BuiltIn) ||
-          !IsVolatile(OperandAt<spv::BuiltIn>(it, 2), model, module_.version) ||
+          !vulkan::WhereVolatile(OperandAt<spv::BuiltIn>(it, 2), module_.version).Has(stage) ||
           !llvm::is_contained(uses.variables.getArrayRef(), it.operands[0])) {
         continue;
       }

@@ -10,16 +10,17 @@
 #include <string_view>
 
 #include "llvm/ADT/DenseMap.h"
+#include "pipeline/core/stage.h"
 #include "pipeline/spirv/operands.h"
 
 namespace weft::passes {
 
 struct StageLimit {
   std::string_view what;
-  uint32_t stages;
+  Stages stages;
 
-  // The error, if the stage is not one of them.
-  std::optional<std::string> Refuse(spv::ExecutionModel model) const;
+  // The error, if the stage is not one of them. A kernel has no stage.
+  std::optional<std::string> Refuse(std::optional<Stage> stage) const;
 };
 
 // Null for an instruction that any stage may have.

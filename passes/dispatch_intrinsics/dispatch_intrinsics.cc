@@ -7,20 +7,25 @@
 //   hlsl.sqrt(x)           spirv.GLSL.Sqrt(x)              llvm.sqrt(x)
 //   llvm.dx.thread.id(0)   llvm.spv.thread.id(0)           llvm.dx.thread.id(0)
 //
-// A convergent call stays convergent, with the same token.
+// A convergent call stays convergent, with the same token. What the target has no form of is an
+// error at its first call.
 
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Intrinsics.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
+#include "pipeline/core/target.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/walk.h"
 #include "targets/rewrite.h"
 
 namespace weft::passes {
 namespace {
 
-Rewrite Choose(const Target& target, const llvm::Function& callee) {
+Rewrite Choose(const TargetTable& table, const llvm::Function& callee) {
   if (callee.isIntrinsic() && !callee.isTargetIntrinsic()) return {};
-  const TargetRow* row = FindRow(target, callee);
+  const TargetRow* row = FindRow(table, callee);
   if (row == nullptr || (callee.isIntrinsic() && row->intrinsic == callee.getIntrinsicID()))
     return {};
   if (row->spelling.empty()) return {.intrinsic = row->intrinsic};
@@ -30,9 +35,33 @@ Rewrite Choose(const Target& target, const llvm::Function& callee) {
   return {row->intrinsic, &row->spelling, row->operation};
 }
 
+// Reports the first call of each operation that the target has no form of.
+bool RefuseWhatIsLeft(Unit& unit) {
+  llvm::SmallPtrSet<const llvm::Function*, 4> left;
+  for (const llvm::Function& function : *unit.ir) {
+    if (!function.use_empty() && !unit.target().CanCall(function)) left.insert(&function);
+  }
+  if (left.empty()) return true;
+  llvm::StringSet<> reported;
+  for (llvm::Function& function : *unit.ir) {
+    for (llvm::Instruction& instruction : InstructionsOf(function)) {
+      const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+      if (call == nullptr || !left.contains(call->getCalledFunction())) continue;
+      const llvm::StringRef operation = OperationName(call);
+      const llvm::StringRef name =
+          operation.empty() ? call->getCalledOperand()->getName() : operation;
+      if (reported.insert(name).second)
+        unit.Error(*call, unit.target().CannotExpress("'" + name + "'"));
+    }
+  }
+  return reported.empty();
+}
+
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
-  const Target& target = TargetOf(unit.triple);
-  return RewriteCalls(unit, [&](const llvm::Function& callee) { return Choose(target, callee); });
+  const TargetTable& table = TableOf(unit.target());
+  const Outcome outcome =
+      RewriteCalls(unit, [&](const llvm::Function& callee) { return Choose(table, callee); });
+  return RefuseWhatIsLeft(unit) ? outcome : Outcome::kFailed;
 }
 
 }  // namespace

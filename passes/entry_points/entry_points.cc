@@ -1,25 +1,32 @@
-// A SPIR-V entry point takes and returns nothing: its data is in variables, which the application
-// and the neighbouring stages find by location or as built-ins. So each shader gets a wrapper.
+// An entry point takes and returns nothing: its data is in variables, which the application and the
+// neighbouring stages find. So each shader gets a wrapper. For SPIR-V:
 //
 //   float4 main(float2 uv : UV)       @in.var.UV           Input, Location 0
 //       : SV_Target;              =>  @out.var.SV_Target   Output, Location 0
 //                                     void main() { out.var.SV_Target = src.main(in.var.UV); }
 //
-// When it is done, every entry point is a `void()` function with `entry_point` and its execution
-// modes. Streams and mesh outputs stand behind a `port` global until lower-stage-io.
+// The checks, the signature and the wrapper are the same for every target. What the variables and
+// the entry point look like is up to the target's convention (convention.h), and all that is SPIR-V
+// is in spirv/.
+//
+// When it is done, every entry point is a `void()` function with `entry_point` for SPIR-V, and
+// otherwise with `stage`. Streams and mesh outputs stand behind a `port` global until
+// lower-stage-io.
 
+#include <map>
 #include <string>
+#include <utility>
 
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "passes/entry_points/convention.h"
 #include "passes/entry_points/counter_order.h"
-#include "passes/entry_points/stages.h"
+#include "passes/entry_points/shader.h"
 #include "passes/entry_points/wrapper.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
+#include "pipeline/core/target.h"
 #include "pipeline/core/unit.h"
-#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operations.h"
 
@@ -30,55 +37,22 @@ namespace {
 constexpr llvm::StringLiteral kShaderAttribute = "hlsl.shader";
 constexpr llvm::StringLiteral kGroupSizeAttribute = "hlsl.numthreads";
 
-const Stage* StageOf(Unit& unit, Declaration source) {
-  const llvm::StringRef name = source.attributes().String(Attr::kShader).value_or("");
-  const Stage* stage = FindStage(name);
-  if (stage == nullptr) {
-    unit.Error(source.location(), name.equals_insensitive("node")
-                                      ? "'" + source.name() + "': work graphs are not supported"
-                                      : "'" + source.name() + "' has unknown stage '" + name + "'");
-  }
-  return stage;
-}
-
-bool DeclareEntryPoint(Unit& unit, const Stage& stage, Declaration source, llvm::Function& entry) {
-  const Options& options = unit.options;
-  const bool is_renamed =
-      !options.entry_point_name.empty() && options.stage != weft::Stage::kLibrary;
-  Attributes attributes =
-      Attributes::Get(entry.getContext())
-          .With(Attr::kEntryPoint,
-                {ModelOf(unit, stage),
-                 is_renamed ? llvm::StringRef(options.entry_point_name) : source.name()});
-  for (const Attribute attribute : LowerInlineSpirvAttributes(source.attributes()).All()) {
-    if (attribute.IsAnyOf({Attr::kCapability, Attr::kExtension, Attr::kExecutionMode})) {
-      attributes = attributes.With(attribute);
-    }
-  }
-  Declaration::Get(source.name(),
-                   DeclaredType::Scalar(entry.getContext(), DeclaredType::Kind::kVoid), attributes,
-                   source.location())
-      .AttachTo(entry);
-  return AddExecutionModes(unit, stage, source, entry);
-}
-
-void AddLlvmAttributes(const Stage& stage, Declaration source, llvm::Function& entry) {
+void AddLlvmAttributes(const Shader& shader, llvm::Function& entry) {
   entry.addFnAttr(llvm::Attribute::Convergent);
   entry.addFnAttr(llvm::Attribute::NoUnwind);
-  entry.addFnAttr(kShaderAttribute, stage.name);
-  if (const std::optional<Attribute> size = source.attributes().Find(Attr::kNumThreads)) {
+  entry.addFnAttr(kShaderAttribute, RowOf(shader.stage).name);
+  if (const std::optional<Attribute> size = shader.source.attributes().Find(Attr::kNumThreads)) {
     const auto text = [&](unsigned i) { return std::to_string(size->Int(i).value_or(1)); };
     entry.addFnAttr(kGroupSizeAttribute, text(0) + "," + text(1) + "," + text(2));
   }
 }
 
-bool Wrap(Unit& unit, llvm::Function& source, Declaration declaration) {
-  const Stage* stage = StageOf(unit, declaration);
-  if (stage == nullptr) return false;
+bool Wrap(Unit& unit, const Convention& convention, const Shader& shader, llvm::Function& source) {
+  const Attributes attributes = shader.source.attributes();
   auto* entry = llvm::Function::Create(
       llvm::FunctionType::get(llvm::Type::getVoidTy(source.getContext()), /*isVarArg=*/false),
       llvm::Function::ExternalLinkage, "", *unit.ir);
-  if (declaration.attributes().Has(Attr::kExport)) {
+  if (attributes.Has(Attr::kExport)) {
     entry->setName(source.getName() + ".entry");
   } else {
     entry->takeName(&source);
@@ -90,21 +64,19 @@ bool Wrap(Unit& unit, llvm::Function& source, Declaration declaration) {
     copy->replaceRetainedNodes(nullptr);
     entry->setSubprogram(llvm::MDNode::replaceWithDistinct(std::move(copy)));
   }
-  AddLlvmAttributes(*stage, declaration, *entry);
+  AddLlvmAttributes(shader, *entry);
   source.removeFnAttr(kShaderAttribute);
   source.removeFnAttr(kGroupSizeAttribute);
-  SetAttributes(source,
-                declaration.attributes().Without(Attr::kShader).Without(Attr::kVkSpvExecutionMode));
-  return DeclareEntryPoint(unit, *stage, declaration, *entry) &&
-         BuildWrapper(unit, *stage, source, *entry);
+  SetAttributes(source, attributes.Without(Attr::kShader).Without(Attr::kVkSpvExecutionMode));
+  return convention.declare_entry(unit, shader, *entry) &&
+         BuildWrapper(unit, convention, shader, source, *entry);
 }
 
 // Another front end has written the wrapper, and says the rest in LLVM's attributes.
-bool Adopt(Unit& unit, llvm::Function& entry) {
-  llvm::LLVMContext& context = entry.getContext();
+std::optional<Shader> ReadForeignShader(Unit& unit, const llvm::Function& entry) {
   if (!entry.arg_empty() || !entry.getReturnType()->isVoidTy()) {
     unit.Error(Location{}, "entry point '" + entry.getName() + "' must take and return nothing");
-    return false;
+    return std::nullopt;
   }
   Attributes attributes = AttributesOf(entry).With(
       Attr::kShader, {entry.getFnAttribute(kShaderAttribute).getValueAsString()});
@@ -117,80 +89,63 @@ bool Adopt(Unit& unit, llvm::Function& entry) {
     }
     attributes = attributes.With(Attr::kNumThreads, sizes);
   }
-  const Declaration source = Declaration::Get(
-      entry.getName(), DeclaredType::Scalar(context, DeclaredType::Kind::kVoid), attributes);
-  const Stage* stage = StageOf(unit, source);
-  if (stage == nullptr || !DeclareEntryPoint(unit, *stage, source, entry)) return false;
-  if (entry.getFnAttribute("enable-maximal-reconvergence").getValueAsString() == "true") {
-    AddExecutionMode(entry, spv::ExecutionMode::MaximallyReconvergesKHR);
-  }
-  return true;
+  const DeclaredType nothing = DeclaredType::Scalar(entry.getContext(), DeclaredType::Kind::kVoid);
+  return ReadShader(unit, Declaration::Get(entry.getName(), nothing, attributes));
 }
 
-// Statics that inline SPIR-V turns into variables of the interface.
-void LowerGlobal(llvm::GlobalVariable& global, Declaration declaration, bool has_pixel_shader) {
-  Attributes attributes = LowerInlineSpirvAttributes(declaration.attributes());
-  const std::optional<int64_t> input = attributes.Int(Attr::kVkExtBuiltInInput);
-  const std::optional<int64_t> built_in = input ? input : attributes.Int(Attr::kVkExtBuiltInOutput);
-  if (built_in && !attributes.Has(Attr::kStorage)) {
-    attributes =
-        Decorated(attributes, spv::Decoration::BuiltIn, {*built_in})
-            .With(Attr::kStorage, {input ? spv::StorageClass::Input : spv::StorageClass::Output});
-    if (input && has_pixel_shader && global.getValueType()->isIntOrIntVectorTy()) {
-      attributes = Decorated(attributes, spv::Decoration::Flat);
-    }
-  }
-  if (attributes == declaration.attributes()) return;
-  SetAttributes(global, attributes);
-  if (attributes.Has(Attr::kStorage) && !HasStorage(global, spv::StorageClass::Private) &&
-      !HasStorage(global, spv::StorageClass::Workgroup)) {
-    global.setInitializer(nullptr);
-    global.setConstant(false);
-    global.setLinkage(llvm::GlobalValue::ExternalLinkage);
-  }
+// The application asks for an entry point by its stage and its name.
+using Names = std::map<std::pair<Stage, llvm::StringRef>, Declaration>;
+
+bool TakeName(Unit& unit, const Shader& shader, Names& names) {
+  const Declaration source = shader.source;
+  const auto [first, is_new] = names.try_emplace({shader.stage, source.name()}, source);
+  if (is_new) return true;
+  unit.Error(source.location(), "there is already " + llvm::Twine(RowOf(shader.stage).noun) +
+                                    " called '" + source.name() + "'");
+  unit.Note(first->second.location(), "the first is here");
+  return false;
 }
 
-void LowerInlineSpirv(llvm::Module& module) {
-  bool has_pixel_shader = false;
-  for (llvm::Function& function : module) {
-    if (function.isDeclaration()) continue;
-    has_pixel_shader |= ExecutionModelOf(function) == spv::ExecutionModel::Fragment;
-    SetAttributes(function, LowerInlineSpirvAttributes(AttributesOf(function)));
+bool DeclareShaders(Unit& unit, const Convention& convention,
+                    llvm::ArrayRef<llvm::Function*> functions) {
+  Names names;
+  bool good = true;
+  for (llvm::Function* function : functions) {
+    const std::optional<Declaration> declaration = Declaration::Of(*function);
+    const bool is_own = declaration && declaration->attributes().Has(Attr::kShader);
+    const std::optional<Shader> shader =
+        is_own ? ReadShader(unit, *declaration) : ReadForeignShader(unit, *function);
+    good &= shader && TakeName(unit, *shader, names) &&
+            (is_own ? Wrap(unit, convention, *shader, *function)
+                    : convention.declare_entry(unit, *shader, *function));
   }
-  for (llvm::GlobalVariable& global : module.globals()) {
-    if (const std::optional<Declaration> declaration = Declaration::Of(global)) {
-      LowerGlobal(global, *declaration, has_pixel_shader);
-    }
-  }
+  return good;
 }
 
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
+  const Convention& convention = unit.target().IsSpirv() ? SpirvConvention() : NeutralConvention();
+  const Outcome prepared = convention.prepare(unit);
+  if (prepared == Outcome::kFailed) return prepared;
+
   llvm::SmallVector<llvm::Function*, 4> shaders;
   llvm::SmallVector<llvm::Function*, 4> roots;
   for (llvm::Function& function : *unit.ir) {
-    if (function.isDeclaration() || ExecutionModelOf(function)) continue;
+    if (function.isDeclaration()) continue;
     const Attributes attributes = AttributesOf(function);
+    if (attributes.Has(Attr::kEntryPoint) || attributes.Has(Attr::kStage)) continue;
     const bool is_shader =
         attributes.Has(Attr::kShader) || function.hasFnAttribute(kShaderAttribute);
     if (is_shader) shaders.push_back(&function);
     if (is_shader || attributes.Has(Attr::kExport)) roots.push_back(&function);
   }
-  if (roots.empty()) return Outcome::kUnchanged;
-  if (llvm::Function* initializer = unit.ir->getFunction(kStaticInitializer)) {
-    roots.insert(roots.begin(), initializer);
+  if (!roots.empty()) {
+    if (llvm::Function* initializer = unit.ir->getFunction(kStaticInitializer)) {
+      roots.insert(roots.begin(), initializer);
+    }
+    RecordCounterOrder(*unit.ir, roots);
   }
-  RecordCounterOrder(*unit.ir, roots);
-
-  bool good = true;
-  for (llvm::Function* shader : shaders) {
-    const std::optional<Declaration> declaration = Declaration::Of(*shader);
-    good &= declaration && declaration->attributes().Has(Attr::kShader)
-                ? Wrap(unit, *shader, *declaration)
-                : Adopt(unit, *shader);
-  }
-  if (!good) return Outcome::kFailed;
-  LowerInlineSpirv(*unit.ir);
-  return Outcome::kChanged;
+  if (!DeclareShaders(unit, convention, shaders)) return Outcome::kFailed;
+  return ChangedIf(convention.finish(*unit.ir) || !roots.empty() || prepared == Outcome::kChanged);
 }
 
 }  // namespace

@@ -1,37 +1,16 @@
 #include "passes/entry_points/parameter_globals.h"
 
-#include <array>
-
 #include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/objects.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
-#include "pipeline/ir/ports.h"
 
 namespace weft::entry_points {
 namespace {
 
 using Kind = DeclaredType::Kind;
-using Model = spv::ExecutionModel;
-using spv::StorageClass;
-
-constexpr std::array<spv::BuiltIn, 3> kIndexBuiltIns = {spv::BuiltIn::PrimitivePointIndicesEXT,
-                                                        spv::BuiltIn::PrimitiveLineIndicesEXT,
-                                                        spv::BuiltIn::PrimitiveTriangleIndicesEXT};
-
-Declaration WithoutAttributes(Declaration declaration) {
-  return declaration.WithAttributes(Attributes::Get(declaration.context()));
-}
-
-llvm::GlobalVariable* AddPortGlobal(llvm::Module& module, Declaration parameter, Declaration port) {
-  const Attributes attributes = Attributes::Get(module.getContext()).With(Attr::kPort);
-  return AddDeclaredGlobal(
-      module,
-      Declaration::Get(parameter.name(), port.type(), attributes, parameter.location(), {port}),
-      parameter.type().ValueType());
-}
 
 // The handles of a resource or an array of them, from element `next` on.
 llvm::Value* Handles(llvm::IRBuilderBase& builder, llvm::GlobalVariable* global, llvm::Type* type,
@@ -53,49 +32,12 @@ llvm::Value* Handles(llvm::IRBuilderBase& builder, llvm::GlobalVariable* global)
 
 }  // namespace
 
-std::optional<StorageClass> RayDataStorage(Model model, size_t index) {
-  const bool is_hit = model == Model::AnyHitKHR || model == Model::ClosestHitKHR;
-  if (index == 0 && (is_hit || model == Model::MissKHR)) return StorageClass::IncomingRayPayloadKHR;
-  if (index == 0 && model == Model::CallableKHR) return StorageClass::IncomingCallableDataKHR;
-  if (index == 1 && is_hit) return StorageClass::HitAttributeKHR;
-  return std::nullopt;
-}
-
-llvm::GlobalVariable* AddPayload(llvm::Function& entry, Declaration parameter, size_t index) {
-  const Model model = ExecutionModelOf(entry).value_or(Model::Max);
-  llvm::Module& module = *entry.getParent();
-  const Declaration bare = WithoutAttributes(parameter);
-  if (model == Model::MeshNV)
-    return AddVariable(module, bare.With(Attr::kPerTask), StorageClass::Input);
-  llvm::GlobalVariable* payload = AddVariable(
-      module, bare, RayDataStorage(model, index).value_or(StorageClass::TaskPayloadWorkgroupEXT));
-  // Both sides of a call must declare what they share, used or not.
-  SetAttributes(entry, AttributesOf(entry).With(Attr::kInterface, {payload}));
-  return payload;
-}
-
-llvm::GlobalVariable* AddMeshOutput(llvm::Function& entry, Declaration parameter,
-                                    Declaration port) {
-  return AddPortGlobal(*entry.getParent(), parameter, port);
-}
-
-llvm::GlobalVariable* AddMeshIndices(llvm::Function& entry, Declaration parameter) {
-  const DeclaredType primitive = parameter.type().element();
-  const uint64_t corners = ScalarCount(primitive.ValueType());
-  Declaration declaration = WithoutAttributes(parameter);
-  Declaration port = declaration.WithType(primitive);
-  spv::BuiltIn built_in = kIndexBuiltIns[corners - 1];
-  if (ExecutionModelOf(entry) == Model::MeshNV) {
-    built_in = spv::BuiltIn::PrimitiveIndicesNV;
-    declaration = declaration.WithType(DeclaredType::Array(
-        DeclaredType::Scalar(entry.getContext(), Kind::kUint), corners * parameter.type().count()));
-    port = port.With(Attr::kFirst, {0}).With(Attr::kStride, {corners});
-  }
-  llvm::GlobalVariable* variable =
-      AddVariable(*entry.getParent(), declaration, StorageClass::Output);
-  Decorate(*variable, spv::Decoration::BuiltIn, {built_in});
-  SetAttributes(entry, AttributesOf(entry).With(Attr::kInterface, {variable}));
-  return AddMeshOutput(entry, parameter, port.With(Attr::kVariable, {variable}));
+llvm::GlobalVariable* AddPortGlobal(llvm::Module& module, Declaration parameter, Declaration port) {
+  const Attributes attributes = Attributes::Get(module.getContext()).With(Attr::kPort);
+  return AddDeclaredGlobal(
+      module,
+      Declaration::Get(parameter.name(), port.type(), attributes, parameter.location(), {port}),
+      parameter.type().ValueType());
 }
 
 llvm::Value* StreamHandle(llvm::IRBuilderBase& builder, Declaration parameter, Declaration port) {

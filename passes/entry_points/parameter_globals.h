@@ -3,25 +3,15 @@
 #ifndef PASSES_ENTRY_POINTS_PARAMETER_GLOBALS_H_
 #define PASSES_ENTRY_POINTS_PARAMETER_GLOBALS_H_
 
-#include <optional>
-
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "pipeline/ir/declaration.h"
-#include "spirv/unified1/spirv.hpp11"
 
 namespace weft::entry_points {
 
-// The storage class of a ray tracing shader's parameter, if it may have that many.
-std::optional<spv::StorageClass> RayDataStorage(spv::ExecutionModel model, size_t index);
-
-// A ray payload, hit attributes, callable data or a mesh shader's payload.
-llvm::GlobalVariable* AddPayload(llvm::Function& entry, Declaration parameter, size_t index);
-
 // These stand for their port until lower-stage-io.
-llvm::GlobalVariable* AddMeshOutput(llvm::Function& entry, Declaration parameter, Declaration port);
-llvm::GlobalVariable* AddMeshIndices(llvm::Function& entry, Declaration parameter);
+llvm::GlobalVariable* AddPortGlobal(llvm::Module& module, Declaration parameter, Declaration port);
 llvm::Value* StreamHandle(llvm::IRBuilderBase& builder, Declaration parameter, Declaration port);
 
 // A function's `uniform` parameters. Resources are bound as globals are, and the rest make up the

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <utility>
 #include "pipeline/ir/operation_table.h"
 
 namespace weft::entry_points {
@@ -76,6 +77,17 @@ constexpr auto kNamedBuiltIns = std::to_array<SystemValue>({
     {"ViewportMaskNV", BuiltIn::ViewportMaskNV, kAsDeclared, kMeshPrimitiveOut},
 });
 
+constexpr std::pair<Stage, StagePoints> kStagePoints[] = {
+    {Stage::kCompute, {kComputeIn}},
+    {Stage::kVertex, {kVertexIn, kVertexOut}},
+    {Stage::kPixel, {kPixelIn, kPixelOut}},
+    {Stage::kHull, {kHullIn, kHullPointOut, kHullPointIn}},
+    {Stage::kDomain, {kDomainIn, kDomainOut, kDomainPointIn}},
+    {Stage::kGeometry, {kGeometryIn, kGeometryOut, kGeometryVertexIn}},
+    {Stage::kMesh, {kMeshIn}},
+    {Stage::kAmplification, {kAmplificationIn}},
+};
+
 constexpr auto kDescriptions = std::to_array<llvm::StringLiteral>({
     "a vertex shader's input",
     "a vertex shader's output",
@@ -101,6 +113,13 @@ constexpr auto kDescriptions = std::to_array<llvm::StringLiteral>({
 });
 
 }  // namespace
+
+StagePoints PointsOf(Stage stage) {
+  for (const auto& [key, points] : kStagePoints) {
+    if (key == stage) return points;
+  }
+  return {};
+}
 
 llvm::StringRef Describe(Point point) {
   return kDescriptions[std::countr_zero(static_cast<Points>(point))];

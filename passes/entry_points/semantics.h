@@ -1,4 +1,5 @@
-// HLSL's system values: where each may stand, and the built-in that it is there.
+// HLSL's system values: where each may stand, and the built-in that it is there. SPIR-V's
+// list of built-ins tells them apart for every target, but only spirv/ writes one into the IR.
 
 #ifndef PASSES_ENTRY_POINTS_SEMANTICS_H_
 #define PASSES_ENTRY_POINTS_SEMANTICS_H_
@@ -7,6 +8,7 @@
 #include <string>
 
 #include "llvm/ADT/StringRef.h"
+#include "pipeline/core/stage.h"
 #include "pipeline/ir/declaration.h"
 #include "pipeline/ir/operation_table.h"
 #include "spirv/unified1/spirv.hpp11"
@@ -43,6 +45,17 @@ inline constexpr Points kOutputs = kVertexOut | kHullPointOut | kPatchOut | kDom
                                    kGeometryOut | kPixelOut | kMeshVertexOut | kMeshPrimitiveOut |
                                    kNowhere;
 inline constexpr Points kPatchConstants = kPatchOut | kDomainIn;
+inline constexpr Points kMeshOutputs = kMeshVertexOut | kMeshPrimitiveOut;
+// Where interpolation modifiers count, as in DXC.
+inline constexpr Points kInterpolated = kPixelIn | kVertexOut | kMeshOutputs;
+
+// A ray tracing stage has none of these.
+struct StagePoints {
+  Point input = kNowhere;
+  Point output = kNowhere;
+  Point vertex_input = kNowhere;  // of a patch or a primitive
+};
+StagePoints PointsOf(Stage stage);
 
 // As in "a vertex shader's input".
 llvm::StringRef Describe(Point point);

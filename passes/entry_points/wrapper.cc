@@ -7,8 +7,9 @@
 #include "llvm/IR/IRBuilder.h"
 #include "passes/entry_points/parameter_globals.h"
 #include "passes/entry_points/signature.h"
+#include "passes/entry_points/signature_checks.h"
+#include "passes/entry_points/warnings.h"
 #include "pipeline/ir/attributes.h"
-#include "pipeline/ir/decorations.h"
 #include "pipeline/ir/objects.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
@@ -18,7 +19,6 @@ namespace weft::entry_points {
 namespace {
 
 using Kind = DeclaredType::Kind;
-using Model = spv::ExecutionModel;
 using PortId = Signature::PortId;
 
 enum class Role : uint8_t {
@@ -27,7 +27,7 @@ enum class Role : uint8_t {
   kStream,      // lower-stage-io writes its port at each Append
   kMeshOutput,  // lower-stage-io sends each store to its port
   kIndices,
-  kPayload,
+  kShared,  // worked on in place
   kUniform,
 };
 
@@ -36,6 +36,7 @@ struct Parameter {
   Role role = Role::kPlain;
   std::optional<PortId> input = std::nullopt;
   std::optional<PortId> output = std::nullopt;
+  SharedData shared = SharedData::kMeshPayload;
 };
 
 // The user's function, or a patch constant function.
@@ -57,32 +58,51 @@ bool IsOutputPatch(DeclaredType type) {
   return IsPatch(type) && type.object()->Has(ObjectKind::kWritable);
 }
 
+llvm::ArrayRef<SharedData> RayParametersOf(Stage stage) {
+  static constexpr SharedData kOfHit[] = {SharedData::kRayPayload, SharedData::kHitAttributes};
+  static constexpr SharedData kOfCall[] = {SharedData::kCallableData};
+  if (stage == Stage::kAnyHit || stage == Stage::kClosestHit) return kOfHit;
+  if (stage == Stage::kMiss) return llvm::ArrayRef(kOfHit).take_front();
+  return stage == Stage::kCallable ? llvm::ArrayRef(kOfCall) : llvm::ArrayRef<SharedData>();
+}
+
+llvm::StringRef Describe(SharedData kind) {
+  static constexpr llvm::StringLiteral kNames[] = {"a ray's payload", "a callable shader's data",
+                                                   "a hit's attributes", "a mesh shader's payload"};
+  return kNames[static_cast<size_t>(kind)];
+}
+
 Declaration OneVertex(Declaration parameter) {
   return parameter.WithType(parameter.type().element());
 }
 
 class Wrapper {
  public:
-  Wrapper(Unit& unit, const Stage& stage, llvm::Function& entry)
+  Wrapper(Unit& unit, const Convention& convention, const Shader& shader, llvm::Function& entry)
       : unit_(unit),
-        stage_(stage),
+        convention_(convention),
+        shader_(shader),
+        points_(PointsOf(shader.stage)),
+        noun_(RowOf(shader.stage).noun),
         entry_(entry),
         signature_(unit),
         builder_(llvm::BasicBlock::Create(entry.getContext(), "entry", &entry)) {}
 
-  bool Build(llvm::Function& source, Declaration declaration) {
-    Callee main = {&source, declaration, stage_.input, stage_.output};
+  bool Build(llvm::Function& source) {
+    const Declaration declaration = shader_.source;
+    Callee main = {&source, declaration, points_.input, points_.output};
     std::optional<Callee> patch_function;
-    if (stage_.model == Model::TessellationControl) {
-      main.output_vertices = declaration.attributes().Int(Attr::kOutputControlPoints).value_or(0);
+    if (shader_.stage == Stage::kHull) {
+      main.output_vertices = shader_.output_vertices;
       patch_function = FindPatchFunction(declaration);
       if (!patch_function) return false;
       AddInvocationId(declaration);
     }
-    if (!Plan(main) || (patch_function && !Plan(*patch_function)) || !signature_.Declare(entry_)) {
+    if (!Plan(main) || (patch_function && !Plan(*patch_function)) || signature_.failed() ||
+        !CheckElements(unit_, shader_, signature_.elements()) ||
+        !convention_.declare_elements(unit_, entry_, signature_.elements())) {
       return false;
     }
-    AddDepthModes();
 
     Locate(declaration);
     if (llvm::Function* initializer = unit_.ir->getFunction(kStaticInitializer)) {
@@ -141,16 +161,22 @@ class Wrapper {
     }
     if (!function.type().Is(Kind::kVoid)) {
       if (callee.output == kNowhere) {
-        return Fail(function, "a " + stage_.name + " shader must return void");
+        return Fail(function, noun_ + " must return void");
       }
       callee.result = signature_.Add(function, callee.output, callee.output_vertices);
       if (callee.output == kHullPointOut) output_patch_ = {*callee.result, PatchType(callee)};
     }
     for (const auto [index, declaration] : llvm::enumerate(function.parameters())) {
       Parameter& parameter = callee.parameters.emplace_back(Parameter{declaration});
-      if (!(stage_.IsRayTracing() ? PlanRayData(parameter, index) : Plan(callee, parameter))) {
+      if (!(kRayStages.Has(shader_.stage) ? PlanRayData(parameter, index)
+                                          : Plan(callee, parameter))) {
         return false;
       }
+    }
+    if (callee.parameters.size() < RayParametersOf(shader_.stage).size()) {
+      unit_.Warning(function.location(), kStageRules,
+                    noun_ + " should take " +
+                        Describe(RayParametersOf(shader_.stage)[callee.parameters.size()]));
     }
     return true;
   }
@@ -160,40 +186,62 @@ class Wrapper {
   }
 
   bool PlanRayData(Parameter& parameter, size_t index) {
-    parameter.role = Role::kPayload;
-    return RayDataStorage(stage_.model, index).has_value() ||
-           Fail(parameter.declaration, "too many parameters for a " + stage_.name + " shader");
+    const Declaration declaration = parameter.declaration;
+    const llvm::ArrayRef<SharedData> kinds = RayParametersOf(shader_.stage);
+    if (index >= kinds.size()) return Fail(declaration, "too many parameters for " + noun_);
+    const bool is_returned = kinds[index] != SharedData::kHitAttributes;
+    if (!declaration.attributes().Has(Attr::kIn) ||
+        declaration.attributes().Has(Attr::kOut) != is_returned) {
+      unit_.Warning(declaration.location(), kStageRules,
+                    Describe(kinds[index]) + " should be '" + (is_returned ? "inout" : "in") + "'");
+    }
+    return PlanShared(parameter, kinds[index]);
+  }
+
+  bool PlanShared(Parameter& parameter, SharedData kind) {
+    parameter.role = Role::kShared;
+    parameter.shared = kind;
+    const DeclaredType type = parameter.declaration.type();
+    if (!HoldsOnlyNumbers(type)) {
+      return Fail(parameter.declaration, Describe(kind) + " can hold only numbers, and '" +
+                                             type.ToString() + "' holds more");
+    }
+    if (!type.Is(Kind::kStruct)) {
+      unit_.Warning(parameter.declaration.location(), kStageRules,
+                    Describe(kind) + " should be a struct");
+    }
+    return true;
   }
 
   bool Plan(const Callee& callee, Parameter& parameter) {
     const Declaration declaration = parameter.declaration;
     const Attributes attributes = declaration.attributes();
     const DeclaredType type = declaration.type();
-    const auto assign = [&](Role role, Model only) {
+    const auto assign = [&](Role role, Stage only) {
       parameter.role = role;
-      return stage_.model == only ||
-             Fail(declaration, "a " + stage_.name + " shader cannot take parameter '" +
-                                   declaration.name() + "'");
+      return shader_.stage == only ||
+             Fail(declaration, noun_ + " cannot take parameter '" + declaration.name() + "'");
     };
-    if (IsStream(type)) {
+    if (AsObject(type, ObjectKind::Class::kStream) != nullptr) {
       parameter.output = signature_.Add(OneVertex(declaration), kGeometryOut);
-      return assign(Role::kStream, Model::Geometry);
+      return assign(Role::kStream, Stage::kGeometry);
     }
-    if (attributes.Has(Attr::kPayload)) return assign(Role::kPayload, Model::MeshEXT);
-    if (attributes.Has(Attr::kIndices)) return assign(Role::kIndices, Model::MeshEXT);
+    if (attributes.Has(Attr::kPayload)) {
+      return assign(Role::kShared, Stage::kMesh) && PlanShared(parameter, SharedData::kMeshPayload);
+    }
+    if (attributes.Has(Attr::kIndices)) return assign(Role::kIndices, Stage::kMesh);
     if (attributes.Has(Attr::kVertices) || attributes.Has(Attr::kPrimitives)) {
-      if (!assign(Role::kMeshOutput, Model::MeshEXT)) return false;
+      if (!assign(Role::kMeshOutput, Stage::kMesh)) return false;
       const Point point = attributes.Has(Attr::kVertices) ? kMeshVertexOut : kMeshPrimitiveOut;
       parameter.output = signature_.Add(OneVertex(declaration), point, type.count());
       return true;
     }
     if (PrimitiveVertexCount(declaration) != 0) {
-      return assign(Role::kVertices, Model::Geometry) && PlanVertices(callee, parameter);
+      return assign(Role::kVertices, Stage::kGeometry) && PlanVertices(callee, parameter);
     }
     if (IsPatch(type)) {
       const bool is_domain = IsOutputPatch(type) && callee.input != kPatchIn;
-      return assign(Role::kVertices,
-                    is_domain ? Model::TessellationEvaluation : Model::TessellationControl) &&
+      return assign(Role::kVertices, is_domain ? Stage::kDomain : Stage::kHull) &&
              PlanVertices(callee, parameter);
     }
     if (attributes.Has(Attr::kUniform) && !attributes.Has(Attr::kSemantic) && !HasSemantics(type)) {
@@ -231,21 +279,9 @@ class Wrapper {
       parameter.input = patch->port;
       return true;
     }
-    parameter.input = signature_.Add(OneVertex(declaration), stage_.vertex_input, type.count());
+    parameter.input = signature_.Add(OneVertex(declaration), points_.vertex_input, type.count());
     input_patch_ = {*parameter.input, type.ValueType()};
     return true;
-  }
-
-  void AddDepthModes() {
-    for (const Element& element : signature_.elements()) {
-      if (element.row->built_in != spv::BuiltIn::FragDepth) continue;
-      AddExecutionMode(entry_, spv::ExecutionMode::DepthReplacing);
-      if (element.semantic.Is("SV_DepthGreaterEqual")) {
-        AddExecutionMode(entry_, spv::ExecutionMode::DepthGreater);
-      } else if (element.semantic.Is("SV_DepthLessEqual")) {
-        AddExecutionMode(entry_, spv::ExecutionMode::DepthLess);
-      }
-    }
   }
 
   llvm::Value* Temporary(llvm::Type* type) {
@@ -254,13 +290,17 @@ class Wrapper {
   }
 
   // The memory that the callee works on in place, if the parameter has any.
-  llvm::Value* GlobalOf(const Parameter& parameter, size_t index) {
+  llvm::Value* GlobalOf(const Parameter& parameter) {
     const Declaration declaration = parameter.declaration;
     if (parameter.role == Role::kMeshOutput && parameter.output) {
-      return AddMeshOutput(entry_, declaration, signature_.Port(*parameter.output));
+      return AddPortGlobal(*unit_.ir, declaration, signature_.Port(*parameter.output));
     }
-    if (parameter.role == Role::kIndices) return AddMeshIndices(entry_, declaration);
-    return parameter.role == Role::kPayload ? AddPayload(entry_, declaration, index) : nullptr;
+    if (parameter.role == Role::kIndices) {
+      return AddPortGlobal(*unit_.ir, declaration,
+                           convention_.add_mesh_indices(entry_, declaration));
+    }
+    if (parameter.role != Role::kShared) return nullptr;
+    return convention_.add_shared_data(entry_, declaration, parameter.shared);
   }
 
   // Null for a parameter that is only written.
@@ -290,7 +330,7 @@ class Wrapper {
   llvm::Value* Argument(const Callee& callee, size_t index) {
     const Parameter& parameter = callee.parameters[index];
     llvm::Type* wanted = callee.function->getArg(index)->getType();
-    if (llvm::Value* global = GlobalOf(parameter, index)) {
+    if (llvm::Value* global = GlobalOf(parameter)) {
       return wanted->isPointerTy() ? global : builder_.CreateLoad(wanted, global);
     }
     llvm::Value* value = InitialValue(callee, parameter);
@@ -321,12 +361,7 @@ class Wrapper {
 
   // Once all control points are written, the first invocation works out the patch's constants.
   void CallPatchFunction(const Callee& callee, llvm::Value* invocation) {
-    const auto scope = [&](spv::Scope value) {
-      return builder_.getInt32(static_cast<uint32_t>(value));
-    };
-    CallOperation(
-        builder_, IrOp::kSpirvControlBarrier, builder_.getVoidTy(),
-        {scope(spv::Scope::Workgroup), scope(spv::Scope::Invocation), builder_.getInt32(0)});
+    convention_.synchronize_patch(builder_);
     auto* first = llvm::BasicBlock::Create(entry_.getContext(), "patch", &entry_);
     auto* done = llvm::BasicBlock::Create(entry_.getContext(), "done", &entry_);
     builder_.CreateCondBr(builder_.CreateICmpEQ(invocation, builder_.getInt32(0)), first, done);
@@ -342,7 +377,10 @@ class Wrapper {
   };
 
   Unit& unit_;
-  const Stage& stage_;
+  const Convention& convention_;
+  const Shader& shader_;
+  const StagePoints points_;
+  const llvm::StringRef noun_;
   llvm::Function& entry_;
   Signature signature_;
   llvm::IRBuilder<> builder_;
@@ -354,9 +392,9 @@ class Wrapper {
 
 }  // namespace
 
-bool BuildWrapper(Unit& unit, const Stage& stage, llvm::Function& source, llvm::Function& entry) {
-  const std::optional<Declaration> declaration = Declaration::Of(source);
-  return declaration && Wrapper(unit, stage, entry).Build(source, *declaration);
+bool BuildWrapper(Unit& unit, const Convention& convention, const Shader& shader,
+                  llvm::Function& source, llvm::Function& entry) {
+  return Wrapper(unit, convention, shader, entry).Build(source);
 }
 
 }  // namespace weft::entry_points

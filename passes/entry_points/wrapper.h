@@ -4,13 +4,15 @@
 #define PASSES_ENTRY_POINTS_WRAPPER_H_
 
 #include "llvm/IR/Function.h"
-#include "passes/entry_points/stages.h"
+#include "passes/entry_points/convention.h"
+#include "passes/entry_points/shader.h"
 #include "pipeline/core/unit.h"
 
 namespace weft::entry_points {
 
 // `entry` is an empty `void()` function with its declaration. Fails after reporting an error.
-bool BuildWrapper(Unit& unit, const Stage& stage, llvm::Function& source, llvm::Function& entry);
+bool BuildWrapper(Unit& unit, const Convention& convention, const Shader& shader,
+                  llvm::Function& source, llvm::Function& entry);
 
 }  // namespace weft::entry_points
 

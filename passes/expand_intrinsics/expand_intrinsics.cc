@@ -17,9 +17,9 @@ namespace weft::passes {
 namespace {
 
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
-  const Target& target = TargetOf(unit.triple);
+  const TargetTable& table = TableOf(unit.target());
   return RewriteCalls(unit, [&](const llvm::Function& callee) -> Rewrite {
-    const TargetRow* row = FindRow(target, callee);
+    const TargetRow* row = FindRow(table, callee);
     if (row == nullptr || row->spelling.empty()) return {};
     return {.spelling = &row->spelling, .operation = row->operation};
   });

@@ -5,6 +5,7 @@
 
 #include "llvm/IR/DataLayout.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/target.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/run/read_ir.h"
 
@@ -14,9 +15,10 @@ namespace {
 // With physical addressing, sizes and offsets come from the data layout, so it must be the
 // target's.
 void FitDataLayout(llvm::Module& module, const llvm::Triple& triple) {
-  if (!triple.isSPIRV() || triple.isSPIRVLogical()) return;
+  const Target& target = TargetOf(triple);
+  if (!target.HasPhysicalPointers()) return;
   const llvm::DataLayout& layout = module.getDataLayout();
-  if (layout.isDefault() || layout.getPointerSizeInBits() != triple.getArchPointerBitWidth()) {
+  if (layout.isDefault() || layout.getPointerSizeInBits() != target.pointer_bits) {
     module.setDataLayout(triple.computeDataLayout());
   }
 }

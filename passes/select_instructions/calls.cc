@@ -6,6 +6,7 @@
 #include "passes/select_instructions/conversions.h"
 #include "passes/select_instructions/memory.h"
 #include "passes/select_instructions/selector.h"
+#include "pipeline/core/target.h"
 
 namespace weft::selection {
 namespace {
@@ -68,7 +69,7 @@ Id SelectCall(Selector& s, llvm::CallInst& call) {
       if (call.arg_empty() || call.getArgOperand(0)->getType() != call.getType()) break;
       return s.Get(call.getArgOperand(0));
     case Callee::Kind::kFunction:
-      if (function->isDeclaration() && s.builder.unit().triple.isVulkanOS() &&
+      if (function->isDeclaration() && !s.builder.unit().target().links &&
           !Declaration::Of(*function)) {
         return s.Fail(callee.result, "'" + function->getName() + "' is called but never defined");
       }

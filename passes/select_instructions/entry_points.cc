@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Constants.h"
+#include "pipeline/core/target.h"
 #include "pipeline/ir/attributes.h"
 
 namespace weft::selection {
@@ -87,7 +88,7 @@ bool IsEntryPoint(const llvm::Function& function) {
 std::vector<llvm::Function*> FindRoots(const ModuleBuilder& builder) {
   llvm::Module& module = *builder.unit().ir;
   // Vulkan cannot link, so beside an entry point only HLSL's `export` asks for it.
-  const bool links = !builder.unit().triple.isVulkanOS() || llvm::none_of(module, IsEntryPoint);
+  const bool links = builder.unit().target().links || llvm::none_of(module, IsEntryPoint);
   std::vector<llvm::Function*> roots;
   for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;

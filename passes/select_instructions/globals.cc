@@ -3,6 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Constants.h"
 #include "passes/select_instructions/annotations.h"
+#include "pipeline/core/target.h"
 #include "pipeline/ir/attributes.h"
 
 namespace weft::selection {
@@ -221,7 +222,7 @@ Id Globals::MakeVariable(llvm::GlobalVariable* global, std::optional<Declaration
       builder_.Decorate(id, Decoration::Alignment, {static_cast<uint32_t>(align->value())});
     }
   }
-  if (!declaration && !global->hasLocalLinkage() && !builder_.unit().triple.isVulkanOS() &&
+  if (!declaration && !global->hasLocalLinkage() && builder_.unit().target().links &&
       storage != StorageClass::Workgroup) {
     DecorateLinkage(builder_, id, global->getName(), global->hasInitializer());
   }

@@ -5,6 +5,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/raw_ostream.h"
 #include "passes/select_instructions/types.h"
+#include "pipeline/core/target.h"
 
 namespace weft::selection {
 namespace {
@@ -15,10 +16,7 @@ llvm::StringRef Fitted(llvm::StringRef text) { return text.take_front(4 * (kMaxO
 }  // namespace
 
 ModuleBuilder::ModuleBuilder(Unit& unit)
-    : unit_(unit),
-      kernel_(unit.triple.getArch() == llvm::Triple::spirv32 ||
-              unit.triple.getArch() == llvm::Triple::spirv64),
-      facts_(1) {
+    : unit_(unit), kernel_(unit.target().HasPhysicalPointers()), facts_(1) {
   module_.version = unit.SpirvVersion();
 }
 

@@ -11,6 +11,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/target.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/spirv/binary.h"
 #include "pipeline/spirv/lines.h"
@@ -30,7 +31,7 @@ bool DeclaresLinkage(llvm::ArrayRef<uint32_t> words) {
 
 // Vulkan takes a library only once it is linked, so its rules do not apply yet.
 spv_target_env EnvironmentOf(const Unit& unit) {
-  if (!unit.triple.isSPIRVLogical() && unit.triple.isSPIRV()) return SPV_ENV_UNIVERSAL_1_6;
+  if (unit.target().HasPhysicalPointers()) return SPV_ENV_UNIVERSAL_1_6;
   if (DeclaresLinkage(unit.binary)) return SPV_ENV_UNIVERSAL_1_6;
   switch (unit.Environment()) {
     case TargetEnvironment::kVulkan10:

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "pipeline/core/target.h"
 #include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/declaration.h"
@@ -28,8 +29,7 @@ bool IsReadOnlyGlobal(const llvm::GlobalVariable& global) {
 }  // namespace
 
 bool HasPhysicalPointers(const llvm::Module& module) {
-  const llvm::Triple::ArchType architecture = module.getTargetTriple().getArch();
-  return architecture == llvm::Triple::spirv32 || architecture == llvm::Triple::spirv64;
+  return TargetOf(module.getTargetTriple()).HasPhysicalPointers();
 }
 
 bool IsReadOnly(llvm::Value* root) {

@@ -1,66 +1,40 @@
-// A target is a table that says how it spells each `hlsl.*` operation and each of LLVM's
-// intrinsics. The tables are in targets/.
+// What passes may ask of the target that a unit is for. Only triple.h reads triples; how a target
+// spells each operation is in targets/.
 
 #ifndef PIPELINE_CORE_TARGET_H_
 #define PIPELINE_CORE_TARGET_H_
 
-#include <span>
+#include <cstdint>
+#include <string>
 #include <string_view>
 
-#include "llvm/IR/Intrinsics.h"
-#include "pipeline/ir/operation_table.h"
-#include "pipeline/ir/operations.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/IR/Function.h"
+#include "llvm/TargetParser/Triple.h"
 
 namespace weft {
 
-class Expansion;
-
-// Builds what replaces a call, and returns its value, or for void any instruction. It returns the
-// call itself to keep it, and null if the call's types are wrong.
-using Expander = llvm::Value* (*)(Expansion & expansion);
-
-struct Spelling {
-  // A `spirv.*` operation. Without an expander it takes the call's operands as they are.
-  std::string_view instruction = {};
-  Effect effect = Effect::kPure;
-  Expander expand = nullptr;
-  // The types that the expander relies on, where no operation's row gives them; see HasTypes().
-  std::string_view types = {};
-
-  constexpr bool empty() const { return instruction.empty() && expand == nullptr; }
-};
-
-struct TargetRow {
-  IrOp operation;  // none for what only LLVM has
-  Spelling spelling = {};
-  // The intrinsic with the operation's meaning and operands, if LLVM has one.
-  llvm::Intrinsic::ID intrinsic = llvm::Intrinsic::not_intrinsic;
-};
-
-using TargetTable = std::span<const TargetRow> (*)();
-
 struct Target {
-  std::string_view name;
-  std::span<const TargetTable> tables;  // of two rows for one thing, the first holds
+  // What the IR is lowered to, and what a unit in Form::kBinary holds. Both are made of words.
+  enum class Format : uint8_t { kSpirv, kDxil };
 
-  const TargetRow* Find(IrOp operation) const {
-    return FindIf([&](const TargetRow& row) { return row.operation == operation; });
-  }
-  const TargetRow* Find(llvm::Intrinsic::ID intrinsic) const {
-    return FindIf([&](const TargetRow& row) { return row.intrinsic == intrinsic; });
-  }
+  bool IsSpirv() const { return format == Format::kSpirv; }
+  // Whether a pointer is an address, so that memory need not keep its types. Such code is a kernel.
+  bool HasPhysicalPointers() const { return pointer_bits != 0; }
+  // Whether a call to `callee` may be left once intrinsics are dispatched: it is no operation that
+  // a table spells, and nothing of SPIR-V for a target that is not.
+  bool CanCall(const llvm::Function& callee) const;
+  // The error for something that it has no form of.
+  std::string CannotExpress(const llvm::Twine& what) const;
 
- private:
-  // A search is made once for each declaration, so it need not be clever.
-  const TargetRow* FindIf(auto matches) const {
-    for (const TargetTable table : tables) {
-      for (const TargetRow& row : table()) {
-        if (matches(row)) return &row;
-      }
-    }
-    return nullptr;
-  }
+  std::string_view name;   // that of its stock pipeline
+  std::string_view title;  // as messages call it
+  Format format = Format::kSpirv;
+  unsigned pointer_bits = 0;  // 0 for logical addressing
+  bool links = false;         // whether modules may import and export functions and variables
 };
+
+const Target& TargetOf(const llvm::Triple& triple);
 
 }  // namespace weft
 

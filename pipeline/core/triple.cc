@@ -87,9 +87,9 @@ std::optional<llvm::Triple> CanonicalTriple(llvm::StringRef spelled, const Optio
   return llvm::Triple(name, "unknown", "unknown");
 }
 
-llvm::StringRef StockPipelineName(const llvm::Triple& triple) {
-  if (triple.isDXIL()) return "dxil";
-  return triple.isSPIRV() && !triple.isSPIRVLogical() ? "opencl" : "vulkan";
+Stage StageOf(const llvm::Triple& triple) {
+  return FindStage(&StageRow::name, llvm::Triple::getEnvironmentTypeName(triple.getEnvironment()))
+      .value_or(Stage::kLibrary);
 }
 
 TargetEnvironment EnvironmentOf(const llvm::Triple& triple) {

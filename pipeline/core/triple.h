@@ -22,8 +22,8 @@ namespace weft {
 // in its stage and set its version. Nothing if weft has no such target.
 std::optional<llvm::Triple> CanonicalTriple(llvm::StringRef spelled, const Options& options);
 
-// The stock pipeline for a triple: "vulkan", "opencl" or "dxil".
-llvm::StringRef StockPipelineName(const llvm::Triple& triple);
+// A library where the triple names none.
+Stage StageOf(const llvm::Triple& triple);
 
 TargetEnvironment EnvironmentOf(const llvm::Triple& triple);
 

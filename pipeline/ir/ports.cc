@@ -218,6 +218,16 @@ void StoreEachVertex(Builder& builder, Declaration port, llvm::Value* array) {
   }
 }
 
+bool HoldsOnlyNumbers(DeclaredType type) {
+  using Kind = DeclaredType::Kind;
+  for (; type.Is(Kind::kArray); type = type.element()) {
+    if (type.count() == 0) return false;
+  }
+  if (!type.Is(Kind::kStruct)) return !type.Is(Kind::kObject) && !type.Is(Kind::kVoid);
+  return llvm::all_of(type.fields(),
+                      [](Declaration field) { return HoldsOnlyNumbers(field.type()); });
+}
+
 uint64_t ScalarCount(llvm::Type* type) {
   uint64_t count = 1;
   for (; type->isArrayTy() || type->isVectorTy(); type = PartType(type, 0)) {

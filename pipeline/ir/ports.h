@@ -1,6 +1,6 @@
-// A port is a parameter or result of a shader, tied to the stage variables that carry it. SPIR-V
-// has one variable for each semantic, so a struct is spread over several, an array of structs
-// becomes several arrays, and built-ins have types of their own:
+// A port is a parameter or result of a shader, tied to the stage variables that carry it. There is
+// one variable for each semantic, so a struct is spread over several, an array of structs becomes
+// several arrays, and SPIR-V's built-ins have types of their own:
 //
 //   struct V { float4 p : SV_Position; bool b : B; float2 c : SV_ClipDistance1; };
 //
@@ -29,6 +29,9 @@ void StorePort(llvm::IRBuilderBase& builder, Declaration port, llvm::Value* valu
 // The same for an array that holds a value for each vertex.
 llvm::Value* LoadEachVertex(llvm::IRBuilderBase& builder, Declaration port, llvm::Type* array);
 void StoreEachVertex(llvm::IRBuilderBase& builder, Declaration port, llvm::Value* array);
+
+// Whether a stage can hand a value of this type to another: it holds no object, and has a size.
+bool HoldsOnlyNumbers(DeclaredType type);
 
 // The number of scalars in a scalar, a vector, or arrays of them.
 uint64_t ScalarCount(llvm::Type* type);

@@ -119,6 +119,10 @@ std::string FlawOf(const llvm::CallBase& call) {
 
 }  // namespace
 
+bool FitsTable(Attribute attribute, AttributeRow::Places place) {
+  return FlawOf(attribute, place).empty();
+}
+
 llvm::Error VerifyAgainstTables(const llvm::Module& module) {
   if (llvm::Error error = VerifyDeclarations(module)) return error;
   for (const llvm::Function& function : module) {

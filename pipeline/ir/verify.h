@@ -6,11 +6,15 @@
 
 #include "llvm/IR/Module.h"
 #include "llvm/Support/Error.h"
+#include "pipeline/ir/attributes.h"
 
 namespace weft {
 
 // As with LLVM's verifier, a message about an instruction quotes it on its second line.
 llvm::Error VerifyAgainstTables(const llvm::Module& module);
+
+// Whether that check accepts this attribute at `place`.
+bool FitsTable(Attribute attribute, AttributeRow::Places place);
 
 }  // namespace weft
 

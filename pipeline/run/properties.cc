@@ -3,7 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "pipeline/analysis/verify_flow.h"
 #include "pipeline/core/property.h"
-#include "pipeline/ir/operation_table.h"
+#include "pipeline/core/target.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/spirv/operands.h"
 
@@ -11,12 +11,11 @@ namespace weft {
 namespace {
 
 std::optional<std::string> VerifyDispatched(llvm::Module& module) {
-  // LLVM has no intrinsic for much of DXIL, and those operations stay.
-  if (module.getTargetTriple().isDXIL()) return std::nullopt;
+  const Target& target = TargetOf(module.getTargetTriple());
   for (const llvm::Function& function : module) {
-    const OperationRow& row = OperationOf(&function);
-    if (function.use_empty() || !row.IsNeutral() || row.Has(OperationRow::kShapesIr)) continue;
-    return "there is a call to " + row.name.str();
+    if (function.use_empty() || target.CanCall(function)) continue;
+    const llvm::StringRef operation = OperationName(&function);
+    return "there is a call to " + (operation.empty() ? function.getName() : operation).str();
   }
   return std::nullopt;
 }

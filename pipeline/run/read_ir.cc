@@ -94,13 +94,13 @@ Location LocateFlaw(StringRef path, StringRef text, StringRef message) {
   return LocationAt(path, text, at);
 }
 
-llvm::Error Verify(const llvm::Module& module, bool& broken_debug_info) {
+llvm::Error VerifyForLlvm(const llvm::Module& module, bool& broken_debug_info) {
   std::string message;
   llvm::raw_string_ostream stream(message);
   if (llvm::verifyModule(module, &stream, &broken_debug_info)) {
     return llvm::createStringError(StringRef(message).take_front(2000).rtrim());
   }
-  return VerifyAgainstTables(module);
+  return llvm::Error::success();
 }
 
 }  // namespace
@@ -109,7 +109,8 @@ bool IsBitcode(StringRef bytes) {
   return bytes.starts_with("BC\xC0\xDE") || bytes.starts_with("\xDE\xC0\x17\x0B");
 }
 
-Outcome ReadIr(Unit& unit, StringRef path, StringRef contents) {
+Outcome ReadIr(Unit& unit, StringRef path, StringRef contents,
+               llvm::function_ref<void(llvm::Module&)> migrate) {
   // A new context, since an old one would rename the types that it already has.
   unit.ir.reset();
   unit.context = std::make_unique<llvm::LLVMContext>();
@@ -124,7 +125,12 @@ Outcome ReadIr(Unit& unit, StringRef path, StringRef contents) {
 
   // As with LLVM's tools, broken debug information is dropped rather than refused.
   bool broken_debug_info = false;
-  if (llvm::Error error = Verify(*module, broken_debug_info)) {
+  llvm::Error error = VerifyForLlvm(*module, broken_debug_info);
+  if (!error) {
+    if (migrate) migrate(*module);
+    error = VerifyAgainstTables(*module);
+  }
+  if (error) {
     const std::string message = llvm::toString(std::move(error));
     return unit.Error(LocateFlaw(path, contents, message), "invalid IR: " + message);
   }
@@ -138,7 +144,8 @@ Outcome ReadIr(Unit& unit, StringRef path, StringRef contents) {
 
 llvm::Error VerifyIr(const llvm::Module& module) {
   bool broken_debug_info = false;
-  return Verify(module, broken_debug_info);
+  if (llvm::Error error = VerifyForLlvm(module, broken_debug_info)) return error;
+  return VerifyAgainstTables(module);
 }
 
 }  // namespace weft

@@ -10,6 +10,7 @@
 #include "llvm/Support/raw_ostream.h"
 #include "pipeline/flags/command_line.h"
 #include "pipeline/run/load.h"
+#include "pipeline/run/migrate.h"
 #include "pipeline/run/properties.h"
 #include "pipeline/run/read_ir.h"
 #include "pipeline/spirv/binary.h"
@@ -25,7 +26,7 @@ namespace {
 using llvm::StringRef;
 
 constexpr llvm::StringLiteral kOpening = "; weft unit, format ";
-constexpr unsigned kFormat = 1;
+constexpr unsigned kFormat = 2;
 constexpr llvm::StringLiteral kKeys[] = {"form",  "language",  "target", "arguments",
                                          "after", "remaining", "file",   "ids"};
 // The text of the files follows the body: "; text of FILE", then each line behind ";|".
@@ -98,9 +99,10 @@ class Restorer {
   void ReadHeader() {
     auto [line, rest] = text_.split('\n');
     const StringRef version = line.drop_front(kOpening.size()).trim();
-    if (unsigned format = 0; version.getAsInteger(10, format) || format != kFormat) {
-      return Fail("this unit was saved in format " + version + ", and this weft reads format " +
-                  llvm::Twine(kFormat) + (format > kFormat ? "; use a newer weft" : ""));
+    if (version.getAsInteger(10, format_) || format_ == 0 || format_ > kFormat) {
+      return Fail("this unit was saved in format " + version +
+                  ", and this weft reads formats 1 to " + llvm::Twine(kFormat) +
+                  (format_ > kFormat ? "; use a newer weft" : ""));
     }
     while (rest.starts_with(";") && !unit_.HasErrors()) {
       std::tie(line, rest) = rest.split('\n');
@@ -185,13 +187,16 @@ class Restorer {
 
   // The header is comments to the parsers, so with the whole text they get the lines right.
   void ReadBody() {
+    const auto migrate = [&](llvm::Module& module) {
+      if (format_ == 1) MigrateFromFormat1(module, unit_.target());
+    };
     if (form_ == Form::kSource) {
       unit_.files = {{unit_.files.empty() ? path_.str() : unit_.files.front().path, body_.str()}};
     } else if (form_ != Form::kIr) {
       ReadSpirv(unit_, path_, text_, *form_);
       if (unit_.form != Form::kBinary || exact_ids_) return;
       if (auto words = spirv::EncodeRenumbered(unit_.spirv)) unit_.binary = std::move(*words);
-    } else if (ReadIr(unit_, path_, text_) != Outcome::kFailed) {
+    } else if (ReadIr(unit_, path_, text_, migrate) != Outcome::kFailed) {
       unit_.ir->setTargetTriple(unit_.triple);
       unit_.form = Form::kIr;
     }
@@ -200,6 +205,7 @@ class Restorer {
   StringRef path_;
   StringRef text_;
   StringRef body_;
+  unsigned format_ = 0;
   unsigned line_ = 1;
   unsigned arguments_line_ = 1;
   std::optional<Form> form_;

@@ -1,7 +1,7 @@
 // A unit as text. The body is LLVM IR or SPIR-V assembly, and the rest is in comments, so the usual
 // tools read a saved unit too:
 //
-//   ; weft unit, format 1
+//   ; weft unit, format 2
 //   ; form: ir
 //   ; language: hlsl
 //   ; target: spirv-unknown-vulkan1.3-compute

@@ -2,6 +2,7 @@
 
 #include "llvm/IR/IntrinsicsDirectX.h"
 #include "pipeline/ir/operation_table.h"
+#include "targets/dxil/tables.h"
 #include "targets/expansion.h"
 
 namespace weft {
@@ -44,6 +45,24 @@ Value* Dot2Add(Expansion& e) {
 
 Value* Discard(Expansion& e) {
   return e.ir().CreateIntrinsic(Intrinsic::dx_discard, {}, {e.ir().getTrue()});
+}
+
+bool IsAtomicWord(const llvm::Type* type) { return type->isIntegerTy(32) || type->isIntegerTy(64); }
+
+// HLSL's atomics order nothing but themselves.
+constexpr llvm::AtomicOrdering kRelaxed = llvm::AtomicOrdering::Monotonic;
+
+template <llvm::AtomicRMWInst::BinOp kOperation>
+Value* Atomic(Expansion& e) {
+  const bool swaps_float = kOperation == llvm::AtomicRMWInst::Xchg && e[1]->getType()->isFloatTy();
+  if (!swaps_float && !IsAtomicWord(e[1]->getType())) return nullptr;
+  return e.ir().CreateAtomicRMW(kOperation, e[0], e[1], {}, kRelaxed);
+}
+
+Value* CompareExchange(Expansion& e) {
+  if (!IsAtomicWord(e[1]->getType())) return nullptr;
+  return e.ir().CreateExtractValue(
+      e.ir().CreateAtomicCmpXchg(e[0], e[1], e[2], {}, kRelaxed, kRelaxed), 0);
 }
 
 constexpr TargetRow Row(IrOp operation, Intrinsic::ID intrinsic) {
@@ -135,6 +154,17 @@ constexpr TargetRow kRows[] = {
     {IrOp::kSfirstbithigh, Expand(HighestBit<Intrinsic::dx_firstbitshigh>)},
     {IrOp::kUfirstbithigh, Expand(HighestBit<Intrinsic::dx_firstbituhigh>)},
 
+    {IrOp::kAtomicAdd, Expand(Atomic<llvm::AtomicRMWInst::Add>)},
+    {IrOp::kAtomicAnd, Expand(Atomic<llvm::AtomicRMWInst::And>)},
+    {IrOp::kAtomicOr, Expand(Atomic<llvm::AtomicRMWInst::Or>)},
+    {IrOp::kAtomicXor, Expand(Atomic<llvm::AtomicRMWInst::Xor>)},
+    {IrOp::kAtomicSmin, Expand(Atomic<llvm::AtomicRMWInst::Min>)},
+    {IrOp::kAtomicSmax, Expand(Atomic<llvm::AtomicRMWInst::Max>)},
+    {IrOp::kAtomicUmin, Expand(Atomic<llvm::AtomicRMWInst::UMin>)},
+    {IrOp::kAtomicUmax, Expand(Atomic<llvm::AtomicRMWInst::UMax>)},
+    {IrOp::kAtomicExchange, Expand(Atomic<llvm::AtomicRMWInst::Xchg>)},
+    {IrOp::kAtomicCompare, Expand(CompareExchange)},
+
     Row(IrOp::kWaveLaneIndex, Intrinsic::dx_wave_getlaneindex),
     Row(IrOp::kWaveLaneCount, Intrinsic::dx_wave_get_lane_count),
     Row(IrOp::kWaveIsFirstLane, Intrinsic::dx_wave_is_first_lane),
@@ -156,10 +186,11 @@ constexpr TargetRow kRows[] = {
 
 }  // namespace
 
-const Target& DxilTarget() {
-  static constexpr TargetTable kTables[] = {[] { return std::span<const TargetRow>(kRows); }};
-  static constexpr Target kTarget = {"dxil", kTables};
-  return kTarget;
+const TargetTable& DxilTable() {
+  static constexpr TargetRows kParts[] = {[] { return std::span<const TargetRow>(kRows); },
+                                          dxil::ArithmeticRows};
+  static constexpr TargetTable kTable = {kParts};
+  return kTable;
 }
 
 }  // namespace weft

@@ -3,11 +3,11 @@
 #ifndef TARGETS_DXIL_DXIL_H_
 #define TARGETS_DXIL_DXIL_H_
 
-#include "pipeline/core/target.h"
+#include "targets/table.h"
 
 namespace weft {
 
-const Target& DxilTarget();
+const TargetTable& DxilTable();
 
 }  // namespace weft
 

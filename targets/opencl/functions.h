@@ -4,7 +4,7 @@
 #define TARGETS_OPENCL_FUNCTIONS_H_
 
 #include "llvm/IR/Function.h"
-#include "pipeline/core/target.h"
+#include "targets/table.h"
 
 namespace weft {
 

@@ -3,11 +3,11 @@
 #ifndef TARGETS_OPENCL_OPENCL_H_
 #define TARGETS_OPENCL_OPENCL_H_
 
-#include "pipeline/core/target.h"
+#include "targets/table.h"
 
 namespace weft {
 
-const Target& OpenClTarget();
+const TargetTable& OpenClTable();
 
 }  // namespace weft
 

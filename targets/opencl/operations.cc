@@ -1,6 +1,7 @@
 // LLVM's intrinsics, as instructions of OpenCL.std and as Kernel SPIR-V's built-in variables.
 
 #include "llvm/IR/IntrinsicsSPIRV.h"
+#include "pipeline/core/target.h"
 #include "pipeline/ir/operation_table.h"
 #include "spirv/unified1/spirv.hpp11"
 #include "targets/expansion.h"
@@ -16,7 +17,7 @@ namespace Intrinsic = llvm::Intrinsic;
 // The built-in vectors have components of size_t.
 Value* Component(Expansion& e) {
   if (e.result()->isVectorTy()) return nullptr;
-  llvm::Type* size = e.ir().getIntNTy(e.unit().triple.isArch64Bit() ? 64 : 32);
+  llvm::Type* size = e.ir().getIntNTy(e.unit().target().pointer_bits);
   Value* vector = e.Emit(e.instruction(), llvm::FixedVectorType::get(size, 3), {});
   return e.ir().CreateZExtOrTrunc(e.ir().CreateExtractElement(vector, e[0]), e.result());
 }
@@ -129,11 +130,11 @@ constexpr TargetRow kRows[] = {
 
 }  // namespace
 
-const Target& OpenClTarget() {
-  static constexpr TargetTable kTables[] = {[] { return std::span<const TargetRow>(kRows); },
-                                            PortableRows};
-  static constexpr Target kTarget = {"opencl", kTables};
-  return kTarget;
+const TargetTable& OpenClTable() {
+  static constexpr TargetRows kParts[] = {[] { return std::span<const TargetRow>(kRows); },
+                                          PortableRows};
+  static constexpr TargetTable kTable = {kParts};
+  return kTable;
 }
 
 }  // namespace weft

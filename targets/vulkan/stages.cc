@@ -2,6 +2,7 @@
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operation_table.h"
 #include "spirv/unified1/spirv.hpp11"
@@ -72,20 +73,22 @@ Value* CurrentDistance(Expansion& e) {
   return e.Emit(UsesNvRays(e) ? "BuiltIn.HitTNV" : "BuiltIn.RayTmaxKHR", e.result(), {});
 }
 
-// NV's instructions name the payload, which is the last operand, by its location.
-Value* WithPayload(Expansion& e, std::string_view nv_instruction) {
+// NV's instructions name the payload, which is the last operand, by its location: its number.
+Value* WithPayload(Expansion& e, Attr role, std::string_view nv_instruction) {
   auto operands = e.operands();
   if (!UsesNvRays(e)) return e.Emit(operands);
   const auto* payload = llvm::dyn_cast<llvm::GlobalVariable>(operands.back());
   if (payload == nullptr) return nullptr;
-  const auto location = FindDecoration(AttributesOf(*payload), spv::Decoration::Location);
-  if (!location) return nullptr;
-  operands.back() = e.Word(location->Int(1).value_or(0));
+  const std::optional<int64_t> number = AttributesOf(*payload).Int(role);
+  if (!number) return nullptr;
+  operands.back() = e.Word(*number);
   return e.Emit(nv_instruction, e.result(), operands);
 }
 
-Value* TraceRay(Expansion& e) { return WithPayload(e, "OpTraceNV"); }
-Value* CallShader(Expansion& e) { return WithPayload(e, "OpExecuteCallableNV"); }
+Value* TraceRay(Expansion& e) { return WithPayload(e, Attr::kTracedPayload, "OpTraceNV"); }
+Value* CallShader(Expansion& e) {
+  return WithPayload(e, Attr::kCallableData, "OpExecuteCallableNV");
+}
 
 constexpr Spelling Id(std::string_view built_in) { return Adapt(built_in, Component); }
 constexpr Spelling Slope(std::string_view instruction) {

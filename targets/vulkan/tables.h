@@ -5,7 +5,7 @@
 
 #include <span>
 
-#include "pipeline/core/target.h"
+#include "targets/table.h"
 
 namespace weft::vulkan {
 

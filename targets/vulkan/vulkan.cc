@@ -5,13 +5,13 @@
 
 namespace weft {
 
-const Target& VulkanTarget() {
-  static constexpr TargetTable kTables[] = {
+const TargetTable& VulkanTable() {
+  static constexpr TargetRows kParts[] = {
       vulkan::ArithmeticRows, vulkan::BitRows,   vulkan::ImageRows, vulkan::MemoryRows,
       vulkan::WaveRows,       vulkan::StageRows, PortableRows,
   };
-  static constexpr Target kTarget = {"vulkan", kTables};
-  return kTarget;
+  static constexpr TargetTable kTable = {kParts};
+  return kTable;
 }
 
 }  // namespace weft

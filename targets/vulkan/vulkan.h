@@ -3,11 +3,11 @@
 #ifndef TARGETS_VULKAN_VULKAN_H_
 #define TARGETS_VULKAN_VULKAN_H_
 
-#include "pipeline/core/target.h"
+#include "targets/table.h"
 
 namespace weft {
 
-const Target& VulkanTarget();
+const TargetTable& VulkanTable();
 
 }  // namespace weft
 

@@ -13,7 +13,8 @@
 ; DXIL-NEXT: call i1 @llvm.dx.all.v3f32(<3 x float> %v)
 ; DXIL-NEXT: call i1 @llvm.dx.all.i32(i32 %id)
 ; DXIL-NEXT: @llvm.sqrt.v3f32(<3 x float> %v)
-; DXIL-NEXT: @hlsl.determinant.f32(
+; DXIL-NOT:  @hlsl.
+; DXIL:      fsub float
 define void @neutral(<3 x float> %v, [2 x <2 x float>] %m) {
   %id = call i32 (...) @hlsl.thread_id.i32(i32 1)
   %a = call i1 (...) @hlsl.all.i1(<3 x float> %v)

@@ -33,8 +33,8 @@ struct Vertex {
 void NoSize() {}
 // STAGES: error: SV_Position has type 'float4', not 'float3'
 float3 Short() : SV_Position { return 0; }
-// STAGES: error: hull shader 'Power' needs [partitioning] with one of "integer",
-[partitioning("pow2")] void Power() {}
+// STAGES: error: the Vulkan target cannot express [partitioning("pow2")]
+[partitioning("pow2")] [outputcontrolpoints(3)] [outputtopology("point")] void Power() {}
 // STAGES: error: a 'line' input is an array of 2
 [maxvertexcount(1)] void Line(line Vertex v[3], inout PointStream<Vertex> s) {}
 // STAGES: error: the indices of this topology have type 'uint3'

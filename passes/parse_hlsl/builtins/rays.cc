@@ -1,12 +1,13 @@
-// Ray tracing and ray queries. A payload travels in a global of its own storage class, one for each
-// type, which the caller's variable is copied to and from.
+// Ray tracing and ray queries. A payload travels in a global, one for each type,
+// which the caller's variable is copied to and from.
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 #include "passes/parse_hlsl/builtins/row.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operation_table.h"
-#include "spirv/unified1/spirv.hpp11"
+#include "pipeline/ir/ports.h"
 
 namespace weft::hlsl {
 namespace {
@@ -16,25 +17,31 @@ using Values = llvm::SmallVector<llvm::Value*, 12>;
 constexpr int32_t kCandidate = 0;
 constexpr int32_t kCommitted = 1;
 
-// Locations number the variables of one storage class in the order of their first use.
-llvm::GlobalVariable* RayVariable(ValueBuilder& builder, spv::StorageClass storage,
-                                  llvm::StringRef name, const Type* type) {
+// The variables of one `role` are numbered in the order of their first use.
+llvm::GlobalVariable* RayVariable(ValueBuilder& builder, Attr role, llvm::StringRef name,
+                                  const Type* type) {
   llvm::Module& module = builder.module();
   const DeclaredType declared = builder.Declare(type);
-  for (unsigned location = 0;; ++location) {
-    const std::string symbol = ("weft." + name + "." + llvm::Twine(location)).str();
+  for (unsigned number = 0;; ++number) {
+    const std::string symbol = ("weft." + name + "." + llvm::Twine(number)).str();
     if (llvm::GlobalVariable* known = module.getNamedGlobal(symbol)) {
       if (Declaration::Of(*known)->type() == declared) return known;
       continue;
     }
-    llvm::GlobalVariable* variable = AddVariable(
-        module, Declaration::Get(name, declared, Attributes::Get(module.getContext())), storage);
+    const Declaration bare = Declaration::Get(name, declared, Attributes::Get(module.getContext()));
+    llvm::GlobalVariable* variable = AddDeclaredGlobal(
+        module, role == Attr::kHitAttributes ? bare.With(role) : bare.With(role, {number}),
+        declared.ValueType());
     variable->setName(symbol);
-    if (storage != spv::StorageClass::HitAttributeKHR) {
-      Decorate(*variable, spv::Decoration::Location, {location});
-    }
     return variable;
   }
+}
+
+// Another shader could make nothing of a resource's handle.
+bool CanBeHandedOn(const BuiltinCall& call, const Type* type) {
+  if (HoldsOnlyNumbers(call.builder.Declare(type))) return true;
+  call.Error("can hand on only numbers, and '" + type->ToString() + "' holds more");
+  return false;
 }
 
 // The call's operands, with a RayDesc taken apart.
@@ -53,10 +60,10 @@ Values OperandsWithRay(const BuiltinCall& call, size_t count) {
   return operands;
 }
 
-llvm::Value* CallWithPayload(const BuiltinCall& call, spv::StorageClass storage,
-                             llvm::StringRef name) {
+llvm::Value* CallWithPayload(const BuiltinCall& call, Attr role, llvm::StringRef name) {
   const Type* type = call.signature.parameters.back().type;
-  llvm::GlobalVariable* payload = RayVariable(call.builder, storage, name, type);
+  if (!CanBeHandedOn(call, type)) return nullptr;
+  llvm::GlobalVariable* payload = RayVariable(call.builder, role, name, type);
   llvm::Value* argument = call.arguments.back().ir;
   Values operands = OperandsWithRay(call, call.arguments.size() - 1);
   operands.push_back(payload);
@@ -67,16 +74,17 @@ llvm::Value* CallWithPayload(const BuiltinCall& call, spv::StorageClass storage,
 }
 
 llvm::Value* EmitTraceRay(const BuiltinCall& call) {
-  return CallWithPayload(call, spv::StorageClass::RayPayloadKHR, "payload");
+  return CallWithPayload(call, Attr::kTracedPayload, "payload");
 }
 
 llvm::Value* EmitCallShader(const BuiltinCall& call) {
-  return CallWithPayload(call, spv::StorageClass::CallableDataKHR, "callable_data");
+  return CallWithPayload(call, Attr::kCallableData, "callable_data");
 }
 
 llvm::Value* EmitReportHit(const BuiltinCall& call) {
-  call.ir.CreateStore(call[2], RayVariable(call.builder, spv::StorageClass::HitAttributeKHR,
-                                           "hit_attributes", call.arguments[2].type));
+  if (!CanBeHandedOn(call, call.arguments[2].type)) return nullptr;
+  call.ir.CreateStore(call[2], RayVariable(call.builder, Attr::kHitAttributes, "hit_attributes",
+                                           call.arguments[2].type));
   return call.Operation(call.result(), {call[0], call[1]});
 }
 

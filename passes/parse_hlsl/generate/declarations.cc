@@ -2,7 +2,6 @@
 
 #include "llvm/IR/Constants.h"
 #include "pipeline/ir/attributes.h"
-#include "spirv/unified1/spirv.hpp11"
 
 namespace weft::hlsl {
 namespace {
@@ -92,7 +91,7 @@ DeclaredType Declarations::DescribeStruct(const Type* type) {
 
 DeclaredType Declarations::DescribeObject(const Type* type) {
   if (type->IsObject(ObjectKind::Class::kRayQuery)) {
-    return DeclaredType::Spirv(context_, static_cast<unsigned>(spv::Op::OpTypeRayQueryKHR));
+    return DeclaredType::Object(*type->object, Of(program_.types.Void()));  // whatever its flags
   }
   const DeclaredType element = Of(type->element != nullptr ? type->element : program_.types.Void());
   if (type->IsObject(ObjectKind::Class::kPointer)) {

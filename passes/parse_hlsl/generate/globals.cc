@@ -1,7 +1,6 @@
 #include "passes/parse_hlsl/generate/globals.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "spirv/unified1/spirv.hpp11"
 
 namespace weft::hlsl {
 namespace {
@@ -68,7 +67,7 @@ llvm::GlobalVariable* Globals::GlobalFor(const Variable& variable, bool is_used)
     global->setExternallyInitialized(is_specialized);
     Declaration declaration = b_.declarations.Of(variable, b_.Declare(variable.type));
     if (variable.storage == Storage::kGroupshared) {
-      declaration = declaration.With(Attr::kStorage, {spv::StorageClass::Workgroup});
+      declaration = declaration.With(Attr::kGroupShared);
     }
     declaration.AttachTo(*global);
     if (variable.storage == Storage::kForeign && variable.initializer != nullptr) {

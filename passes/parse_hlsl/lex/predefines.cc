@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Twine.h"
+#include "pipeline/core/target.h"
 
 namespace weft::hlsl {
 
@@ -27,7 +28,7 @@ std::string Predefines(const Unit& unit) {
   }
   define("__SHADER_TARGET_MAJOR", llvm::Twine(options.shader_model_major));
   define("__SHADER_TARGET_MINOR", llvm::Twine(options.shader_model_minor));
-  if (!unit.triple.isDXIL()) {
+  if (unit.target().IsSpirv()) {
     define("__spirv__", "1");
     text += "#undef __has_feature\n";
     define("__has_feature(name)", "__weft_has_##name");

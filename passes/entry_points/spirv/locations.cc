@@ -1,11 +1,10 @@
-#include "passes/entry_points/locations.h"
+#include "passes/entry_points/spirv/locations.h"
 
 #include <algorithm>
 #include <map>
 #include <vector>
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/MathExtras.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
 
@@ -160,21 +159,6 @@ bool AssignOneDirection(Unit& unit, Elements elements) {
 }
 
 }  // namespace
-
-uint64_t LocationCount(DeclaredType type) {
-  if (type.Is(Kind::kArray)) {
-    return llvm::SaturatingMultiply<uint64_t>(type.count(), LocationCount(type.element()));
-  }
-  if (type.Is(Kind::kStruct)) {
-    uint64_t sum = 0;
-    for (const Declaration field : type.fields()) {
-      sum = llvm::SaturatingAdd(sum, LocationCount(field.type()));
-    }
-    return sum;
-  }
-  const uint64_t rows = type.ValueType()->isArrayTy() ? type.count() : 1;
-  return rows * llvm::divideCeil(RowOf(type).components, kComponents);
-}
 
 bool AssignLocations(Unit& unit, llvm::MutableArrayRef<Element> elements) {
   Elements inputs;
