@@ -8,6 +8,7 @@
 #include "llvm/IR/Instruction.h"
 #include "llvm/Support/raw_ostream.h"
 #include "pipeline/core/triple.h"
+#include "pipeline/core/warnings.h"
 
 namespace weft {
 namespace {
@@ -21,27 +22,6 @@ constexpr llvm::StringLiteral kOnlyWhenNamed[] = {
     "SPV_NV_compute_shader_derivatives",
     "SPV_NV_ray_tracing",
 };
-
-// What the -W flags, of which the last wins, make of a warning: nothing if it is off.
-std::optional<Severity> SeverityOfWarning(const Options& options, llvm::StringRef flag) {
-  bool shown = !options.no_warnings;
-  bool all_are_errors = options.warnings_as_errors;
-  std::optional<bool> is_error;
-  for (llvm::StringRef setting : options.warnings) {
-    const bool on = !setting.consume_front("no-");
-    if (setting == "error") {
-      all_are_errors = on;
-    } else if (setting.consume_front("error=")) {
-      if (setting != flag) continue;
-      is_error = on;
-      shown |= on;
-    } else if (setting == flag || setting == "everything") {
-      shown = on && !options.no_warnings;
-    }
-  }
-  if (!shown) return std::nullopt;
-  return is_error.value_or(all_are_errors) ? Severity::kError : Severity::kWarning;
-}
 
 }  // namespace
 

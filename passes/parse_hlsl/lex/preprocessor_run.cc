@@ -27,6 +27,19 @@ constexpr unsigned kStrayCharacterDiagnostics[] = {
     clang::diag::warn_utf8_symbol_zero_width,
 };
 
+// Of Clang's warnings, those that DXC's much older preprocessor has too.
+constexpr llvm::StringLiteral kWarningsOfDxc[] = {
+    "#warnings",
+    "backslash-newline-escape",
+    "comment",
+    "extra-tokens",
+    "header-guard",
+    "invalid-pp-token",
+    "macro-redefined",
+    "multichar",
+    "unknown-escape-sequence",
+};
+
 // The preprocessor wants a target only for the width of `#if` arithmetic. Clang's own would set
 // up its built-in functions too.
 class MinimalTarget : public clang::TargetInfo {
@@ -80,9 +93,8 @@ class PreprocessorRun::Watcher : public clang::PPCallbacks {
     const IncludeFiles::Entry* entry =
         file ? run_.files_->Find(file->getNameAsRequested()) : nullptr;
     if (entry == nullptr || !entry->case_differs) return;
-    run_.unit_.Warning(
-        run_.Locate(range.getBegin()), "nonportable-include-path",
-        "'" + written + "' differs in letter case from the file '" + entry->file.path + "'");
+    run_.Warn(range.getBegin(), "nonportable-include-path",
+              "'" + written + "' differs in letter case from the file '" + entry->file.path + "'");
   }
 
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& definition,
@@ -152,8 +164,8 @@ class PreprocessorRun::PackMatrixPragma : public clang::PragmaHandler {
     if (text == "(row_major)" || text == "(column_major)") {
       run_.row_major_ = text == "(row_major)";
     } else {
-      run_.unit_.Warning(run_.Locate(first.getLocation()), "ignored-pragmas",
-                         "'#pragma pack_matrix' takes (row_major) or (column_major)");
+      run_.Warn(first.getLocation(), "ignored-pragmas",
+                "'#pragma pack_matrix' takes (row_major) or (column_major)");
     }
   }
 
@@ -176,6 +188,7 @@ PreprocessorRun::PreprocessorRun(Unit& unit, const PreprocessorRun* failed)
                     module_loader_) {
   // `#pragma clang __debug crash` and its kin.
   preprocessor_options_.DisablePragmaDebugCrash = true;
+  preprocessor_options_.SourceDateEpoch = 0;  // for __DATE__: the same source gives the same bytes
   diagnostics_.setErrorLimit(20);
   for (const unsigned id :
        {clang::diag::ext_pp_undef_builtin_macro, clang::diag::pp_nonportable_path}) {
@@ -189,6 +202,7 @@ PreprocessorRun::PreprocessorRun(Unit& unit, const PreprocessorRun* failed)
   preprocessor_.setPredefines(Predefines(unit));
   preprocessor_.addPPCallbacks(std::make_unique<Watcher>(*this));
   preprocessor_.AddPragmaHandler(new PackMatrixPragma(*this));
+  pragmas_.Register(preprocessor_);
   preprocessor_.EnterMainSourceFile();
 }
 
@@ -237,6 +251,15 @@ void PreprocessorRun::NoteMacros(clang::SourceLocation location) const {
   }
 }
 
+bool PreprocessorRun::Warn(clang::SourceLocation location, llvm::StringRef flag,
+                           const llvm::Twine& message, Weight weight) const {
+  const std::optional<Severity> severity = SeverityOfWarning(
+      unit_.options, flag, weight, pragmas_.SettingsAt(source_manager_, location));
+  if (severity)
+    unit_.diagnostics.push_back({*severity, Locate(location), message.str(), flag.str()});
+  return severity.has_value();
+}
+
 void PreprocessorRun::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                                        const clang::Diagnostic& diagnostic) {
   DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
@@ -252,9 +275,11 @@ void PreprocessorRun::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
   if (level == clang::DiagnosticsEngine::Note) {
     if (shows_notes_) unit_.Note(location, message);
   } else if (level < clang::DiagnosticsEngine::Error) {
-    shows_notes_ = unit_.Warning(
-        location, diagnostics_.getDiagnosticIDs()->getWarningOptionForDiag(diagnostic.getID()),
-        message);
+    const llvm::StringRef flag =
+        diagnostics_.getDiagnosticIDs()->getWarningOptionForDiag(diagnostic.getID());
+    shows_notes_ =
+        Warn(diagnostic.getLocation(), flag, message,
+             llvm::is_contained(kWarningsOfDxc, flag) ? Weight::kWarning : Weight::kAdvice);
   } else {
     if (diagnostic.getID() == clang::diag::err_pp_file_not_found) {
       missed_include_ = true;

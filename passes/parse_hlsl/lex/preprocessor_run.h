@@ -17,8 +17,10 @@
 #include "clang/Lex/ModuleLoader.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "passes/parse_hlsl/lex/diagnostic_pragmas.h"
 #include "passes/parse_hlsl/lex/include_files.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/core/warnings.h"
 
 namespace weft::hlsl {
 
@@ -37,10 +39,14 @@ class PreprocessorRun : private clang::DiagnosticConsumer {
   const IncludeFiles& files() const { return *files_; }
   bool missed_include() const { return missed_include_; }
   bool row_major() const { return row_major_; }
+  const DiagnosticPragmas& pragmas() const { return pragmas_; }
 
   clang::PresumedLoc Find(clang::SourceLocation location) const;
   Location Locate(clang::SourceLocation location) const;
   void NoteMacros(clang::SourceLocation location) const;
+  // As Unit::Warning, but obeys the pragmas before the location too.
+  bool Warn(clang::SourceLocation location, llvm::StringRef flag, const llvm::Twine& message,
+            Weight weight = Weight::kWarning) const;
 
  private:
   class Watcher;
@@ -55,6 +61,7 @@ class PreprocessorRun : private clang::DiagnosticConsumer {
   bool missed_include_ = false;
   bool past_limit_ = false;
   bool shows_notes_ = true;
+  DiagnosticPragmas pragmas_;
   llvm::IntrusiveRefCntPtr<IncludeFiles> files_;
   clang::DiagnosticOptions diagnostic_options_;
   clang::DiagnosticsEngine diagnostics_;

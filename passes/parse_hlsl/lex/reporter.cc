@@ -33,11 +33,20 @@ void Reporter::Fatal(Position at, const llvm::Twine& message) {
   has_stopped_ = true;
 }
 
-bool Reporter::Warning(Position at, llvm::StringRef flag, const llvm::Twine& message) {
+bool Reporter::IsSilenced(llvm::StringRef flag) {
+  for (const auto& [known, is_silenced] : silenced_) {
+    if (known == flag) return is_silenced;
+  }
+  const bool is_off = !SeverityOfWarning(unit_.options, flag) && !sources_.PragmasRaiseWarnings();
+  return silenced_.emplace_back(flag, is_off).second;
+}
+
+bool Reporter::Warning(Position at, llvm::StringRef flag, const llvm::Twine& message,
+                       Weight weight) {
   shows_notes_ = false;
   if (attempt_error_ != nullptr || has_stopped_ || IsSilenced(flag)) return false;
-  if (!unit_.Warning(sources_.Locate(at), flag, message)) {
-    silenced_.push_back(flag);
+  if (!sources_.Warn(at, flag, message, weight)) {
+    ++hidden_count_;
     return false;
   }
   AddContext(at);

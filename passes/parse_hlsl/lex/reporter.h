@@ -13,6 +13,7 @@
 #include "llvm/ADT/Twine.h"
 #include "passes/parse_hlsl/lex/sources.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/core/warnings.h"
 
 namespace weft::hlsl {
 
@@ -24,9 +25,12 @@ class Reporter {
   // An error after which parsing stops, even inside Attempt.
   void Fatal(Position at, const llvm::Twine& message);
   // Returns whether the warning is shown.
-  bool Warning(Position at, llvm::StringRef flag, const llvm::Twine& message);
-  // Whether warnings of this kind have proved to be off, so that none need be worded.
-  bool IsSilenced(llvm::StringRef flag) const { return llvm::is_contained(silenced_, flag); }
+  bool Warning(Position at, llvm::StringRef flag, const llvm::Twine& message,
+               Weight weight = Weight::kWarning);
+  // For a mistake that DXC refuses, and to which weft can give a meaning.
+  void Tolerate(Position at, const llvm::Twine& message) { Warning(at, "dxc-compat", message); }
+  // Whether warnings of this kind are off everywhere, so that none need be sought or worded.
+  bool IsSilenced(llvm::StringRef flag);
   // Goes with the last error or warning, and is dropped if that was.
   void Note(Position at, const llvm::Twine& message);
 
@@ -38,7 +42,8 @@ class Reporter {
 
   bool has_stopped() const { return has_stopped_; }
   unsigned error_count() const { return error_count_; }
-  size_t message_count() const { return unit_.diagnostics.size(); }
+  // With the warnings that a pragma may have hidden.
+  size_t message_count() const { return unit_.diagnostics.size() + hidden_count_; }
 
  private:
   void AddContext(Position at);
@@ -47,7 +52,8 @@ class Reporter {
   const Sources& sources_;
   std::string* attempt_error_ = nullptr;
   std::vector<std::pair<Position, std::string>> instantiations_;
-  std::vector<llvm::StringRef> silenced_;
+  llvm::SmallVector<std::pair<llvm::StringRef, bool>, 8> silenced_;  // the answers so far
+  size_t hidden_count_ = 0;
   unsigned error_count_ = 0;
   bool has_stopped_ = false;
   bool shows_notes_ = false;

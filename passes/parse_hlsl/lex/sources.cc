@@ -1,5 +1,6 @@
 #include "passes/parse_hlsl/lex/sources.h"
 
+#include <cstring>
 #include <optional>
 
 #include "clang/Lex/LiteralSupport.h"
@@ -164,6 +165,7 @@ std::string PrintTokens(const Unit& unit, PreprocessorRun& run) {
   llvm::StringRef file;
   unsigned line = 0;
   bool row_major = unit.options.row_major;
+  size_t pragmas = 0;
   llvm::SmallString<64> buffer;
   clang::Token before = {};
   clang::Token previous = {};
@@ -175,6 +177,9 @@ std::string PrintTokens(const Unit& unit, PreprocessorRun& run) {
       text +=
           row_major ? "\n#pragma pack_matrix(row_major)" : "\n#pragma pack_matrix(column_major)";
       file = "";
+    }
+    for (; pragmas < run.pragmas().all().size(); file = "") {
+      text += "\n" + run.pragmas().all()[pragmas++].ToString();
     }
     const clang::PresumedLoc place = run.source_manager().getPresumedLoc(token.getLocation());
     if (file != place.getFilename() || place.getLine() < line || place.getLine() > line + 8) {
@@ -269,5 +274,24 @@ Sources::Extent Sources::Measure(SourceRange range) const {
 }
 
 void Sources::NoteMacros(Position position) const { run_->NoteMacros(Decode(position)); }
+
+bool Sources::IsFromMacro(Position position) { return Decode(position).isMacroID(); }
+
+bool Sources::AreNeighbours(Position first, Position second) const {
+  if (IsFromMacro(first) || IsFromMacro(second)) return false;
+  const char* gap = run_->source_manager().getCharacterData(Decode(first)) + TokenLength(first);
+  return gap + std::strspn(gap, " \t") == run_->source_manager().getCharacterData(Decode(second));
+}
+
+bool Sources::Warn(Position position, llvm::StringRef flag, const llvm::Twine& message,
+                   Weight weight) const {
+  return run_->Warn(Decode(position), flag, message, weight);
+}
+
+bool Sources::PragmasRaiseWarnings() const {
+  return llvm::any_of(run_->pragmas().all(), [](const DiagnosticPragmas::Pragma& pragma) {
+    return !pragma.flag.empty() && pragma.verb != "ignored";
+  });
+}
 
 }  // namespace weft::hlsl

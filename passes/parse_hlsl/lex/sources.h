@@ -10,6 +10,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "passes/parse_hlsl/lex/token.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/core/warnings.h"
 
 namespace weft::hlsl {
 
@@ -50,6 +51,15 @@ class Sources {
 
   // Adds a note for each macro that the token came through.
   void NoteMacros(Position position) const;
+  static bool IsFromMacro(Position position);
+  // Whether the file has nothing but spaces between two tokens: no line end and no macro.
+  bool AreNeighbours(Position first, Position second) const;
+
+  // As Unit::Warning, but obeys `#pragma dxc diagnostic` too.
+  bool Warn(Position position, llvm::StringRef flag, const llvm::Twine& message,
+            Weight weight) const;
+  // Whether such a pragma turns a warning on, or into an error.
+  bool PragmasRaiseWarnings() const;
 
  private:
   template <typename Consume>

@@ -1,0 +1,40 @@
+// Arguments whose types fit, but that their function cannot take.
+
+#include "llvm/ADT/STLExtras.h"
+#include "passes/parse_hlsl/diagnose/common.h"
+#include "pipeline/ir/operands.h"
+
+namespace weft::hlsl {
+
+void DiagnoseArgument(Diagnoser& d, const Expr& argument, const Variable& parameter) {
+  if (parameter.passing == Passing::kIn) {
+    return DiagnoseImplicitConversion(d, argument, parameter.type);
+  }
+  if (!parameter.is_groupshared) return;
+  const Expr& whole = WholeOf(argument);
+  const bool is_shared = whole.Is(Expr::Kind::kVariable) && whole.variable->is_groupshared;
+  if (is_shared && argument.type->plain == parameter.type->plain) return;
+  d.reporter.Tolerate(argument.position,
+                      "this argument must be a 'groupshared' " + Quote(parameter.type));
+}
+
+void DiagnoseBuiltinArguments(Diagnoser& d, llvm::StringRef name, llvm::ArrayRef<Expr*> arguments) {
+  if (name == "printf") {
+    for (const Expr* argument : llvm::drop_begin(arguments)) {
+      if (!argument->type->Is(Type::Kind::kVoid) && !HoldsResources(argument->type)) continue;
+      d.reporter.Error(argument->position, "'printf' cannot print " + Quote(argument->type));
+    }
+  } else if (name == "pack_clamp_s8" || name == "pack_clamp_u8") {
+    const Scalar scalar = arguments[0]->type->scalar;
+    if (IsSigned(scalar) || !IsInteger(scalar)) return;
+    d.reporter.Tolerate(arguments[0]->position, Quote(name) + " takes signed integers");
+  } else if (name == "Barrier") {
+    constexpr int64_t kKnownFlags[] = {kAllMemory, kGroupSync | kGroupScope | kDeviceScope};
+    for (const auto [argument, known] : llvm::zip(arguments, kKnownFlags)) {
+      if ((IntegerOf(d, *argument).value_or(0) & ~known) == 0) continue;
+      d.reporter.Tolerate(argument->position, "'Barrier' has no such flag");
+    }
+  }
+}
+
+}  // namespace weft::hlsl

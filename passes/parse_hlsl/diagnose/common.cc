@@ -1,0 +1,42 @@
+#include "passes/parse_hlsl/diagnose/common.h"
+
+#include "llvm/IR/Constants.h"
+
+namespace weft::hlsl {
+
+std::optional<int64_t> IntegerOf(Diagnoser& d, const Expr& expr) {
+  if (expr.Is(Expr::Kind::kInteger)) return expr.integer;
+  const Type* type = expr.type;
+  if (!expr.is_constant || IsFloat(type->scalar) ||
+      (!type->Is(Type::Kind::kScalar) && !type->Is(Type::Kind::kEnum))) {
+    return std::nullopt;
+  }
+  // What cannot be computed is an error only if the generator reaches it.
+  const llvm::Constant* value = nullptr;
+  d.reporter.Attempt([&] { value = d.evaluator.Evaluate(expr); });
+  const auto* integer = llvm::dyn_cast_if_present<llvm::ConstantInt>(value);
+  if (integer == nullptr) return std::nullopt;
+  return IsSigned(type->scalar) ? integer->getSExtValue()
+                                : static_cast<int64_t>(integer->getZExtValue());
+}
+
+const Expr& WithoutImplicitConversions(const Expr& expr) {
+  const Expr* written = &expr;
+  while (written->Is(Expr::Kind::kConvert) && !written->is_cast) written = written->operands[0];
+  return *written;
+}
+
+const Expr& WholeOf(const Expr& place) {
+  const Expr* whole = &place;
+  while (whole->kind >= Expr::Kind::kField && whole->kind <= Expr::Kind::kSwizzle) {
+    whole = whole->operands[0];
+  }
+  return *whole;
+}
+
+void RequireModel(Diagnoser& d, unsigned minor, const llvm::Twine& what, Position at) {
+  if (d.program.options.shader_model_minor >= minor) return;
+  d.reporter.Warning(at, "hlsl-availability", what + " needs shader model 6." + llvm::Twine(minor));
+}
+
+}  // namespace weft::hlsl

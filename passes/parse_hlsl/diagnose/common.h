@@ -1,0 +1,42 @@
+// What the files of this folder share.
+
+#ifndef PASSES_PARSE_HLSL_DIAGNOSE_COMMON_H_
+#define PASSES_PARSE_HLSL_DIAGNOSE_COMMON_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "llvm/ADT/Twine.h"
+#include "passes/parse_hlsl/diagnose/diagnose.h"
+
+namespace weft::hlsl {
+
+inline std::string Quote(const llvm::Twine& text) { return ("'" + text + "'").str(); }
+inline std::string Quote(const Type* type) { return Quote(type->ToString()); }
+inline std::string Quote(const Symbol& symbol) { return Quote(QualifiedName(symbol)); }
+inline std::string Quote(const Annotation& annotation) { return Quote(RowOf(annotation.id).name); }
+inline std::string Quote(Tok op) { return Quote(Spelling(op)); }
+
+// "a field", for one of AttributeRow::Places.
+llvm::StringRef DescribePlace(uint16_t place);
+
+// The value of a constant integer or bool.
+std::optional<int64_t> IntegerOf(Diagnoser& d, const Expr& expr);
+
+// The expression as it was written.
+const Expr& WithoutImplicitConversions(const Expr& expr);
+// The variable or other expression that a place is part of.
+const Expr& WholeOf(const Expr& place);
+
+// Warns unless the profile is of shader model 6.`minor` or later.
+void RequireModel(Diagnoser& d, unsigned minor, const llvm::Twine& what, Position at);
+
+// Whether an attribute on a global is on the kind of variable that it is for.
+void DiagnoseSubject(Diagnoser& d, const Annotation& annotation, const Variable& variable);
+
+inline bool IsComparisonOperator(Tok op) { return op >= Tok::kLess && op <= Tok::kExclaimEqual; }
+
+}  // namespace weft::hlsl
+
+#endif  // PASSES_PARSE_HLSL_DIAGNOSE_COMMON_H_

@@ -1,0 +1,46 @@
+// Flags and pragmas turn warnings on, off and into errors.
+// RUN: %S/Inputs/verify.py %s
+
+#define LOSE(name) static float2 name = float3(1, 2, 3).xyz
+
+//--- -WX
+#pragma dxc diagnostic push
+#pragma dxc diagnostic ignored "-Wconversion"
+static float2 a = float3(1, 2, 3);
+#pragma clang diagnostic push
+#pragma clang diagnostic warning "-Wconversion"
+static float2 b = float3(1, 2, 3);  // warning: implicit truncation ... [-Wconversion]
+#pragma clang diagnostic pop
+LOSE(c);
+#pragma dxc diagnostic pop
+static float2 d = float3(1, 2, 3);  // error: implicit truncation ... [-Werror,-Wconversion]
+//--- -Wno-conversion
+static float2 a = float3(1, 2, 3);
+#pragma dxc diagnostic error "-Wconversion"
+static float2 b = float3(1, 2, 3);  // error: implicit truncation ... [-Werror,-Wconversion]
+//---
+// A template obeys the pragmas where it stands, and a macro may hold them.
+#define QUIETLY(code) \
+  _Pragma("dxc diagnostic push") _Pragma("dxc diagnostic ignored \"-Wconversion\"") \
+  code _Pragma("dxc diagnostic pop")
+QUIETLY(template <typename T> float2 Front(T v) { return v; })
+static float2 a = Front(float3(1, 2, 3));
+static float2 b = float3(1, 2, 3);  // warning: implicit truncation ...
+//---
+#pragma clang diagnostic ignored "-Wmacro-redefined"
+#pragma clang diagnostic ignored "-Weffects-syntax"
+#define ONE 1
+#define ONE 2
+technique10 Pass {}
+//---
+#pragma dxc diagnostic pop  // warning: pragma diagnostic pop could not pop... [-Wunknown-pragmas]
+#pragma dxc diagnostic hide  // warning: pragma diagnostic expected ... [-Wunknown-pragmas]
+#pragma dxc diagnostic ignored conversion  // warning: pragma diagnostic requires a warning flag ...
+//--- -WX
+// What DXC does not warn of stays outside -WX.
+#include "Inputs/HEADER.hlsli"  // warning: ... differs in letter case ...
+#define HAS_FOG (defined(FOG))
+#if HAS_FOG
+#endif
+//--- -Werror=nonportable-include-path
+#include "Inputs/HEADER.hlsli"  // error: ... differs in letter case ...
