@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "passes/parse_hlsl/diagnose/diagnose.h"
 #include "passes/parse_hlsl/generate/module.h"
 #include "passes/parse_hlsl/parse/parse.h"
 #include "passes/parse_hlsl/sema/entry_points.h"
@@ -16,6 +17,7 @@ namespace {
 Outcome Run(Unit& unit, const PassArguments&) {
   const std::unique_ptr<hlsl::Program> program = hlsl::ParseAndCheck(unit);
   if (!unit.HasErrors()) hlsl::FindEntryPoints(*program, unit);
+  if (!unit.HasErrors()) hlsl::DiagnoseEntryPoints(*program);
   if (unit.HasErrors()) return Outcome::kFailed;
 
   auto module = std::make_unique<llvm::Module>(unit.files.front().path, *unit.context);

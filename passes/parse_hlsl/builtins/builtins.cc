@@ -51,6 +51,8 @@ void FindBuiltinSignatures(TypeTable& types, const BuiltinUse& use,
   });
 }
 
+llvm::StringRef NameOf(const BuiltinSignature& signature) { return signature.row->name; }
+
 std::vector<std::string> DescribeBuiltin(llvm::StringRef name, const Type* object) {
   std::vector<std::string> forms;
   AnyRow(name, object, [&](const BuiltinRow& row) {

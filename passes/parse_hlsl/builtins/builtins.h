@@ -65,6 +65,8 @@ bool IsBuiltin(llvm::StringRef name, const Type* object = nullptr);
 void FindBuiltinSignatures(TypeTable& types, const BuiltinUse& use,
                            llvm::SmallVectorImpl<BuiltinSignature>& signatures);
 
+llvm::StringRef NameOf(const BuiltinSignature& signature);
+
 // Every form of a built-in in words, for the notes under a failed call.
 std::vector<std::string> DescribeBuiltin(llvm::StringRef name, const Type* object = nullptr);
 

@@ -17,9 +17,15 @@ using enum AttributeRow::Places;
 constexpr uint16_t kOnStatement = kOnIf | kOnSwitch | kOnLoop;
 
 constexpr std::pair<uint16_t, llvm::StringLiteral> kPlaceNames[] = {
-    {kOnLocal, "a local variable"}, {kOnGlobal, "a global"},     {kOnParameter, "a parameter"},
-    {kOnField, "a field"},          {kOnFunction, "a function"}, {kOnType, "a type"},
-    {kOnIf, "an 'if'"},             {kOnSwitch, "a 'switch'"},   {kOnLoop, "a loop"},
+    {kOnLocal, "a local variable"},
+    {kOnGlobal, "a global"},
+    {kOnParameter, "a parameter"},
+    {kOnField, "a field"},
+    {kOnFunction, "a function"},
+    {kOnType, "a type"},
+    {kOnIf, "an 'if'"},
+    {kOnSwitch, "a 'switch'"},
+    {kOnLoop, "a loop"},
 };
 
 // DXC knows these from C++. They have no row, since they change nothing here.
@@ -52,7 +58,9 @@ void ReportUnknown(Diagnoser& d, llvm::StringRef name, Position at) {
     if (row.IsWritten()) names.push_back(row.name);
   }
   const std::string in_vulkan = "vk::" + name.str();
-  const std::string near = DidYouMean(llvm::is_contained(names, in_vulkan) ? in_vulkan : name, names);
+  const std::string near = llvm::is_contained(names, in_vulkan)
+                               ? "; did you mean " + Quote(in_vulkan) + "?"
+                               : DidYouMean(name, names);
   // One in a namespace of the user's is likely for a script.
   const bool is_users = name.contains("::") && !name.starts_with("vk::") && near.empty();
   d.reporter.Warning(at, "unknown-attributes", "unknown attribute " + Quote(name) + near,

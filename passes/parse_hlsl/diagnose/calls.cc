@@ -29,7 +29,7 @@ void DiagnoseBuiltinArguments(Diagnoser& d, llvm::StringRef name, llvm::ArrayRef
     if (IsSigned(scalar) || !IsInteger(scalar)) return;
     d.reporter.Tolerate(arguments[0]->position, Quote(name) + " takes signed integers");
   } else if (name == "Barrier") {
-    constexpr int64_t kKnownFlags[] = {kAllMemory, kGroupSync | kGroupScope | kDeviceScope};
+    constexpr int64_t kKnownFlags[] = {kAllMemoryFlags, kGroupSync | kGroupScope | kDeviceScope};
     for (const auto [argument, known] : llvm::zip(arguments, kKnownFlags)) {
       if ((IntegerOf(d, *argument).value_or(0) & ~known) == 0) continue;
       d.reporter.Tolerate(argument->position, "'Barrier' has no such flag");

@@ -35,6 +35,8 @@ void RequireModel(Diagnoser& d, unsigned minor, const llvm::Twine& what, Positio
 // Whether an attribute on a global is on the kind of variable that it is for.
 void DiagnoseSubject(Diagnoser& d, const Annotation& annotation, const Variable& variable);
 
+constexpr int64_t kAllMemoryFlags = 0xF;  // ALL_MEMORY, which has that of work graphs too
+
 inline bool IsComparisonOperator(Tok op) { return op >= Tok::kLess && op <= Tok::kExclaimEqual; }
 
 }  // namespace weft::hlsl

@@ -19,7 +19,7 @@ constexpr Attr kEntryAttributes[] = {
     Attr::kNumThreads,     Attr::kWaveSize,          Attr::kEarlyDepthStencil,
     Attr::kDomain,         Attr::kPartitioning,      Attr::kOutputTopology,
     Attr::kMaxVertexCount, Attr::kPatchConstantFunc, Attr::kOutputControlPoints,
-    Attr::kInstance,       Attr::kMaxTessFactor,    
+    Attr::kInstance,       Attr::kMaxTessFactor,
 };
 
 // The letters of the registers that DXC lets a type take, the usual one first; empty for any.
@@ -155,9 +155,9 @@ void DiagnoseStage(Diagnoser& d, const Function& function) {
   if (!stage.empty() || profile != Stage::kLibrary) return;
   for (const Annotation& annotation : function.annotations) {
     if (!llvm::is_contained(kEntryAttributes, annotation.id)) continue;
-    d.reporter.Warning(annotation.position, "misplaced-attributes",
-                       Quote(annotation) + " is ignored, since " + Quote(function) +
-                           " has no 'shader' attribute");
+    d.reporter.Warning(
+        annotation.position, "misplaced-attributes",
+        Quote(annotation) + " is ignored, since " + Quote(function) + " has no 'shader' attribute");
   }
 }
 
@@ -187,7 +187,8 @@ void DiagnoseObjectType(Diagnoser& d, const Type* type, llvm::ArrayRef<TemplateA
   } else if (arguments.empty() && kind.shape != ObjectKind::Shape::kSubpass &&
              !kind.Has(ObjectKind::kCombined) &&
              kind.Has(ObjectKind::kWritable | ObjectKind::kMultisampled)) {
-    d.reporter.Tolerate(at, Quote(kind.name) + " must name its element type; this is " + Quote(type));
+    d.reporter.Tolerate(at,
+                        Quote(kind.name) + " must name its element type; this is " + Quote(type));
   }
 }
 

@@ -1,5 +1,5 @@
-// Entry points, and what they reach. What depends on the stage or the shader model is a mistake only
-// there, since a header serves many.
+// Entry points, and what they reach. What depends on the stage or the shader model is a mistake
+// only there, since a header serves many.
 
 #include <map>
 
@@ -14,7 +14,8 @@ namespace {
 using Kind = Expr::Kind;
 using Symbols = llvm::DenseSet<const Symbol*>;
 
-constexpr int64_t kNodeMemory = kAllMemory & ~(kUavMemory | kGroupSharedMemory);
+constexpr int64_t kNodeMemory = kAllMemoryFlags & ~(kUavMemory | kGroupSharedMemory);
+constexpr unsigned kAnyShaderModel = 15;    // the minor number of `lib_6_x`
 constexpr int64_t kForceMicromaps = 0x400;  // RAY_FLAG_FORCE_OMM_2_STATE
 
 // The shader models that DXC's front end asks for. For other intrinsics it asks only of DXIL.
@@ -84,8 +85,8 @@ void DiagnoseBarrier(Diagnoser& d, const Expr& call) {
   const auto report = [&](size_t operand, const char* message) {
     d.reporter.Warning(call.operands[operand]->position, "hlsl-barrier", message);
   };
-  if ((memory & ~kAllMemory) != 0) return;
-  if (memory != kAllMemory && (memory & kNodeMemory) != 0) {
+  if ((memory & ~kAllMemoryFlags) != 0) return;
+  if (memory != kAllMemoryFlags && (memory & kNodeMemory) != 0) {
     report(0, "only a node shader has the memory of nodes");
   } else if ((scope & kDeviceScope) != 0 && (memory & kUavMemory) == 0) {
     report(1, "'DEVICE_SCOPE' needs memory that the device shares");
@@ -107,7 +108,8 @@ void DiagnoseReachedBuiltin(Diagnoser& d, const Expr& call, Stage stage) {
   if (name == "Barrier") {
     DiagnoseBarrier(d, call);
   } else if (name == "SubpassLoad" && stage != Stage::kPixel && stage != Stage::kLibrary) {
-    d.reporter.Error(call.position, "only a pixel shader has subpass inputs");
+    // It is an error later, unless its result is never used.
+    d.reporter.Tolerate(call.position, "only a pixel shader has subpass inputs");
   } else if (name == "TraceRayInline" &&
              (IntegerOf(d, *call.operands[2]).value_or(0) & kForceMicromaps) != 0) {
     RequireModel(d, 9, "'RAY_FLAG_FORCE_OMM_2_STATE'", call.operands[2]->position);
@@ -199,7 +201,7 @@ void DiagnosePatchFunction(Diagnoser& d, const Function& entry, const Function& 
   const Annotation* points = Find(entry.annotations, Attr::kOutputControlPoints);
   for (const bool is_output : {false, true}) {
     const int64_t own = PatchLength(patch, is_output);
-    const int64_t wanted = !is_output           ? PatchLength(entry, is_output)
+    const int64_t wanted = !is_output          ? PatchLength(entry, is_output)
                            : points != nullptr ? IntegerOf(d, *points->arguments[0]).value_or(0)
                                                : 0;
     if (own == 0 || wanted == 0 || own == wanted) continue;
@@ -242,7 +244,8 @@ void DiagnoseUnreachedRecursion(Diagnoser& d, const Symbols& reached) {
         return nullptr;
       });
     } else if (entry->second) {
-      d.reporter.Tolerate(function->position, Quote(*function) + " is recursive, so it cannot be called");
+      d.reporter.Tolerate(function->position,
+                          Quote(*function) + " is recursive, so it cannot be called");
     }
   }
 }
@@ -261,7 +264,8 @@ void DiagnoseEntryPoints(Program& program) {
     ForEachReached(*entry, seen[stage], visit);
     if (stage != Stage::kLibrary) DiagnoseAttributes(d, *entry, stage);
     if (stage == Stage::kMesh) DiagnoseMeshRoles(d, *entry);
-    if (const Function* patch = stage == Stage::kHull ? PatchFunctionOf(program, *entry) : nullptr) {
+    if (const Function* patch =
+            stage == Stage::kHull ? PatchFunctionOf(program, *entry) : nullptr) {
       ForEachReached(*patch, seen[stage], visit);
       DiagnosePatchFunction(d, *entry, *patch);
     }

@@ -3,10 +3,10 @@
 #include <cmath>
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
 #include "passes/parse_hlsl/diagnose/common.h"
-#include "llvm/ADT/StringExtras.h"
 
 namespace weft::hlsl {
 namespace {
@@ -32,10 +32,10 @@ bool IsCoherent(const Type* type) { return (type->Innermost()->modifiers & kCohe
 void DiagnosePrecedence(Diagnoser& d, Tok op, const Expr& left, const Expr& right, Position at) {
   const auto binds_first = [&](Tok inner, Position where, llvm::StringRef flag,
                                Weight weight = {}) {
-    d.reporter.Warning(where, flag,
-                      Quote(inner) + " is done before " + Quote(op) +
-                          "; say which is meant with parentheses",
-                      weight);
+    d.reporter.Warning(
+        where, flag,
+        Quote(inner) + " is done before " + Quote(op) + "; say which is meant with parentheses",
+        weight);
   };
   const Tok sides[] = {BareOperator(left), BareOperator(right)};
   if (sides[0] == Tok::kEnd && sides[1] == Tok::kEnd) return;
@@ -81,8 +81,9 @@ void DiagnoseLostBits(Diagnoser& d, const Expr& value, Scalar to, unsigned bits,
   if (!value.Is(Kind::kInteger) || value.is_cast) return;
   const int64_t number = value.integer;
   if (llvm::isIntN(bits, number) || llvm::isUIntN(bits, number)) return;
-  const int64_t kept = IsSigned(to) ? llvm::SignExtend64(number, bits)
-                                    : number & llvm::maskTrailingOnes<int64_t>(bits);
+  const int64_t kept = IsSigned(to)
+                           ? llvm::SignExtend64(number, bits)
+                           : static_cast<int64_t>(number & llvm::maskTrailingOnes<uint64_t>(bits));
   d.reporter.Warning(value.position, flag,
                      llvm::formatv("{0} becomes {1} in {2} bits", number, kept, bits));
 }

@@ -130,7 +130,8 @@ void DiagnoseWord(Diagnoser& d, const Word& row, const QualifierUse& use,
   }
   for (const auto& [weak, strong] : kOverridden) {
     if (row.text != weak || !Has(all, strong)) continue;
-    d.reporter.Warning(at, "specifier-override", Quote(weak) + " is overridden by " + Quote(strong));
+    d.reporter.Warning(at, "specifier-override",
+                       Quote(weak) + " is overridden by " + Quote(strong));
   }
 }
 
@@ -201,10 +202,11 @@ void DiagnosePayloadAccess(Diagnoser& d, llvm::ArrayRef<PayloadAccess> accesses)
     const int turn = TurnOf(access).value_or(0);
     const int distance = access.is_write ? last_read - turn : turn - first_write;
     if (distance > 0 || (distance == 0 && turn == kAnyHit)) continue;
-    d.reporter.Tolerate(access.position,
-                        Quote(access.stage->text) +
-                            (access.is_write ? " writes this field, but no later stage reads it"
-                                             : " reads this field, but no earlier stage writes it"));
+    d.reporter.Tolerate(
+        access.position,
+        Quote(access.stage->text) + (access.is_write
+                                         ? " writes this field, but no later stage reads it"
+                                         : " reads this field, but no earlier stage writes it"));
   }
 }
 

@@ -3,8 +3,8 @@
 #include <set>
 
 #include "llvm/ADT/STLExtras.h"
-#include "passes/parse_hlsl/diagnose/common.h"
 #include "passes/parse_hlsl/builtins/emit.h"
+#include "passes/parse_hlsl/diagnose/common.h"
 
 namespace weft::hlsl {
 namespace {
@@ -43,9 +43,10 @@ constexpr unsigned kSearchDepth = 8;
 
 bool Names(const Expr& expr, const Variable* variable, unsigned depth = 0) {
   if (expr.Is(Kind::kVariable)) return expr.variable == variable;
-  return depth < kSearchDepth && llvm::any_of(expr.operands, [&](const Expr* operand) {
-           return Names(*operand, variable, depth + 1);
-         });
+  return depth < kSearchDepth &&
+         llvm::any_of(
+             expr.operands,
+             [&](const Expr* operand) { return Names(*operand, variable, depth + 1); });
 }
 
 bool OrdersOperands(const Expr& expr) {
@@ -137,8 +138,7 @@ void DiagnoseEmptyBody(Diagnoser& d, const Token& keyword, llvm::ArrayRef<Token>
   const Token& semicolon = tokens[1];
   const Token& next = tokens[2];
   const Sources& sources = d.program.sources;
-  if (next.kind == Tok::kElse ||
-      !sources.AreNeighbours(tokens[0].position, semicolon.position)) {
+  if (next.kind == Tok::kElse || !sources.AreNeighbours(tokens[0].position, semicolon.position)) {
     return;
   }
   // A loop may do all its work in its head, unless what follows looks like its body.
@@ -148,14 +148,14 @@ void DiagnoseEmptyBody(Diagnoser& d, const Token& keyword, llvm::ArrayRef<Token>
     return;
   }
   d.reporter.Warning(semicolon.position, "empty-body",
-                    "this ';' is the whole body of the " + Quote(keyword.kind));
+                     "this ';' is the whole body of the " + Quote(keyword.kind));
 }
 
 void DiagnoseSwitch(Diagnoser& d, const Stmt& statement, const Type* selector) {
   const Variable* initialized = nullptr;
   if (const auto [variable, label] = FindSkipped(statement.children, initialized); label) {
     d.reporter.Tolerate(label->position, "this label jumps past the initializer of " +
-                                            Quote(*variable) + "; put braces around its case");
+                                             Quote(*variable) + "; put braces around its case");
   }
   if (selector->Is(Type::Kind::kScalar) && selector->scalar == Scalar::kBool) {
     d.reporter.Warning(statement.position, "switch-bool", "this 'switch' is on a bool");
@@ -171,7 +171,7 @@ void DiagnoseSwitch(Diagnoser& d, const Stmt& statement, const Type* selector) {
     handled.insert(static_cast<uint32_t>(label->number));
     if (label->value->type->IsNumeric() && IsFloat(label->value->type->scalar)) {
       d.reporter.Tolerate(label->position, "a case's value must be an integer; this is case " +
-                                              llvm::Twine(label->number));
+                                               llvm::Twine(label->number));
     }
   }
   if (has_default || !selector->Is(Type::Kind::kEnum)) return;

@@ -8,8 +8,8 @@
 // that draws a warning only if one side of a branch leaves it unset, and no test comes between that
 // and the read.
 
-#include <bitset>
 #include <algorithm>
+#include <bitset>
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -48,8 +48,13 @@ bool IsScalar(const Variable& variable) {
 }
 
 bool IsOut(const Variable& variable) {
+  // A mesh may be empty.
+  const auto excuses = [](const Annotation& annotation) {
+    return llvm::is_contained(
+        {Attr::kMaybeUnused, Attr::kVertices, Attr::kIndices, Attr::kPrimitives}, annotation.id);
+  };
   return variable.passing == Passing::kOut && variable.name != nullptr &&
-         LeafCount(variable.type) != 0 && Find(variable.annotations, Attr::kMaybeUnused) == nullptr;
+         LeafCount(variable.type) != 0 && llvm::none_of(variable.annotations, excuses);
 }
 
 bool IsOnlyRead(const Expr& call, size_t operand) {
@@ -194,8 +199,7 @@ class Flow {
   State Test(const Expr* condition) {
     Visit(condition);
     state_.missed.reset();
-    const std::optional<int64_t> known =
-        condition != nullptr ? IntegerOf(d_, *condition) : 1;
+    const std::optional<int64_t> known = condition != nullptr ? IntegerOf(d_, *condition) : 1;
     if (!known) return state_;
     return *known != 0 ? State::Unreached() : std::exchange(state_, State::Unreached());
   }
@@ -265,7 +269,9 @@ void Report(Diagnoser& d, const Flow::Finding& finding) {
   const Variable& variable = *finding.variable;
   const bool is_parameter = variable.storage == Variable::Storage::kParameter;
   const bool at_end = finding.at == Position::kNone;
-  const char* when = at_end ? "at the function's end" : finding.is_return ? "at this 'return'" : "here";
+  const char* when = at_end              ? "at the function's end"
+                     : finding.is_return ? "at this 'return'"
+                                         : "here";
   const char* own_flag = finding.is_certain ? "uninitialized" : "sometimes-uninitialized";
   d.reporter.Warning(at_end ? variable.position : finding.at,
                      is_parameter ? "parameter-usage" : own_flag,
@@ -290,15 +296,17 @@ void DiagnoseBody(Diagnoser& d, const Function& function, bool has_return) {
   const bool may_lack_result = function.body->falls_through &&
                                !function.result->Is(Type::Kind::kVoid) &&
                                !function.result->Is(Type::Kind::kError);
-  const bool tracks_locals = !d.reporter.IsSilenced("sometimes-uninitialized", {.is_optional = true}) ||
-                             !d.reporter.IsSilenced("uninitialized", {.is_optional = true});
+  const bool tracks_locals =
+      !d.reporter.IsSilenced("sometimes-uninitialized", {.is_optional = true}) ||
+      !d.reporter.IsSilenced("uninitialized", {.is_optional = true});
   llvm::SmallVector<const Variable*, 4> results;
   for (const Variable* parameter : function.parameters) {
     if (!IsOut(*parameter)) continue;
     if (!parameter->is_written) {
-      d.reporter.Warning(parameter->position, "parameter-usage",
-                         "the 'out' parameter " + Quote(parameter->name->text) + " is never written",
-                         {.is_advice = !IsScalar(*parameter)});
+      d.reporter.Warning(
+          parameter->position, "parameter-usage",
+          "the 'out' parameter " + Quote(parameter->name->text) + " is never written",
+          {.is_advice = !IsScalar(*parameter)});
     } else if (IsScalar(*parameter)) {
       results.push_back(parameter);
     }

@@ -40,20 +40,16 @@ void Functions::Describe(const Function& function) {
   llvm::Function* target = FunctionFor(function);
   Declaration declaration = b_.declarations.Of(function);
   if (const auto name = declaration.attributes().String(Attr::kPatchConstantFunc)) {
-    const auto found =
-        llvm::find_if(llvm::reverse(b_.program.functions), [&](const Function* other) {
-          return other->name->text == *name && other->body != nullptr && other != &function &&
-                 Find(other->annotations, Attr::kPatchConstantFunc) == nullptr;
-        });
-    if (found == b_.program.functions.rend()) {
+    const Function* found = PatchFunctionOf(b_.program, function);
+    if (found == nullptr) {
       b_.program.reporter.Error(Find(function.annotations, Attr::kPatchConstantFunc)->position,
                                 "the patch constant function '" + *name + "' is not defined");
       return;
     }
-    Describe(**found);
+    Describe(*found);
     declaration =
         declaration.WithAttributes(declaration.attributes().Without(Attr::kPatchConstantFunc))
-            .With(Attr::kPatchConstantFunc, {FunctionFor(**found)->getName()});
+            .With(Attr::kPatchConstantFunc, {FunctionFor(*found)->getName()});
   }
   declaration.AttachTo(*target);
   target->setLinkage(llvm::Function::ExternalLinkage);

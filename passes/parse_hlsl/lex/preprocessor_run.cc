@@ -277,9 +277,8 @@ void PreprocessorRun::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
   } else if (level < clang::DiagnosticsEngine::Error) {
     const llvm::StringRef flag =
         diagnostics_.getDiagnosticIDs()->getWarningOptionForDiag(diagnostic.getID());
-    shows_notes_ =
-        Warn(diagnostic.getLocation(), flag, message,
-             llvm::is_contained(kWarningsOfDxc, flag) ? Weight::kWarning : Weight::kAdvice);
+    shows_notes_ = Warn(diagnostic.getLocation(), flag, message,
+                        {.is_advice = !llvm::is_contained(kWarningsOfDxc, flag)});
   } else {
     if (diagnostic.getID() == clang::diag::err_pp_file_not_found) {
       missed_include_ = true;

@@ -46,7 +46,7 @@ class PreprocessorRun : private clang::DiagnosticConsumer {
   void NoteMacros(clang::SourceLocation location) const;
   // As Unit::Warning, but obeys the pragmas before the location too.
   bool Warn(clang::SourceLocation location, llvm::StringRef flag, const llvm::Twine& message,
-            Weight weight = Weight::kWarning) const;
+            Weight weight = {}) const;
 
  private:
   class Watcher;

@@ -33,19 +33,21 @@ void Reporter::Fatal(Position at, const llvm::Twine& message) {
   has_stopped_ = true;
 }
 
-bool Reporter::IsSilenced(llvm::StringRef flag) {
-  for (const auto& [known, is_silenced] : silenced_) {
-    if (known == flag) return is_silenced;
+bool Reporter::IsSilenced(llvm::StringRef flag, Weight weight) {
+  for (const auto& [known, its_weight, is_silenced] : silenced_) {
+    if (known == flag && its_weight == weight) return is_silenced;
   }
-  const bool is_off = !SeverityOfWarning(unit_.options, flag) && !sources_.PragmasRaiseWarnings();
-  return silenced_.emplace_back(flag, is_off).second;
+  const bool is_silenced =
+      !SeverityOfWarning(unit_.options, flag, weight) && !sources_.PragmasRaiseWarnings();
+  silenced_.emplace_back(flag, weight, is_silenced);
+  return is_silenced;
 }
 
 bool Reporter::Warning(Position at, llvm::StringRef flag, const llvm::Twine& message,
                        Weight weight) {
   shows_notes_ = false;
-  if (attempt_error_ != nullptr || has_stopped_ || IsSilenced(flag)) return false;
-  if (!sources_.Warn(at, flag, message, weight)) {
+  if (attempt_error_ != nullptr || has_stopped_ || IsSilenced(flag, weight)) return false;
+  if (!warned_.emplace(at, message.str()).second || !sources_.Warn(at, flag, message, weight)) {
     ++hidden_count_;
     return false;
   }

@@ -3,7 +3,9 @@
 #ifndef PASSES_PARSE_HLSL_LEX_REPORTER_H_
 #define PASSES_PARSE_HLSL_LEX_REPORTER_H_
 
+#include <set>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -24,13 +26,16 @@ class Reporter {
   void Error(Position at, const llvm::Twine& message);
   // An error after which parsing stops, even inside Attempt.
   void Fatal(Position at, const llvm::Twine& message);
-  // Returns whether the warning is shown.
-  bool Warning(Position at, llvm::StringRef flag, const llvm::Twine& message,
-               Weight weight = Weight::kWarning);
+  // Returns whether the warning is shown. One is shown once, however often its tokens are read.
+  bool Warning(Position at, llvm::StringRef flag, const llvm::Twine& message, Weight weight = {});
   // For a mistake that DXC refuses, and to which weft can give a meaning.
   void Tolerate(Position at, const llvm::Twine& message) { Warning(at, "dxc-compat", message); }
+  // For what is no mistake, but DXC lacks.
+  void Extension(Position at, const llvm::Twine& what) {
+    Warning(at, "weft-extensions", "DXC does not accept " + what);
+  }
   // Whether warnings of this kind are off everywhere, so that none need be sought or worded.
-  bool IsSilenced(llvm::StringRef flag);
+  bool IsSilenced(llvm::StringRef flag, Weight weight = {});
   // Goes with the last error or warning, and is dropped if that was.
   void Note(Position at, const llvm::Twine& message);
 
@@ -40,9 +45,10 @@ class Reporter {
   // being instantiated.
   void Instantiating(Position at, std::string what, llvm::function_ref<void()> action);
 
+  const Sources& sources() const { return sources_; }
   bool has_stopped() const { return has_stopped_; }
   unsigned error_count() const { return error_count_; }
-  // With the warnings that a pragma may have hidden.
+  // With the warnings that were hidden by a pragma, or as repeats.
   size_t message_count() const { return unit_.diagnostics.size() + hidden_count_; }
 
  private:
@@ -52,7 +58,8 @@ class Reporter {
   const Sources& sources_;
   std::string* attempt_error_ = nullptr;
   std::vector<std::pair<Position, std::string>> instantiations_;
-  llvm::SmallVector<std::pair<llvm::StringRef, bool>, 8> silenced_;  // the answers so far
+  llvm::SmallVector<std::tuple<llvm::StringRef, Weight, bool>, 8> silenced_;  // the answers so far
+  std::set<std::pair<Position, std::string>> warned_;
   size_t hidden_count_ = 0;
   unsigned error_count_ = 0;
   bool has_stopped_ = false;

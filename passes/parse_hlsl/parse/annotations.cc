@@ -70,6 +70,18 @@ Annotation ParsePackOffset(Parser& p) {
   return MakePackOffset(p.sema, 16 * int64_t{number} + 4 * static_cast<int64_t>(component % 4), at);
 }
 
+// read(caller) or write(miss, anyhit). SPIR-V has no use for these.
+void ParsePayloadAccess(Parser& p, llvm::SmallVectorImpl<PayloadAccess>& accesses) {
+  const bool is_write = p.AtWord("write");
+  p.index += 2;
+  while (p.At(Tok::kIdentifier)) {
+    const Token& stage = p.Take();
+    accesses.push_back({is_write, stage.name, stage.position});
+    if (!p.Accept(Tok::kComma)) break;
+  }
+  p.Expect(Tok::kRightParen, "after the stages");
+}
+
 }  // namespace
 
 void ParseAttributes(Parser& p, AnnotationList& annotations) {
@@ -90,15 +102,14 @@ void ParseAttributes(Parser& p, AnnotationList& annotations) {
 }
 
 void ParseSemantics(Parser& p, AnnotationList& annotations) {
+  llvm::SmallVector<PayloadAccess, 0> accesses;
   while (p.Accept(Tok::kColon)) {
     if (p.AtWord("register")) {
       annotations.push_back(ParseRegister(p));
     } else if (p.AtWord("packoffset")) {
       annotations.push_back(ParsePackOffset(p));
     } else if ((p.AtWord("read") || p.AtWord("write")) && p.At(Tok::kLeftParen, 1)) {
-      // Which stages use a ray payload's field; SPIR-V has no use for it.
-      p.Take();
-      p.SkipBalanced();
+      ParsePayloadAccess(p, accesses);
     } else {
       const Position at = p.Here();
       const Name* semantic = p.ExpectName("a semantic");
@@ -106,6 +117,7 @@ void ParseSemantics(Parser& p, AnnotationList& annotations) {
       annotations.push_back(MakeSemantic(p.sema, semantic->text, at));
     }
   }
+  if (!accesses.empty()) DiagnosePayloadAccess(p.sema.diagnoser, accesses);
 }
 
 // The effect framework's `<annotations>` and sampler states, which DXC skips as well.

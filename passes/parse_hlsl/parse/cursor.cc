@@ -21,6 +21,12 @@ std::string Describe(const Token& token) {
 
 }  // namespace
 
+bool Cursor::BeginsLine() const {
+  const Sources::Place last = reporter_.sources().Find(tokens_[index - 1].position);
+  const Sources::Place next = reporter_.sources().Find(Here());
+  return last.line != next.line || last.file != next.file;
+}
+
 void Cursor::Lose(Position at, const llvm::Twine& message) {
   if (!is_lost) reporter_.Error(at, message);
   is_lost = true;
@@ -32,14 +38,24 @@ void Cursor::Expected(const llvm::Twine& what) {
 
 bool Cursor::Expect(Tok kind, llvm::StringRef where) {
   if (Accept(kind)) return true;
-  const std::string what =
-      "'" + Spelling(kind).str() + "'" + (where.empty() ? "" : " ") + where.str();
-  // A missing semicolon belongs on the line that lacks it, not on the next.
-  if (kind == Tok::kSemicolon && index > 0) {
-    Lose(tokens_[index - 1].position, "expected " + what + ", found " + Describe(Peek()));
+  if (kind != Tok::kSemicolon || index == 0) {
+    Expected("'" + Spelling(kind) + "'" + (where.empty() ? "" : " ") + where);
+    return false;
   }
-  Expected(what);
+  MissSemicolon(where);
+  // At the end of a line it was likely just forgotten, and what follows can be read as it stands.
+  const bool begins_anew =
+      At(Tok::kIdentifier) || Peek().kind >= Tok::kBreak || At(Tok::kLeftSquare);
+  if (!At(Tok::kRightBrace) && !(BeginsLine() && begins_anew)) Lose();
   return false;
+}
+
+void Cursor::MissSemicolon(llvm::StringRef where) {
+  if (is_lost) return;
+  // It belongs on the line that lacks it, not on the next.
+  reporter_.Error(tokens_[index - 1].position, "expected ';'" +
+                                                   llvm::Twine(where.empty() ? "" : " ") + where +
+                                                   ", found " + Describe(Peek()));
 }
 
 const Name* Cursor::ExpectName(llvm::StringRef what) {

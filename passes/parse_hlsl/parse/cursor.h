@@ -28,6 +28,9 @@ class Cursor {
   }
   // Whether a list that `closer` ends has more in it.
   bool Before(Tok closer) const { return !At(closer) && !At(Tok::kEnd); }
+  bool After(Tok kind) const { return !is_lost && index > 0 && tokens_[index - 1].kind == kind; }
+  // Whether the next token is on another line than the last. This is slow.
+  bool BeginsLine() const;
   Position Here() const { return Peek().position; }
   // From `begin` to the end of the last token that was taken.
   SourceRange Since(Position begin) const {
@@ -49,6 +52,8 @@ class Cursor {
 
   // Reports "expected WHAT", and loses the way.
   void Expected(const llvm::Twine& what);
+  // Reports one that should follow the last token, and goes on as if it did.
+  void MissSemicolon(llvm::StringRef where);
   void Lose(Position at, const llvm::Twine& message);
   // After an error that is reported already.
   void Lose() { is_lost = true; }

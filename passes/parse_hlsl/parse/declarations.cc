@@ -13,16 +13,20 @@ namespace {
 
 // The effect framework's techniques and states, and Direct3D's subobjects. They are no part of a
 // SPIR-V module, and DXC skips them too.
+constexpr llvm::StringLiteral kEffectWords[] = {"technique",         "technique10",
+                                                "technique11",       "BlendState",
+                                                "DepthStencilState", "RasterizerState"};
+constexpr llvm::StringLiteral kSubobjects[] = {
+    "GlobalRootSignature",       "LocalRootSignature",     "SubobjectToExportsAssociation",
+    "StateObjectConfig",         "RaytracingShaderConfig", "RaytracingPipelineConfig",
+    "RaytracingPipelineConfig1", "TriangleHitGroup",       "ProceduralPrimitiveHitGroup"};
+
 bool AtPipelineDescription(Parser& p) {
-  return p.sema.scope->kind == Scope::Kind::kNamespace && p.At(Tok::kIdentifier) &&
-         llvm::is_contained(
-             {"technique", "technique10", "technique11", "BlendState", "DepthStencilState",
-              "RasterizerState", "GlobalRootSignature", "LocalRootSignature",
-              "SubobjectToExportsAssociation", "StateObjectConfig", "RaytracingShaderConfig",
-              "RaytracingPipelineConfig", "RaytracingPipelineConfig1", "TriangleHitGroup",
-              "ProceduralPrimitiveHitGroup"},
-             p.Peek().name->text) &&
-         LookUp(p.sema, nullptr, p.Peek().name).empty();
+  if (p.sema.scope->kind != Scope::Kind::kNamespace || !p.At(Tok::kIdentifier)) return false;
+  const Name* word = p.Peek().name;
+  return (llvm::is_contained(kEffectWords, word->text) ||
+          llvm::is_contained(kSubobjects, word->text)) &&
+         LookUp(p.sema, nullptr, word).empty();
 }
 
 // Takes a keyword that may begin a declaration only in a namespace.
@@ -52,6 +56,7 @@ void ParseNamespace(Parser& p) {
     if (p.Accept(Tok::kEqual)) return ParseNamespaceAlias(p, name);
     p.sema.scope = opened.emplace_back(&OpenNamespace(p.sema, name.name, name.position))->members;
     if (!p.Accept(Tok::kColonColon)) break;
+    p.sema.reporter.Extension(p.Here(), "two namespaces in one definition");
   }
   if (!p.Expect(Tok::kLeftBrace, "after the namespace's name")) return;
   ParseDeclarations(p, Tok::kRightBrace);
@@ -92,6 +97,9 @@ void ParseUsing(Parser& p) {
 }
 
 void ParseTypedef(Parser& p) {
+  if (p.sema.scope->record != nullptr) {
+    p.sema.reporter.Extension(p.Here(), "'typedef' in a struct; it accepts 'using'");
+  }
   const Position begin = p.Take().position;
   Specifiers specifiers = ParseSpecifiers(p);
   do {
@@ -139,10 +147,22 @@ std::optional<int64_t> ParseBitWidth(Parser& p) {
   return ConstantInteger(p.sema, ParseBinary(p), "a bit-field's width");
 }
 
+// Whether a struct or an enum has just ended, and what follows is no declarator.
+bool LacksSemicolonAfterRecord(Parser& p) {
+  if (!p.After(Tok::kRightBrace)) return false;
+  if (!p.At(Tok::kIdentifier)) return !p.At(Tok::kOperator) && !p.At(Tok::kColon);
+  return p.At(Tok::kIdentifier, 1) ||
+         (p.At(Tok::kLess, 1) && NamesType(LookUp(p.sema, nullptr, p.Peek().name)));
+}
+
 // Variables or a function.
 void ParseTypedDeclaration(Parser& p, AnnotationList annotations, Stmts* locals) {
   const Specifiers specifiers = ParseSpecifiers(p, std::move(annotations));
+  if (p.At(Tok::kSemicolon) && specifiers.type->IsNumeric()) {
+    p.sema.reporter.Warning(specifiers.position, "missing-declarations", "this declares nothing");
+  }
   if (p.Accept(Tok::kSemicolon)) return;
+  if (LacksSemicolonAfterRecord(p)) return p.MissSemicolon("after the type's definition");
   do {
     const Declarator declarator = ParseDeclarator(p);
     if (p.At(Tok::kLeftParen)) return ParseFunction(p, specifiers, declarator);
@@ -188,9 +208,13 @@ void ParseDeclaration(Parser& p, AnnotationList annotations, Stmts* locals) {
   }
   if (p.At(Tok::kColon, 1) &&
       (p.AtWord("public") || p.AtWord("private") || p.AtWord("protected"))) {
+    p.sema.reporter.Tolerate(p.Here(), "HLSL has no access control, so this is ignored");
     p.index += 2;
   } else if (AtPipelineDescription(p)) {
-    p.sema.reporter.Warning(p.Here(), "effects-syntax", "'" + p.Peek().name->text + "' is ignored");
+    // DXC warns of the effect framework's, and is silent on subobjects.
+    const llvm::StringRef word = p.Peek().name->text;
+    p.sema.reporter.Warning(p.Here(), "effects-syntax", "'" + word + "' is ignored",
+                            {.is_advice = !llvm::is_contained(kEffectWords, word)});
     SkipDeclaration(p);
   } else {
     ParseTypedDeclaration(p, std::move(annotations), locals);

@@ -34,6 +34,7 @@ Variable* ParseParameter(Parser& p, Function& function) {
   }
   parameter.annotations = sema.program.arena.Copy(specifiers.annotations);
   parameter.range = p.Since(specifiers.begin);
+  DiagnoseVariable(sema.diagnoser, parameter, specifiers.qualifiers, nullptr);
   return &parameter;
 }
 

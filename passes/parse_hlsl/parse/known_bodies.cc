@@ -10,8 +10,9 @@ namespace weft::hlsl {
 namespace {
 
 // Macros have had their effect on the tokens, and the entry point has none on the checks.
-uint64_t DigestOf(const Options& options) {
-  std::string text;
+uint64_t DigestOf(const Program& program) {
+  const Options& options = program.options;
+  std::string text = program.sources.PragmasRaiseWarnings() ? "#" : "";
   for (size_t i = 0; i < options.arguments.size(); ++i) {
     if (options.arguments[i] == "-D" || options.arguments[i] == "-E") {
       ++i;
@@ -38,15 +39,15 @@ uint64_t DigestOf(llvm::ArrayRef<uint64_t> words) {
 KnownBodies::KnownBodies(Memo* memo, Program& program, llvm::ArrayRef<Token> tokens) : memo_(memo) {
   if (memo == nullptr) return;
   const llvm::StringRef entry = program.options.entry;
-  FindUnmentioned(Recall(program.options, tokens), tokens,
+  FindUnmentioned(Recall(program, tokens), tokens,
                   program.names.Get(entry.substr(entry.rfind(':') + 1)));
 }
 
 // Gives the harmless bodies of the longest known prefix, in order.
-std::vector<KnownBodies::Body> KnownBodies::Recall(const Options& options,
+std::vector<KnownBodies::Body> KnownBodies::Recall(const Program& program,
                                                    llvm::ArrayRef<Token> tokens) {
   std::vector<uint32_t> words;
-  llvm::SmallVector<uint64_t, 512> digests = {DigestOf(options)};
+  llvm::SmallVector<uint64_t, 512> digests = {DigestOf(program)};
   int depth = 0;
   for (const auto [index, token] : llvm::enumerate(tokens)) {
     digests.push_back(DigestOf(token));

@@ -42,7 +42,7 @@ class KnownBodies {
     uint64_t digest;
   };
 
-  std::vector<Body> Recall(const Options& options, llvm::ArrayRef<Token> tokens);
+  std::vector<Body> Recall(const Program& program, llvm::ArrayRef<Token> tokens);
   void FindUnmentioned(llvm::ArrayRef<Body> bodies, llvm::ArrayRef<Token> tokens,
                        const Name* entry);
 

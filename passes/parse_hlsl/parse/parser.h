@@ -29,6 +29,13 @@ struct Parser : Cursor {
 
   Nesting NestType() { return {type_depth, kMaxTypeNesting, "types", sema.reporter, Here()}; }
 
+  // Notes syntax that DXC has only from that version of HLSL on.
+  void Require(unsigned version, llvm::StringRef what) {
+    if (sema.program.options.hlsl_version >= version) return;
+    sema.reporter.Extension(
+        Here(), what + " before HLSL " + (version > 2021 ? "202x" : std::to_string(version)));
+  }
+
   Replay replay;
   Sema sema;
   KnownBodies known_bodies;

@@ -29,7 +29,7 @@ const Type* ParseMentionedRecord(Parser& p, Position begin) {
 
 void ParseBases(Parser& p, UserRecord& record) {
   do {
-    if (p.AtWord("public")) p.Take();
+    if (p.AtWord("public")) p.sema.reporter.Extension(p.Take().position, "'public' before a base");
     const Position at = p.Here();
     AddBase(p.sema, record, ParseType(p), at);
   } while (p.Accept(Tok::kComma));
@@ -66,6 +66,7 @@ const Type* ParseRecord(Parser& p, const AnnotationList& annotations) {
   if (only_declares) return record.type;
   record.is_interface = keyword.kind == Tok::kInterface;
   ParseRecordBody(p, record);
+  DiagnosePlacement(p.sema.diagnoser, own, AttributeRow::kOnType);
   // Attributes before `struct` are the type's, unless the declaration has variables.
   if (p.At(Tok::kSemicolon)) llvm::append_range(own, annotations);
   record.annotations = p.sema.program.arena.Copy(own);
@@ -86,6 +87,7 @@ void ParseRecordBody(Parser& p, UserRecord& record) {
 }
 
 const Type* ParseEnum(Parser& p) {
+  p.Require(2017, "an enum");
   const Position begin = p.Take().position;
   const bool is_scoped = p.Accept(Tok::kClass) || p.Accept(Tok::kStruct);
   if (p.At(Tok::kIdentifier) && (p.At(Tok::kIdentifier, 1) || p.At(Tok::kColonColon, 1))) {

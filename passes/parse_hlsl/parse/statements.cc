@@ -19,7 +19,11 @@ Stmt* Spanning(Parser& p, Position begin, Stmt* stmt) {
   return stmt;
 }
 
-Stmt* ParseSubstatement(Parser& p) {
+// `keyword` is that of the `if` or loop whose head has just ended, if there is one.
+Stmt* ParseSubstatement(Parser& p, const Token* keyword = nullptr) {
+  if (keyword != nullptr && p.At(Tok::kSemicolon)) {
+    DiagnoseEmptyBody(p.sema.diagnoser, *keyword, p.tokens().slice(p.index - 1, 3));
+  }
   return CheckSubstatement(
       p.sema, [&] { return p.At(Tok::kLeftBrace) ? ParseBraces(p) : ParseStatement(p); });
 }
@@ -76,6 +80,17 @@ Expr* ParseCondition(Parser& p, Stmts& before) {
   return variable != nullptr ? DeclaredCondition(p.sema, *variable, before) : MakeError(p.sema);
 }
 
+// Whether the attributes suit the statement at the cursor. A declaration sees to its own.
+void DiagnoseHints(Parser& p, const AnnotationList& hints) {
+  if (hints.empty() || AtDeclaration(p)) return;
+  const bool is_loop = p.At(Tok::kFor) || p.At(Tok::kWhile) || p.At(Tok::kDo);
+  DiagnosePlacement(p.sema.diagnoser, hints,
+                    is_loop              ? AttributeRow::kOnLoop
+                    : p.At(Tok::kIf)     ? AttributeRow::kOnIf
+                    : p.At(Tok::kSwitch) ? AttributeRow::kOnSwitch
+                                         : 0);
+}
+
 // Takes the keyword that begins a statement with hints.
 Stmt* BeginStatement(Parser& p, Kind kind, const AnnotationList& hints) {
   Stmt* stmt = NewStmt(p.sema, kind, p.Take().position);
@@ -89,16 +104,22 @@ Stmt* ParseIf(Parser& p, AnnotationList hints) {
   llvm::SmallVector<Stmt*, 4> arms;
   Stmt* otherwise = nullptr;
   while (otherwise == nullptr) {
+    const Token& keyword = p.Peek();
     Stmt* arm = arms.emplace_back(BeginStatement(p, Kind::kIf, hints));
     p.Expect(Tok::kLeftParen, "after 'if'");
-    arm->value = Condition(p.sema, ParseCondition(p, parts));
+    arm->value = CheckTest(p.sema, ParseCondition(p, parts));
     p.Expect(Tok::kRightParen, "after the condition");
-    arm->body = ParseSubstatement(p);
-    if (!p.Accept(Tok::kElse)) break;
+    const bool has_braces = p.At(Tok::kLeftBrace);
+    arm->body = ParseSubstatement(p, &keyword);
+    if (!p.Accept(Tok::kElse)) {
+      if (!has_braces && !arm->body->is_scope) DiagnoseDanglingElse(p.sema.diagnoser, *arm->body);
+      break;
+    }
 
     const TokenIndex after_else = p.index;
     hints.clear();
     ParseAttributes(p, hints);
+    DiagnoseHints(p, hints);
     if (p.At(Tok::kIf)) continue;
     p.index = after_else;
     otherwise = ParseSubstatement(p);
@@ -115,7 +136,7 @@ void ParseLoopHead(Parser& p, Stmt& loop, bool is_for, Stmts& before) {
     before.push_back(ParseSimpleStatement(p, {}));
     NoteCounters(p.sema);
   }
-  if (!is_for || !p.At(Tok::kSemicolon)) loop.value = Condition(p.sema, ParseCondition(p, before));
+  if (!is_for || !p.At(Tok::kSemicolon)) loop.value = CheckTest(p.sema, ParseCondition(p, before));
   if (is_for) {
     p.Expect(Tok::kSemicolon, "after the condition");
     if (!p.At(Tok::kRightParen)) loop.step = Settle(p.sema, ParseExpression(p));
@@ -124,16 +145,17 @@ void ParseLoopHead(Parser& p, Stmt& loop, bool is_for, Stmts& before) {
 }
 
 Stmt* ParseLoop(Parser& p, const AnnotationList& hints) {
-  const Tok keyword = p.Peek().kind;
+  const Token& keyword = p.Peek();
   Stmt* loop = BeginStatement(p, Kind::kLoop, hints);
-  loop->tests_last = keyword == Tok::kDo;
+  loop->tests_last = keyword.kind == Tok::kDo;
   llvm::SmallVector<Stmt*, 2> parts;
   const auto block = p.sema.EnterBlock();
-  if (!loop->tests_last) ParseLoopHead(p, *loop, keyword == Tok::kFor, parts);
-  CheckLoopBody(p.sema, *loop, [&] { return ParseSubstatement(p); });
+  if (!loop->tests_last) ParseLoopHead(p, *loop, keyword.kind == Tok::kFor, parts);
+  CheckLoopBody(p.sema, *loop,
+                [&] { return ParseSubstatement(p, loop->tests_last ? nullptr : &keyword); });
   if (loop->tests_last) {
     p.Expect(Tok::kWhile, "after the body of 'do'");
-    loop->value = Condition(p.sema, ParseParenthesized(p));
+    loop->value = CheckTest(p.sema, ParseParenthesized(p));
     p.Expect(Tok::kSemicolon, "after the condition");
   }
   FinishLoop(*loop);
@@ -212,6 +234,7 @@ Stmt* ParseStatement(Parser& p) {
                         p.Here());
   AnnotationList annotations;
   ParseAttributes(p, annotations);
+  DiagnoseHints(p, annotations);
   const Position begin = p.Here();
   return Spanning(p, begin, ParseBareStatement(p, annotations));
 }

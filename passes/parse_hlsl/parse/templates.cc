@@ -170,6 +170,7 @@ void ParseExplicitSpecialization(Parser& p, AnnotationList annotations, Position
 }  // namespace
 
 void ParseTemplate(Parser& p, AnnotationList annotations) {
+  p.Require(2021, "a template");
   const Position at = p.Take().position;
   if (!p.Accept(Tok::kLess))
     return SkipDeclaration(p);  // an explicit instantiation changes nothing
@@ -200,6 +201,7 @@ TemplateArguments ParseTemplateArguments(Parser& p, bool completes) {
       arguments.push_back(ParseTemplateArgument(p, completes));
     } while (p.Accept(Tok::kComma));
   }
+  if (p.Peek().is_half_shift) p.Require(2029, "'>>' without a space here");
   p.Expect(Tok::kGreater, "after the template's arguments");
   return arguments;
 }

@@ -84,6 +84,7 @@ void ParseTypeArguments(Parser& p, Resolved& resolved) {
   Sema& sema = p.sema;
   if (const auto* named = resolved.As<TypeSymbol>()) {
     resolved.type = named->type;
+    DiagnoseTypeName(sema.diagnoser, *named, resolved.position);
     if (sema.in_pattern && IsDependent(named->type) && p.At(Tok::kLess)) {
       TemplateArguments parts = {{named->type}};
       llvm::append_range(parts, ParseTemplateArguments(p));
@@ -161,7 +162,10 @@ Specifiers ParseSpecifiers(Parser& p, AnnotationList annotations) {
     specifiers.type = p.sema.types.Error();
     ReportMissingType(p);
   }
-  ParseQualifiers(p, specifiers);
+  // On the line after a struct, they begin the next declaration, and a semicolon is missing.
+  if (!p.After(Tok::kRightBrace) || p.At(Tok::kSemicolon) || !p.BeginsLine()) {
+    ParseQualifiers(p, specifiers);
+  }
   specifiers.type = QualifiedType(p.sema, specifiers);
   return specifiers;
 }

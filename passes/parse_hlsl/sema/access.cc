@@ -202,6 +202,7 @@ Expr* CheckSubscript(Sema& sema, Expr* container, Expr* index, Position at) {
         "the index " + std::to_string(index->integer) + " is outside " + Quoted(type);
     return MakeError(sema, index->position, message);
   }
+  DiagnoseSubscript(sema.diagnoser, type, *index);
   Expr* expr = MakeNode(sema, Kind::kIndex, element, at, {container, Coerce(sema, index, word)});
   expr->category = container->category;
   if (type->IsObject(ObjectKind::Class::kPatch)) expr->category = Category::kReadOnly;
@@ -235,6 +236,7 @@ bool MarkWritten(Sema& sema, Expr* target, llvm::StringRef action) {
   if (target->is_error()) return false;
   const Expr* root = RootOf(target);
   if (target->category == Category::kWritable) {
+    DiagnoseWrite(sema.diagnoser, *target, sema.function);
     MarkAddressed(sema, target);
     if (root->Is(Kind::kThis)) sema.function->writes_object = true;
     return true;

@@ -30,9 +30,11 @@ void AddAttribute(Sema& sema, AnnotationList& annotations, llvm::StringRef name,
     }
   }
   const AttributeRow* row = FindWrittenAttribute(name);
+  const std::optional<size_t> count = DiagnoseAttribute(sema.diagnoser, row, name, arguments, at);
+  if (!count) return;
   llvm::SmallVector<Expr*, 4> recorded;
   if (row == nullptr) recorded.push_back(Text(sema, name, at));
-  llvm::append_range(recorded, arguments);
+  llvm::append_range(recorded, arguments.take_front(*count));
   annotations.push_back(
       {row != nullptr ? row->id : Attr::kUser, at, sema.program.arena.Copy(recorded)});
 }

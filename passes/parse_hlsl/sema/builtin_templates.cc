@@ -79,7 +79,9 @@ const Type* ApplyObject(Sema& sema, const ObjectKind& kind,
   if (kind.object_class == ObjectKind::Class::kRayQuery) reader.NextNumber();
   if (!reader.done() || count < 0) return nullptr;
   if (kind.object_class == ObjectKind::Class::kPatch && (count == 0 || count > 32)) return nullptr;
-  return sema.types.Object(&kind, element, count);
+  const Type* type = sema.types.Object(&kind, element, count);
+  DiagnoseObjectType(sema.diagnoser, type, arguments, use.name);
+  return type;
 }
 
 const Type* ApplySpirv(Sema& sema, const BuiltinTemplate& generic,

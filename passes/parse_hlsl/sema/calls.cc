@@ -234,6 +234,7 @@ Expr* CallFunction(Sema& sema, Function& target, const Callee& callee,
     if (argument == nullptr)
       return MakeError(sema, callee.position, "too few arguments for '" + callee.name + "'");
     if (argument->is_error()) return argument;
+    DiagnoseArgument(sema.diagnoser, *argument, *parameter);
     if (Find(parameter->annotations, Attr::kVkExtReference) != nullptr)
       MarkAddressed(sema, argument);
     operands.push_back(Pass(sema, argument, {parameter->type, parameter->passing}, false));
@@ -253,6 +254,7 @@ Expr* CallFunction(Sema& sema, Function& target, const Callee& callee,
 Expr* CallBuiltin(Sema& sema, const BuiltinSignature& signature, const Callee& callee,
                   llvm::ArrayRef<Expr*> arguments) {
   using Result = BuiltinSignature::Result;
+  DiagnoseBuiltinArguments(sema.diagnoser, NameOf(signature), arguments);
   llvm::SmallVector<Expr*, 8> operands;
   if (callee.object != nullptr) {
     if (callee.object->type->IsObject(ObjectKind::Class::kRayQuery))

@@ -93,6 +93,7 @@ void WarnOfLoss(Sema& sema, const Expr* expr, const Type* to) {
 }
 
 Expr* Convert(Sema& sema, Expr* expr, const Type* to) {
+  DiagnoseImplicitConversion(sema.diagnoser, *expr, to);
   if (expr->type->plain == to->plain) return expr;
   if (expr->is_error() || to->Is(Type::Kind::kError)) return MakeError(sema);
   const bool is_unbounded = to->IsUnbounded();
@@ -120,6 +121,7 @@ Expr* Cast(Sema& sema, Expr* expr, const Type* to, Position at) {
     return CheckSwizzle(sema, expr, llvm::StringRef("xyz", to->columns), at);
   }
   Expr* result = Coerce(sema, expr, to);
+  result->is_cast = true;
   result->is_constant &= !to->Is(Type::Kind::kVoid);
   return result;
 }

@@ -31,6 +31,7 @@ Function& Redeclare(Sema& sema, Scope* owner, Function& function, bool defines) 
     auto* other = symbol->As<Function>();
     if (other != nullptr && HaveSameParameters(*other, function)) earlier = other;
   }
+  if (!HasErrors(function)) DiagnoseFunction(sema.diagnoser, function, earlier, *owner);
   if (earlier == nullptr) {
     sema.symbols.Declare(owner, &function);
     if (owner->kind == Scope::Kind::kNamespace) sema.program.functions.push_back(&function);
@@ -59,27 +60,6 @@ void NoteTypeDefinition(Sema& sema, const Function& function) {
   }
 }
 
-void WarnOfUnsetResults(Sema& sema, const Function& function) {
-  const bool has_result =
-      !function.result->Is(Type::Kind::kVoid) && !function.result->Is(Type::Kind::kError);
-  if (has_result && function.body->falls_through) {
-    const std::string name = "'" + function.name->text.str() + "'";
-    if (sema.has_return || llvm::is_contained(sema.program.options.warnings, "no-return-type")) {
-      sema.reporter.Warning(function.position, "return-type",
-                            name + " may end without returning a value");
-    } else {
-      sema.reporter.Error(function.position, name + " never returns a value");
-    }
-  }
-  for (const Variable* parameter : function.parameters) {
-    if (parameter->passing == Passing::kOut && !parameter->is_written &&
-        parameter->name != nullptr && LeafCount(parameter->type) != 0) {
-      sema.reporter.Warning(parameter->position, "parameter-usage",
-                            "the 'out' parameter '" + parameter->name->text + "' is never written");
-    }
-  }
-}
-
 }  // namespace
 
 Function& NewFunction(Sema& sema, const Declarator& declarator) {
@@ -96,6 +76,7 @@ Variable& NewParameter(Sema& sema, Function& function, const Specifiers& specifi
   parameter->is_const = (type->Innermost()->modifiers & kConst) != 0 && !specifiers.is_out;
   parameter->function = &function;
   if (specifiers.is_out) parameter->passing = specifiers.is_in ? Passing::kInOut : Passing::kOut;
+  parameter->is_groupshared = specifiers.is_groupshared;
   if (specifiers.is_groupshared) parameter->passing = Passing::kInOut;
   return *parameter;
 }
@@ -109,6 +90,7 @@ void SetSignature(Sema& sema, Function& function, const Specifiers& specifiers, 
   function.parameters = sema.program.arena.Copy(parameters);
   function.annotations = sema.program.arena.Copy(annotations);
   function.is_static = specifiers.is_static;
+  DiagnoseQualifiers(sema.diagnoser, specifiers.qualifiers, result, AttributeRow::kOnFunction);
   function.is_instance = IsInInstance(sema.scope);
   const UserRecord* record = EnclosingRecord(sema.scope);
   if (record != nullptr && !specifiers.is_static) function.object = record->type;
@@ -191,7 +173,9 @@ void CheckBody(Sema& sema, Function& function, llvm::function_ref<Stmt*()> read)
   const unsigned errors = sema.reporter.error_count();
   function.body = read();
   if (IsAuto(function.result)) function.result = sema.types.Void();
-  if (sema.reporter.error_count() == errors) WarnOfUnsetResults(sema, function);
+  if (sema.reporter.error_count() == errors && !sema.reporter.has_stopped()) {
+    DiagnoseBody(sema.diagnoser, function, sema.has_return);
+  }
 }
 
 size_t CountLastingEffects(const Sema& sema) {

@@ -93,7 +93,11 @@ Expr* MakeNumber(Sema& sema, llvm::StringRef spelling, Position at) {
   const std::optional<Number> number = ParseNumber(spelling);
   if (!number) return MakeError(sema, at, "'" + spelling + "' is not a number");
   const Scalar scalar = ScalarOf(*number, sema.program.options);
-  if (number->is_float) return MakeReal(sema, number->real, scalar, at);
+  if (number->is_float) {
+    Expr* real = MakeReal(sema, number->real, scalar, at);
+    DiagnoseNumber(sema.diagnoser, spelling, *real);
+    return real;
+  }
   return MakeInteger(sema, static_cast<int64_t>(number->integer), sema.types.Get(scalar), at);
 }
 

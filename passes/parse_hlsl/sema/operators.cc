@@ -90,6 +90,7 @@ Expr* CheckUnary(Sema& sema, Tok op, Expr* operand, Position at) {
   Scalar scalar = type->scalar == Scalar::kBool ? Scalar::kInt : type->scalar;
   if (op == Tok::kExclaim) scalar = Scalar::kBool;
   operand = Coerce(sema, operand, sema.types.WithScalar(type, scalar));
+  operand->has_plus |= op == Tok::kPlus;
   if (op == Tok::kPlus) return operand;
   if (op == Tok::kMinus && operand->Is(Kind::kReal) && operand->type->Is(Type::Kind::kScalar)) {
     return MakeReal(sema, -operand->real, scalar, at);
@@ -125,6 +126,7 @@ Expr* CheckBinary(Sema& sema, Tok op, Expr* left, Expr* right, Position at) {
   if (!left->type->IsNumeric()) {
     if (Expr* call = Overloaded(sema, "operator" + Spelling(op), {left, right}, at)) return call;
   }
+  DiagnoseOperator(sema.diagnoser, op, *left, *right, at);
   if (IsLogical(op) && sema.program.options.hlsl_version >= 2021)
     return CheckLogical(sema, op, left, right, at);
   const Type* type = OperandType(sema, op, left, right, at);
@@ -148,6 +150,7 @@ Expr* CheckAssign(Sema& sema, Tok op, Expr* target, Expr* value, Position at) {
       return call;
   }
   if (!MarkWritten(sema, target, "assign to")) return MakeError(sema);
+  DiagnoseAssignment(sema.diagnoser, op, *target, *value, at);
   const Type* type = target->type;
   if (op == Tok::kEqual) {
     value = Convert(sema, value, type);
@@ -167,6 +170,7 @@ Expr* CheckAssign(Sema& sema, Tok op, Expr* target, Expr* value, Position at) {
 
 Expr* CheckConditional(Sema& sema, Expr* condition, Expr* yes, Expr* no, Position at) {
   if (condition->is_error() || yes->is_error() || no->is_error()) return MakeError(sema);
+  DiagnoseChoice(sema.diagnoser, *condition, at);
   const bool short_circuits = sema.program.options.hlsl_version >= 2021;
   // After HLSL 2021, DXC chooses between scalars by a vector's first component.
   if (sema.program.options.hlsl_version > 2021 && condition->type->Is(Type::Kind::kVector) &&

@@ -134,6 +134,9 @@ void AddField(Sema& sema, UserRecord& record, Variable& variable,
                  .index = previous != nullptr ? previous->index + 1 : first,
                  .declaration = &variable};
   if (bit_width && !field.type->Is(Type::Kind::kError)) {
+    if (sema.program.options.hlsl_version < 2021) {
+      sema.reporter.Extension(variable.position, "a bit-field before HLSL 2021");
+    }
     PlaceBits(sema, field, previous, *bit_width);
   }
   if (record.fields.size() == kMaxFields) {

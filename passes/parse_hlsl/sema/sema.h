@@ -15,6 +15,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "passes/parse_hlsl/constants/evaluator.h"
+#include "passes/parse_hlsl/diagnose/diagnose.h"
 #include "passes/parse_hlsl/sema/replayer.h"
 #include "passes/parse_hlsl/sema/symbol_table.h"
 #include "passes/parse_hlsl/syntax/program.h"
@@ -71,6 +72,7 @@ struct Sema : Site {
   Replayer& replayer;
   SymbolTable symbols;
   Evaluator evaluator;
+  Diagnoser diagnoser = {program, reporter, evaluator};
   Instances instances;
 
   // Of the body being checked.

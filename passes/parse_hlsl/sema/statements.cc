@@ -52,6 +52,8 @@ Stmt* Block(Sema& sema, llvm::ArrayRef<Stmt*> children, Position at) {
 }
 
 Stmt* ExpressionStmt(Sema& sema, Expr* value, Position at) {
+  DiagnoseDiscarded(sema.diagnoser, *value);
+  DiagnoseOrder(sema.diagnoser, *value);
   Stmt* stmt = NewStmt(sema, Kind::kExpression, at);
   stmt->value = Settle(sema, value);
   return stmt;
@@ -75,7 +77,14 @@ Expr* DeclaredCondition(Sema& sema, Variable& variable, Stmts& before) {
   before.push_back(DeclarationStmt(sema, variable));
   Expr* target = CheckReference(sema, variable, at);
   target->range = variable.range;
-  return CheckAssign(sema, Tok::kEqual, target, value, at);
+  Expr* assignment = CheckAssign(sema, Tok::kEqual, target, value, at);
+  assignment->is_parenthesized = true;  // which says that it is meant
+  return assignment;
+}
+
+Expr* CheckTest(Sema& sema, Expr* condition) {
+  DiagnoseCondition(sema.diagnoser, *condition);
+  return Condition(sema, condition);
 }
 
 Stmt* JoinArms(Sema& sema, llvm::ArrayRef<Stmt*> arms, Stmt* otherwise) {
@@ -91,6 +100,7 @@ Stmt* JoinArms(Sema& sema, llvm::ArrayRef<Stmt*> arms, Stmt* otherwise) {
 Stmt* CheckSubstatement(Sema& sema, llvm::function_ref<Stmt*()> read) {
   const llvm::SaveAndRestore<Scope*> labels(sema.jumps.switch_scope, nullptr);
   const auto block = sema.EnterBlock();
+  sema.scope->is_body = true;
   return read();
 }
 
@@ -105,7 +115,11 @@ void CheckLoopBody(Sema& sema, Stmt& loop, llvm::function_ref<Stmt*()> read) {
 void NoteCounters(Sema& sema) {
   if (sema.program.options.hlsl_version >= 2021) return;
   for (const auto& [name, symbols] : sema.scope->symbols) {
-    sema.scope->parent->symbols[name] = symbols;
+    Overloads& outer = sema.scope->parent->symbols[name];
+    if (!outer.empty() && !sema.leaked_counters.contains(outer.front())) {
+      DiagnoseLeakedCounter(sema.diagnoser, *symbols.front(), *outer.front());
+    }
+    outer = symbols;
     sema.leaked_counters.insert(symbols.front());
   }
 }
@@ -131,6 +145,7 @@ void CheckSwitch(Sema& sema, Stmt& stmt, Expr* selector, llvm::function_ref<void
   stmt.children = sema.program.arena.Copy(body);
   const bool may_miss = !labels.contains(std::nullopt) && !type->Is(Type::Kind::kEnum);
   stmt.falls_through = breaks || may_miss || body.back()->falls_through;
+  if (!stmt.value->is_error()) DiagnoseSwitch(sema.diagnoser, stmt, type);
 }
 
 Stmt* CheckLabel(Sema& sema, Expr* value, Position at) {
@@ -177,6 +192,7 @@ Stmt* CheckReturn(Sema& sema, Expr* value, Position at) {
     if (value != nullptr) stmt->value = DeducedValue(sema, value);
     function.result = value != nullptr ? stmt->value->type->plain : sema.types.Void();
   } else if (value != nullptr) {
+    DiagnoseOrder(sema.diagnoser, *value);
     stmt->value = Convert(sema, value, function.result);
   } else if (!function.result->Is(Type::Kind::kVoid) && !function.result->Is(Type::Kind::kError)) {
     sema.reporter.Error(at,

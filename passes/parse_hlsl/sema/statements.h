@@ -22,6 +22,8 @@ Stmt* ExpressionStmt(Sema& sema, Expr* value, Position at);
 Stmt* DeclarationStmt(Sema& sema, Variable& variable);
 // The value of a condition that declares a variable. The declaration goes to `before`.
 Expr* DeclaredCondition(Sema& sema, Variable& variable, Stmts& before);
+// The condition of an `if` or a loop.
+Expr* CheckTest(Sema& sema, Expr* condition);
 
 // Makes the first of `arms` the whole chain of `else if`s, so that its length is not a depth.
 Stmt* JoinArms(Sema& sema, llvm::ArrayRef<Stmt*> arms, Stmt* otherwise);

@@ -20,6 +20,7 @@ uint8_t ModifierOf(Qualifier qualifier) {
 
 void AddQualifier(Specifiers& specifiers, const Name& word, Position at) {
   const Qualifier qualifier = word.qualifier;
+  specifiers.qualifiers.push_back({&word, at, specifiers.type != nullptr});
   specifiers.modifiers |= ModifierOf(qualifier);
   specifiers.is_static |= qualifier == Qualifier::kStatic;
   specifiers.is_groupshared |= qualifier == Qualifier::kGroupshared;
@@ -58,6 +59,7 @@ const Type* Orient(Sema& sema, const Type* type, bool row_major) {
 
 // A `#pragma pack_matrix` sticks to the alias.
 const Type* AliasedType(Sema& sema, const Specifiers& specifiers) {
+  DiagnoseQualifiers(sema.diagnoser, specifiers.qualifiers, specifiers.type, AttributeRow::kOnType);
   if (specifiers.row_major_by_default == sema.program.options.row_major) return specifiers.type;
   return Orient(sema, specifiers.type, specifiers.row_major_by_default);
 }

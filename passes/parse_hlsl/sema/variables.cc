@@ -127,6 +127,8 @@ Variable& DeclareVariable(Sema& sema, const Specifiers& specifiers, const Declar
   variable->annotations = sema.program.arena.Copy(annotations);
   variable->storage = StorageOf(scope, specifiers, *variable);
   variable->function = sema.function;
+  variable->is_groupshared = specifiers.is_groupshared;
+  DiagnoseVariable(sema.diagnoser, *variable, specifiers.qualifiers, sema.block);
   if (const auto known = scope->symbols.find(variable->name);
       known != scope->symbols.end() && sema.leaked_counters.contains(known->second.front())) {
     scope->symbols.erase(known);
@@ -179,6 +181,7 @@ void FinishVariable(Sema& sema, Variable& variable, std::optional<int64_t> bit_w
     sema.reporter.Error(variable.position,
                         "a specialization constant must be a scalar with a constant default");
   }
+  DiagnoseInitialValue(sema.diagnoser, variable);
   if (variable.storage == Storage::kField) {
     AddField(sema, *EnclosingRecord(sema.scope), variable, bit_width);
   } else if (variable.storage != Storage::kLocal) {
@@ -217,6 +220,7 @@ Variable& DefineBufferBlock(Sema& sema, const Declarator& declarator, bool is_te
   const llvm::SaveAndRestore current(sema.block, block);
   read();
   Complete(block->record);
+  DiagnoseBufferBlock(sema.diagnoser, *block);
   if (!block->record.fields.empty()) ListGlobal(sema.program, *block->variable);
   return *block->variable;
 }

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "llvm/ADT/SmallVector.h"
+#include "passes/parse_hlsl/diagnose/diagnose.h"
 #include "passes/parse_hlsl/syntax/symbols.h"
 
 namespace weft::hlsl {
@@ -16,6 +17,7 @@ using AnnotationList = llvm::SmallVector<Annotation, 2>;
 struct Specifiers {
   const Type* type = nullptr;
   AnnotationList annotations = {};
+  llvm::SmallVector<QualifierUse, 2> qualifiers = {};
   Position begin = Position::kNone;
   Position position = Position::kNone;  // of the type
   uint8_t modifiers = 0;

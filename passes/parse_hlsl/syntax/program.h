@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Allocator.h"
 #include "passes/parse_hlsl/lex/reporter.h"
 #include "passes/parse_hlsl/lex/sources.h"
@@ -88,6 +89,19 @@ struct Program {
     return *unit.context;
   }
 };
+
+// The function that a hull shader's `patchconstantfunc` names, or null.
+inline const Function* PatchFunctionOf(const Program& program, const Function& hull) {
+  const Annotation* named = Find(hull.annotations, Attr::kPatchConstantFunc);
+  if (named == nullptr) return nullptr;
+  for (const Function* other : llvm::reverse(program.functions)) {
+    if (other->name == named->arguments[0]->text && other->body != nullptr &&
+        Find(other->annotations, Attr::kPatchConstantFunc) == nullptr) {
+      return other;
+    }
+  }
+  return nullptr;
+}
 
 // The name with its namespaces and structs.
 inline std::string QualifiedName(const Symbol& symbol) {

@@ -59,6 +59,7 @@ struct Scope {
   UserRecord* record = nullptr;
   llvm::SmallDenseMap<const Name*, Overloads, 4> symbols{0};
   llvm::TinyPtrVector<Scope*> also;  // a base class, or the namespaces of `using` directives
+  bool is_body = false;              // of an `if` or a loop, whose head is the parent
   bool is_being_searched = false;
 };
 
@@ -103,9 +104,10 @@ struct Variable : Symbol {
   Storage storage = Storage::kLocal;
   Passing passing = Passing::kIn;
   bool is_const = false;
-  bool is_written = false;  // or else it needs no memory
-  unsigned index = 0;       // of a field, in its record's fields
-  unsigned order = 0;       // among globals
+  bool is_groupshared = false;  // as a parameter too
+  bool is_written = false;      // or else it needs no memory
+  unsigned index = 0;           // of a field, in its record's fields
+  unsigned order = 0;           // among globals
   Annotations annotations = {};
   Expr* initializer = nullptr;     // or default argument
   Deferred deferred_default = {};  // in a template, where it is checked only if it is needed

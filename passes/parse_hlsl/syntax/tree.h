@@ -56,6 +56,8 @@ struct Expr {
   bool is_constant = false;  // made only of what may fold
   bool has_call = false;     // at any depth, of what may have an effect
   bool is_parenthesized = false;
+  bool is_cast = false;                 // the source names its type, so a conversion here is meant
+  bool has_plus = false;                // a unary `+`, which has no node
   uint16_t depth = 0;                   // of the recursion that it takes to generate
   Position position = Position::kNone;  // that messages point at: its operator, name or member
   SourceRange range = {};  // with its parentheses; a conversion has that of its operand

@@ -35,7 +35,7 @@ technique10 Pass {}
 //---
 #pragma dxc diagnostic pop  // warning: pragma diagnostic pop could not pop... [-Wunknown-pragmas]
 #pragma dxc diagnostic hide  // warning: pragma diagnostic expected ... [-Wunknown-pragmas]
-#pragma dxc diagnostic ignored conversion  // warning: pragma diagnostic requires a warning flag ...
+#pragma dxc diagnostic ignored conversion  // warning: pragma diagnostic expected option name ...
 //--- -WX
 // What DXC does not warn of stays outside -WX.
 #include "Inputs/HEADER.hlsli"  // warning: ... differs in letter case ...
@@ -44,3 +44,15 @@ technique10 Pass {}
 #endif
 //--- -Werror=nonportable-include-path
 #include "Inputs/HEADER.hlsli"  // error: ... differs in letter case ...
+//--- -WX
+// So does what DXC refuses: weft has compiled it so far.
+static uniform int a;  // warning: ... [-Wdxc-compat]
+void Unset(out int2 v) {}  // warning: the 'out' parameter 'v' is never written [-Wparameter-usage]
+//--- -Werror=dxc-compat
+namespace a::b {}  // error: ... [-Werror,-Wweft-extensions]
+//--- -Wno-parentheses -Wshift-op-parentheses
+int Group(int a) { return a & a | a >> a + 1; }  // warning: ... [-Wshift-op-parentheses]
+//---
+// A template's instances share their warnings.
+template <typename T> int Round() { return 0.5; }  // warning: this number loses its fraction ...
+export int Both() { return Round<int>() + Round<float>(); }  // note: in the instantiation of ...
