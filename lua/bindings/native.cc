@@ -61,8 +61,10 @@ llvm::Expected<std::vector<std::string>> Complaints(Call&, Slot pipeline, Slot o
 }
 
 llvm::Expected<RunOptions> ReadRunOptions(Slot table, const RunOptions& host) {
-  RunOptions run = {
-      .log = host.log, .script_output = host.script_output, .catch_faults = host.catch_faults};
+  RunOptions run = {.log = host.log,
+                    .script_output = host.script_output,
+                    .catch_faults = host.catch_faults,
+                    .reproducers = host.reproducers};
   Fields fields(table);
   fields.Get("start_after", run.start_after)
       .Get("stop_after", run.stop_after)

@@ -3,11 +3,6 @@
 
 #include "pipeline/debug/faults.h"
 
-#include <array>
-#include <csignal>
-#include <cstdlib>
-#include <cstring>
-#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -15,52 +10,18 @@
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/BuryPointer.h"
-#include "llvm/Support/CrashRecoveryContext.h"
-#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/xxhash.h"
+#include "pipeline/debug/crashes.h"
 #include "pipeline/run/saved_unit.h"
 #include "pipeline/support/files.h"
 
 namespace weft {
 namespace {
-
-bool InstallHandlers() {
-  llvm::CrashRecoveryContext::Enable();
-  llvm::install_fatal_error_handler([](void*, const char* reason, bool) {
-    llvm::errs() << "weft: LLVM gave up: " << reason << "\n";
-    std::abort();
-  });
-#ifdef LLVM_ON_UNIX
-  struct sigaction action = {};
-  sigaction(SIGSEGV, nullptr, &action);
-  action.sa_flags |= SA_ONSTACK;
-  sigaction(SIGSEGV, &action, nullptr);
-#endif
-  return true;
-}
-
-// While one lives, this thread can handle the overflow of its stack.
-class SignalStack {
-#ifdef LLVM_ON_UNIX
- public:
-  SignalStack() {
-    const stack_t stack = {.ss_sp = memory_->data(), .ss_flags = 0, .ss_size = memory_->size()};
-    sigaltstack(&stack, &previous_);
-  }
-  ~SignalStack() { sigaltstack(&previous_, nullptr); }
-
- private:
-  using Memory = std::array<char, 1 << 16>;
-  std::unique_ptr<Memory> memory_ = std::make_unique_for_overwrite<Memory>();
-  stack_t previous_ = {};
-#endif
-};
 
 // Counts the passes that start, and ends the run before the one numbered `limit`.
 struct Progress : RunObserver {
@@ -103,9 +64,16 @@ std::string Reproducer(Unit& input, const Steps& steps, PassList known, const Ru
   return text.empty() ? SaveUnit(input, Sources::kAlways) : text;
 }
 
+// Empty if no reproducer is wanted.
+llvm::SmallString<128> ReproducersFolder(const RunOptions& options) {
+  if (options.reproducers) return llvm::StringRef(*options.reproducers);
+  llvm::SmallString<128> folder(llvm::sys::Process::GetEnv("WEFT_REPRODUCERS").value_or(""));
+  if (folder.empty()) llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, folder);
+  return folder;
+}
+
 void WriteReproducer(Unit& unit, llvm::StringRef text, const RunOptions& options) {
-  llvm::SmallString<128> path(llvm::sys::Process::GetEnv("WEFT_REPRODUCERS").value_or(""));
-  if (path.empty()) llvm::sys::path::system_temp_directory(/*erasedOnReboot=*/true, path);
+  llvm::SmallString<128> path = ReproducersFolder(options);
   const auto hash = static_cast<uint32_t>(llvm::xxh3_64bits(text));
   llvm::sys::path::append(path, "weft-fault-" + llvm::utohexstr(hash, true, 8) + ".weft");
   if (llvm::Error error = WriteFile(path, text)) {
@@ -122,22 +90,7 @@ void WriteReproducer(Unit& unit, llvm::StringRef text, const RunOptions& options
   unit.Note({}, "this is a fault in weft; to replay it: " + command);
 }
 
-std::string NameOfCrash(int status) {
-#ifdef LLVM_ON_UNIX
-  if (status > 128) return strsignal(status - 128);
-#endif
-  return "status " + llvm::itostr(status);
-}
-
 }  // namespace
-
-std::optional<std::string> CatchCrash(llvm::function_ref<void()> work) {
-  [[maybe_unused]] static const bool installed = InstallHandlers();
-  [[maybe_unused]] const SignalStack signal_stack;
-  llvm::CrashRecoveryContext recovery;
-  if (recovery.RunSafely(work)) return std::nullopt;
-  return NameOfCrash(recovery.RetCode);
-}
 
 ExitStatus RunCatchingFaults(Unit& unit, const Steps& steps, PassList known,
                              const RunOptions& options, Observers observers) {
@@ -151,7 +104,8 @@ ExitStatus RunCatchingFaults(Unit& unit, const Steps& steps, PassList known,
       CatchCrash([&] { status = RunSteps(unit, steps, known, options, all); });
   if (status != ExitStatus::kFault) return status;
 
-  const std::string text = Reproducer(input, steps, known, options, progress);
+  const bool reproduces = !ReproducersFolder(options).empty();
+  const std::string text = reproduces ? Reproducer(input, steps, known, options, progress) : "";
   input.diagnostics = std::move(unit.diagnostics);
   // The module may be half changed, and then not even safe to destroy.
   llvm::BuryPointer(std::move(unit.ir));
@@ -161,7 +115,11 @@ ExitStatus RunCatchingFaults(Unit& unit, const Steps& steps, PassList known,
     unit.Error({.file = unit.files.empty() ? "" : unit.files.front().path},
                "`" + progress.title + "` crashed: " + *crash);
   }
-  WriteReproducer(unit, text, options);
+  if (reproduces) {
+    WriteReproducer(unit, text, options);
+  } else {
+    unit.Note({}, "this is a fault in weft; for a reproducer, set WEFT_REPRODUCERS to a folder");
+  }
   return ExitStatus::kFault;
 }
 

@@ -4,20 +4,12 @@
 #ifndef PIPELINE_DEBUG_FAULTS_H_
 #define PIPELINE_DEBUG_FAULTS_H_
 
-#include <optional>
-#include <string>
-
-#include "llvm/ADT/STLFunctionalExtras.h"
 #include "pipeline/run/runner.h"
 
 namespace weft {
 
-// Runs `work`, and if it crashes, gives the crash's name. What it was working on is then lost. The
-// first call installs signal handlers for the whole process.
-std::optional<std::string> CatchCrash(llvm::function_ref<void()> work);
-
 // RunSteps, surviving a crash. After a fault the unit holds only its input and diagnostics, which
-// end with the command that replays it. The file goes to $WEFT_REPRODUCERS or the temporary folder.
+// end with the command that replays it. The file goes where RunOptions::reproducers says.
 ExitStatus RunCatchingFaults(Unit& unit, const Steps& steps, PassList known,
                              const RunOptions& options, Observers observers);
 

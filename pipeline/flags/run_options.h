@@ -54,9 +54,11 @@ struct RunOptions {
   llvm::raw_ostream* script_output = nullptr;  // Lua's `print`
   ScriptTrace* script_trace = nullptr;         // filled in, if there is one
 
-  // Turns a crash into ExitStatus::kFault and a reproducer file. This installs signal handlers for
-  // the whole process, so it is for programs and not for libraries.
+  // Turns a crash into ExitStatus::kFault and a reproducer file; see pipeline/debug/crashes.h.
   bool catch_faults = false;
+  // The folder for that file, or empty for no file. If unset, $WEFT_REPRODUCERS or the temporary
+  // one.
+  std::optional<std::string> reproducers;
   // The process is there for this run alone: a script may end it, and nothing need be freed.
   bool owns_process = false;
 };

@@ -1,5 +1,7 @@
 #include "tools/c_api/weft.h"
 
+#include <cstddef>
+#include <cstring>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -8,14 +10,18 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Error.h"
-#include "llvm/Support/thread.h"
 #include "pipeline/flags/command_line.h"
 #include "pipeline/run/render_diagnostics.h"
 #include "pipeline/spirv/reflection.h"
 #include "pipeline/spirv/text.h"
 #include "tools/driver/compile.h"
-#include "tools/driver/stack_size.h"
+#include "tools/driver/guest.h"
+#include "tools/driver/session.h"
 #include "tools/driver/version.h"
+
+struct WeftSession : weft::driver::Session {
+  WeftSession() : Session(/*cache=*/nullptr, /*use_memo=*/true) {}
+};
 
 namespace weft {
 namespace {
@@ -27,9 +33,15 @@ static_assert(static_cast<int>(Severity::kNote) == WEFT_SEVERITY_NOTE &&
 // Text that is made from the module when it is first asked for, by whichever thread.
 class LazyText {
  public:
-  const char* Get(llvm::ArrayRef<uint32_t> words,
-                  llvm::function_ref<std::string(llvm::ArrayRef<uint32_t>)> make) const {
-    std::call_once(made_, [&] { text_ = words.empty() ? "" : make(words); });
+  using Maker = llvm::Expected<std::string> (*)(llvm::ArrayRef<uint32_t>);
+
+  const char* Get(llvm::ArrayRef<uint32_t> words, Maker make) const {
+    std::call_once(made_, [&] {
+      if (words.empty()) return;
+      text_ = llvm::expectedToOptional(driver::MakeTextAsGuest([&] {
+                return make(words);
+              })).value_or("");
+    });
     return text_.c_str();
   }
 
@@ -69,21 +81,32 @@ struct Result : WeftResult {
   const std::string joined_messages;
   std::vector<WeftDiagnostic> diagnostic_views;
   std::vector<const char*> paths;
+  bool text_is_disassembly = false;
   LazyText reflection;
   LazyText disassembly;
 };
 
 const Result* Refuse(ExitStatus status, std::string message) {
-  const Diagnostic error = {.message = std::move(message)};
-  return new Result({.status = status,
-                     .diagnostics = {error},
-                     .messages = RenderMessages(error, {}, {.color = false})});
+  return new Result(driver::Failure(status, std::move(message), {.color = false}));
+}
+
+// A program that was built against an older weft.h has a shorter request.
+std::optional<WeftRequest> Completed(const WeftRequest* given) {
+  constexpr size_t kFirstSize = offsetof(WeftRequest, session);
+  if (given == nullptr) return std::nullopt;
+  const size_t size = given->struct_size;
+  if (size != kFirstSize && size != sizeof(WeftRequest)) return std::nullopt;
+  WeftRequest request = {};
+  std::memcpy(&request, given, size);
+  return request;
 }
 
 llvm::Expected<CommandLine> CommandLineOf(const WeftRequest& request) {
   if (request.argument_count != 0 && request.arguments == nullptr) {
     return llvm::createStringError("the request's arguments are null");
   }
+  if (request.output > WEFT_OUTPUT_TEXT)
+    return llvm::createStringError("the request's output is unknown");
   std::vector<std::string> arguments;
   for (const char* argument : llvm::ArrayRef(request.arguments, request.argument_count)) {
     if (argument == nullptr) return llvm::createStringError("one of the arguments is null");
@@ -93,12 +116,14 @@ llvm::Expected<CommandLine> CommandLineOf(const WeftRequest& request) {
   if (!command_line) return command_line;
   RunOptions& run = command_line->run;
   if (!command_line->inputs.empty() || !OutputPaths(*command_line).empty() ||
-      NamesStandardOutput(command_line->outputs) || !run.stop_after.empty() ||
-      !run.report.empty() || command_line->help || command_line->version) {
+      NamesStandardOutput(command_line->outputs) ||
+      (!run.stop_after.empty() && request.output != WEFT_OUTPUT_TEXT) || !run.report.empty() ||
+      command_line->help || command_line->version) {
     return llvm::createStringError("the arguments may not name an input or ask for an output");
   }
   command_line->inputs = {request.path};
-  command_line->diagnostics.color = command_line->diagnostics.color.value_or(false);
+  if (request.output == WEFT_OUTPUT_PREPROCESSED) command_line->outputs.preprocessed = "-";
+  if (request.reproducers != nullptr) run.reproducers = request.reproducers;
   if (request.pipeline != nullptr) {
     run.pipeline = "<pipeline>";
     run.pipeline_text = request.pipeline;
@@ -127,12 +152,15 @@ const Result* Answer(const WeftRequest& request) {
   } else if (reader && !(source = reader(request.path))) {
     return Refuse(ExitStatus::kBadInput, "cannot read '" + std::string(request.path) + "'");
   }
-  driver::Compilation compilation =
-      driver::Compile(*command_line, {.source = std::move(source), .read_file = std::move(reader)});
-  if (!compilation.text.empty()) {
+  driver::Compilation compilation = driver::CompileAsGuest(
+      *command_line, {.source = std::move(source), .read_file = std::move(reader)},
+      request.session);
+  if (request.output == WEFT_OUTPUT_SPIRV && !compilation.text.empty()) {
     return Refuse(ExitStatus::kBadUsage, "the pipeline makes no SPIR-V");
   }
-  return new Result(std::move(compilation), command_line->diagnostics.format);
+  auto* const result = new Result(std::move(compilation), command_line->diagnostics.format);
+  result->text_is_disassembly = request.output == WEFT_OUTPUT_TEXT && result->words != nullptr;
+  return result;
 }
 
 const Result& Owner(const WeftResult* result) { return *static_cast<const Result*>(result); }
@@ -140,30 +168,31 @@ const Result& Owner(const WeftResult* result) { return *static_cast<const Result
 }  // namespace
 }  // namespace weft
 
+WeftSession* weft_create_session(void) { return new WeftSession; }
+
+void weft_free_session(WeftSession* session) { delete session; }
+
 const WeftResult* weft_compile(const WeftRequest* request) {
-  if (request == nullptr || request->struct_size != sizeof(WeftRequest) ||
-      request->path == nullptr) {
-    return weft::Refuse(weft::ExitStatus::kBadUsage,
-                        "the request needs its struct_size and a path");
-  }
-  // An engine's threads and fibers may have stacks too small for deeply nested source.
-  const WeftResult* result = nullptr;
-  llvm::thread(std::optional(weft::kStackSize), [&] { result = weft::Answer(*request); }).join();
-  return result;
+  const std::optional<WeftRequest> complete = weft::Completed(request);
+  if (complete && complete->path != nullptr) return weft::Answer(*complete);
+  return weft::Refuse(weft::ExitStatus::kBadUsage, "the request needs its struct_size and a path");
 }
 
 const char* weft_reflection(const WeftResult* result) {
   const weft::Result& owner = weft::Owner(result);
-  return owner.reflection.Get(owner.compilation.binary, [](llvm::ArrayRef<uint32_t> words) {
-    return llvm::expectedToOptional(weft::spirv::ReflectAsJson(words)).value_or("");
-  });
+  return owner.reflection.Get(owner.compilation.binary, weft::spirv::ReflectAsJson);
 }
 
 const char* weft_disassembly(const WeftResult* result) {
   const weft::Result& owner = weft::Owner(result);
   return owner.disassembly.Get(owner.compilation.binary, [](llvm::ArrayRef<uint32_t> words) {
-    return weft::spirv::Disassemble(words);
+    return llvm::Expected<std::string>(weft::spirv::Disassemble(words));
   });
+}
+
+const char* weft_text(const WeftResult* result) {
+  const weft::Result& owner = weft::Owner(result);
+  return owner.text_is_disassembly ? weft_disassembly(result) : owner.compilation.text.c_str();
 }
 
 void weft_free_result(const WeftResult* result) { delete static_cast<const weft::Result*>(result); }

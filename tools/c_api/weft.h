@@ -1,7 +1,7 @@
 // weft as a library, for compiling shaders inside an engine or an editor. See docs/c-api.md.
 //
-// Any number of threads may compile at once. The library keeps no state between calls and prints
-// nothing. Bad input never ends the process, but a fault in weft itself is not caught.
+// Any number of threads may compile at once. The library prints nothing, and keeps nothing between
+// calls except in a session. Bad input is a failed compilation, and so is a fault in weft itself.
 
 #ifndef TOOLS_C_API_WEFT_H_
 #define TOOLS_C_API_WEFT_H_
@@ -36,9 +36,24 @@ typedef enum WeftSeverity {
 
 // Gives the contents of an included file, or returns false if there is none at `path`. weft asks
 // for each place that it searches: beside the including file, then in each -I folder. The bytes
-// need to last only until the next call. The calls come from a thread of weft's, one at a time,
-// while weft_compile() waits.
+// need to last only until the next call. The calls come on the thread that called weft_compile().
 typedef bool (*WeftReadFile)(void* user_data, const char* path, const void** bytes, size_t* size);
+
+// What a compilation is to give.
+typedef enum WeftOutput {
+  WEFT_OUTPUT_SPIRV = 0,         // the result's `words`
+  WEFT_OUTPUT_PREPROCESSED = 1,  // weft_text() is the source after the preprocessor, as from -P
+  WEFT_OUTPUT_TEXT = 2,  // weft_text() is the disassembly, or the unit where the pipeline ends
+                         // without SPIR-V, as it does with --stop-after or --target=dxil-...
+} WeftOutput;
+
+// Compilations in one session share the work on their common headers. Each still reads its files
+// anew, and gives what it would give alone. Any number of threads may use a session at once.
+typedef struct WeftSession WeftSession;
+
+WEFT_API WeftSession* weft_create_session(void);
+// Accepts null. No compilation may be using the session; its results live on.
+WEFT_API void weft_free_session(WeftSession* session);
 
 // Set to zero what you do not use.
 typedef struct WeftRequest {
@@ -58,6 +73,11 @@ typedef struct WeftRequest {
   void* user_data;
 
   const char* pipeline;  // the text of a Lua script that returns a pipeline; if null, the stock one
+
+  WeftSession* session;  // may be null
+  WeftOutput output;
+  // The folder for the reproducer of a fault in weft. If null, $WEFT_REPRODUCERS, or else none.
+  const char* reproducers;
 } WeftRequest;
 
 typedef struct WeftDiagnostic {
@@ -93,6 +113,9 @@ WEFT_API const WeftResult* weft_compile(const WeftRequest* request);
 // made on first use, and live as long as the result.
 WEFT_API const char* weft_reflection(const WeftResult* result);
 WEFT_API const char* weft_disassembly(const WeftResult* result);
+
+// The text that the request's `output` asked for; otherwise empty. It lives as long as the result.
+WEFT_API const char* weft_text(const WeftResult* result);
 
 // Accepts null.
 WEFT_API void weft_free_result(const WeftResult* result);

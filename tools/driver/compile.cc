@@ -9,7 +9,7 @@
 #include "llvm/Support/BuryPointer.h"
 #include "lua/host/compile.h"
 #include "passes/parse_hlsl/lex/sources.h"
-#include "pipeline/debug/faults.h"
+#include "pipeline/debug/crashes.h"
 #include "pipeline/debug/report.h"
 #include "pipeline/run/load.h"
 #include "pipeline/run/render_diagnostics.h"
@@ -112,6 +112,11 @@ Compilation RunPipeline(Unit& unit, const CommandLine& command_line, Observers o
   if (wants_report && result.status != ExitStatus::kBadUsage) result.report = report.Html(unit);
   result.is_repeatable = !trace.reached_outside;
   return Finish(std::move(result), unit, command_line, trace.files);
+}
+
+Compilation Failure(ExitStatus status, std::string reason, const DiagnosticStyle& style) {
+  const Diagnostic error = {.message = std::move(reason)};
+  return {.status = status, .diagnostics = {error}, .messages = RenderMessages(error, {}, style)};
 }
 
 DiagnosticStyle StyleOfDiagnostics(const CommandLine& command_line) {

@@ -47,6 +47,9 @@ Compilation Preprocess(const CommandLine& command_line, Host host = {});
 // For a command that goes on with the unit, and so gets neither a binary nor text.
 Compilation RunPipeline(Unit& unit, const CommandLine& command_line, Observers observers = {});
 
+// A compilation that has only this error, which is about no source.
+Compilation Failure(ExitStatus status, std::string reason, const DiagnosticStyle& style);
+
 // The command line's style, with the question of colour settled.
 DiagnosticStyle StyleOfDiagnostics(const CommandLine& command_line);
 

@@ -61,18 +61,6 @@ std::string DepfileTarget(const CommandLine& command_line) {
   return path.str().str();
 }
 
-std::string Depfile(const Compilation& compilation, const CommandLine& command_line) {
-  std::string text = EscapeForMake(DepfileTarget(command_line)) + ":";
-  for (const std::string& path : compilation.dependencies) text += " \\\n  " + EscapeForMake(path);
-  text += "\n";
-  if (command_line.outputs.phony_dependencies && !compilation.dependencies.empty()) {
-    for (const std::string& path : llvm::drop_begin(compilation.dependencies)) {
-      text += EscapeForMake(path) + ":\n";
-    }
-  }
-  return text;
-}
-
 // Where the unit goes when the pipeline makes no binary.
 std::string TextPath(const CommandLine& command_line) {
   const Outputs& outputs = command_line.outputs;
@@ -151,6 +139,18 @@ llvm::Expected<std::vector<OutputFile>> OutputFiles(const Compilation& compilati
   if (compilation.status != ExitStatus::kDone) return files;
   if (llvm::Error error = AddResults(compilation, command_line, files)) return error;
   return files;
+}
+
+std::string Depfile(const Compilation& compilation, const CommandLine& command_line) {
+  std::string text = EscapeForMake(DepfileTarget(command_line)) + ":";
+  for (const std::string& path : compilation.dependencies) text += " \\\n  " + EscapeForMake(path);
+  text += "\n";
+  if (command_line.outputs.phony_dependencies && !compilation.dependencies.empty()) {
+    for (const std::string& path : llvm::drop_begin(compilation.dependencies)) {
+      text += EscapeForMake(path) + ":\n";
+    }
+  }
+  return text;
 }
 
 std::string IncludeListing(const Compilation& compilation, const CommandLine& command_line) {

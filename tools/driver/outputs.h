@@ -22,6 +22,9 @@ llvm::StringRef BytesOf(llvm::ArrayRef<uint32_t> words);
 llvm::Expected<std::vector<OutputFile>> OutputFiles(const Compilation& compilation,
                                                     const CommandLine& command_line);
 
+// What -M prints.
+std::string Depfile(const Compilation& compilation, const CommandLine& command_line);
+
 // What -H prints.
 std::string IncludeListing(const Compilation& compilation, const CommandLine& command_line);
 

@@ -47,6 +47,10 @@ std::string KeyWithoutMacros(const CommandLine& command_line) {
   return KeyOf(command_line, /*with_macros=*/false);
 }
 
+Memo* Session::MemoFor(const RunOptions& run) {
+  return use_memo_ && !IsWatched(run) && run.stop_after.empty() ? &memo_ : nullptr;
+}
+
 Compilation Session::Run(Compilation (*work)(const CommandLine&, Host),
                          const CommandLine& command_line) {
   std::set<std::string> lookups;
@@ -54,12 +58,10 @@ Compilation Session::Run(Compilation (*work)(const CommandLine&, Host),
     lookups.insert(path.str());
     return sources_.Read(path);
   };
-  const RunOptions& run = command_line.run;
-  const bool memoizes = use_memo_ && !IsWatched(run) && run.stop_after.empty();
   // Without a source, the compilation tries the disk, and says why it cannot be read.
   Compilation result = work(command_line, {.source = read(command_line.inputs.front()),
                                            .read_file = read,
-                                           .memo = memoizes ? &memo_ : nullptr});
+                                           .memo = MemoFor(command_line.run)});
   lookups.insert(result.dependencies.begin(), result.dependencies.end());
   result.lookups = std::move(lookups);
   return result;
@@ -73,6 +75,11 @@ Compilation Session::Compile(CommandLine command_line) {
 
 Compilation Session::Preprocess(const CommandLine& command_line) {
   return Run(driver::Preprocess, command_line);
+}
+
+Compilation Session::CompileAfresh(const CommandLine& command_line, Host host) {
+  host.memo = MemoFor(command_line.run);
+  return driver::Compile(command_line, std::move(host));
 }
 
 // An input or a script that comes from a pipe has no fingerprint.

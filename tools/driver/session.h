@@ -1,6 +1,5 @@
 // Compilations that share their work: the files that they read, a memo in which the parser notes
-// what it need not check again, and perhaps a cache. A result is always that of compiling alone,
-// with the files as the session first saw them.
+// what it need not check again, and perhaps a cache. A result is always that of compiling alone.
 
 #ifndef TOOLS_DRIVER_SESSION_H_
 #define TOOLS_DRIVER_SESSION_H_
@@ -29,8 +28,13 @@ class Session {
   // `cache` may be null. The memo costs a lone compilation more than it saves.
   Session(const Cache* cache, bool use_memo) : cache_(cache), use_memo_(use_memo) {}
 
+  // With the files as the session first saw them, for a build.
   Compilation Compile(CommandLine command_line);
   Compilation Preprocess(const CommandLine& command_line);
+
+  // With the files as the host or the disk has them now, for a session that outlasts edits. The
+  // memo goes by contents, so what has not changed is still shared.
+  Compilation CompileAfresh(const CommandLine& command_line, Host host);
 
   // What the cache has for this command line, if it still holds.
   std::optional<Compilation> Recall(const CommandLine& command_line);
@@ -39,6 +43,7 @@ class Session {
 
  private:
   Compilation Run(Compilation (*work)(const CommandLine&, Host), const CommandLine& command_line);
+  Memo* MemoFor(const RunOptions& run);
   bool UsesCache(const CommandLine& command_line);
 
   const Cache* const cache_;
