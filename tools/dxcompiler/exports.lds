@@ -1,0 +1,4 @@
+{
+  global: DxcCreateInstance; DxcCreateInstance2;
+  local: *;
+};

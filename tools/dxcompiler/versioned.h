@@ -1,0 +1,54 @@
+#ifndef TOOLS_DXCOMPILER_VERSIONED_H_
+#define TOOLS_DXCOMPILER_VERSIONED_H_
+
+#include <cstdint>
+#include <cstring>
+#include <string>
+
+#include "tools/driver/sources.h"
+#include "tools/driver/version.h"
+#include "tools/dxcompiler/interfaces.h"
+#include "tools/dxcompiler/object.h"
+
+namespace weft::dxc {
+
+// An object that also tells its version. The numbers are those of the DXC that weft follows, since
+// engines choose shader models by them. The strings are weft's, since engines key caches on them.
+template <typename... Interfaces>
+class Versioned : public Object<Interfaces..., IDxcVersionInfo2, IDxcVersionInfo3> {
+ public:
+  Status GetVersion(uint32_t* major, uint32_t* minor) override {
+    if (major == nullptr || minor == nullptr) return kBadArgument;
+    *major = 1;
+    *minor = 9;
+    return kOk;
+  }
+
+  Status GetFlags(uint32_t* flags) final {
+    if (flags == nullptr) return kBadArgument;
+    *flags = 0;
+    return kOk;
+  }
+
+  Status GetCommitInfo(uint32_t* count, char** hash) final {
+    constexpr size_t kDigits = 8;
+    if (count == nullptr) return kBadArgument;
+    *count = 0;
+    return GiveString(driver::Digest(kVersion).substr(0, kDigits), hash);
+  }
+
+  Status GetCustomVersionString(char** text) final {
+    return GiveString(std::string("weft ") + kVersion, text);
+  }
+
+ private:
+  static Status GiveString(const std::string& text, char** out) {
+    if (out == nullptr) return kBadArgument;
+    *out = strdup(text.c_str());
+    return *out != nullptr ? kOk : kOutOfMemory;
+  }
+};
+
+}  // namespace weft::dxc
+
+#endif  // TOOLS_DXCOMPILER_VERSIONED_H_
