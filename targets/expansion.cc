@@ -47,12 +47,12 @@ bool Expansion::Replace(Unit& unit, llvm::CallInst& call, const Spelling& spelli
 }
 
 llvm::Value* Expansion::Emit(std::string_view name, llvm::Type* result, Operands operands) {
-  return CallOperation(ir_, OperationFor(name), result, operands, spelling_.effect,
-                       ConvergenceToken(call_));
+  return Emit(name, result, operands, spelling_.effect);
 }
 
-llvm::Value* Expansion::Pure(std::string_view name, llvm::Type* result, Operands operands) {
-  return CallOperation(ir_, OperationFor(name), result, operands, Effect::kPure);
+llvm::Value* Expansion::Emit(std::string_view name, llvm::Type* result, Operands operands,
+                             Effect effect) {
+  return CallOperation(ir_, OperationFor(name), result, operands, effect, ConvergenceToken(call_));
 }
 
 llvm::Value* Expansion::Convergent(llvm::Intrinsic::ID intrinsic, llvm::Type* overload,

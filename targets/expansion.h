@@ -39,8 +39,12 @@ class Expansion {
   llvm::Value* Emit(std::string_view name, llvm::Type* result, Operands operands);
   // The row's own instruction, with the call's result type.
   llvm::Value* Emit(Operands operands) { return Emit(instruction(), result(), operands); }
+  // The same with another effect.
+  llvm::Value* Emit(std::string_view name, llvm::Type* result, Operands operands, Effect effect);
   // Calls `spirv.NAME`, which is a function of its operands.
-  llvm::Value* Pure(std::string_view name, llvm::Type* result, Operands operands);
+  llvm::Value* Pure(std::string_view name, llvm::Type* result, Operands operands) {
+    return Emit(name, result, operands, Effect::kPure);
+  }
 
   // Calls an intrinsic that depends on the other lanes, with the call's convergence token.
   llvm::Value* Convergent(llvm::Intrinsic::ID intrinsic, llvm::Type* overload, Operands operands);

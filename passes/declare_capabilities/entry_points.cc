@@ -11,7 +11,9 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallString.h"
 #include "passes/declare_capabilities/stages.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/spirv/lines.h"
 #include "pipeline/spirv/operands.h"
 #include "targets/vulkan/models.h"
@@ -48,7 +50,8 @@ bool TakesDerivatives(const Instruction& instruction) {
   if (!entry) return false;
   return entry->instruction_class == spirv::InstructionClass::kDerivative ||
          (entry->instruction_class == spirv::InstructionClass::kImage &&
-          (entry->Name().ends_with("ImplicitLod") || instruction.opcode == Op::OpImageQueryLod));
+          OperationNamed(llvm::SmallString<64>({"spirv.", entry->Name()}))
+              .Has(OperationRow::kDerivative));
 }
 
 class Completer {
@@ -111,8 +114,10 @@ class Completer {
       uses.limits.insert({&DerivativeLimit(), &it});
     }
     uses.interlock |= it.opcode == Op::OpBeginInvocationInterlockEXT;
-    uses.quads |= it.opcode == Op::OpGroupNonUniformQuadBroadcast ||
-                  it.opcode == Op::OpGroupNonUniformQuadSwap;
+    uses.quads |=
+        llvm::is_contained({Op::OpGroupNonUniformQuadBroadcast, Op::OpGroupNonUniformQuadSwap,
+                            Op::OpGroupNonUniformQuadAllKHR, Op::OpGroupNonUniformQuadAnyKHR},
+                           it.opcode);
   }
 
   Uses Reach(Id function) {

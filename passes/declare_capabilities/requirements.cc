@@ -21,6 +21,16 @@ const Entry* Describe(Capability capability) {
   return spirv::FindEnumerant(spirv::OperandKind::kCapability, spirv::Word(capability));
 }
 
+// The grammar does not say which of two with the same meaning came later.
+constexpr Capability kSupersededCapabilities[] = {Capability::RayTracingNV,
+                                                  Capability::MeshShadingNV};
+constexpr std::string_view kSupersededExtensions[] = {
+    "SPV_EXT_physical_storage_buffer", "SPV_NV_compute_shader_derivatives",
+    "SPV_NV_fragment_shader_barycentric", "SPV_NV_ray_tracing"};
+
+bool IsSuperseded(Capability it) { return llvm::is_contained(kSupersededCapabilities, it); }
+bool IsSuperseded(std::string_view it) { return llvm::is_contained(kSupersededExtensions, it); }
+
 // The grammar does not say what an extension itself needs.
 uint32_t FirstVersionWith(std::string_view extension) {
   if (extension == "SPV_KHR_vulkan_memory_model") return Version(1, 3);
@@ -73,7 +83,7 @@ Capability Requirements::Choose(const Entry& entry) const {
     const Entry& candidate = *Describe(capability);
     if (capability == Capability::Kernel || capability == Capability::Addresses) return 5;
     if (candidate.version <= unit_.spirv.version) return 0;
-    if (AllowedExtension(candidate).empty()) return candidate.Name().ends_with("NV") ? 4 : 3;
+    if (AllowedExtension(candidate).empty()) return IsSuperseded(capability) ? 4 : 3;
     return capability == Capability::RayQueryKHR || capability == Capability::MeshShadingEXT ? 1
                                                                                              : 2;
   });
@@ -85,14 +95,13 @@ bool Requirements::Allows(std::string_view extension) const {
          (extension == "SPV_EXT_demote_to_helper_invocation" && unit_.options.extensions.empty());
 }
 
-// One that is declared already, or else Khronos's, or else the first.
+// One that is declared already, or else the first that is not superseded.
 std::string_view Requirements::AllowedExtension(const Entry& entry) const {
   std::string_view best;
   for (const spirv::Extension extension : entry.Extensions()) {
     const std::string_view name = extension.Name();
     if (extensions_.contains(name)) return name;
-    const bool better =
-        best.empty() || (name.starts_with("SPV_KHR") && !best.starts_with("SPV_KHR"));
+    const bool better = best.empty() || (IsSuperseded(best) && !IsSuperseded(name));
     if (better && Allows(name)) best = name;
   }
   return best;

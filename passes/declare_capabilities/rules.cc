@@ -58,6 +58,22 @@ constexpr NarrowStorage kNarrowStorage[] = {
     {StorageClass::Output, Capability::Int8, Capability::StorageInputOutput16},
 };
 
+// The grammar lists their extension as one of two that would do, where both are needed.
+constexpr spv::ExecutionMode kEarlyAndLateModes[] = {
+    spv::ExecutionMode::EarlyAndLateFragmentTestsAMD,
+    spv::ExecutionMode::StencilRefUnchangedFrontAMD,
+    spv::ExecutionMode::StencilRefGreaterFrontAMD,
+    spv::ExecutionMode::StencilRefLessFrontAMD,
+    spv::ExecutionMode::StencilRefUnchangedBackAMD,
+    spv::ExecutionMode::StencilRefGreaterBackAMD,
+    spv::ExecutionMode::StencilRefLessBackAMD,
+};
+
+// The extended instruction sets that come with an extension of their own name.
+constexpr std::string_view kExtensionSets[] = {"SPV_AMD_gcn_shader", "SPV_AMD_shader_ballot",
+                                               "SPV_AMD_shader_explicit_vertex_parameter",
+                                               "SPV_AMD_shader_trinary_minmax"};
+
 class Collector {
  public:
   Collector(const spirv::Module& module, Requirements& requirements)
@@ -144,9 +160,8 @@ class Collector {
         }
         return;
       case Op::OpExecutionMode:
-        if (const auto* mode = spirv::FindEnumerant(OperandKind::kExecutionMode, Operand(1));
-            mode && mode->Name().ends_with("AMD")) {
-          requirements_.NeedExtension(mode->Extensions().front().Name(), *at_);
+        if (llvm::is_contained(kEarlyAndLateModes, OperandAt<spv::ExecutionMode>(*at_, 1))) {
+          requirements_.NeedExtension("SPV_AMD_shader_early_and_late_fragment_tests", *at_);
         }
         return;
       case Op::OpDecorate:
@@ -178,7 +193,8 @@ class Collector {
   }
 
   void VisitImport(std::string_view name) {
-    if (name.starts_with("SPV_AMD_")) requirements_.NeedExtension(name, *at_);
+    if (llvm::is_contained(kExtensionSets, name)) requirements_.NeedExtension(name, *at_);
+    // SPIR-V defines such a set by this prefix alone.
     if (name.starts_with("NonSemantic.") && module_.version < spirv::Version(1, 6)) {
       requirements_.NeedExtension("SPV_KHR_non_semantic_info", *at_);
     }

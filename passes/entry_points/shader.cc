@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include "passes/entry_points/warnings.h"
+#include "pipeline/core/target.h"
 
 namespace weft::entry_points {
 namespace {
@@ -155,6 +156,7 @@ class Reader {
   bool ReadGeometry() {
     const InputPrimitive* input = nullptr;
     const ObjectKind* output = nullptr;
+    std::optional<Declaration> further_stream;
     for (const Declaration parameter : shader_.source.parameters()) {
       const auto conflicts = [&](llvm::StringRef name, llvm::StringRef earlier) {
         return Fail(parameter, "'" + name + "' conflicts with '" + earlier + "'");
@@ -162,6 +164,7 @@ class Reader {
       const DeclaredType type = parameter.type();
       if (const ObjectKind* stream = AsObject(type, ObjectKind::Class::kStream)) {
         if (output != nullptr && output != stream) return conflicts(stream->name, output->name);
+        if (output != nullptr) further_stream = parameter;
         output = stream;
       } else if (const InputPrimitive* primitive = InputPrimitiveOf(parameter)) {
         const llvm::StringRef name = RowOf(primitive->modifier).name;
@@ -174,6 +177,10 @@ class Reader {
         }
         input = primitive;
       }
+    }
+    if (further_stream && unit_.target().IsSpirv()) {
+      Warn(*further_stream, kMergedStreams,
+           "the vertices of '" + further_stream->name() + "' go to stream 0 as well");
     }
     if (input == nullptr) {
       return shader_.Needs(unit_, "an input primitive, such as 'triangle T v[3]'");

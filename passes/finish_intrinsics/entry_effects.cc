@@ -1,7 +1,12 @@
 #include "passes/finish_intrinsics/entry_effects.h"
 
+#include <utility>
+
+#include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/CycleInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "pipeline/ir/attributes.h"
@@ -29,25 +34,99 @@ Calls WithCallers(llvm::ArrayRef<llvm::CallInst*> calls) {
   return all;
 }
 
-// The section must begin exactly once, so it begins at the last place before all accesses that
-// every invocation passes and that is in no loop.
-llvm::Instruction* StartOfSection(llvm::Function& entry, const Calls& accesses) {
-  const llvm::DominatorTree dominators(entry);
-  llvm::CycleInfo cycles;
-  cycles.compute(entry);
-  llvm::Instruction* start = nullptr;
-  bool is_needed = false;
-  for (llvm::Instruction& instruction : InstructionsOf(entry)) {
-    if (!accesses.contains(&instruction) && !llvm::isa<llvm::ReturnInst>(instruction)) continue;
-    if (!dominators.isReachableFromEntry(instruction.getParent())) continue;
-    is_needed |= accesses.contains(&instruction);
-    start = start ? dominators.findNearestCommonDominator(start, &instruction) : &instruction;
+llvm::SmallVector<llvm::CallInst*> CallsOf(llvm::Module& module,
+                                           llvm::function_ref<bool(const OperationRow&)> matches) {
+  llvm::SmallVector<llvm::CallInst*> calls;
+  for (llvm::Function& function : module) {
+    if (!matches(OperationOf(&function))) continue;
+    for (llvm::User* user : function.users()) {
+      if (auto* call = llvm::dyn_cast<llvm::CallInst>(user)) calls.push_back(call);
+    }
   }
-  if (!is_needed) return nullptr;
-  while (cycles.getCycle(start->getParent()) != nullptr) {
-    start = dominators.getNode(start->getParent())->getIDom()->getBlock()->getTerminator();
+  return calls;
+}
+
+// The critical section of one pixel shader.
+class Section {
+ public:
+  // Both sets have the calls that lead to their members.
+  Section(llvm::Function& entry, const Calls& accesses, const Calls& discards)
+      : dominators_(entry) {
+    cycles_.compute(entry);
+    bool is_needed = false;
+    llvm::SmallVector<llvm::Instruction*, 4> own_discards;
+    for (llvm::Instruction& instruction : InstructionsOf(entry)) {
+      if (!dominators_.isReachableFromEntry(instruction.getParent())) continue;
+      is_needed |= accesses.contains(&instruction);
+      if (discards.contains(&instruction) && !OperationName(&instruction).empty()) {
+        own_discards.push_back(&instruction);
+      } else if (llvm::isa<llvm::ReturnInst>(instruction) || accesses.contains(&instruction) ||
+                 discards.contains(&instruction)) {
+        Include(instruction);
+      }
+    }
+    if (!is_needed) {
+      start_ = nullptr;
+      return;
+    }
+    // A pixel that is discarded before the section need not wait for it. Each discard that joins
+    // the section may move its start before another.
+    for (const llvm::Instruction* before = nullptr; std::exchange(before, start_) != start_;) {
+      const llvm::SmallPtrSet<llvm::BasicBlock*, 16> after(llvm::from_range,
+                                                           llvm::depth_first(start_->getParent()));
+      for (llvm::Instruction* discard : own_discards) {
+        if (after.contains(discard->getParent())) Include(*discard);
+      }
+    }
   }
-  return start;
+
+  // Null if the shader needs none.
+  llvm::Instruction* start() const { return start_; }
+  // Its accesses, and what may leave it.
+  llvm::ArrayRef<llvm::Instruction*> members() const { return members_.getArrayRef(); }
+
+ private:
+  // It must begin exactly once, so at the last place before all its members that is in no loop.
+  void Include(llvm::Instruction& member) {
+    members_.insert(&member);
+    start_ = start_ ? dominators_.findNearestCommonDominator(start_, &member) : &member;
+    while (cycles_.getCycle(start_->getParent()) != nullptr) {
+      start_ = dominators_.getNode(start_->getParent())->getIDom()->getBlock()->getTerminator();
+    }
+  }
+
+  const llvm::DominatorTree dominators_;
+  llvm::CycleInfo cycles_;
+  llvm::Instruction* start_ = nullptr;
+  Calls members_;
+};
+
+// The returns and discards among `members`, and the discards in what they call.
+void CollectExits(llvm::ArrayRef<llvm::Instruction*> members, const Calls& discards, Calls& exits) {
+  Calls pending(members.begin(), members.end());
+  for (size_t i = 0; i < pending.size(); ++i) {
+    auto* call = llvm::dyn_cast<llvm::CallInst>(pending[i]);
+    if (call != nullptr && !discards.contains(call)) continue;
+    if (call == nullptr || !OperationName(call).empty()) {
+      exits.insert(pending[i]);
+    } else if (llvm::Function* callee = call->getCalledFunction()) {
+      for (llvm::Instruction& inner : InstructionsOf(*callee)) {
+        if (discards.contains(&inner)) pending.insert(&inner);
+      }
+    }
+  }
+}
+
+// In a library, the variables of other shaders stand beside its own.
+bool IsInputOf(const llvm::Function& entry, const llvm::GlobalVariable& global) {
+  const auto is_in_entry = [&](const llvm::User* user) {
+    const auto* instruction = llvm::dyn_cast<llvm::Instruction>(user);
+    return instruction != nullptr && instruction->getFunction() == &entry;
+  };
+  return llvm::any_of(global.users(), is_in_entry) ||
+         llvm::none_of(*entry.getParent(), [&](const llvm::Function& other) {
+           return &other != &entry && ExecutionModelOf(other);
+         });
 }
 
 // A shader that runs per sample, or at a coarser rate, is ordered at that rate. Pixels are the
@@ -64,6 +143,7 @@ void SetInterlockMode(llvm::Function& entry) {
     const auto built_in = FindDecoration(AttributesOf(global), spv::Decoration::BuiltIn);
     const auto kind = static_cast<spv::BuiltIn>(built_in ? built_in->Int(1).value_or(0) : 0);
     if (kind != spv::BuiltIn::SampleId && kind != spv::BuiltIn::ShadingRateKHR) continue;
+    if (!IsInputOf(entry, global)) continue;
     AddExecutionMode(entry, kind == spv::BuiltIn::SampleId ? Mode::SampleInterlockOrderedEXT
                                                            : Mode::ShadingRateInterlockOrderedEXT);
     return;
@@ -108,21 +188,23 @@ bool MoveExecutionMode(Unit& unit, llvm::CallInst& call) {
   return true;
 }
 
-void PlaceInterlocks(llvm::Module& module, llvm::ArrayRef<llvm::CallInst*> accesses) {
-  const Calls all = WithCallers(accesses);
+void PlaceInterlocks(llvm::Module& module) {
+  const llvm::SmallVector<llvm::CallInst*> markers =
+      CallsOf(module, [](const OperationRow& row) { return row.id == IrOp::kInterlock; });
+  const Calls accesses = WithCallers(markers);
+  const Calls discards = WithCallers(CallsOf(
+      module, [](const OperationRow& row) { return row.Has(OperationRow::kEndsInvocation); }));
+  Calls exits;
   for (llvm::Function& entry : module) {
     if (ExecutionModelOf(entry) != spv::ExecutionModel::Fragment) continue;
-    llvm::Instruction* start = StartOfSection(entry, all);
-    if (start == nullptr) continue;
-    CallBefore(start, IrOp::kSpirvBeginInvocationInterlockEXT);
-    for (llvm::BasicBlock& block : entry) {
-      if (llvm::isa<llvm::ReturnInst>(block.getTerminator())) {
-        CallBefore(block.getTerminator(), IrOp::kSpirvEndInvocationInterlockEXT);
-      }
-    }
+    const Section section(entry, accesses, discards);
+    if (section.start() == nullptr) continue;
+    CallBefore(section.start(), IrOp::kSpirvBeginInvocationInterlockEXT);
+    CollectExits(section.members(), discards, exits);
     SetInterlockMode(entry);
   }
-  for (llvm::CallInst* access : accesses) access->eraseFromParent();
+  for (llvm::Instruction* exit : exits) CallBefore(exit, IrOp::kSpirvEndInvocationInterlockEXT);
+  for (llvm::CallInst* marker : markers) marker->eraseFromParent();
 }
 
 }  // namespace weft::finish_intrinsics

@@ -3,7 +3,6 @@
 #ifndef PASSES_FINISH_INTRINSICS_ENTRY_EFFECTS_H_
 #define PASSES_FINISH_INTRINSICS_ENTRY_EFFECTS_H_
 
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/IR/Instructions.h"
 #include "pipeline/core/unit.h"
 
@@ -13,8 +12,9 @@ namespace weft::finish_intrinsics {
 // error.
 bool MoveExecutionMode(Unit& unit, llvm::CallInst& call);
 
-// Replaces the `hlsl.interlock` calls with one critical section in each pixel shader.
-void PlaceInterlocks(llvm::Module& module, llvm::ArrayRef<llvm::CallInst*> accesses);
+// Replaces the `hlsl.interlock` calls with one critical section in each pixel shader. An operation
+// that ends the invocation must end its block already.
+void PlaceInterlocks(llvm::Module& module);
 
 }  // namespace weft::finish_intrinsics
 

@@ -6,14 +6,19 @@
 //   OpAtomicIAdd(@groupshared, Device, 0, 1)    =>  OpAtomicIAdd(@groupshared, Workgroup, 0, 1)
 //   hlsl.stride(buffer)                             24
 //
-// When it is done, no `hlsl.immediate`, `stride`, `wide_buffer` or `interlock` is left.
+// When it is done, no `hlsl.immediate`, `stride`, `wide_buffer` or `interlock` is left, nor any
+// copy of a ray query.
 
-#include <string_view>
+#include <set>
+#include <string>
+#include <tuple>
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/Support/MathExtras.h"
 #include "passes/finish_intrinsics/entry_effects.h"
+#include "passes/finish_intrinsics/ray_queries.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
@@ -37,8 +42,10 @@ struct State {
   explicit State(Unit& unit) : unit(unit) {}
 
   Unit& unit;
-  llvm::SmallVector<CallInst*> interlocks;
+  bool has_interlocks = false;
   llvm::SmallVector<CallInst*> exits;
+  // Those with a warning. Inlining and unrolling make many calls of one.
+  std::set<std::tuple<std::string, unsigned, unsigned>> far_offsets;
   llvm::DenseMap<llvm::GlobalVariable*, llvm::GlobalVariable*> wide_views;
 };
 
@@ -70,6 +77,51 @@ Outcome FinishImmediate(State& state, CallInst& call) {
   return state.unit.Error(call, "the offset of a texture sample must be a constant");
 }
 
+// The constant offset or offsets among the image operands of a call that gives texels, or null.
+llvm::Constant* ConstantOffsetOf(CallInst& call) {
+  const OperationRow& row = OperationOf(&call);
+  unsigned index = row.Has(OperationRow::kSamples) ? 3 : 2;
+  // A gather's component or a depth to compare with comes before the mask.
+  if (index < call.arg_size() && (row.Has(OperationRow::kGathers) ||
+                                  call.getArgOperand(index)->getType()->isFloatingPointTy())) {
+    ++index;
+  }
+  auto* mask = index < call.arg_size()
+                   ? llvm::dyn_cast<llvm::ConstantInt>(call.getArgOperand(index))
+                   : nullptr;
+  const auto has = [&](Mask bits) {
+    return mask != nullptr && (mask->getLimitedValue() & static_cast<uint32_t>(bits)) != 0;
+  };
+  index += 1 + (has(Mask::Bias | Mask::Lod) ? 1 : 0) + (has(Mask::Grad) ? 2 : 0);
+  if (!has(Mask::ConstOffset | Mask::ConstOffsets) || index >= call.arg_size()) return nullptr;
+  return llvm::dyn_cast<llvm::Constant>(call.getArgOperand(index));
+}
+
+bool FitsBits(const llvm::Constant& offset, unsigned bits) {
+  if (const auto* number = llvm::dyn_cast<llvm::ConstantInt>(&offset)) {
+    return number->getValue().isSignedIntN(bits);
+  }
+  for (unsigned i = 0; const llvm::Constant* part = offset.getAggregateElement(i); ++i) {
+    if (!FitsBits(*part, bits)) return false;
+  }
+  return true;
+}
+
+// Direct3D has this many bits for an offset, and a Vulkan device need not take more.
+Outcome CheckOffset(State& state, CallInst& call) {
+  const unsigned bits = OperationOf(&call).Has(OperationRow::kGathers) ? 6 : 4;
+  const llvm::Constant* offset = ConstantOffsetOf(call);
+  if (offset == nullptr || FitsBits(*offset, bits)) return Outcome::kUnchanged;
+  const Location location = LocationOf(call);
+  if (state.far_offsets.emplace(location.file, location.line, location.column).second) {
+    state.unit.Warning(location, "direct3d-limits",
+                       "a device need not take an offset outside " +
+                           llvm::Twine(llvm::minIntN(bits)) + " to " +
+                           llvm::Twine(llvm::maxIntN(bits)));
+  }
+  return Outcome::kUnchanged;
+}
+
 // Four offsets must be constants. Otherwise each texel comes from a gather of its own.
 Outcome SplitGather(CallInst& call) {
   llvm::IRBuilder<> builder(&call);
@@ -89,7 +141,7 @@ Outcome SplitGather(CallInst& call) {
   return Replace(call, is_sparse ? builder.CreateInsertValue(result, texels, 1) : texels);
 }
 
-Outcome FinishGather(State& /*state*/, CallInst& call) {
+Outcome FinishGather(State& state, CallInst& call) {
   const bool is_constant = IsDefinite(call.getArgOperand(5));
   llvm::Type* offsets = call.getArgOperand(5)->getType();
   llvm::Type* texels = call.getType()->getNumContainedTypes() == 2
@@ -99,9 +151,10 @@ Outcome FinishGather(State& /*state*/, CallInst& call) {
       texels->isVectorTy() && offsets->isArrayTy() && offsets->getArrayNumElements() == 4) {
     return SplitGather(call);
   }
-  if (!is_constant || call.getArgOperand(4) != Word(call, Mask::Offset)) return Outcome::kUnchanged;
-  call.setArgOperand(4, Word(call, Mask::ConstOffset));
-  return Outcome::kChanged;
+  const bool became_constant = is_constant && call.getArgOperand(4) == Word(call, Mask::Offset);
+  if (became_constant) call.setArgOperand(4, Word(call, Mask::ConstOffset));
+  CheckOffset(state, call);
+  return ChangedIf(became_constant);
 }
 
 Outcome FinishAtomic(State& state, CallInst& call) {
@@ -125,16 +178,21 @@ Outcome FinishAtomic(State& state, CallInst& call) {
   return Outcome::kUnchanged;
 }
 
-// A quad broadcast needs the same index in every lane, and a shuffle does not.
+// A quad broadcast needs a constant index, or from SPIR-V 1.5 one that all lanes share. A shuffle
+// takes any, but need not see helper lanes. So all four are read, and the index chooses.
 Outcome FinishQuadRead(State& /*state*/, CallInst& call) {
   Value* index = call.getArgOperand(2);
   if (IsDefinite(index) || !index->getType()->isIntegerTy(32)) return Outcome::kUnchanged;
   llvm::IRBuilder<> builder(&call);
-  Value* lane = CallOperation(builder, IrOp::kBuiltInSubgroupLocalInvocationId, index->getType());
-  call.setArgOperand(2, builder.CreateOr(builder.CreateAnd(lane, ~3U), index));
-  call.setCalledFunction(
-      DeclareOperation(*call.getModule(), IrOp::kSpirvGroupNonUniformShuffle, call.getType()));
-  return Outcome::kChanged;
+  Value* chosen = nullptr;
+  for (unsigned lane = 0; lane < 4; ++lane) {
+    llvm::Instruction* read = builder.Insert(call.clone());
+    read->setOperand(2, Word(call, lane));
+    chosen = lane == 0 ? read
+                       : builder.CreateSelect(builder.CreateICmpEQ(index, Word(call, lane)), read,
+                                              chosen);
+  }
+  return Replace(call, chosen);
 }
 
 bool MayBeIn(const CallInst& call, std::initializer_list<Model> models) {
@@ -153,6 +211,7 @@ Outcome CheckDiscard(State& state, CallInst& call) {
 }
 
 Outcome CheckDerivative(State& state, CallInst& call) {
+  if (OperationOf(&call).Has(OperationRow::kGivesTexels)) CheckOffset(state, call);
   if (MayBeIn(call, {Model::Fragment, Model::GLCompute, Model::MeshEXT, Model::TaskEXT}))
     return Outcome::kUnchanged;
   return state.unit.Error(
@@ -216,8 +275,8 @@ Outcome FinishExecutionMode(State& state, CallInst& call) {
   return MoveExecutionMode(state.unit, call) ? Outcome::kChanged : Outcome::kFailed;
 }
 
-Outcome NoteInterlock(State& state, CallInst& call) {
-  state.interlocks.push_back(&call);
+Outcome NoteInterlock(State& state, CallInst& /*call*/) {
+  state.has_interlocks = true;
   return Outcome::kChanged;
 }
 
@@ -268,6 +327,7 @@ constexpr Rule kRules[] = {
     {IrOp::kNone, OperationRow::kAtomic, 3, FinishAtomic},
     {IrOp::kNone, OperationRow::kEndsInvocation, 0, NoteExit},
     {IrOp::kNone, OperationRow::kDerivative, 0, CheckDerivative},
+    {IrOp::kNone, OperationRow::kGivesTexels, 0, CheckOffset},
 };
 
 const Rule* RuleFor(const llvm::Function& function) {
@@ -284,10 +344,10 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   for (const llvm::Function& function : *unit.ir) {
     if (const Rule* rule = RuleFor(function)) rules[&function] = rule;
   }
-  if (rules.empty()) return Outcome::kUnchanged;
+  Outcome outcome = ResolveRayQueryCopies(unit);
+  if (rules.empty()) return outcome;
 
   State state(unit);
-  Outcome outcome = Outcome::kUnchanged;
   for (llvm::Function& function : *unit.ir) {
     for (llvm::Instruction& instruction : llvm::make_early_inc_range(InstructionsOf(function))) {
       auto* call = llvm::dyn_cast<CallInst>(&instruction);
@@ -296,8 +356,8 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
       outcome = std::max(outcome, rule->finish(state, *call));
     }
   }
-  if (!state.interlocks.empty()) PlaceInterlocks(*unit.ir, state.interlocks);
   EndBlocksAt(state.exits);
+  if (state.has_interlocks) PlaceInterlocks(*unit.ir);
   return outcome;
 }
 

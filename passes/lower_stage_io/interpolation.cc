@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Operator.h"
 #include "pipeline/ir/access_paths.h"
@@ -35,8 +36,9 @@ const Evaluation* FindEvaluation(IrOp operation) {
 }
 
 // Each `nointerpolation` input becomes an array of the three vertices' values, as it does in DXC,
-// and its ordinary reads take the first.
-void ExposeVertices(llvm::Module& module) {
+// and its ordinary reads take the first. The inputs of a library's other shaders stay as they are.
+void ExposeVertices(llvm::Module& module,
+                    const llvm::SmallPtrSetImpl<const llvm::Function*>& shaders) {
   for (llvm::GlobalVariable& input : llvm::make_early_inc_range(module.globals())) {
     const std::optional<Declaration> declaration = Declaration::Of(input);
     if (!declaration || !declaration->attributes().Has(Attr::kNoInterpolation) ||
@@ -44,6 +46,10 @@ void ExposeVertices(llvm::Module& module) {
       continue;
     }
     const std::vector<PathAccess> accesses = FindAccesses(input, input.getValueType());
+    const auto is_elsewhere = [&](const PathAccess& access) {
+      return !shaders.contains(access.user->getFunction());
+    };
+    if (llvm::any_of(accesses, is_elsewhere)) continue;
     const Declaration widened =
         declaration->WithType(DeclaredType::Array(declaration->type(), 3))
             .WithAttributes(Decorated(declaration->attributes().Without(Attr::kNoInterpolation),
@@ -211,7 +217,11 @@ bool LowerInterpolations(Unit& unit, llvm::ArrayRef<llvm::CallInst*> calls) {
   const auto is_at_vertex = [](llvm::CallInst* call) {
     return IsOperation(call, IrOp::kAttributeAtVertex);
   };
-  if (llvm::any_of(calls, is_at_vertex)) ExposeVertices(*unit.ir);
+  llvm::SmallPtrSet<const llvm::Function*, 2> shaders;
+  for (llvm::CallInst* call : llvm::make_filter_range(calls, is_at_vertex)) {
+    shaders.insert(call->getFunction());
+  }
+  if (!shaders.empty()) ExposeVertices(*unit.ir, shaders);
   const llvm::DenseMap<const llvm::Value*, InputPart> loads = FindInputLoads(*unit.ir);
   for (llvm::CallInst* call : calls) {
     const std::optional<spv::ExecutionModel> model = ExecutionModelOf(*call->getFunction());

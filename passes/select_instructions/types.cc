@@ -148,6 +148,10 @@ const Type* Types::Function(const Type* result, llvm::ArrayRef<const Type*> para
 }
 
 const Type* Types::WithSign(const Type* type, bool is_signed) {
+  if (type->Is(Op::OpTypeArray)) {
+    const Type* element = WithSign(type->element, is_signed);
+    return element != type->element ? Array(element, type->count) : type;
+  }
   const Type* scalar = type->Scalar();
   if (!scalar->Is(Op::OpTypeInt) || scalar->is_signed == is_signed) return type;
   return Vector(Int(scalar->width, is_signed), type->Lanes());

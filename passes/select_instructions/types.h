@@ -63,7 +63,7 @@ class Types {
   const Type* Pointer(spv::StorageClass storage, const Type* pointee);
   const Type* SampledImage(const Type* image) { return Make(Op::OpTypeSampledImage, {image->id}); }
   const Type* Function(const Type* result, llvm::ArrayRef<const Type*> parameters);
-  // An integer or a vector of integers with that signedness. Other types stay.
+  // An integer, or a vector or array of integers, with that signedness. Other types stay.
   const Type* WithSign(const Type* type, bool is_signed);
 
   const Type* Plain(llvm::Type* type);

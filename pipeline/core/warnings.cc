@@ -33,6 +33,7 @@ constexpr Row kRows[] = {
     {"ignored-pragmas", "pragmas"},
     {"literal-conversion", "conversion"},
     {"logical-op-parentheses", "parentheses"},
+    {"merged-streams", "", kAdvice},
     {"most", "all"},
     {"multichar", "most"},
     {"nonportable-include-path", "", kAdvice},

@@ -19,14 +19,17 @@ namespace Intrinsic = llvm::Intrinsic;
 
 Value* Number(Expansion& e, double value) { return ConstantFP::get(e.result(), value); }
 
-Value* NanAware(Expansion& e, Expansion::Operands operands) {
-  std::string name(e.instruction());
-  if (e.unit().options.finite_math_only) name[name.find('N')] = 'F';
-  return e.Emit(name, e.result(), operands);
+Value* NanAware(Expansion& e, std::string_view finite_form, Expansion::Operands operands) {
+  return e.Emit(e.unit().options.finite_math_only ? finite_form : e.instruction(), e.result(),
+                operands);
 }
 
-Value* Extreme(Expansion& e) { return NanAware(e, e.operands()); }
-Value* Saturate(Expansion& e) { return NanAware(e, {e[0], Number(e, 0), Number(e, 1)}); }
+Value* Minimum(Expansion& e) { return NanAware(e, "GLSL.FMin", e.operands()); }
+Value* Maximum(Expansion& e) { return NanAware(e, "GLSL.FMax", e.operands()); }
+Value* Clamp(Expansion& e) { return NanAware(e, "GLSL.FClamp", e.operands()); }
+Value* Saturate(Expansion& e) {
+  return NanAware(e, "GLSL.FClamp", {e[0], Number(e, 0), Number(e, 1)});
+}
 
 // llvm.minimum and llvm.maximum return the NaN instead.
 Value* ExtremeOrNan(Expansion& e) {
@@ -138,12 +141,12 @@ constexpr TargetRow kRows[] = {
     {IrOp::kExp, {"GLSL.Exp"}, Intrinsic::exp},
     {IrOp::kExp2, {"GLSL.Exp2"}, Intrinsic::exp2},
     {IrOp::kFabs, {"GLSL.FAbs"}, Intrinsic::fabs},
-    {IrOp::kFclamp, Adapt("GLSL.NClamp", Extreme), Intrinsic::spv_nclamp},
+    {IrOp::kFclamp, Adapt("GLSL.NClamp", Clamp), Intrinsic::spv_nclamp},
     {IrOp::kFloor, {"GLSL.Floor"}, Intrinsic::floor},
     {IrOp::kFma, {"GLSL.Fma"}, Intrinsic::fma},
     {IrOp::kFmad, {"GLSL.Fma"}, Intrinsic::fmuladd},
-    {IrOp::kFmax, Adapt("GLSL.NMax", Extreme), Intrinsic::maxnum},
-    {IrOp::kFmin, Adapt("GLSL.NMin", Extreme), Intrinsic::minnum},
+    {IrOp::kFmax, Adapt("GLSL.NMax", Maximum), Intrinsic::maxnum},
+    {IrOp::kFmin, Adapt("GLSL.NMin", Minimum), Intrinsic::minnum},
     {IrOp::kFrac, {"GLSL.Fract"}, Intrinsic::spv_frac},
     {IrOp::kFrexp, {"GLSL.FrexpStruct"}, Intrinsic::frexp},
     {IrOp::kFsign, Expand(Sign), Intrinsic::spv_sign},

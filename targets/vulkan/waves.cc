@@ -1,11 +1,14 @@
 // Wave and quad operations, as SPIR-V's non-uniform group instructions on the subgroup.
 
-#include <string>
+#include <string_view>
+#include <utility>
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
 #include "pipeline/ir/operation_table.h"
 #include "spirv/unified1/spirv.hpp11"
 #include "targets/expansion.h"
+#include "targets/vulkan/models.h"
 #include "targets/vulkan/tables.h"
 
 namespace weft::vulkan {
@@ -23,11 +26,29 @@ Value* InSubgroup(Expansion& e) {
   return e.Emit(operands);
 }
 
-// The row names the instruction on integers; that on floats has an F for its first letter.
+// Where a ray tracing call may move the invocation to another wave, the value is read each time.
+template <spv::BuiltIn kBuiltIn>
+Value* OfLane(Expansion& e) {
+  return e.Emit(e.instruction(), e.result(), {},
+                MayBeVolatile(e.unit(), kBuiltIn) ? Effect::kReads : Effect::kPure);
+}
+
+// A row names the instruction on integers, since LLVM has one intrinsic for both.
+constexpr std::pair<std::string_view, std::string_view> kOnFloats[] = {
+    {"OpGroupNonUniformIAdd", "OpGroupNonUniformFAdd"},
+    {"OpGroupNonUniformIMul", "OpGroupNonUniformFMul"},
+    {"OpGroupNonUniformSMin", "OpGroupNonUniformFMin"},
+    {"OpGroupNonUniformSMax", "OpGroupNonUniformFMax"},
+};
+
 template <GroupOperation kOperation>
 Value* Combine(Expansion& e) {
-  std::string name(e.instruction());
-  if (e.result()->isFPOrFPVectorTy()) name[std::string_view("OpGroupNonUniform").size()] = 'F';
+  std::string_view name = e.instruction();
+  if (e.result()->isFPOrFPVectorTy()) {
+    const auto* row = llvm::find_if(kOnFloats, [&](const auto& it) { return it.first == name; });
+    if (row == std::end(kOnFloats)) return nullptr;
+    name = row->second;
+  }
   auto operands = e.operands();
   operands.insert(operands.begin(), {Scope(e), e.Word(kOperation)});
   return e.Emit(name, e.result(), operands);
@@ -76,15 +97,18 @@ constexpr Spelling MultiPrefix(std::string_view instruction) {
   return Wave(instruction, Combine<GroupOperation::PartitionedExclusiveScanNV>);
 }
 
+constexpr Spelling kLaneIndex =
+    Adapt("BuiltIn.SubgroupLocalInvocationId", OfLane<spv::BuiltIn::SubgroupLocalInvocationId>);
+constexpr Spelling kLaneCount = Adapt("BuiltIn.SubgroupSize", OfLane<spv::BuiltIn::SubgroupSize>);
 constexpr std::string_view kCount = "OpGroupNonUniformBallotBitCount";
 
 constexpr TargetRow kRows[] = {
-    {IrOp::kWaveLaneIndex, {"BuiltIn.SubgroupLocalInvocationId"}},
-    {IrOp::kWaveLaneCount, {"BuiltIn.SubgroupSize"}, Intrinsic::spv_wave_get_lane_count},
+    {IrOp::kWaveLaneIndex, kLaneIndex},
+    {IrOp::kWaveLaneCount, kLaneCount, Intrinsic::spv_wave_get_lane_count},
     {IrOp::kWaveIndex, {"BuiltIn.SubgroupId"}, Intrinsic::spv_subgroup_id},
     {IrOp::kWaveCount, {"BuiltIn.NumSubgroups"}, Intrinsic::spv_num_subgroups},
-    {{}, {"BuiltIn.SubgroupLocalInvocationId"}, Intrinsic::spv_subgroup_local_invocation_id},
-    {{}, {"BuiltIn.SubgroupSize"}, Intrinsic::spv_subgroup_size},
+    {{}, kLaneIndex, Intrinsic::spv_subgroup_local_invocation_id},
+    {{}, kLaneCount, Intrinsic::spv_subgroup_size},
 
     {IrOp::kWaveIsFirstLane, Wave("OpGroupNonUniformElect"), Intrinsic::spv_wave_is_first_lane},
     {IrOp::kWaveAll, Wave("OpGroupNonUniformAll"), Intrinsic::spv_wave_all},

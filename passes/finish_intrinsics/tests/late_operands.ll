@@ -30,10 +30,8 @@ define void @atomics(i32 %i, ptr %unknown) {
 
 ; CHECK-LABEL: @quads(
 ; CHECK-NEXT: @spirv.OpGroupNonUniformQuadBroadcast.f32(i32 3, float %x, i32 2)
-; CHECK-NEXT: [[LANE:%.*]] = {{.*}}@spirv.BuiltIn.SubgroupLocalInvocationId.i32()
-; CHECK-NEXT: [[FIRST:%.*]] = and i32 [[LANE]], -4
-; CHECK-NEXT: [[SOURCE:%.*]] = or i32 [[FIRST]], %i
-; CHECK-NEXT: @spirv.OpGroupNonUniformShuffle.f32(i32 3, float %x, i32 [[SOURCE]])
+; CHECK-COUNT-4: @spirv.OpGroupNonUniformQuadBroadcast.f32(i32 3, float %x, i32 {{[0-3]}})
+; CHECK:      icmp eq i32 %i, 3
 define void @quads(float %x, i32 %i) {
   %a = call float (...) @spirv.OpGroupNonUniformQuadBroadcast.f32(i32 3, float %x, i32 2)
   %b = call float (...) @spirv.OpGroupNonUniformQuadBroadcast.f32(i32 3, float %x, i32 %i)

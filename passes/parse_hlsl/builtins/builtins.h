@@ -44,6 +44,7 @@ struct BuiltinSignature {
   const Type* result = nullptr;
   Result result_kind = Result::kValue;
   llvm::SmallVector<BuiltinParameter, 4> parameters;
+  uint32_t constant_arguments = 0;  // of a call: a bit for each that is a constant expression
 };
 
 // A call as written.

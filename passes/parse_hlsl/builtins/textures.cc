@@ -24,6 +24,7 @@ Scalar TexelScalar(const Type* image) {
 struct Access {
   std::array<llvm::Value*, kImageOperandCount> operands = {};
   llvm::SmallVector<llvm::Value*, 4> offsets;
+  bool has_variable_offset = false;
   llvm::Value* status = nullptr;
 };
 
@@ -67,9 +68,11 @@ Access ReadArguments(const BuiltinCall& call) {
   Access access;
   access.operands[kImageHandle] = call.object.ir;
   if (traits.Has(kCombined)) access.operands[kImageSampler] = call.object.ir;
-  for (const auto [slot, argument] :
-       llvm::zip(ParametersOf(call.row().form, traits), call.arguments)) {
-    TakeArgument(access, slot.word, argument.ir);
+  const llvm::SmallVector<Slot, 8> slots = ParametersOf(call.row().form, traits);
+  for (const auto [index, argument] : llvm::enumerate(call.arguments)) {
+    TakeArgument(access, slots[index].word, argument.ir);
+    access.has_variable_offset |= slots[index].word == Word::kOffset &&
+                                  (call.signature.constant_arguments & (1U << index)) == 0;
   }
   if (access.offsets.size() == 1) access.operands[kImageOffset] = access.offsets.front();
   return access;
@@ -111,7 +114,19 @@ llvm::Value* EmitSample(const BuiltinCall& call) {
   return ReadTexel(call, access);
 }
 
-// `variant` is the component.
+// Direct3D's meaning of four offsets: the n-th texel is the n-th of a gather at the n-th offset.
+llvm::Value* GatherEach(const BuiltinCall& call, Access& access) {
+  llvm::Value* texels = llvm::PoisonValue::get(call.result());
+  for (const auto [index, offset] : llvm::enumerate(access.offsets)) {
+    access.operands[kImageOffset] = offset;
+    llvm::Value* texel = call.ir.CreateExtractElement(ReadTexel(call, access), index);
+    texels = call.ir.CreateInsertElement(texels, texel, index);
+  }
+  return texels;
+}
+
+// `variant` is the component. As in DXC, four constant expressions have Vulkan's meaning, which is
+// the corner (0, 0) of each gather. The source decides, so that no optimization changes the result.
 llvm::Value* EmitGather(const BuiltinCall& call) {
   Access access = ReadArguments(call);
   if (access.operands[kImageCompare] == nullptr) {
@@ -120,6 +135,7 @@ llvm::Value* EmitGather(const BuiltinCall& call) {
     return call.Error("has no equivalent in Vulkan, which compares only the red component");
   }
   if (access.offsets.size() == 4) {
+    if (access.has_variable_offset) return GatherEach(call, access);
     llvm::Value* offsets =
         llvm::PoisonValue::get(llvm::ArrayType::get(access.offsets[0]->getType(), 4));
     for (unsigned i = 0; i < 4; ++i)

@@ -124,10 +124,6 @@ llvm::Value* EmitConditional(Frame& f, const Expr& expr) {
 
 llvm::Value* EmitAssign(Frame& f, const Expr& expr) {
   const Expr& target = *expr.operands[0];
-  if (target.type->IsObject(ObjectKind::Class::kRayQuery)) {
-    if (!expr.operands[1]->Is(Kind::kConstruct)) f.builder.Error("SPIR-V cannot copy a ray query");
-    return llvm::UndefValue::get(f.builder.Lower(expr.type));
-  }
   // As in DXC, the right side comes first.
   Value value = Typed(f, *expr.operands[1]);
   const Place place = PlaceOf(f, target);

@@ -70,10 +70,11 @@ void EmitDeclaration(Frame& f, const Variable& variable) {
     f.builder.NoteFeatures(f.builder.program.spirv_type_annotations.lookup(type->plain));
   }
   if (variable.storage == Variable::Storage::kLocal) {
-    // A ray query cannot be copied; as in DXC, the new variable is another name for it.
+    // A copy of a ray query is the same query. `finish-intrinsics` sees to the other copies.
     if (variable.type->IsObject(ObjectKind::Class::kRayQuery) && variable.initializer != nullptr) {
       const Place original = PlaceOf(f, *variable.initializer);
-      if (original.kind != Place::Kind::kMemory) return Define(f, variable, nullptr);
+      if (original.kind != Place::Kind::kMemory)
+        return Define(f, variable, Load(f.builder, original));
       f.locals[&variable] = original;
       return;
     }

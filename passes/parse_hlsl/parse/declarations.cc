@@ -136,12 +136,21 @@ void ParseBufferBlock(Parser& p, AnnotationList annotations) {
   buffer.range = p.Since(keyword.position);
 }
 
-// After a field's colon, a width is a number or a constant, and anything else is a semantic.
-std::optional<int64_t> ParseBitWidth(Parser& p) {
+// After a field's colon a lone name is a semantic, whatever else has that name.
+std::optional<int64_t> ParseBitWidth(Parser& p, bool has_name) {
   if (p.sema.scope->record == nullptr || !p.At(Tok::kColon)) return std::nullopt;
-  if (p.At(Tok::kIdentifier, 1) && !p.At(Tok::kColonColon, 2)) {
+  if (has_name && p.At(Tok::kIdentifier, 1) && !p.At(Tok::kColonColon, 2)) {
     const auto* constant = FirstAs<Variable>(LookUp(p.sema, nullptr, p.Peek(1).name));
     if (constant == nullptr || !constant->is_const) return std::nullopt;
+    if (p.At(Tok::kSemicolon, 2) || p.At(Tok::kComma, 2) || p.At(Tok::kColon, 2)) {
+      if (constant->type->Is(Type::Kind::kScalar) && IsInteger(constant->type->scalar)) {
+        const llvm::StringRef name = p.Peek(1).name->text;
+        p.sema.reporter.Warning(
+            p.Peek(1).position, "semantic-identifier-collision",
+            "'" + name + "' is a semantic here; for a bit-field's width, write '(" + name + ")'");
+      }
+      return std::nullopt;
+    }
   }
   p.Take();
   return ConstantInteger(p.sema, ParseBinary(p), "a bit-field's width");
@@ -267,7 +276,7 @@ Variable* ParseVariable(Parser& p, const Specifiers& specifiers, const Declarato
       Orient(sema, ParseArrayBounds(p, specifiers.type), specifiers.row_major_by_default);
   AnnotationList annotations = specifiers.annotations;
   ParseAttributes(p, annotations);
-  const std::optional<int64_t> bit_width = ParseBitWidth(p);
+  const std::optional<int64_t> bit_width = ParseBitWidth(p, declarator.name != nullptr);
   ParseSemantics(p, annotations);
   if (sema.scope->kind == Scope::Kind::kNamespace) SkipEffectSyntax(p);
   if (p.is_lost || (declarator.name == nullptr && !bit_width)) return nullptr;

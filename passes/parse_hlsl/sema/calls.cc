@@ -266,7 +266,11 @@ Expr* CallBuiltin(Sema& sema, const BuiltinSignature& signature, const Callee& c
     if (operands.back()->is_error()) return MakeError(sema);
   }
   Expr* call = MakeNode(sema, Expr::Kind::kBuiltin, signature.result, callee.position, operands);
-  call->builtin = sema.program.arena.New(signature);
+  BuiltinSignature* own = sema.program.arena.New(signature);
+  for (const auto [index, argument] : llvm::enumerate(arguments.take_front(32))) {
+    if (argument->is_constant) own->constant_arguments |= 1U << index;
+  }
+  call->builtin = own;
   call->has_object = callee.object != nullptr;
   call->is_constant = callee.builtin_owner == nullptr && signature.result->IsNumeric() &&
                       !operands.empty() && llvm::all_of(operands, std::mem_fn(&Expr::is_constant));

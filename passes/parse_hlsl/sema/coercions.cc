@@ -113,6 +113,11 @@ Expr* Cast(Sema& sema, Expr* expr, const Type* to, Position at) {
   if (!ConvertsExplicitly(expr->type, to)) {
     return MakeError(sema, at, "cannot cast " + Quoted(expr->type) + " to " + Quoted(to));
   }
+  if (expr->type->IsNumeric() &&
+      Contains(to, [](const Type* part) { return part->IsObject(ObjectKind::Class::kRayQuery); })) {
+    sema.reporter.Tolerate(
+        at, "a number cannot fill a RayQuery, so the one in " + Quoted(to) + " is new");
+  }
   // A cast that shortens a vector still names the first components of it.
   const bool has_swizzle_type =
       to->IsNumeric() && to->plain == sema.types.ScalarOrVector(expr->type->scalar, to->columns);

@@ -49,9 +49,9 @@ export void F() {
   InterlockedAdd(Shared.low, 1);  // error: a bit-field has no address
 }
 //---
+struct Search { RayQuery<0> query; };
 export void F() {
-  RayQuery<0> a, b;
-  a = b;  // error: SPIR-V cannot copy a ray query
+  Search search = (Search)0;  // warning: a number cannot fill a RayQuery, so the one in 'Search' is new [-Wdxc-compat]
 }
 //---
 Texture2D All[];
