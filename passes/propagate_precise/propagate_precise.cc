@@ -8,9 +8,8 @@
 
 #include <vector>
 
-#include "llvm/ADT/DenseMap.h"
-#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "pipeline/analysis/value_sources.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/access_paths.h"
@@ -31,53 +30,18 @@ bool IsFloatArithmetic(const llvm::Instruction& instruction) {
   return call != nullptr && call->hasFnAttr(llvm::Attribute::Speculatable);
 }
 
-// Gives each variable what is stored in it, each function what it returns, and each parameter its
-// arguments.
-llvm::DenseMap<llvm::Value*, std::vector<llvm::Value*>> FindSources(llvm::Module& module) {
-  llvm::DenseMap<llvm::Value*, std::vector<llvm::Value*>> sources;
-  for (llvm::Function& function : module) {
-    for (llvm::Instruction& instruction : InstructionsOf(function)) {
-      if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
-        sources[RootOf(store->getPointerOperand())].push_back(store->getValueOperand());
-      } else if (llvm::isa<llvm::ReturnInst>(instruction)) {
-        llvm::append_range(sources[&function], instruction.operands());
-      } else if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
-        llvm::Function* callee = call->getCalledFunction();
-        if (callee == nullptr || callee->empty()) continue;
-        for (llvm::Argument& parameter : callee->args()) {
-          llvm::Value* argument = call->getArgOperand(parameter.getArgNo());
-          sources[&parameter].push_back(argument);
-          if (argument->getType()->isPointerTy()) sources[RootOf(argument)].push_back(&parameter);
-        }
-      }
-    }
-  }
-  return sources;
-}
-
 void Mark(llvm::Instruction& instruction, const Precision& precision) {
   if (!IsFloatArithmetic(instruction)) return;
   instruction.setMetadata(precision.precise, llvm::MDNode::get(instruction.getContext(), {}));
 }
 
-void MarkSources(llvm::Module& module, std::vector<llvm::Value*> stack) {
+void MarkSources(llvm::Module& module, const std::vector<llvm::Value*>& values) {
   const Precision precision(module.getContext());
-  auto sources = FindSources(module);
-  llvm::DenseSet<llvm::Value*> seen;
-  while (!stack.empty()) {
-    llvm::Value* value = stack.back();
-    stack.pop_back();
-    if (!seen.insert(value).second) continue;
-    if (const auto known = sources.find(value); known != sources.end()) {
-      llvm::append_range(stack, known->second);
-    }
-    if (auto* load = llvm::dyn_cast<llvm::LoadInst>(value)) {
-      stack.push_back(RootOf(load->getPointerOperand()));
-    } else if (auto* instruction = llvm::dyn_cast<llvm::Instruction>(value)) {
+  ForEachSource(module, values, [&](llvm::Value& source) {
+    if (auto* instruction = llvm::dyn_cast<llvm::Instruction>(&source))
       Mark(*instruction, precision);
-      llvm::append_range(stack, instruction->operands());
-    }
-  }
+    return true;
+  });
 }
 
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {

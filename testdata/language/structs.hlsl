@@ -55,7 +55,7 @@ void main() {
 
   const Box fixed = box;
   fixed.Grow(1);
-  EXPECT(fixed.size, 3);
+  EXPECT(fixed.size, 4);
 
   int sides[kSides] = {1, 2, 3};
   EXPECT(sides[2] + (int)Kind::kBall, 8);

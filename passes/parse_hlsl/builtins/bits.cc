@@ -118,15 +118,21 @@ llvm::Value* EmitAddUint64(const BuiltinCall& call) {
                                        llvm::ArrayRef(mask, length)));
 }
 
+bool IsNoBool(const Type* /*parameter*/, const Type* argument) {
+  return argument->scalar != Scalar::kBool;
+}
+
+constexpr Lowering kBitCast = InDxcOnlyFor(IsNoBool, {EmitBitCast});
+
 constexpr auto kRows = SortedByName({
-    {"asfloat", "float* (W*)", {EmitBitCast}},
-    {"asint", "int* (W*)", {EmitBitCast}},
-    {"asuint", "uint* (W*)", {EmitBitCast}},
-    {"asuint", "void (double*, out uint*, out uint*)", {EmitSplitDouble}},
-    {"asdouble", "double* (uint*, uint*)", Each(IrOp::kAsdouble)},
-    {"asfloat16", "half* (H*)", {EmitBitCast}},
-    {"asint16", "int16_t* (H*)", {EmitBitCast}},
-    {"asuint16", "uint16_t* (H*)", {EmitBitCast}},
+    {"asfloat", "float* (W*)", kBitCast},
+    {"asint", "int* (W*)", kBitCast},
+    {"asuint", "uint* (W*)", kBitCast},
+    {"asuint", "void (double*, out uint*, out uint*)", InDxcOnlyFor(IsNoBool, {EmitSplitDouble})},
+    {"asdouble", "double* (uint*, uint*)", InDxcOnlyFor(IsNoBool, Each(IrOp::kAsdouble))},
+    {"asfloat16", "half* (H*)", kBitCast},
+    {"asint16", "int16_t* (H*)", kBitCast},
+    {"asuint16", "uint16_t* (H*)", kBitCast},
     {"f16tof32", "float* (uint*)", Each(IrOp::kF16tof32)},
     {"f32tof16", "uint* (float*)", Each(IrOp::kF32tof16)},
 
@@ -137,10 +143,10 @@ constexpr auto kRows = SortedByName({
     {"AddUint64", "uint# (uint#, uint#)", {EmitAddUint64}},
     {"msad4", "uint4 (uint, uint2, uint4)", {EmitMaskedSad}},
 
-    {"pack_s8", "uint (I4)", {EmitPack}},
-    {"pack_u8", "uint (I4)", {EmitPack}},
-    {"pack_clamp_s8", "uint (I4)", {.emit = EmitPackClamped, .variant = kSigned}},
-    {"pack_clamp_u8", "uint (I4)", {.emit = EmitPackClamped, .variant = kUnsigned}},
+    {"pack_s8", "int8_t4_packed (I4)", {EmitPack}},
+    {"pack_u8", "uint8_t4_packed (I4)", {EmitPack}},
+    {"pack_clamp_s8", "int8_t4_packed (I4)", {.emit = EmitPackClamped, .variant = kSigned}},
+    {"pack_clamp_u8", "uint8_t4_packed (I4)", {.emit = EmitPackClamped, .variant = kUnsigned}},
     {"unpack_s8s16", "int16_t4 (uint)", {.emit = EmitUnpack, .variant = kSigned}},
     {"unpack_s8s32", "int4 (uint)", {.emit = EmitUnpack, .variant = kSigned}},
     {"unpack_u8u16", "uint16_t4 (uint)", {.emit = EmitUnpack, .variant = kUnsigned}},

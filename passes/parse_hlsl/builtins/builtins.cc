@@ -20,6 +20,8 @@ bool BelongsTo(const BuiltinRow& row, const Type* object) {
   return object == nullptr ? row.objects == 0 : TraitsOf(object).Has(row.objects);
 }
 
+bool IsPassedIn(const BuiltinParameter& parameter) { return parameter.passing == Passing::kIn; }
+
 // Visits the rows of this name until `visit` returns true, and returns whether it did.
 bool AnyRow(std::string_view name, const Type* object,
             llvm::function_ref<bool(const BuiltinRow&)> visit) {
@@ -53,6 +55,40 @@ void FindBuiltinSignatures(TypeTable& types, const BuiltinUse& use,
 
 llvm::StringRef NameOf(const BuiltinSignature& signature) { return signature.row->name; }
 
+bool IsBeyondDxc(const BuiltinSignature& signature, llvm::ArrayRef<const Type*> arguments) {
+  const ArgumentTest dxc_takes = signature.row->lowering.dxc_takes;
+  return llvm::any_of(llvm::zip(signature.parameters, arguments), [&](const auto& pair) {
+    const auto& [parameter, argument] = pair;
+    return argument->Is(Type::Kind::kStruct) ||
+           (parameter.type->Is(Type::Kind::kScalar) && argument->IsNumeric() &&
+            argument->components() > 1) ||
+           (dxc_takes != nullptr && !dxc_takes(parameter.type, argument));
+  });
+}
+
+bool HasEffect(const BuiltinSignature& signature) {
+  return signature.row->lowering.has_effect || signature.result->Is(Type::Kind::kVoid) ||
+         !llvm::all_of(signature.parameters, IsPassedIn);
+}
+
+std::optional<BuiltinSignature> OnLiterals(TypeTable& types, BuiltinSignature signature,
+                                           Scalar literal) {
+  const Form& form = signature.row->form;
+  const Scalar deduced = signature.result->scalar;
+  if (form.result.word != Slot::Word::kDeduced || form.domain == Domain::kInteger ||
+      IsFloat(deduced) != IsFloat(literal)) {
+    return std::nullopt;
+  }
+  if (form.domain == Domain::kFloat) return signature;
+  signature.result = types.WithScalar(signature.result, literal);
+  for (BuiltinParameter& parameter : signature.parameters) {
+    if (parameter.type->scalar == deduced) {
+      parameter.type = types.WithScalar(parameter.type, literal);
+    }
+  }
+  return signature;
+}
+
 std::vector<std::string> DescribeBuiltin(llvm::StringRef name, const Type* object) {
   std::vector<std::string> forms;
   AnyRow(name, object, [&](const BuiltinRow& row) {
@@ -74,14 +110,11 @@ std::vector<llvm::StringRef> BuiltinNames(const Type* object) {
 }
 
 bool OnlyComputes(const BuiltinSignature& signature) {
-  const auto is_in = [](const BuiltinParameter& parameter) {
-    return parameter.passing == Passing::kIn;
-  };
   const auto has_row = [&](BuiltinTable table) {
     return std::less_equal()(table.data(), signature.row) &&
            std::less_equal()(signature.row, &table.back());
   };
-  return llvm::all_of(signature.parameters, is_in) &&
+  return llvm::all_of(signature.parameters, IsPassedIn) &&
          (has_row(MathBuiltins()) || has_row(MatrixBuiltins()) || has_row(BitBuiltins()));
 }
 

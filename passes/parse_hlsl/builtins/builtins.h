@@ -68,6 +68,17 @@ void FindBuiltinSignatures(TypeTable& types, const BuiltinUse& use,
 
 llvm::StringRef NameOf(const BuiltinSignature& signature);
 
+// Whether DXC's intrinsic refuses these arguments, so that a shader may have its own for them.
+bool IsBeyondDxc(const BuiltinSignature& signature, llvm::ArrayRef<const Type*> arguments);
+
+// Whether a call does more than give its value.
+bool HasEffect(const BuiltinSignature& signature);
+
+// The signature that works on whole values of the type `literal`, if the result follows the
+// arguments' type. What has no 64-bit form, such as `sin`, still works in `float`.
+std::optional<BuiltinSignature> OnLiterals(TypeTable& types, BuiltinSignature signature,
+                                           Scalar literal);
+
 // Every form of a built-in in words, for the notes under a failed call.
 std::vector<std::string> DescribeBuiltin(llvm::StringRef name, const Type* object = nullptr);
 

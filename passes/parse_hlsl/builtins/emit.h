@@ -20,7 +20,9 @@ llvm::Value* EmitBuiltin(ValueBuilder& builder, const BuiltinSignature& signatur
                          llvm::ArrayRef<Value> arguments);
 
 // For Result::kTexel: writes a whole texel, or gives a pointer to it for an atomic operation.
-void EmitTexelStore(ValueBuilder& builder, Value image, Value coordinate, Value texel);
+// `sample` may be null.
+void EmitTexelStore(ValueBuilder& builder, Value image, Value coordinate, llvm::Value* sample,
+                    Value texel);
 llvm::Value* EmitTexelPointer(ValueBuilder& builder, Value image, Value coordinate);
 
 }  // namespace weft::hlsl

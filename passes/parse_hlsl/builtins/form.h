@@ -83,6 +83,8 @@ struct SlotName {
 inline constexpr SlotName kSlotNames[] = {
     {"void", {Slot::Word::kVoid}},
     {"bool", {Slot::Word::kFixed, Scalar::kBool}},
+    {"int8_t4_packed", {Slot::Word::kFixed, Scalar::kPackedInt8}},
+    {"uint8_t4_packed", {Slot::Word::kFixed, Scalar::kPackedUint8}},
     {"int16_t", {Slot::Word::kFixed, Scalar::kInt16}},
     {"uint16_t", {Slot::Word::kFixed, Scalar::kUint16}},
     {"uint64_t", {Slot::Word::kFixed, Scalar::kUint64}},

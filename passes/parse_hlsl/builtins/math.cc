@@ -31,6 +31,19 @@ llvm::Value* EmitSign(const BuiltinCall& call) {
   });
 }
 
+// `mad` gives one result in every shader that has it, so nothing may rearrange it. Unlike with
+// `precise`, that does not hold for its operands.
+llvm::Value* EmitMad(const BuiltinCall& call) {
+  return call.builder.ByRows({call[0], call[1], call[2]}, [&](Rows x) {
+    llvm::Value* sum = call.Operation(x[0]->getType(), x, call.scalar());
+    auto* instruction = llvm::dyn_cast<llvm::Instruction>(sum);
+    if (instruction != nullptr && IsFloat(call.scalar())) {
+      instruction->setMetadata("weft.precise", llvm::MDNode::get(call.ir.getContext(), {}));
+    }
+    return sum;
+  });
+}
+
 // `all` and `any`, whose rows join with the instruction in `variant`.
 llvm::Value* EmitVote(const BuiltinCall& call) {
   if (!call[0]->getType()->isArrayTy()) return call.Operation(call.result(), call[0]);
@@ -152,7 +165,7 @@ llvm::Value* EmitDistanceVector(const BuiltinCall& call) {
 }
 
 llvm::Value* EmitColorToBytes(const BuiltinCall& call) {
-  constexpr double kScale = 255.001953;  // so that n / 255.0 truncates to n
+  constexpr double kScale = 255.002;  // DXC's, so that n / 255.0 truncates to n
   llvm::Value* color = call.builder.Swizzle(call[0], {2, 1, 0, 3});
   return call.ir.CreateFPToSI(
       call.ir.CreateFMul(color, llvm::ConstantFP::get(color->getType(), kScale)), call.result());
@@ -168,6 +181,10 @@ llvm::Value* EmitExpect(const BuiltinCall& call) {
 }
 
 llvm::Value* EmitAssume(const BuiltinCall& call) { return call.ir.CreateAssumption(call[0]); }
+
+bool IsDouble(const Type* parameter, const Type* /*argument*/) {
+  return parameter->scalar == Scalar::kDouble;
+}
 
 constexpr Lowering Instruction(llvm::Instruction::BinaryOps opcode) {
   return {.emit = EmitInstruction, .variant = static_cast<int32_t>(opcode)};
@@ -187,7 +204,7 @@ constexpr auto kRows = SortedByName({
     {"exp", "F* (F*)", Each(IrOp::kExp)},
     {"exp2", "F* (F*)", Each(IrOp::kExp2)},
     {"floor", "F* (F*)", Each(IrOp::kFloor)},
-    {"fma", "D* (D*, D*, D*)", Each(IrOp::kFma)},
+    {"fma", "D* (D*, D*, D*)", InDxcOnlyFor(IsDouble, Each(IrOp::kFma))},
     {"fmod", "F* (F*, F*)", Instruction(llvm::Instruction::FRem)},
     {"frac", "F* (F*)", Each(IrOp::kFrac)},
     {"frexp", "float* (float*, out float*)", {EmitSplit, IrOp::kFrexp, 1}},
@@ -200,7 +217,7 @@ constexpr auto kRows = SortedByName({
     {"log", "F* (F*)", Each(IrOp::kLog)},
     {"log10", "F* (F*)", Each(IrOp::kLog10)},
     {"log2", "F* (F*)", Each(IrOp::kLog2)},
-    {"mad", "N* (N*, N*, N*)", Each({IrOp::kFmad, IrOp::kSmad, IrOp::kUmad})},
+    {"mad", "N* (N*, N*, N*)", {EmitMad, {IrOp::kFmad, IrOp::kSmad, IrOp::kUmad}}},
     {"max", "N* (N*, N*)", Each({IrOp::kFmax, IrOp::kSmax, IrOp::kUmax})},
     {"min", "N* (N*, N*)", Each({IrOp::kFmin, IrOp::kSmin, IrOp::kUmin})},
     {"modf", "F* (F*, out F*)", {EmitSplit, IrOp::kModf}},

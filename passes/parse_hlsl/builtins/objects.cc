@@ -186,7 +186,7 @@ std::optional<uint32_t> FindBuiltinConstant(llvm::StringRef name) {
 
 llvm::StringRef UnsupportedFeature(llvm::StringRef name) {
   if (llvm::is_contained(kWorkGraphNames, std::string_view(name))) return "work graphs";
-  if (name.starts_with("FeedbackTexture2D")) return "sampler feedback";
+  if (name == "FeedbackTexture2D" || name == "FeedbackTexture2DArray") return "sampler feedback";
   return {};
 }
 

@@ -28,6 +28,8 @@ using Emitter = llvm::Value* (*)(const BuiltinCall& call);
 // applies.
 using Refiner = bool (*)(TypeTable& types, const BuiltinUse& use, BuiltinSignature& signature);
 
+using ArgumentTest = bool (*)(const Type* parameter, const Type* argument);
+
 // An operation, or one for each kind of scalar that an argument may have.
 struct Operations {
   constexpr Operations() = default;
@@ -51,6 +53,8 @@ struct Lowering {
   int32_t variant = -1;  // tells apart the rows that share an emitter
   Refiner refine = nullptr;
   const char* refusal = nullptr;
+  ArgumentTest dxc_takes = nullptr;  // where DXC takes less than the form does
+  bool has_effect = false;           // though it has a result and no `out` parameter
 };
 
 // Of rows with one name, the first whose form fits the arguments is taken.
@@ -96,6 +100,11 @@ constexpr Lowering Each(Operations operation, int32_t variant = -1) {
 }
 constexpr Lowering Refuse(const char* reason = "has no equivalent in Vulkan") {
   return {.emit = EmitRefusal, .refusal = reason};
+}
+
+constexpr Lowering InDxcOnlyFor(ArgumentTest test, Lowering lowering) {
+  lowering.dxc_takes = test;
+  return lowering;
 }
 
 // The low and the high word of a 64-bit scalar, as a vector.

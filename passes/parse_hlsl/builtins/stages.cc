@@ -32,7 +32,10 @@ llvm::Value* EmitClip(const BuiltinCall& call) {
 }
 
 constexpr Lowering kNotBuilt = Refuse("is not supported");
-constexpr Lowering kLegacySampling = Refuse("is from Direct3D 9: use a Texture and a SamplerState");
+// DXC's take the samplers of Direct3D 9, and weft has none of those.
+constexpr Lowering kLegacySampling = InDxcOnlyFor(
+    [](const Type* /*parameter*/, const Type* argument) { return argument->IsNumeric(); },
+    Refuse("is from Direct3D 9: use a Texture and a SamplerState"));
 
 constexpr auto kRows = SortedByName({
     {"ddx", "F* (F*)", Each(IrOp::kDdx)},

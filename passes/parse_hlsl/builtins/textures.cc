@@ -314,7 +314,7 @@ constexpr auto kRows = SortedByName({
     {"operator[]", "texel element (subscript)", kRead, kStorageImage | kStorageMultisampled},
     {"mips[][]", "element (level, subscript)", kFetch, kFetches},
     {"sample[][]", "element (sample, subscript)", kFetch, kMultisampled},
-    {"sample[][]", "element (sample, subscript)", kRead, kStorageMultisampled},
+    {"sample[][]", "texel element (sample, subscript)", kRead, kStorageMultisampled},
 
     {"GetDimensions", "void (size)", {EmitDimensions}, kMipmapped | kTexelBuffer | kStorageImage},
     {"GetDimensions", "void (level, size, out uint)", {EmitDimensions}, kMipmapped},
@@ -327,14 +327,17 @@ constexpr auto kRows = SortedByName({
 
 BuiltinTable TextureBuiltins() { return kRows; }
 
-void EmitTexelStore(ValueBuilder& builder, Value image, Value coordinate, Value texel) {
+void EmitTexelStore(ValueBuilder& builder, Value image, Value coordinate, llvm::Value* sample,
+                    Value texel) {
   llvm::SmallVector<Value, 4> components;
   builder.Flatten({llvm::PoisonValue::get(texel.ir->getType()), texel.type}, components);
   const Type* type = builder.types().ScalarOrVector(TexelScalar(image.type),
                                                     std::clamp<size_t>(components.size(), 1, 4));
   llvm::SmallVector<llvm::Value*, 4> operands = {image.ir, coordinate.ir,
                                                  builder.Convert(texel, type)};
-  if (TraitsOf(image.type).Has(kStorageMultisampled)) operands.push_back(builder.ir().getInt32(0));
+  if (TraitsOf(image.type).Has(kStorageMultisampled)) {
+    operands.push_back(sample != nullptr ? sample : builder.ir().getInt32(0));
+  }
   OrderAccess(builder, image.type);
   builder.Operation(IrOp::kWrite, builder.ir().getVoidTy(), operands);
 }

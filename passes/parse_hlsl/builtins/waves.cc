@@ -17,6 +17,10 @@ llvm::Value* EmitMatch(const BuiltinCall& call) {
   return mask;
 }
 
+bool IsUnsigned(const Type* /*parameter*/, const Type* argument) {
+  return IsInteger(argument->scalar) && !IsSigned(argument->scalar);
+}
+
 constexpr auto kRows = SortedByName({
     {"WaveGetLaneIndex", "uint ()", Direct(IrOp::kWaveLaneIndex)},
     {"WaveGetLaneCount", "uint ()", Direct(IrOp::kWaveLaneCount)},
@@ -36,9 +40,9 @@ constexpr auto kRows = SortedByName({
     {"WaveActiveProduct", "N* (N*)", Each(IrOp::kWaveProduct)},
     {"WaveActiveMin", "N* (N*)", Each({IrOp::kWaveFmin, IrOp::kWaveSmin, IrOp::kWaveUmin})},
     {"WaveActiveMax", "N* (N*)", Each({IrOp::kWaveFmax, IrOp::kWaveSmax, IrOp::kWaveUmax})},
-    {"WaveActiveBitAnd", "I* (I*)", Each(IrOp::kWaveAnd)},
-    {"WaveActiveBitOr", "I* (I*)", Each(IrOp::kWaveOr)},
-    {"WaveActiveBitXor", "I* (I*)", Each(IrOp::kWaveXor)},
+    {"WaveActiveBitAnd", "I* (I*)", InDxcOnlyFor(IsUnsigned, Each(IrOp::kWaveAnd))},
+    {"WaveActiveBitOr", "I* (I*)", InDxcOnlyFor(IsUnsigned, Each(IrOp::kWaveOr))},
+    {"WaveActiveBitXor", "I* (I*)", InDxcOnlyFor(IsUnsigned, Each(IrOp::kWaveXor))},
 
     {"WavePrefixCountBits", "uint (bool)", Direct(IrOp::kWavePrefixCountBits)},
     {"WavePrefixSum", "N* (N*)", Each(IrOp::kWavePrefixSum)},

@@ -11,7 +11,7 @@ void DiagnoseArgument(Diagnoser& d, const Expr& argument, const Variable& parame
     return DiagnoseImplicitConversion(d, argument, parameter.type);
   }
   if (!parameter.is_groupshared) return;
-  const Expr& whole = WholeOf(argument);
+  const Expr& whole = RootOf(argument);
   const bool is_shared = whole.Is(Expr::Kind::kVariable) && whole.variable->is_groupshared;
   if (is_shared && argument.type->plain == parameter.type->plain) return;
   d.reporter.Tolerate(argument.position,

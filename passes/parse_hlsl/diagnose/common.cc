@@ -26,14 +26,6 @@ const Expr& WithoutImplicitConversions(const Expr& expr) {
   return *written;
 }
 
-const Expr& WholeOf(const Expr& place) {
-  const Expr* whole = &place;
-  while (whole->kind >= Expr::Kind::kField && whole->kind <= Expr::Kind::kSwizzle) {
-    whole = whole->operands[0];
-  }
-  return *whole;
-}
-
 void RequireModel(Diagnoser& d, unsigned minor, const llvm::Twine& what, Position at) {
   if (d.program.options.shader_model_minor >= minor) return;
   d.reporter.Warning(at, "hlsl-availability", what + " needs shader model 6." + llvm::Twine(minor));

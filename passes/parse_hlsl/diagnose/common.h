@@ -26,8 +26,6 @@ std::optional<int64_t> IntegerOf(Diagnoser& d, const Expr& expr);
 
 // The expression as it was written.
 const Expr& WithoutImplicitConversions(const Expr& expr);
-// The variable or other expression that a place is part of.
-const Expr& WholeOf(const Expr& place);
 
 // Warns unless the profile is of shader model 6.`minor` or later.
 void RequireModel(Diagnoser& d, unsigned minor, const llvm::Twine& what, Position at);

@@ -164,10 +164,13 @@ void DiagnoseStage(Diagnoser& d, const Function& function) {
 }  // namespace
 
 void DiagnoseTypeName(Diagnoser& d, const TypeSymbol& named, Position at) {
-  const llvm::StringRef spelling = named.name->text;
-  if (named.position != Position::kNone || !named.type->IsNumeric()) return;
-  if (!spelling.starts_with("min10") && !spelling.starts_with("min12")) return;
-  d.reporter.Warning(at, "conversion", Quote(spelling) + " is widened to " + Quote(named.type));
+  constexpr Scalar kWidened[] = {Scalar::kMin10Float, Scalar::kMin10FloatIn16, Scalar::kMin12Int,
+                                 Scalar::kMin12IntIn16};
+  const Type* type = named.type;
+  if (named.position != Position::kNone || !llvm::is_contained(kWidened, type->scalar)) return;
+  d.reporter.Warning(at, "conversion",
+                     Quote(named.name->text) + " is widened to " +
+                         Quote(d.program.types.WithScalar(type, Usual(type->scalar))));
 }
 
 void DiagnoseObjectType(Diagnoser& d, const Type* type, llvm::ArrayRef<TemplateArgument> arguments,

@@ -27,8 +27,6 @@ bool IsScopedEnum(const Type* type) {
   return type->Is(Type::Kind::kEnum) && AsUserRecord(type)->is_scoped;
 }
 
-bool IsCoherent(const Type* type) { return (type->Innermost()->modifiers & kCoherent) != 0; }
-
 void DiagnosePrecedence(Diagnoser& d, Tok op, const Expr& left, const Expr& right, Position at) {
   const auto binds_first = [&](Tok inner, Position where, llvm::StringRef flag,
                                Weight weight = {}) {
@@ -69,7 +67,7 @@ void DiagnosePrecedence(Diagnoser& d, Tok op, const Expr& left, const Expr& righ
 void DiagnoseDivision(Diagnoser& d, Tok op, const Expr& left, const Expr& right, Position at) {
   const Scalar scalar = CommonScalar(left.type->scalar, right.type->scalar);
   if (scalar == Scalar::kDouble && op == Tok::kPercent) d.reporter.Extension(at, "'%' on 'double'");
-  if (scalar == Scalar::kMin16Int) d.reporter.Extension(at, Quote(op) + " on 'min16int'");
+  if (Usual(scalar) == Scalar::kMin16Int) d.reporter.Extension(at, Quote(op) + " on 'min16int'");
   if (!IsFloat(scalar) && IntegerOf(d, right) == 0) {
     d.reporter.Warning(at, "division-by-zero", "this divides an integer by zero");
   }
@@ -102,8 +100,8 @@ void DiagnoseNumber(Diagnoser& d, llvm::StringRef spelling, const Expr& number) 
     return;
   }
   const std::string suffix = "the suffix " + Quote(spelling.take_back(3));
-  if (number.type->scalar == Scalar::kHalf) {
-    d.reporter.Tolerate(at, suffix + " needs -enable-16bit-types; this is a 'half' of 32 bits");
+  if (spelling.ends_with("16") && !options.enable_16bit_types) {
+    d.reporter.Tolerate(at, suffix + " needs -enable-16bit-types; this number has 32 bits");
   } else if (options.hlsl_version <= 2021) {
     d.reporter.Warning(at, "hlsl-202x-extensions", suffix + " is from HLSL 202x");
   }
@@ -182,7 +180,7 @@ void DiagnoseWrite(Diagnoser& d, const Expr& target, const Function* function) {
   if (target.has_plus) {
     d.reporter.Tolerate(target.position, "a unary '+' gives a value, which cannot be written to");
   }
-  if (function != nullptr && function->is_const && WholeOf(target).Is(Kind::kThis)) {
+  if (function != nullptr && function->is_const && RootOf(target).Is(Kind::kThis)) {
     d.reporter.Tolerate(target.position, Quote(*function) + " is const, but writes to its object");
   }
 }

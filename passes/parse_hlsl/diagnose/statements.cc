@@ -101,7 +101,7 @@ void DiagnoseDiscarded(Diagnoser& d, const Expr& value) {
     d.reporter.Warning(written.position, "unused-value",
                        "the result of " + Quote(NameOf(*written.builtin)) +
                            " is not used, and it changes nothing");
-  } else if (written.kind < Kind::kLogical && !WholeOf(written).Is(Kind::kBuiltin)) {
+  } else if (written.kind < Kind::kLogical && !RootOf(written).Is(Kind::kBuiltin)) {
     d.reporter.Warning(written.position, "unused-value", "this value is not used");
   }
 }

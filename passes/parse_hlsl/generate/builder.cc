@@ -108,11 +108,6 @@ llvm::Value* Builder::Spill(llvm::Value* value) {
   return temporary;
 }
 
-llvm::Value* Builder::Precise(llvm::Value* value, bool is_precise) {
-  if (!is_precise || llvm::isa<llvm::Constant>(value)) return value;
-  return Operation(IrOp::kPrecise, value->getType(), value);
-}
-
 void Builder::NoteFeatures(Annotations annotations) {
   for (const Annotation& annotation : annotations) {
     if (annotation.id != Attr::kVkExtCapability && annotation.id != Attr::kVkExtExtension) continue;

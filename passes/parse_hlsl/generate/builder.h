@@ -50,7 +50,6 @@ class Builder final : public ValueBuilder {
   // Without a type, the handle has that of the global.
   llvm::Value* Handle(llvm::Value* resource, const Type* type, llvm::Value* index);
   llvm::Value* CallFunction(llvm::Function* callee, llvm::ArrayRef<llvm::Value*> arguments);
-  llvm::Value* Precise(llvm::Value* value, bool is_precise);
 
   // Notes the capabilities and extensions of what leaves no declaration in the module. The entry
   // points carry them instead.

@@ -79,7 +79,7 @@ DeclaredType Declarations::DescribeStruct(const Type* type) {
   for (const Field& field : record.fields) {
     if (field.index < members.size()) continue;
     Declaration member = field.declaration != nullptr
-                             ? Of(*field.declaration, Of(field.type))
+                             ? Of(*field.declaration, Of(field.member_type()))
                              : Declaration::Get(field.name, Of(field.type), none);
     members.push_back(field.bit_width != 0 ? member.With(Attr::kBitFields) : member);
   }

@@ -15,7 +15,7 @@ bool IsCheap(const Expr& expr, int& budget) {
   if (expr.is_constant) return true;
   switch (expr.kind) {
     case Kind::kVariable:
-      return expr.variable->storage <= Variable::Storage::kParameter && expr.type->IsNumeric();
+      return expr.variable->is_local() && expr.type->IsNumeric();
     case Kind::kBinary:
       if (expr.op == Tok::kSlash || expr.op == Tok::kPercent) return false;
       [[fallthrough]];
@@ -36,16 +36,19 @@ bool AreCheap(llvm::ArrayRef<Expr*> arms) {
   return llvm::all_of(arms, [&](const Expr* arm) { return IsCheap(*arm, budget); });
 }
 
-bool IsPrecise(const Expr* target) {
-  for (; !target->Is(Kind::kVariable); target = target->operands[0]) {
-    if (target->operands.empty()) return false;
-    const Variable* field = target->Is(Kind::kField) ? target->field->declaration : nullptr;
-    if (field != nullptr && Find(field->annotations, Attr::kPrecise) != nullptr) return true;
-  }
-  return Find(target->variable->annotations, Attr::kPrecise) != nullptr;
-}
-
 Value Typed(Frame& f, const Expr& expr) { return {Emit(f, expr), expr.type}; }
+
+llvm::Value* EmitConvert(Frame& f, const Expr& expr) {
+  const Expr& operand = *expr.operands[0];
+  const Value value = Typed(f, operand);
+  if (operand.type->Is(Type::Kind::kHeapElement) && expr.type->IsResource()) {
+    return f.globals.HeapHandle(operand, value.ir, expr.type);
+  }
+  if (IsCoherent(expr.type) && operand.type->Innermost()->IsResource()) {
+    f.globals.TakeAsCoherent(value);
+  }
+  return f.builder.Convert(value, expr.type);
+}
 
 llvm::Value* EmitConstruct(Frame& f, const Expr& expr) {
   if (expr.type->IsObject(ObjectKind::Class::kRayQuery)) {
@@ -122,7 +125,14 @@ llvm::Value* EmitConditional(Frame& f, const Expr& expr) {
   return result;
 }
 
-llvm::Value* EmitAssign(Frame& f, const Expr& expr) {
+// Gives what the place then holds: a bit-field keeps only some of the bits.
+llvm::Value* Write(Builder& b, const Expr& target, const Place& place, llvm::Value* value) {
+  Store(b, place, b.Precise(value, IsPrecise(target)));
+  if (place.bits == nullptr) return value;
+  return b.ExtractBits(b.InsertBits(b.Integer(0, place.type), *place.bits, value), *place.bits);
+}
+
+Update EmitAssign(Frame& f, const Expr& expr) {
   const Expr& target = *expr.operands[0];
   // As in DXC, the right side comes first.
   Value value = Typed(f, *expr.operands[1]);
@@ -132,19 +142,18 @@ llvm::Value* EmitAssign(Frame& f, const Expr& expr) {
     value.ir = f.builder.Convert(
         {BuildBinary(f.builder, expr.op, value.type, old, value.ir), value.type}, target.type);
   }
-  Store(f.builder, place, f.builder.Precise(value.ir, IsPrecise(&target)));
-  return value.ir;
+  return {place, Write(f.builder, target, place, value.ir)};
 }
 
-llvm::Value* EmitIncrement(Frame& f, const Expr& expr) {
+Update EmitIncrement(Frame& f, const Expr& expr) {
   const Place place = PlaceOf(f, *expr.operands[0]);
   llvm::Value* old = Load(f.builder, place);
   llvm::Value* one =
       f.builder.Convert({f.ir().getInt32(1), f.builder.types().Get(Scalar::kInt)}, expr.type);
   llvm::Value* updated = BuildBinary(
       f.builder, expr.op == Tok::kPlusPlus ? Tok::kPlus : Tok::kMinus, expr.type, old, one);
-  Store(f.builder, place, updated);
-  return expr.is_postfix ? old : updated;
+  updated = Write(f.builder, *expr.operands[0], place, updated);
+  return {place, expr.is_postfix ? old : updated};
 }
 
 llvm::Value* EmitUnrelaxed(Frame& f, const Expr& expr) {
@@ -161,10 +170,7 @@ llvm::Value* EmitUnrelaxed(Frame& f, const Expr& expr) {
     case Kind::kHeapElement:
       return Index(f, *expr.operands[0]);
     case Kind::kConvert:
-      if (expr.operands[0]->type->Is(Type::Kind::kHeapElement) && expr.type->IsResource()) {
-        return f.globals.HeapHandle(*expr.operands[0], Emit(f, *expr.operands[0]), expr.type);
-      }
-      return f.builder.Convert(Typed(f, *expr.operands[0]), expr.type);
+      return EmitConvert(f, expr);
     case Kind::kConstruct:
       return EmitConstruct(f, expr);
     case Kind::kUnary:
@@ -178,9 +184,8 @@ llvm::Value* EmitUnrelaxed(Frame& f, const Expr& expr) {
     case Kind::kSelect:
       return EmitSelect(f, expr);
     case Kind::kAssign:
-      return EmitAssign(f, expr);
     case Kind::kIncrement:
-      return EmitIncrement(f, expr);
+      return EmitUpdate(f, expr).value;
     case Kind::kComma:
       for (const Expr* operand : expr.operands.drop_back()) Emit(f, *operand);
       return Emit(f, *expr.operands.back());
@@ -197,6 +202,10 @@ llvm::Value* EmitUnrelaxed(Frame& f, const Expr& expr) {
 }
 
 }  // namespace
+
+Update EmitUpdate(Frame& f, const Expr& expr) {
+  return expr.Is(Kind::kAssign) ? EmitAssign(f, expr) : EmitIncrement(f, expr);
+}
 
 llvm::Value* Emit(Frame& f, const Expr& expr) {
   llvm::Value* value = EmitUnrelaxed(f, expr);

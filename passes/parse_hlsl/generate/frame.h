@@ -31,8 +31,16 @@ struct Frame {
 
 // expressions.cc
 llvm::Value* Emit(Frame& f, const Expr& expr);
+// What an assignment, `++` or `--` has written to, and its value.
+struct Update {
+  Place place;
+  llvm::Value* value;
+};
+Update EmitUpdate(Frame& f, const Expr& expr);
 
 // access.cc
+// Whether it is, or is part of, a `precise` variable or field.
+bool IsPrecise(const Expr& target);
 Place PlaceOf(Frame& f, const Expr& expr);
 // The value of a subscript, as a word.
 llvm::Value* Index(Frame& f, const Expr& expr);
@@ -45,6 +53,7 @@ llvm::Value* EmitBuiltinCall(Frame& f, const Expr& expr);
 // Gives a local its place; `value` is null if it has no initializer.
 void Define(Frame& f, const Variable& variable, llvm::Value* value);
 void DefineParameters(Frame& f);
+llvm::Value* EmitInitializer(Frame& f, const Variable& variable);
 void EmitDeclaration(Frame& f, const Variable& variable);
 
 // statements.cc

@@ -53,7 +53,7 @@ void DefineParameters(Frame& f) {
   for (const Variable* parameter : function.parameters) {
     const Type* type = parameter->type;
     if (!IsPassedByAddress(*parameter)) {
-      Define(f, *parameter, argument);
+      Define(f, *parameter, f.builder.Precise(argument, parameter->is_precise()));
     } else if (type->IsUnbounded() && type->Innermost()->IsResource()) {
       f.locals[parameter] = {Place::Kind::kResources, argument, type, f.ir().getInt32(0)};
     } else {
@@ -62,6 +62,10 @@ void DefineParameters(Frame& f) {
     ++argument;
   }
   if (f.builder.debug) ShowParameters(f, function);
+}
+
+llvm::Value* EmitInitializer(Frame& f, const Variable& variable) {
+  return f.builder.Precise(Emit(f, *variable.initializer), variable.is_precise());
 }
 
 void EmitDeclaration(Frame& f, const Variable& variable) {
@@ -78,11 +82,7 @@ void EmitDeclaration(Frame& f, const Variable& variable) {
       f.locals[&variable] = original;
       return;
     }
-    const bool is_precise = Find(variable.annotations, Attr::kPrecise) != nullptr;
-    Define(f, variable,
-           variable.initializer != nullptr
-               ? f.builder.Precise(Emit(f, *variable.initializer), is_precise)
-               : nullptr);
+    Define(f, variable, variable.initializer != nullptr ? EmitInitializer(f, variable) : nullptr);
     return ShowLocal(f, variable);
   }
   if (variable.storage != Variable::Storage::kLocalStatic || variable.initializer == nullptr ||
@@ -97,7 +97,7 @@ void EmitDeclaration(Frame& f, const Variable& variable) {
   llvm::BasicBlock* merge = f.builder.NewBlock();
   f.builder.Branch(Load(f.builder, is_set), merge, first_time);
   f.builder.Enter(first_time);
-  Store(f.builder, f.globals.PlaceOf(variable), Emit(f, *variable.initializer));
+  Store(f.builder, f.globals.PlaceOf(variable), EmitInitializer(f, variable));
   Store(f.builder, is_set, f.ir().getTrue());
   f.builder.Join(merge);
 }

@@ -40,7 +40,7 @@ Initializer GenerateInitializer(Frame f, const Variable& variable) {
   llvm::Function* function =
       BeginProcedure(f.builder, "initialize." + QualifiedName(variable), variable.position);
   Store(f.builder, {Place::Kind::kMemory, f.globals.GlobalFor(variable), variable.type},
-        Emit(f, *variable.initializer));
+        EmitInitializer(f, variable));
   f.ir().CreateRetVoid();
   return {&variable, function};
 }
@@ -88,6 +88,7 @@ void GenerateModule(Program& program, llvm::Module& module) {
     }
   }
   CallInOrder(builder, std::move(initializers));
+  globals.MarkCoherent();
   globals.OrderGlobals();
   for (const Function* function : program.entry_points) {
     llvm::Function& entry = *functions.FunctionFor(*function);

@@ -1,5 +1,7 @@
 #include "passes/parse_hlsl/generate/places.h"
 
+#include <functional>
+
 #include "llvm/ADT/STLExtras.h"
 #include "passes/parse_hlsl/builtins/emit.h"
 #include "pipeline/ir/access_paths.h"
@@ -9,7 +11,7 @@ namespace {
 
 // Memory that no other invocation sees, so that a vector may be rewritten whole.
 bool IsPrivate(const llvm::Value* pointer) {
-  const llvm::Value* root = RootOf(pointer);
+  const llvm::Value* root = weft::RootOf(pointer);
   const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(root);
   return llvm::isa<llvm::AllocaInst>(root) || (global != nullptr && global->hasInitializer());
 }
@@ -45,8 +47,10 @@ llvm::Value* LoadWhole(Builder& b, const Place& place) {
       return LoadResources(b, place);
     case Place::Kind::kTexel: {
       const llvm::ArrayRef<Expr*> operands = place.subscript->operands;
+      const Value subscripts[] = {{place.sample, operands[1]->type},
+                                  {place.index, operands.back()->type}};
       return EmitBuiltin(b, *place.subscript->builtin, {place.ir, operands[0]->type},
-                         Value{place.index, operands[1]->type});
+                         llvm::ArrayRef(subscripts).take_back(operands.size() - 1));
     }
   }
   return nullptr;
@@ -57,8 +61,8 @@ void StoreWhole(Builder& b, const Place& place, llvm::Value* value) {
     b.ir().CreateAlignedStore(value, place.ir, llvm::Align(4));
   } else if (place.kind == Place::Kind::kTexel) {
     const llvm::ArrayRef<Expr*> operands = place.subscript->operands;
-    EmitTexelStore(b, {place.ir, operands[0]->type}, {place.index, operands[1]->type},
-                   {value, place.type});
+    EmitTexelStore(b, {place.ir, operands[0]->type}, {place.index, operands.back()->type},
+                   place.sample, {value, place.type});
   } else {
     b.Error("this cannot be assigned to");
   }
@@ -94,18 +98,28 @@ Place ComponentPlace(Builder& b, Place whole, llvm::Value* index) {
   const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(index);
   const size_t length =
       whole.components.empty() ? whole.type->components() : whole.components.size();
+  const Type* scalar = b.types().Get(whole.type->scalar);
+  const auto choose = [&](auto of_component) {
+    const llvm::SmallVector<uint32_t, 4> choices(llvm::map_range(whole.components, of_component));
+    return b.ir().CreateExtractElement(llvm::ConstantDataVector::get(b.ir().getContext(), choices),
+                                       index);
+  };
   if (constant != nullptr) {
     const int chosen = static_cast<int>(std::min<uint64_t>(constant->getZExtValue(), length - 1));
     whole.components = {whole.components.empty() ? chosen : whole.components[chosen]};
   } else if (whole.components.empty()) {
     whole.component = index;
-  } else if (whole.type->HasRows() || whole.type->components() == 1) {
-    return {Place::Kind::kValue, b.ir().CreateExtractElement(Load(b, whole), index),
-            b.types().Get(whole.type->scalar)};
+  } else if (whole.type->components() == 1 ||
+             (whole.type->HasRows() && whole.kind != Place::Kind::kMemory)) {
+    llvm::Value* value = Load(b, whole);
+    return {Place::Kind::kValue, b.ir().CreateExtractElement(value, index), scalar};
+  } else if (whole.type->HasRows()) {
+    const unsigned columns = whole.type->columns;
+    llvm::Value* row = choose([&](unsigned component) { return component / columns; });
+    llvm::Value* column = choose([&](unsigned component) { return component % columns; });
+    return {Place::Kind::kMemory, ElementAddress(b, whole, {row, column}), scalar};
   } else {
-    const llvm::SmallVector<uint32_t, 4> choices(whole.components.begin(), whole.components.end());
-    whole.component = b.ir().CreateExtractElement(
-        llvm::ConstantDataVector::get(b.module().getContext(), choices), index);
+    whole.component = choose(std::identity());
     whole.components.clear();
   }
   return whole;
@@ -136,6 +150,7 @@ llvm::Value* Load(Builder& b, const Place& place) {
   llvm::Value* whole = LoadWhole(b, place);
   if (place.bits != nullptr) return b.ExtractBits(whole, *place.bits);
   if (place.component != nullptr) return b.ir().CreateExtractElement(whole, place.component);
+  if (place.corner != nullptr) return b.Convert({whole, place.type}, place.corner);
   return b.Components({whole, place.type}, place.components);
 }
 
@@ -158,8 +173,11 @@ void Store(Builder& b, const Place& place, llvm::Value* value) {
     return StoreWhole(b, {Place::Kind::kMemory, Address(b, place, scalar), scalar}, value);
   }
   for (const auto [from, to] : llvm::enumerate(place.components)) {
-    StoreWhole(b, {Place::Kind::kMemory, ComponentAddress(b, place, to), scalar},
-               b.Swizzle(value, static_cast<int>(from)));
+    const int index = static_cast<int>(from);
+    llvm::Value* address = ComponentAddress(b, place, to);
+    StoreWhole(b, {Place::Kind::kMemory, address, scalar},
+               place.corner != nullptr ? b.Components({value, place.corner}, index)
+                                       : b.Swizzle(value, index));
   }
 }
 

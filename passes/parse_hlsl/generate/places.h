@@ -24,11 +24,13 @@ struct Place {
   const Type* type = nullptr;  // of the whole, whichever part is meant
   llvm::Value* index = nullptr;
   const Expr* subscript = nullptr;  // that gave the texel
+  llvm::Value* sample = nullptr;    // of the texel, if the subscript names one
 
   // At most one of these narrows it to a part.
   const Field* bits = nullptr;
   llvm::SmallVector<int, 4> components = {};
   llvm::Value* component = nullptr;  // chosen at run time
+  const Type* corner = nullptr;      // the smaller matrix that `components` make, if it has rows
 
   bool is_whole() const { return bits == nullptr && components.empty() && component == nullptr; }
 };

@@ -52,7 +52,9 @@ constexpr std::string_view kBuiltInFolder = "<weft>/";
 
 // Their sources end in .hlsli, so that no tool takes them for C++.
 std::optional<std::string> ReadBuiltIn(llvm::StringRef path) {
-  const std::string name = (path.substr(kBuiltInFolder.size()) + "lsli").str();
+  // Those outside vk/ have no extension, like the headers of C++.
+  path = path.substr(kBuiltInFolder.size());
+  const std::string name = (path + (path.contains('/') ? "lsli" : ".hlsli")).str();
   for (const EmbeddedFile& header : StandardHeaders()) {
     if (header.name == name) return std::string(header.contents);
   }

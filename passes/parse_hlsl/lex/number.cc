@@ -47,6 +47,7 @@ std::optional<Number> ParseInteger(llvm::StringRef spelling) {
   Number number;
   if (!suffix || digits.getAsInteger(/*Radix=*/0, number.integer)) return std::nullopt;
   number.suffix = *suffix;
+  number.is_long_long = spelling.contains_insensitive("ll");
   number.is_decimal = !digits.starts_with("0");
   return number;
 }

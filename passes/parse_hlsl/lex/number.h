@@ -15,6 +15,7 @@ struct Number {
 
   bool is_float = false;
   bool is_decimal = true;
+  bool is_long_long = false;  // `ll` rather than `l`
   Suffix suffix = Suffix::kNone;
   uint64_t integer = 0;
   double real = 0;

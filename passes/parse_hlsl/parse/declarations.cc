@@ -13,9 +13,10 @@ namespace {
 
 // The effect framework's techniques and states, and Direct3D's subobjects. They are no part of a
 // SPIR-V module, and DXC skips them too.
-constexpr llvm::StringLiteral kEffectWords[] = {"technique",         "technique10",
-                                                "technique11",       "BlendState",
-                                                "DepthStencilState", "RasterizerState"};
+constexpr llvm::StringLiteral kEffectWords[] = {
+    "technique",       "technique10",      "technique11",      "BlendState",   "DepthStencilState",
+    "RasterizerState", "DepthStencilView", "RenderTargetView", "VertexShader", "PixelShader",
+    "GeometryShader",  "HullShader",       "DomainShader",     "ComputeShader"};
 constexpr llvm::StringLiteral kSubobjects[] = {
     "GlobalRootSignature",       "LocalRootSignature",     "SubobjectToExportsAssociation",
     "StateObjectConfig",         "RaytracingShaderConfig", "RaytracingPipelineConfig",

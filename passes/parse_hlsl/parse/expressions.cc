@@ -380,8 +380,9 @@ const Name* ParseUnqualifiedName(Parser& p, llvm::StringRef what) {
   if (token.kind == Tok::kLeftParen || token.kind == Tok::kLeftSquare || token.is_half_shift) {
     p.Take();
     name += Spelling(p.Take().kind);
-  } else if (token.kind >= Tok::kPlus && token.kind <= Tok::kMinusMinus &&
-             token.kind != Tok::kEqual) {
+  } else if (token.kind == Tok::kComma ||
+             (token.kind >= Tok::kPlus && token.kind <= Tok::kMinusMinus &&
+              token.kind != Tok::kEqual)) {
     p.Take();
   } else {
     p.Expected("an operator that can be overloaded");

@@ -3,6 +3,7 @@
 #include "passes/parse_hlsl/sema/types.h"
 
 #include "passes/parse_hlsl/parse/parser.h"
+#include "passes/parse_hlsl/sema/instances.h"
 #include "passes/parse_hlsl/sema/names.h"
 #include "passes/parse_hlsl/sema/patterns.h"
 
@@ -24,6 +25,10 @@ void ParseQualifiers(Parser& p, Specifiers& specifiers) {
       return;
     }
   }
+}
+
+bool NeedsArguments(const BuiltinTemplate& generic) {
+  return generic.object != nullptr && generic.object->element() == ObjectKind::Element::kAny;
 }
 
 // The members of what has none, or of what is not known yet.
@@ -104,6 +109,10 @@ void ParseTypeArguments(Parser& p, Resolved& resolved) {
       resolved.type = generic->as_argument;
       return;
     }
+  } else if (auto* builtin = resolved.As<BuiltinTemplate>();
+             (p.At(Tok::kComma) || p.At(Tok::kGreater)) && NeedsArguments(*builtin)) {
+    resolved.type = AsArgument(sema, *builtin);
+    return;
   }
   resolved.type = p.is_lost ? sema.types.Error()
                             : ApplyTemplate(sema, *resolved.symbols.front(), arguments,

@@ -43,9 +43,18 @@ std::optional<Components> ParseMatrixSwizzle(llvm::StringRef letters, const Type
   return letters.empty() ? std::optional(components) : std::nullopt;
 }
 
-Expr* RootOf(Expr* expr) {
-  while (expr->kind >= Kind::kField && expr->kind <= Kind::kSwizzle) expr = expr->operands[0];
-  return expr;
+// Notes a write to a variable, or to a method's object and so to all that is lent to the method.
+void MarkChanged(Symbol& changed) {
+  llvm::SmallVector<Symbol*, 8> written = {&changed};
+  while (!written.empty()) {
+    Symbol* symbol = written.pop_back_val();
+    if (auto* function = symbol->As<Function>()) {
+      function->writes_object = true;
+      llvm::append_range(written, std::exchange(function->lenders, {}));
+    } else {
+      symbol->As<Variable>()->is_written = true;
+    }
+  }
 }
 
 Expr* FieldOf(Sema& sema, Expr* object, const Field& field, Position at) {
@@ -76,6 +85,7 @@ Expr* CheckReference(Sema& sema, Variable& variable, Position at) {
     return sema.program.arena.New(*variable.initializer);
   }
   if (&variable == sema.initializing) variable.is_written = true;
+  if (variable.storage == Storage::kParameter) ++variable.reads;
   Expr* expr = MakeNode(sema, Kind::kVariable, variable.type, at);
   expr->variable = &variable;
   const bool is_uniform =
@@ -166,7 +176,9 @@ Expr* CheckMember(Sema& sema, Expr* object, const Name* name, Position at) {
   }
   Variable* member = found.front()->As<Variable>();
   if (member == nullptr) return MakeError(sema, at, "'" + name->text + "' is not a data member");
-  if (member->storage != Storage::kField) return CheckReference(sema, *member, at);
+  if (member->storage != Storage::kField) {
+    return AfterEffectsOf(sema, object, CheckReference(sema, *member, at));
+  }
   const UserRecord& owner = *member->scope->record;
   return FieldOf(sema, ToBase(sema, object, owner.type), owner.fields[member->index], at);
 }
@@ -225,22 +237,41 @@ Expr* CheckAsBase(Sema& sema, Expr* object, const Name* base, Position at) {
                           : MakeError(sema, at, "this is not a base of the object");
 }
 
+Expr* AfterEffectsOf(Sema& sema, Expr* object, Expr* member) {
+  if (!object->has_call || member->is_error()) return member;
+  Expr* both = MakeNode(sema, Kind::kComma, member->type, member->position, {object, member});
+  both->category = member->category;
+  return both;
+}
+
 void MarkAddressed(Sema& sema, Expr* target) {
-  const Expr* root = RootOf(target);
-  if (!root->Is(Kind::kVariable) || root->variable->is_const) return;
-  const bool was_written = std::exchange(root->variable->is_written, true);
-  if (!was_written && root->variable->storage > Storage::kParameter) ++sema.program.written_globals;
+  for (Expr* part = target; part != nullptr; part = WholeOf(*part)) part->is_addressed = true;
+  const Expr& root = RootOf(*target);
+  if (!root.Is(Kind::kVariable) || root.variable->is_const) return;
+  const bool was_written = std::exchange(root.variable->is_written, true);
+  if (!was_written && !root.variable->is_local()) ++sema.program.written_globals;
+}
+
+void MarkLent(Sema& sema, Expr* target, Function* method) {
+  MarkAddressed(sema, target);
+  const Expr& root = RootOf(*target);
+  Symbol* lender = root.Is(Kind::kThis) ? sema.function : nullptr;
+  if (root.Is(Kind::kVariable) && root.variable->is_local() && !root.variable->is_written) {
+    lender = root.variable;
+  }
+  if (lender == nullptr) return;
+  if (method != nullptr && !method->writes_object) return method->lenders.push_back(lender);
+  MarkChanged(*lender);
 }
 
 bool MarkWritten(Sema& sema, Expr* target, llvm::StringRef action) {
   if (target->is_error()) return false;
-  const Expr* root = RootOf(target);
   if (target->category == Category::kWritable) {
     DiagnoseWrite(sema.diagnoser, *target, sema.function);
-    MarkAddressed(sema, target);
-    if (root->Is(Kind::kThis)) sema.function->writes_object = true;
+    MarkLent(sema, target);
     return true;
   }
+  const Expr* root = &RootOf(*target);
   std::string reason = "it is a value, not a variable";
   if (target->category == Category::kReadOnly) reason = "it is read-only";
   if (target->Is(Kind::kSwizzle) && target->operands[0]->category == Category::kWritable) {

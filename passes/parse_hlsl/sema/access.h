@@ -19,11 +19,16 @@ Expr* CheckAsBase(Sema& sema, Expr* object, const Name* base, Position at);
 // A ConstantBuffer<T> stands for its T. Anything else stands for itself.
 Expr* Contents(Sema& sema, Expr* expr);
 Expr* ToBase(Sema& sema, Expr* object, const Type* base);
+// A static member of `object`, which is still evaluated.
+Expr* AfterEffectsOf(Sema& sema, Expr* object, Expr* member);
 
 // Notes a write to `target`, or reports that one cannot `action` it and returns false.
 bool MarkWritten(Sema& sema, Expr* target, llvm::StringRef action);
 // Notes that `target` needs memory.
 void MarkAddressed(Sema& sema, Expr* target);
+// Notes that `target` may be written, even if it is `const`. With `method`, that holds only if the
+// method writes to its object, which may be known only later.
+void MarkLent(Sema& sema, Expr* target, Function* method = nullptr);
 
 }  // namespace weft::hlsl
 

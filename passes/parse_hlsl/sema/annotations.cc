@@ -19,6 +19,12 @@ Expr* Word(Sema& sema, int64_t value, Position at) {
 
 void AddAttribute(Sema& sema, AnnotationList& annotations, llvm::StringRef name,
                   llvm::MutableArrayRef<Expr*> arguments, Position at) {
+  const AttributeRow* row = FindWrittenAttribute(name);
+  if (row != nullptr && row->id == Attr::kClipPlanes) {
+    sema.reporter.Warning(at, "ignored-attributes",
+                          "[clipplanes] is ignored, as in DXC; write SV_ClipDistance", kAdvice);
+    return;
+  }
   for (Expr*& argument : arguments) {
     argument = Fold(sema, argument);
     const bool is_specialized = argument->Is(Expr::Kind::kVariable) &&
@@ -29,7 +35,6 @@ void AddAttribute(Sema& sema, AnnotationList& annotations, llvm::StringRef name,
                                  "the argument of '" + name + "' is not a constant");
     }
   }
-  const AttributeRow* row = FindWrittenAttribute(name);
   const std::optional<size_t> count = DiagnoseAttribute(sema.diagnoser, row, name, arguments, at);
   if (!count) return;
   llvm::SmallVector<Expr*, 4> recorded;

@@ -8,8 +8,8 @@
 #include "passes/parse_hlsl/sema/coercions.h"
 #include "passes/parse_hlsl/sema/conversions.h"
 #include "passes/parse_hlsl/sema/instances.h"
+#include "passes/parse_hlsl/sema/literals.h"
 #include "passes/parse_hlsl/sema/nodes.h"
-#include "passes/parse_hlsl/sema/operators.h"
 #include "passes/parse_hlsl/sema/patterns.h"
 #include "pipeline/ir/attributes.h"
 
@@ -23,49 +23,21 @@ std::string ListTypes(llvm::ArrayRef<Expr*> arguments) {
                     ", ");
 }
 
-// An intrinsic on literals alone works in `int`, unless they are too large for it. Then this is the
-// type that holds them all.
-std::optional<Scalar> ScalarOfLargeLiterals(llvm::ArrayRef<Expr*> arguments) {
-  uint64_t largest = 0;
-  for (const Expr* argument : arguments) {
-    if (argument->type->IsNumeric() && argument->type->scalar == Scalar::kBool) continue;
-    if (argument->kind != Expr::Kind::kInteger || argument->type->scalar != Scalar::kLiteralInt ||
-        argument->integer < 0) {
-      return std::nullopt;
-    }
-    largest = std::max<uint64_t>(largest, argument->integer);
-  }
-  if (largest <= INT32_MAX) return std::nullopt;
-  return largest <= UINT32_MAX ? Scalar::kUint : Scalar::kUint64;
-}
-
-// Whether DXC's intrinsic refuses these arguments, so that a shader may have its own for them.
-bool IsBeyondDxc(llvm::StringRef name, const BuiltinSignature& signature,
-                 llvm::ArrayRef<const Type*> arguments) {
-  return llvm::any_of(llvm::zip(signature.parameters, arguments), [&](const auto& pair) {
-    const auto& [parameter, type] = pair;
-    if (!type->IsNumeric()) return type->Is(Type::Kind::kStruct) || name.starts_with("tex");
-    if (parameter.type->Is(Type::Kind::kScalar) && type->components() > 1) return true;
-    if (name == "fma") return parameter.type->scalar != Scalar::kDouble;
-    if (name.starts_with("WaveActiveBit"))
-      return !IsInteger(type->scalar) || IsSigned(type->scalar);
-    return name.starts_with("as") && name != "asin" && type->scalar == Scalar::kBool;
-  });
-}
-
 struct Candidate {
   Symbol* symbol = nullptr;  // null for a built-in
   Function* function = nullptr;
   BuiltinSignature signature = {};  // for a function, only the parameters
   std::string why_not = {};         // empty if it is viable
   bool prevails = false;            // over the user's functions, at any cost
+  unsigned misplaced = 0;           // arguments that are not where their parameters need them
   uint64_t cost = 0;
+  int shared = 0;  // `groupshared` parameters
   int tie_break = 0;
 
   auto rank() const {
     const bool is_method = function != nullptr && EnclosingRecord(function->scope) != nullptr;
-    return std::tuple(!why_not.empty(), !is_method, !prevails, cost, function == nullptr,
-                      tie_break);
+    return std::tuple(!why_not.empty(), !is_method, !prevails, misplaced, cost, -shared,
+                      function == nullptr, tie_break);
   }
 };
 
@@ -103,9 +75,12 @@ void AddCandidates(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> argum
     if (argument.is_value) value_arguments.push_back(argument.value);
     if (!argument.is_value) type_arguments.push_back(argument.type);
   }
-  const std::optional<Scalar> large = ScalarOfLargeLiterals(arguments);
+  // An intrinsic on literals alone works in a type that holds them.
+  const Scalar holding = AreLiterals(arguments) ? IntegerHolding(sema, arguments) : Scalar::kInt;
   for (const Type*& type : types) {
-    if (large && type->scalar == Scalar::kLiteralInt) type = sema.types.Get(*large);
+    if (holding != Scalar::kInt && type->scalar == Scalar::kLiteralInt) {
+      type = sema.types.WithScalar(type, holding);
+    }
     if (type->Is(Type::Kind::kEnum)) type = sema.types.Get(type->scalar);
     if (type->IsObject(ObjectKind::Class::kConstantBuffer)) type = type->element->plain;
   }
@@ -114,7 +89,7 @@ void AddCandidates(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> argum
       sema.types, {callee.builtin, callee.builtin_owner, type_arguments, value_arguments, types},
       signatures);
   const bool prevails = llvm::any_of(signatures, [&](const BuiltinSignature& signature) {
-    return !IsBeyondDxc(callee.builtin, signature, types);
+    return !IsBeyondDxc(signature, types);
   });
   for (BuiltinSignature& signature : signatures) {
     // The table's order decides among built-ins that fit equally well.
@@ -122,6 +97,15 @@ void AddCandidates(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> argum
                           .prevails = prevails,
                           .tie_break = static_cast<int>(candidates.size())});
   }
+}
+
+bool IsMisplaced(const Expr& argument, const Variable& parameter) {
+  if (parameter.is_groupshared) {
+    const Expr& root = RootOf(argument);
+    return !root.Is(Expr::Kind::kVariable) || !root.variable->is_groupshared;
+  }
+  return parameter.passing != Passing::kIn && argument.category != Expr::Category::kWritable &&
+         argument.type->IsNumeric();
 }
 
 void Rank(Sema& sema, Candidate& candidate, const Callee& callee, llvm::ArrayRef<Expr*> arguments) {
@@ -137,6 +121,11 @@ void Rank(Sema& sema, Candidate& candidate, const Callee& callee, llvm::ArrayRef
   const unsigned version = sema.program.options.hlsl_version;
   for (const auto [index, argument] : llvm::enumerate(arguments)) {
     const BuiltinParameter& parameter = parameters[index];
+    if (function != nullptr) {
+      const Variable& declared = *function->parameters[index];
+      candidate.misplaced += IsMisplaced(*argument, declared) ? 1 : 0;
+      candidate.shared += declared.is_groupshared ? 1 : 0;
+    }
     const Type* from = argument->type;
     if (function == nullptr && from->Is(Type::Kind::kEnum)) from = sema.types.Get(from->scalar);
     const Type* to = parameter.type;
@@ -183,11 +172,14 @@ Expr* ReportFailedCall(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> a
   return MakeError(sema);
 }
 
+enum class Receiver : uint8_t { kBuiltin, kFunction, kMethod };
+
 // Converts an `in` argument. Any other stays as it is, since it is converted as it is copied.
-Expr* Pass(Sema& sema, Expr* argument, const BuiltinParameter& parameter, bool is_builtin) {
+Expr* Pass(Sema& sema, Expr* argument, const BuiltinParameter& parameter, Receiver receiver) {
   const Type* type = parameter.type;
+  const bool is_builtin = receiver == Receiver::kBuiltin;
   if (type->Is(Type::Kind::kError)) return MakeError(sema);
-  if (type->IsUnbounded()) {
+  if (type->IsUnbounded() && (parameter.passing == Passing::kIn || HoldsResources(type))) {
     MarkAddressed(sema, argument);
     return argument;
   }
@@ -204,6 +196,12 @@ Expr* Pass(Sema& sema, Expr* argument, const BuiltinParameter& parameter, bool i
   const bool is_lent = parameter.passing != Passing::kOut && !type->IsNumeric() &&
                        argument->type->plain == type->plain && (is_builtin || HoldsResources(type));
   if (is_lent && argument->category != Expr::Category::kWritable) return argument;
+  // DXC does not look for `const` in the arguments of a method, and engines count on that.
+  if (receiver == Receiver::kMethod && argument->category == Expr::Category::kReadOnly &&
+      argument->type->plain == type->plain) {
+    MarkLent(sema, argument);
+    return argument;
+  }
   if (parameter.passing == Passing::kReference && argument->type->plain != type->plain) {
     return MakeError(
         sema, argument->position,
@@ -223,11 +221,11 @@ Expr* CallFunction(Sema& sema, Function& target, const Callee& callee,
     if (object == nullptr || !DerivesFrom(object->type, target.object)) {
       return MakeError(sema, callee.position, "the method '" + callee.name + "' needs an object");
     }
-    MarkAddressed(sema, object);
-    if (target.writes_object && object->category == Expr::Category::kWritable)
-      MarkWritten(sema, object, "");
     operands.push_back(ToBase(sema, object, target.object));
+    MarkLent(sema, operands.back(), &target);
   }
+  const Receiver receiver =
+      EnclosingRecord(target.scope) != nullptr ? Receiver::kMethod : Receiver::kFunction;
   for (const auto [index, parameter] : llvm::enumerate(target.parameters)) {
     Expr* argument =
         index < arguments.size() ? arguments[index] : DefaultOf(sema, *parameter, callee.position);
@@ -235,9 +233,11 @@ Expr* CallFunction(Sema& sema, Function& target, const Callee& callee,
       return MakeError(sema, callee.position, "too few arguments for '" + callee.name + "'");
     if (argument->is_error()) return argument;
     DiagnoseArgument(sema.diagnoser, *argument, *parameter);
-    if (Find(parameter->annotations, Attr::kVkExtReference) != nullptr)
+    if (Find(parameter->annotations, Attr::kVkExtReference) != nullptr) {
       MarkAddressed(sema, argument);
-    operands.push_back(Pass(sema, argument, {parameter->type, parameter->passing}, false));
+      if (argument->category == Expr::Category::kWritable) MarkLent(sema, argument);
+    }
+    operands.push_back(Pass(sema, argument, {parameter->type, parameter->passing}, receiver));
     if (operands.back()->is_error()) return MakeError(sema);
   }
   Use(sema, target, callee.position);
@@ -246,9 +246,8 @@ Expr* CallFunction(Sema& sema, Function& target, const Callee& callee,
   call->function = &target;
   call->has_object = target.object != nullptr;
   call->has_call = true;
-  const bool skips_effects =
-      callee.object != nullptr && target.object == nullptr && callee.object->has_call;
-  return skips_effects ? CheckComma(sema, {callee.object, call}, callee.position) : call;
+  const bool skips_object = callee.object != nullptr && target.object == nullptr;
+  return skips_object ? AfterEffectsOf(sema, callee.object, call) : call;
 }
 
 Expr* CallBuiltin(Sema& sema, const BuiltinSignature& signature, const Callee& callee,
@@ -262,7 +261,7 @@ Expr* CallBuiltin(Sema& sema, const BuiltinSignature& signature, const Callee& c
     operands.push_back(callee.object);
   }
   for (const auto [argument, parameter] : llvm::zip_equal(arguments, signature.parameters)) {
-    operands.push_back(Pass(sema, argument, parameter, true));
+    operands.push_back(Pass(sema, argument, parameter, Receiver::kBuiltin));
     if (operands.back()->is_error()) return MakeError(sema);
   }
   Expr* call = MakeNode(sema, Expr::Kind::kBuiltin, signature.result, callee.position, operands);
@@ -274,13 +273,12 @@ Expr* CallBuiltin(Sema& sema, const BuiltinSignature& signature, const Callee& c
   call->has_object = callee.object != nullptr;
   call->is_constant = callee.builtin_owner == nullptr && signature.result->IsNumeric() &&
                       !operands.empty() && llvm::all_of(operands, std::mem_fn(&Expr::is_constant));
-  call->has_call |= signature.result->Is(Type::Kind::kVoid) || callee.name.ends_with("Counter") ||
-                    callee.name == "Consume";
+  call->has_call |= HasEffect(signature);
   if (signature.result_kind != Result::kValue) {
     call->category = signature.result_kind == Result::kConstAddress ? Expr::Category::kReadOnly
                                                                     : Expr::Category::kWritable;
   }
-  return call;
+  return call->is_constant && AreLiterals(arguments) ? KeepLiteral(sema, call, arguments) : call;
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "passes/parse_hlsl/sema/access.h"
 #include "passes/parse_hlsl/sema/calls.h"
 #include "passes/parse_hlsl/sema/conversions.h"
+#include "passes/parse_hlsl/sema/literals.h"
 #include "passes/parse_hlsl/sema/nodes.h"
 #include "passes/parse_hlsl/syntax/limits.h"
 
@@ -12,23 +13,8 @@ namespace {
 
 using Kind = Expr::Kind;
 
-bool HasLiteralType(const Expr* expr) {
-  return expr->type->IsNumeric() && IsLiteral(expr->type->scalar);
-}
-
-// `c ? 1 : 2` has a literal type but no constant value. Left so, it would be computed in 64 bits,
-// so the type that it meets is pushed down to its literals.
-void Retype(Sema& sema, Expr* expr, Scalar target) {
-  const Scalar own = expr->type->scalar;
-  const bool chooses = expr->Is(Kind::kConditional) || expr->Is(Kind::kSelect);
-  const bool fits = IsFloat(own) ? IsFloat(target) : IsInteger(target) && BitWidth(target) >= 32;
-  const Scalar scalar = Concrete(chooses || fits ? target : own);
-  for (Expr*& operand : expr->operands) {
-    if (HasLiteralType(operand) && (!expr->Is(Kind::kIndex) || &operand == expr->operands.data())) {
-      operand = Coerce(sema, operand, sema.types.WithScalar(operand->type, scalar));
-    }
-  }
-  expr->type = sema.types.WithScalar(expr->type, scalar);
+bool GainsCoherence(const Type* from, const Type* to) {
+  return IsCoherent(to) && !IsCoherent(from) && from->Innermost()->IsResource();
 }
 
 // Checks the operands of a list against a type with objects in it, leaf by leaf.
@@ -39,6 +25,10 @@ bool MatchObjects(Sema& sema, const Type* type, llvm::MutableArrayRef<Expr*> ope
   for (Expr*& operand : operands) {
     if (operand->type->Is(Type::Kind::kHeapElement)) operand = Convert(sema, operand, rest.front());
     if (operand->is_error()) return false;
+    if (!rest.empty() && operand->type->Innermost()->plain == rest.front()->plain &&
+        GainsCoherence(operand->type, rest.front())) {
+      operand = Coerce(sema, operand, sema.types.WithModifiers(operand->type, kCoherent));
+    }
     llvm::SmallVector<const Type*> given;
     AppendLeafTypes(operand->type, given);
     for (const Type* from : given) {
@@ -61,7 +51,7 @@ Expr* Coerce(Sema& sema, Expr* expr, const Type* to) {
     const bool keeps_literal = to->IsNumeric() && IsLiteral(to->scalar);
     if (!keeps_literal) Retype(sema, expr, HasScalars(to) ? to->scalar : expr->type->scalar);
   }
-  if (expr->type->plain == to->plain) return expr;
+  if (expr->type->plain == to->plain && !GainsCoherence(expr->type, to)) return expr;
   if (DerivesFrom(expr->type, to)) return ToBase(sema, expr, to);
   // Most conversions are of literals.
   if (to->Is(Type::Kind::kScalar) && IsFloat(to->scalar) && HasLiteralType(expr)) {
@@ -94,7 +84,7 @@ void WarnOfLoss(Sema& sema, const Expr* expr, const Type* to) {
 
 Expr* Convert(Sema& sema, Expr* expr, const Type* to) {
   DiagnoseImplicitConversion(sema.diagnoser, *expr, to);
-  if (expr->type->plain == to->plain) return expr;
+  if (expr->type->plain == to->plain && !GainsCoherence(expr->type, to)) return expr;
   if (expr->is_error() || to->Is(Type::Kind::kError)) return MakeError(sema);
   const bool is_unbounded = to->IsUnbounded();
   if (is_unbounded || !ConvertsImplicitly(expr->type, to, sema.program.options.hlsl_version)) {
@@ -127,6 +117,13 @@ Expr* Cast(Sema& sema, Expr* expr, const Type* to, Position at) {
   }
   Expr* result = Coerce(sema, expr, to);
   result->is_cast = true;
+  // So does one that makes a matrix smaller.
+  if (expr->category == Expr::Category::kWritable && expr->type->Is(Type::Kind::kMatrix) &&
+      (to->Is(Type::Kind::kMatrix) || to->Is(Type::Kind::kScalar)) &&
+      to->scalar == expr->type->scalar && to->rows <= expr->type->rows &&
+      to->columns <= expr->type->columns) {
+    result->category = Expr::Category::kWritable;
+  }
   result->is_constant &= !to->Is(Type::Kind::kVoid);
   return result;
 }

@@ -61,6 +61,23 @@ bool LeavesConvert(const Type* from, const Type* to) {
   });
 }
 
+// Given that they have as many.
+bool HaveSameLeaves(const Type* from, const Type* to) {
+  llvm::SmallVector<const Type*> sources;
+  llvm::SmallVector<const Type*> targets;
+  AppendLeafTypes(from, sources);
+  AppendLeafTypes(to, targets);
+  return llvm::equal(sources, targets, [](const Type* source, const Type* target) {
+    return source->plain == target->plain ||
+           (source->IsNumeric() && target->IsNumeric() && source->scalar == target->scalar);
+  });
+}
+
+bool AreTwins(const Type* a, const Type* b) {
+  return a->IsNumeric() && a->kind == b->kind && a->rows == b->rows && a->columns == b->columns &&
+         Usual(a->scalar) == Usual(b->scalar);
+}
+
 }  // namespace
 
 bool IsAllScalars(const Type* type) {
@@ -118,6 +135,9 @@ bool ConvertsImplicitly(const Type* from, const Type* to, unsigned hlsl_version)
   if (from->IsObject(ObjectKind::Class::kPointer) && to->IsObject(ObjectKind::Class::kPointer)) {
     return from->element->plain == to->element->plain;
   }
+  if (from->IsResource() && from->object == to->object && from->count == to->count) {
+    return from->element != nullptr && AreTwins(from->element, to->element);
+  }
   if (!IsAggregate(from) || !IsAggregate(to)) return false;
   if (DerivesFrom(from, to)) return true;
   if (to->IsUnbounded())
@@ -125,8 +145,14 @@ bool ConvertsImplicitly(const Type* from, const Type* to, unsigned hlsl_version)
   if (LeafCount(from) != LeafCount(to) || !LeavesConvert(from, to)) return false;
   // Before HLSL 2021, structs that are laid out alike convert.
   if (hlsl_version < 2021) return true;
-  return from->Is(Kind::kArray) && to->Is(Kind::kArray) && from->count == to->count &&
-         ConvertsImplicitly(from->element, to->element, hlsl_version);
+  // Since then, only what a cast could not name does: arrays, and a struct without a name.
+  if (from->Is(Kind::kArray) && to->Is(Kind::kArray)) {
+    return (from->count == to->count &&
+            ConvertsImplicitly(from->element, to->element, hlsl_version)) ||
+           HaveSameLeaves(from, to);
+  }
+  const UserRecord* record = AsUserRecord(to);
+  return record != nullptr && record->is_unnamed && HaveSameLeaves(from, to);
 }
 
 bool ConvertsExplicitly(const Type* from, const Type* to) {
@@ -154,9 +180,15 @@ uint64_t ConversionCost(const Type* from, const Type* to) {
     for (const Type* base = from; DerivesFrom(base, to); base = base->record->base) ++steps;
     return steps != 0 ? steps * Cost(Fault::kPromotion) : Cost(Fault::kCastUp);
   }
-  const Scalar common = CommonScalar(from->scalar, to->scalar);
-  uint64_t cost = StepCost(from->scalar, common, Fault::kSignUp, Fault::kCastUp) +
-                  StepCost(common, to->scalar, Fault::kSignDown, Fault::kCastDown);
+  const Scalar source = Usual(from->scalar);
+  const Scalar target = Usual(to->scalar);
+  const Scalar common = CommonScalar(source, target);
+  uint64_t cost = StepCost(source, common, Fault::kSignUp, Fault::kCastUp) +
+                  StepCost(common, target, Fault::kSignDown, Fault::kCastDown);
+  if (from->scalar != to->scalar) {
+    if (source != from->scalar) cost += Cost(Fault::kTieBreak);
+    if (target != to->scalar) cost += Cost(Fault::kTieBreak);
+  }
   if (from->components() < to->components()) cost += Cost(Fault::kSplat);
   if (from->components() > to->components()) cost += Cost(Fault::kTruncation);
   if (from->components() == to->components() && (from->kind != to->kind)) {

@@ -115,7 +115,7 @@ Function* DeclareFunction(Sema& sema, Scope* owner, Function& function, bool def
 bool HaveSameParameters(const Function& a, const Function& b) {
   return a.is_const == b.is_const &&
          llvm::equal(a.parameters, b.parameters, [](const Variable* x, const Variable* y) {
-           return x->type->plain == y->type->plain &&
+           return x->type->plain == y->type->plain && x->is_groupshared == y->is_groupshared &&
                   (x->passing == Passing::kIn) == (y->passing == Passing::kIn);
          });
 }

@@ -29,6 +29,29 @@ Symbol* TemplateNamedBy(const Type* type) {
   return record != nullptr ? record->stands_for : nullptr;
 }
 
+// Twins, such as `half` and `min16float` with -enable-16bit-types, do not conflict in a deduction.
+bool HasTwinAmong(const Type* type, llvm::ArrayRef<const Type*> others) {
+  return type->IsNumeric() && llvm::any_of(others, [&](const Type* other) {
+           return other->IsNumeric() && other->scalar != type->scalar &&
+                  Usual(other->scalar) == Usual(type->scalar);
+         });
+}
+
+// The template that gave `type`, as an argument. A bare name may mean either: inside a template, or
+// where all parameters have defaults, as those of `vector` have.
+const Type* TemplateBehind(Sema& sema, const Type* type) {
+  if (const UserRecord* record = AsUserRecord(type)) {
+    return record->origin != nullptr ? record->origin->as_argument : type;
+  }
+  const llvm::StringRef name = type->Is(Type::Kind::kVector)   ? "vector"
+                               : type->Is(Type::Kind::kMatrix) ? "matrix"
+                               : type->Is(Type::Kind::kObject) ? llvm::StringRef(type->object->name)
+                                                               : llvm::StringRef();
+  auto* builtin = FirstAs<BuiltinTemplate>(
+      sema.symbols.Find(sema.symbols.global_scope(), sema.program.names.Get(name)));
+  return builtin != nullptr ? AsArgument(sema, *builtin) : type;
+}
+
 // Null if the argument is of the parameter's kind.
 const char* Mismatch(const TemplateParameter& parameter, const TemplateArgument& argument) {
   if (IsDependent(argument.type) || argument.type->Is(Type::Kind::kError)) return nullptr;
@@ -66,10 +89,8 @@ Scope* Bind(Sema& sema, const Template& generic, const PartialArguments& given,
       argument = sema.replayer.ReadArgument({parameter.default_value, scope}, is_dependent);
     }
     const bool wants_value = parameter.value_type != 0;
-    // Inside a template, its bare name may mean the template as well as the instance.
-    if (const UserRecord* record = argument ? AsUserRecord(argument->type) : nullptr;
-        parameter.is_template && record != nullptr && record->origin != nullptr) {
-      argument->type = record->origin->as_argument;
+    if (argument && parameter.is_template && !argument->is_value) {
+      argument->type = TemplateBehind(sema, argument->type);
     }
     if (const char* flaw = argument ? Mismatch(parameter, *argument) : " is not given") {
       sema.reporter.Error(at,
@@ -221,6 +242,15 @@ void DefineAllOutsideMembers(Sema& sema) {
 
 }  // namespace
 
+const Type* AsArgument(Sema& sema, BuiltinTemplate& generic) {
+  if (generic.as_argument == nullptr) {
+    UserRecord& guise = NewRecord(sema, generic.name->text.str(), Position::kNone, generic.scope);
+    guise.stands_for = &generic;
+    generic.as_argument = guise.type;
+  }
+  return generic.as_argument;
+}
+
 void BindArgument(Sema& sema, Scope* scope, const Name* name, const TemplateArgument& argument,
                   Position at) {
   if (name == nullptr) return;
@@ -268,6 +298,7 @@ Function* Deduce(Sema& sema, Template& generic, llvm::ArrayRef<TemplateArgument>
     for (const auto [pattern, type] : llvm::zip(generic.patterns, arguments)) {
       if ((type->IsNumeric() && IsLiteral(type->scalar)) != literals) continue;
       const Type* actual = literals ? types.WithScalar(type, Concrete(type->scalar)) : type;
+      if (HasTwinAmong(type, arguments)) actual = types.WithScalar(type, Usual(type->scalar));
       if (!Match(types, pattern, {actual}, given.size(), deduced) && !literals) {
         why_not = "its template arguments cannot be deduced from " + Quoted(type);
         return nullptr;

@@ -14,6 +14,9 @@
 
 namespace weft::hlsl {
 
+// What stands for a built-in template in a list of template arguments.
+const Type* AsArgument(Sema& sema, BuiltinTemplate& generic);
+
 inline Nesting NestTemplate(Sema& sema, Position at) {
   return {sema.instances.depth, kMaxTemplateDepth, "templates", sema.reporter, at};
 }

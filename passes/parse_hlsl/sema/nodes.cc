@@ -22,19 +22,25 @@ Scalar ConformingScalarOf(const Number& number) {
 
 Scalar ScalarOf(const Number& number, const Options& options) {
   const bool is_wide = number.integer > UINT32_MAX;
+  const bool conforms = options.hlsl_version > 2021;
+  // Until HLSL 202x `long` is `int`. DXC also cuts a number that is too wide for that.
+  const bool is_word = !conforms && !number.is_long_long && !is_wide;
   switch (number.suffix) {
     case Number::Suffix::kUnsigned:
       return is_wide ? Scalar::kUint64 : Scalar::kUint;
     case Number::Suffix::kLong:
-      return number.is_float ? Scalar::kDouble : Scalar::kInt64;
+      if (number.is_float) return Scalar::kDouble;
+      if (is_word) return number.is_decimal ? Scalar::kInt : Scalar::kUint;
+      return Scalar::kInt64;
     case Number::Suffix::kUnsignedLong:
-      return Scalar::kUint64;
+      return is_word ? Scalar::kUint : Scalar::kUint64;
     case Number::Suffix::kHalf:
-      return options.enable_16bit_types ? Scalar::kFloat16 : Scalar::kHalf;
+      if (options.enable_16bit_types) return Scalar::kFloat16;
+      return conforms ? Scalar::kHalf : Scalar::kFloat;
     case Number::Suffix::kFloat:
       return Scalar::kFloat;
     default:
-      if (options.hlsl_version > 2021) return ConformingScalarOf(number);
+      if (conforms) return ConformingScalarOf(number);
       return number.is_float ? Scalar::kLiteralFloat : Scalar::kLiteralInt;
   }
 }

@@ -4,6 +4,7 @@
 #include "passes/parse_hlsl/sema/calls.h"
 #include "passes/parse_hlsl/sema/coercions.h"
 #include "passes/parse_hlsl/sema/conversions.h"
+#include "passes/parse_hlsl/sema/literals.h"
 #include "passes/parse_hlsl/sema/nodes.h"
 
 namespace weft::hlsl {
@@ -15,6 +16,10 @@ bool IsShift(Tok op) { return op == Tok::kLessLess || op == Tok::kGreaterGreater
 bool IsBitwise(Tok op) { return op >= Tok::kAmp && op <= Tok::kCaret; }
 bool IsComparison(Tok op) { return op >= Tok::kLess && op <= Tok::kExclaimEqual; }
 bool IsLogical(Tok op) { return op == Tok::kAmpAmp || op == Tok::kPipePipe; }
+
+bool IsUnscopedEnum(const Type* type) {
+  return type->Is(Type::Kind::kEnum) && !AsUserRecord(type)->is_scoped;
+}
 
 // The scalar type in which `op` works.
 Scalar OperandScalar(Tok op, Scalar left, Scalar right) {
@@ -51,6 +56,10 @@ const Type* OperandType(Sema& sema, Tok op, const Expr* left, const Expr* right,
               "'" + Spelling(op) + "' cannot be applied to " + Quoted(left->type) + " and " +
                   Quoted(right->type));
     return nullptr;
+  }
+  // As in DXC, `A | B` of one enum is of that enum.
+  if (IsUnscopedEnum(left->type) && left->type->plain == right->type->plain && !IsLogical(op)) {
+    return left->type->plain;
   }
   return sema.types.WithScalar(shape, OperandScalar(op, left->type->scalar, right->type->scalar));
 }
@@ -89,7 +98,9 @@ Expr* CheckUnary(Sema& sema, Tok op, Expr* operand, Position at) {
   }
   Scalar scalar = type->scalar == Scalar::kBool ? Scalar::kInt : type->scalar;
   if (op == Tok::kExclaim) scalar = Scalar::kBool;
-  operand = Coerce(sema, operand, sema.types.WithScalar(type, scalar));
+  if (op == Tok::kExclaim || !IsUnscopedEnum(type)) {
+    operand = Coerce(sema, operand, sema.types.WithScalar(type, scalar));
+  }
   operand->has_plus |= op == Tok::kPlus;
   if (op == Tok::kPlus) return operand;
   if (op == Tok::kMinus && operand->Is(Kind::kReal) && operand->type->Is(Type::Kind::kScalar)) {
@@ -132,7 +143,9 @@ Expr* CheckBinary(Sema& sema, Tok op, Expr* left, Expr* right, Position at) {
   const Type* type = OperandType(sema, op, left, right, at);
   if (type == nullptr) return MakeError(sema);
   if (IsComparison(op) && !(left->is_constant && right->is_constant)) {
-    type = sema.types.WithScalar(type, Concrete(type->scalar));
+    type = sema.types.WithScalar(type, type->scalar == Scalar::kLiteralInt
+                                           ? IntegerHolding(sema, {left, right})
+                                           : Concrete(type->scalar));
   }
   Expr* expr = MakeNode(sema, Kind::kBinary,
                         IsComparison(op) ? sema.types.WithScalar(type, Scalar::kBool) : type, at,
@@ -154,6 +167,8 @@ Expr* CheckAssign(Sema& sema, Tok op, Expr* target, Expr* value, Position at) {
   const Type* type = target->type;
   if (op == Tok::kEqual) {
     value = Convert(sema, value, type);
+    const Expr& root = RootOf(*target);
+    if (root.Is(Kind::kVariable) && root.variable->reads != 0) --root.variable->reads;
   } else if (const Type* common = OperandType(sema, op, target, value, at)) {
     value = Convert(sema, value->type->Is(Type::Kind::kEnum) ? Coerce(sema, value, common) : value,
                     sema.types.WithScalar(type, common->scalar));
@@ -208,12 +223,19 @@ Expr* CheckConditional(Sema& sema, Expr* condition, Expr* yes, Expr* no, Positio
 }
 
 Expr* CheckComma(Sema& sema, llvm::ArrayRef<Expr*> operands, Position at) {
-  llvm::SmallVector<Expr*, 4> settled;
-  for (Expr* operand : operands) {
-    if (operand->is_error()) return operand;
-    settled.push_back(Settle(sema, operand));
+  if (llvm::any_of(operands, std::mem_fn(&Expr::is_error))) return MakeError(sema);
+  llvm::SmallVector<Expr*, 4> list = {operands.front()};
+  for (Expr* next : operands.drop_front()) {
+    if (Expr* call = Overloaded(sema, "operator,", {list.back(), next}, at)) {
+      if (call->is_error()) return call;
+      list.back() = call;
+    } else {
+      list.back() = Settle(sema, list.back());
+      list.push_back(next);
+    }
   }
-  return MakeNode(sema, Kind::kComma, settled.back()->type, at, settled);
+  return list.size() == 1 ? list.front()
+                          : MakeNode(sema, Kind::kComma, list.back()->type, at, list);
 }
 
 }  // namespace weft::hlsl

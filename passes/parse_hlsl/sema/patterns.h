@@ -17,7 +17,10 @@ const Type* NewPattern(Sema& sema, Pattern::Kind kind, Symbol* of = nullptr,
                        TemplateArguments arguments = {}, unsigned index = 0);
 
 inline bool IsDependent(const Type* type) { return type->Is(Type::Kind::kDependent); }
-inline bool IsAuto(const Type* type) { return IsDependent(type) && type->record->name == "auto"; }
+inline bool IsAuto(const Type* type) {
+  return IsDependent(type) &&
+         static_cast<const Pattern*>(type->record)->kind == Pattern::Kind::kAuto;
+}
 
 inline bool AnyIs(llvm::ArrayRef<TemplateArgument> arguments, Type::Kind kind) {
   return llvm::any_of(arguments, [&](const TemplateArgument& a) { return a.type->Is(kind); });

@@ -21,8 +21,9 @@ std::pair<unsigned, bool> WordOf(const Type* type) {
 void PlaceBits(Sema& sema, Field& field, const Field* previous, int64_t bit_width) {
   const Type* type = field.type;
   const Position at = field.declaration->position;
-  const unsigned width = BitWidth(type->scalar);
-  if (!HasScalars(type) || type->components() != 1 || !IsInteger(type->scalar)) {
+  const Type* word = type->scalar == Scalar::kBool ? sema.types.Get(Scalar::kUint) : type;
+  const unsigned width = BitWidth(word->scalar);
+  if (!HasScalars(type) || type->components() != 1 || IsFloat(type->scalar)) {
     return sema.reporter.Error(at, "a bit-field must be an integer, not " + Quoted(type));
   }
   if (bit_width < 1 || bit_width > width) {
@@ -30,8 +31,9 @@ void PlaceBits(Sema& sema, Field& field, const Field* previous, int64_t bit_widt
                                "this bit-field's width must be from 1 to " + llvm::Twine(width));
   }
   field.bit_width = bit_width;
+  field.word = word;
   const unsigned used = previous != nullptr ? previous->bit_offset + previous->bit_width : 0;
-  if (used != 0 && WordOf(previous->type) == WordOf(type) && used + field.bit_width <= width) {
+  if (used != 0 && WordOf(previous->word) == WordOf(word) && used + field.bit_width <= width) {
     field.index = previous->index;
     field.bit_offset = used;
   }
@@ -74,6 +76,7 @@ UserRecord& DeclareRecord(Sema& sema, const Name* name, Position at, bool only_d
   UserRecord& record =
       NewRecord(sema, name != nullptr ? name->text.str() : "(unnamed struct)", at, sema.scope);
   DeclareType(sema, name, at, record.type);
+  record.is_unnamed = name == nullptr;
   return record;
 }
 
@@ -132,7 +135,8 @@ void AddField(Sema& sema, UserRecord& record, Variable& variable,
   Field field = {.name = variable.name != nullptr ? variable.name->text : "",
                  .type = variable.type,
                  .index = previous != nullptr ? previous->index + 1 : first,
-                 .declaration = &variable};
+                 .declaration = &variable,
+                 .is_precise = variable.is_precise()};
   if (bit_width && !field.type->Is(Type::Kind::kError)) {
     if (sema.program.options.hlsl_version < 2021) {
       sema.reporter.Extension(variable.position, "a bit-field before HLSL 2021");

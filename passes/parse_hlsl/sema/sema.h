@@ -80,6 +80,7 @@ struct Sema : Site {
   bool has_return = false;
   llvm::DenseSet<const Symbol*> leaked_counters;  // of `for` loops, before HLSL 2021
 
+  unsigned initializers = 0;         // how many have been checked
   Variable* initializing = nullptr;  // whose initializer is being checked
   BufferBlock* globals_block = nullptr;
   std::vector<Function*>* methods = nullptr;     // whose bodies wait for the outermost struct's end

@@ -158,6 +158,7 @@ const Type* SymbolTable::BuiltinType(llvm::StringRef name) {
   if (name == "auto") {
     auto* pattern = program_.arena.New<Pattern>();
     pattern->name = name;
+    pattern->kind = Pattern::Kind::kAuto;
     return types.Dependent(pattern);
   }
   if (name == "sampler") return types.Object(FindObjectKind("SamplerState"), nullptr);
@@ -197,9 +198,10 @@ Symbol* SymbolTable::MakeBuiltin(Scope* scope, const Name* name) {
                                                   .integer = *value});
     return symbol;
   }
-  if (full == "ResourceDescriptorHeap" || full == "SamplerDescriptorHeap") {
+  if (const bool holds_samplers = full == "SamplerDescriptorHeap";
+      holds_samplers || full == "ResourceDescriptorHeap") {
     auto* symbol = program_.NewSymbol<Heap>(name, Position::kNone, scope);
-    symbol->holds_samplers = full.starts_with("Sampler");
+    symbol->holds_samplers = holds_samplers;
     return symbol;
   }
   return nullptr;

@@ -37,7 +37,8 @@ const Type* QualifiedType(Sema& sema, const Specifiers& specifiers) {
   if (IsDependent(type)) return type;
   if (specifiers.is_unsigned && type->IsNumeric() && IsInteger(type->scalar) &&
       IsSigned(type->scalar)) {
-    type = sema.types.WithScalar(type, static_cast<Scalar>(static_cast<int>(type->scalar) + 1));
+    type =
+        sema.types.WithScalar(type, static_cast<Scalar>(static_cast<int>(Usual(type->scalar)) + 1));
   }
   return sema.types.WithModifiers(type, specifiers.modifiers);
 }

@@ -68,7 +68,8 @@ const Type* WithoutResources(Program& program, const Type* type) {
   }
   Record* data = program.arena.New(Record{.name = type->record->name, .is_builtin = true});
   const auto add = [&](Field field) {
-    field.type = WithoutResources(program, field.type);
+    field.type = WithoutResources(program, field.member_type());
+    field.word = nullptr;
     field.index = data->fields.size();
     field.bit_width = 0;
     if (field.type != nullptr) data->fields.push_back(field);
@@ -81,16 +82,11 @@ const Type* WithoutResources(Program& program, const Type* type) {
   return data->fields.empty() ? nullptr : program.types.Struct(data);
 }
 
-void ListGlobal(Program& program, Variable& variable) {
-  variable.order = program.globals.size();
-  program.globals.push_back(&variable);
-}
-
 void AddUniform(Sema& sema, Variable& variable, const Type* type) {
   if (sema.block == nullptr && sema.globals_block == nullptr) {
     sema.globals_block = NewBlock(sema, sema.program.names.Get("$Globals"), variable.position);
     sema.globals_block->variable->scope = sema.symbols.global_scope();
-    ListGlobal(sema.program, *sema.globals_block->variable);
+    sema.program.globals.push_back(sema.globals_block->variable);
   }
   variable.block = sema.block != nullptr ? sema.block : sema.globals_block;
   std::vector<Field>& fields = variable.block->record.fields;
@@ -113,7 +109,7 @@ void AddGlobal(Sema& sema, Variable& variable) {
       AddUniform(sema, variable, data);
     }
   }
-  ListGlobal(sema.program, variable);
+  sema.program.globals.push_back(&variable);
 }
 
 }  // namespace
@@ -165,6 +161,7 @@ void Initialize(Sema& sema, Variable& variable, Position at, llvm::function_ref<
       return;
     default:
       variable.initializer = value;
+      variable.order = sema.initializers++;
   }
 }
 
@@ -221,7 +218,7 @@ Variable& DefineBufferBlock(Sema& sema, const Declarator& declarator, bool is_te
   read();
   Complete(block->record);
   DiagnoseBufferBlock(sema.diagnoser, *block);
-  if (!block->record.fields.empty()) ListGlobal(sema.program, *block->variable);
+  if (!block->record.fields.empty()) sema.program.globals.push_back(block->variable);
   return *block->variable;
 }
 

@@ -107,13 +107,16 @@ struct Variable : Symbol {
   bool is_groupshared = false;  // as a parameter too
   bool is_written = false;      // or else it needs no memory
   unsigned index = 0;           // of a field, in its record's fields
-  unsigned order = 0;           // among globals
+  unsigned order = 0;           // in which the initializers of globals run
+  unsigned reads = 0;           // of a parameter: its mentions, but for the targets of `=`
   Annotations annotations = {};
   Expr* initializer = nullptr;     // or default argument
   Deferred deferred_default = {};  // in a template, where it is checked only if it is needed
   BufferBlock* block = nullptr;
   const Function* function = nullptr;  // of a local or parameter
 
+  bool is_precise() const { return Find(annotations, Attr::kPrecise) != nullptr; }
+  bool is_local() const { return storage <= Storage::kParameter; }
   bool has_default() const { return initializer != nullptr || deferred_default.start != 0; }
 };
 
@@ -143,7 +146,10 @@ struct Function : Symbol {
   bool is_static = false;
   bool is_instance = false;  // of a template or in one, so parsed only if it is called
   bool is_used = false;
-  bool writes_object = false;
+  bool writes_object = false;  // by itself or through another method
+  // Until it is known to write: the `const` locals that it is called on, and the methods that call
+  // it on their own object.
+  llvm::TinyPtrVector<Symbol*> lenders = {};
   unsigned instantiation_depth = 0;
   Position first_use = Position::kNone;
   std::optional<Deferred> deferred = {};
@@ -168,7 +174,8 @@ struct UserRecord : Record {
   Symbol* stands_for = nullptr;  // a template, where this is only its guise as an argument
   bool is_being_defined = false;
   bool is_interface = false;
-  bool is_scoped = false;  // an `enum class`
+  bool is_unnamed = false;  // even by a typedef
+  bool is_scoped = false;   // an `enum class`
 };
 
 inline const UserRecord* AsUserRecord(const Type* type) {
@@ -186,6 +193,7 @@ struct Pattern : Record {
     kApplied,    // `arguments[0]<the other arguments>`, where the template is a parameter
     kConst,      // `const arguments[0]`
     kArray,      // `arguments[0][arguments[1]]`
+    kAuto,       // `auto`
     kOpaque,     // nothing is deduced from it
   };
 
@@ -243,6 +251,7 @@ struct BuiltinTemplate : Symbol {
 
   Form form = Form::kObject;
   const ObjectKind* object = nullptr;
+  const Type* as_argument = nullptr;  // once it has been one
 };
 
 struct Heap : Symbol {

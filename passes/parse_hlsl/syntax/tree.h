@@ -56,9 +56,10 @@ struct Expr {
   bool is_constant = false;  // made only of what may fold
   bool has_call = false;     // at any depth, of what may have an effect
   bool is_parenthesized = false;
-  bool is_cast = false;                 // the source names its type, so a conversion here is meant
-  bool has_plus = false;                // a unary `+`, which has no node
-  uint16_t depth = 0;                   // of the recursion that it takes to generate
+  bool is_cast = false;       // the source names its type, so a conversion here is meant
+  bool has_plus = false;      // a unary `+`, which has no node
+  bool is_addressed = false;  // or a part of it is: it stands for its place, not just for a value
+  uint16_t depth = 0;         // of the recursion that it takes to generate
   Position position = Position::kNone;  // that messages point at: its operator, name or member
   SourceRange range = {};  // with its parentheses; a conversion has that of its operand
   const Type* type = nullptr;
@@ -77,6 +78,24 @@ struct Expr {
   bool Is(Kind wanted) const { return kind == wanted; }
   bool is_error() const { return type->Is(Type::Kind::kError); }
 };
+
+// What `expr` names a part or all of: `a` for `a.b`, `a[i]` and `++a`. Null if there is none.
+inline Expr* WholeOf(const Expr& expr) {
+  using Kind = Expr::Kind;
+  if (expr.kind >= Kind::kField && expr.kind <= Kind::kSwizzle) return expr.operands[0];
+  if (expr.category == Expr::Category::kValue) return nullptr;
+  if (expr.Is(Kind::kComma)) return expr.operands.back();
+  const bool names_operand =
+      expr.Is(Kind::kAssign) || expr.Is(Kind::kIncrement) || expr.Is(Kind::kConvert);
+  return names_operand ? expr.operands[0] : nullptr;
+}
+
+// The outermost whole: a variable, `this`, a buffer's element or a value.
+inline const Expr& RootOf(const Expr& expr) {
+  const Expr* root = &expr;
+  while (const Expr* whole = WholeOf(*root)) root = whole;
+  return *root;
+}
 
 // A long sum leans left. These are its operators from the innermost out, so that none need recurse.
 inline llvm::SmallVector<const Expr*, 8> ChainOf(const Expr& binary) {

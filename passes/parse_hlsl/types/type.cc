@@ -17,6 +17,7 @@ struct ScalarRow {
   uint8_t width;      // in the IR
   uint8_t precision;  // in conversions; 0 adapts to the other operand
   bool is_signed;
+  std::optional<Scalar> twin_of = std::nullopt;
 };
 
 constexpr std::array<ScalarRow, kScalarCount> kScalars = {{
@@ -30,12 +31,21 @@ constexpr std::array<ScalarRow, kScalarCount> kScalars = {{
     {"uint", 32, 32, false},
     {"int64_t", 64, 64, true},
     {"uint64_t", 64, 64, false},
+    {"min12int", 32, 16, true, Scalar::kMin16Int},
+    {"min12int", 16, 16, true, Scalar::kInt16},
+    {"min16int", 16, 16, true, Scalar::kInt16},
+    {"min16uint", 16, 16, false, Scalar::kUint16},
+    {"int8_t4_packed", 32, 32, false, Scalar::kUint},
+    {"uint8_t4_packed", 32, 32, false, Scalar::kUint},
     {"literal float", 64, 0, true},
     {"min16float", 32, 16, true},
     {"half", 16, 16, true},
     {"half", 32, 32, true},
     {"float", 32, 32, true},
     {"double", 64, 64, true},
+    {"min10float", 32, 16, true, Scalar::kMin16Float},
+    {"min10float", 16, 16, true, Scalar::kFloat16},
+    {"min16float", 16, 16, true, Scalar::kFloat16},
 }};
 
 const ScalarRow& RowOf(Scalar scalar) { return kScalars[static_cast<size_t>(scalar)]; }
@@ -53,12 +63,12 @@ constexpr Spelling kSpellings[] = {
     {"float32_t", Scalar::kFloat, Scalar::kFloat},
     {"float64_t", Scalar::kDouble, Scalar::kDouble},
     {"float", Scalar::kFloat, Scalar::kFloat},
-    {"uint8_t4_packed", Scalar::kUint, Scalar::kUint},
+    {"uint8_t4_packed", Scalar::kPackedUint8, Scalar::kPackedUint8},
     {"uint16_t", std::nullopt, Scalar::kUint16},
     {"uint32_t", Scalar::kUint, Scalar::kUint},
     {"uint64_t", Scalar::kUint64, Scalar::kUint64},
     {"uint", Scalar::kUint, Scalar::kUint},
-    {"int8_t4_packed", Scalar::kUint, Scalar::kUint},
+    {"int8_t4_packed", Scalar::kPackedInt8, Scalar::kPackedInt8},
     {"int16_t", std::nullopt, Scalar::kInt16},
     {"int32_t", Scalar::kInt, Scalar::kInt},
     {"int64_t", Scalar::kInt64, Scalar::kInt64},
@@ -67,11 +77,11 @@ constexpr Spelling kSpellings[] = {
     {"bool", Scalar::kBool, Scalar::kBool},
     {"double", Scalar::kDouble, Scalar::kDouble},
     {"dword", Scalar::kUint, Scalar::kUint},
-    {"min10float", Scalar::kMin16Float, Scalar::kFloat16},
-    {"min16float", Scalar::kMin16Float, Scalar::kFloat16},
-    {"min12int", Scalar::kMin16Int, Scalar::kInt16},
-    {"min16int", Scalar::kMin16Int, Scalar::kInt16},
-    {"min16uint", Scalar::kMin16Uint, Scalar::kUint16},
+    {"min10float", Scalar::kMin10Float, Scalar::kMin10FloatIn16},
+    {"min16float", Scalar::kMin16Float, Scalar::kMin16FloatIn16},
+    {"min12int", Scalar::kMin12Int, Scalar::kMin12IntIn16},
+    {"min16int", Scalar::kMin16Int, Scalar::kMin16IntIn16},
+    {"min16uint", Scalar::kMin16Uint, Scalar::kMin16UintIn16},
 };
 
 Scalar CommonInteger(Scalar a, Scalar b) {
@@ -101,6 +111,8 @@ bool IsSigned(Scalar scalar) { return RowOf(scalar).is_signed; }
 bool IsRelaxed(Scalar scalar) { return RowOf(scalar).precision == 16 && BitWidth(scalar) == 32; }
 unsigned BitWidth(Scalar scalar) { return RowOf(scalar).width; }
 
+Scalar Usual(Scalar scalar) { return RowOf(scalar).twin_of.value_or(scalar); }
+
 Scalar Concrete(Scalar scalar) {
   if (scalar == Scalar::kLiteralInt) return Scalar::kInt;
   return scalar == Scalar::kLiteralFloat ? Scalar::kFloat : scalar;
@@ -108,6 +120,11 @@ Scalar Concrete(Scalar scalar) {
 
 Scalar CommonScalar(Scalar a, Scalar b) {
   if (a == b) return a;
+  if (Usual(a) != a || Usual(b) != b) {
+    const Scalar common = CommonScalar(Usual(a), Usual(b));
+    if (Usual(a) == Usual(b) || RowOf(common).precision != 16) return common;
+    return common == Usual(a) ? a : common == Usual(b) ? b : common;
+  }
   if (!IsFloat(a) && !IsFloat(b)) return CommonInteger(a, b);
   const Scalar higher = std::max(a, b);
   return IsLiteral(a) && IsLiteral(b) ? higher : Concrete(higher);
@@ -310,7 +327,7 @@ llvm::SmallVector<const Type*, 8> MemberTypes(const Record& record) {
   llvm::SmallVector<const Type*, 8> members;
   if (record.base != nullptr) members.push_back(record.base);
   for (const Field& field : record.fields) {
-    if (field.index == members.size()) members.push_back(field.type);
+    if (field.index == members.size()) members.push_back(field.member_type());
   }
   return members;
 }

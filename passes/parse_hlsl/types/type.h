@@ -22,11 +22,12 @@ namespace weft::hlsl {
 struct Type;
 struct Variable;
 
-// In order of rank: arithmetic on two scalars of one class takes the later.
+// In order of rank: arithmetic on two scalars of one class takes the later. A twin is a type of its
+// own for overloads and templates, and otherwise the same as its `Usual` one.
 enum class Scalar : uint8_t {
   kBool,
   kLiteralInt,  // 64 bits until it meets another type
-  kMin16Int,    // without -enable-16bit-types; with it these name the 16-bit types
+  kMin16Int,    // without -enable-16bit-types; with it, see the twins
   kMin16Uint,
   kInt16,
   kUint16,
@@ -34,14 +35,23 @@ enum class Scalar : uint8_t {
   kUint,
   kInt64,
   kUint64,
+  kMin12Int,      // the twin of kMin16Int
+  kMin12IntIn16,  // with -enable-16bit-types, the twins of kInt16 and kUint16
+  kMin16IntIn16,
+  kMin16UintIn16,
+  kPackedInt8,  // the twins of kUint
+  kPackedUint8,
   kLiteralFloat,
   kMin16Float,
   kFloat16,
   kHalf,  // `half` without -enable-16bit-types: 32 bits, but a type of its own
   kFloat,
   kDouble,
+  kMin10Float,      // the twin of kMin16Float
+  kMin10FloatIn16,  // with -enable-16bit-types, the twins of kFloat16
+  kMin16FloatIn16,
 };
-inline constexpr unsigned kScalarCount = static_cast<unsigned>(Scalar::kDouble) + 1;
+inline constexpr unsigned kScalarCount = static_cast<unsigned>(Scalar::kMin16FloatIn16) + 1;
 
 constexpr bool IsFloat(Scalar scalar) { return scalar >= Scalar::kLiteralFloat; }
 constexpr bool IsInteger(Scalar scalar) { return scalar != Scalar::kBool && !IsFloat(scalar); }
@@ -51,6 +61,8 @@ constexpr bool IsLiteral(Scalar scalar) {
 bool IsSigned(Scalar scalar);      // false for bool and the unsigned integers
 bool IsRelaxed(Scalar scalar);     // a minimum-precision type
 unsigned BitWidth(Scalar scalar);  // in the IR
+// What a twin is the same as; any other as it is.
+Scalar Usual(Scalar scalar);
 // The scalar type in which arithmetic on `a` and `b` is done.
 Scalar CommonScalar(Scalar a, Scalar b);
 // `int` or `float` for a literal type; any other as it is.
@@ -74,6 +86,10 @@ struct Field {
   uint8_t bit_offset = 0;                 // within that member
   uint8_t bit_width = 0;                  // 0 unless it is a bit-field
   const Variable* declaration = nullptr;  // null in a built-in struct
+  const Type* word = nullptr;             // that holds it, if it is a bit-field
+  bool is_precise = false;
+
+  const Type* member_type() const { return word != nullptr ? word : type; }
 };
 
 // A struct or an enum. The user's have more to them; see syntax/tree.h.
@@ -193,6 +209,8 @@ class TypeTable {
   const Type* scalars_[kScalarCount] = {};
   const Type* small_vectors_[kScalarCount][4] = {};
 };
+
+inline bool IsCoherent(const Type* type) { return (type->Innermost()->modifiers & kCoherent) != 0; }
 
 // How many scalars and objects a value of the type holds; saturates.
 uint64_t LeafCount(const Type* type);

@@ -147,6 +147,11 @@ llvm::Value* ValueBuilder::Relax(llvm::Value* value, const Type* type) {
   return value;
 }
 
+llvm::Value* ValueBuilder::Precise(llvm::Value* value, bool is_precise) {
+  if (!is_precise || IsConstant(value)) return value;
+  return Operation(IrOp::kPrecise, value->getType(), value);
+}
+
 llvm::Value* ValueBuilder::ConvertScalars(llvm::Value* value, Scalar from, Scalar to) {
   if (from == to) return value;
   llvm::Type* target = value->getType()->getWithNewType(Lower(types_.Get(to)));
@@ -257,7 +262,7 @@ void ValueBuilder::Flatten(Value value, llvm::SmallVectorImpl<Value>& leaves, Bi
       if (bits == BitFields::kApart) {
         Flatten({ExtractBits(member(field.index), field), field.type}, leaves, bits);
       } else if (field.bit_offset == 0) {
-        Flatten({member(field.index), field.type}, leaves, bits);
+        Flatten({member(field.index), field.member_type()}, leaves, bits);
       }
     }
   } else {
@@ -288,14 +293,16 @@ llvm::Value* ValueBuilder::AssembleStruct(const Type* type, llvm::ArrayRef<Value
   llvm::SmallVector<llvm::Value*, 8> members;
   if (type->record->base != nullptr) members.push_back(Assemble(type->record->base, leaves, bits));
   for (const Field& field : type->record->fields) {
+    if (field.bit_width == 0) {
+      members.push_back(Precise(Assemble(field.type, leaves, bits), field.is_precise));
+      continue;
+    }
     if (bits == BitFields::kInWords) {
-      if (field.bit_offset == 0) members.push_back(Assemble(field.type, leaves, bits));
+      if (field.bit_offset == 0) members.push_back(Assemble(field.word, leaves, bits));
       continue;
     }
     llvm::Value* value = Assemble(field.type, leaves, bits);
-    if (field.index == members.size()) {
-      members.push_back(llvm::Constant::getNullValue(value->getType()));
-    }
+    if (field.index == members.size()) members.push_back(Integer(0, field.word));
     members.back() = InsertBits(members.back(), field, value);
   }
   return Aggregate(Lower(type), members);
@@ -382,14 +389,16 @@ llvm::Value* ValueBuilder::ExtractBits(llvm::Value* word, const Field& field) {
     llvm::Value* high = ir_.CreateShl(word, width - field.bit_offset - field.bit_width);
     return ir_.CreateAShr(high, width - field.bit_width);
   }
-  return ir_.CreateAnd(ir_.CreateLShr(word, field.bit_offset),
-                       llvm::APInt::getLowBitsSet(width, field.bit_width));
+  llvm::Value* bits = ir_.CreateAnd(ir_.CreateLShr(word, field.bit_offset),
+                                    llvm::APInt::getLowBitsSet(width, field.bit_width));
+  return ConvertScalars(bits, field.word->scalar, field.type->scalar);
 }
 
 llvm::Value* ValueBuilder::InsertBits(llvm::Value* word, const Field& field, llvm::Value* bits) {
   if (field.bit_width == 0) return bits;
   const llvm::APInt mask = llvm::APInt::getBitsSet(
       word->getType()->getIntegerBitWidth(), field.bit_offset, field.bit_offset + field.bit_width);
+  bits = ConvertScalars(bits, field.type->scalar, field.word->scalar);
   llvm::Value* kept = ir_.CreateAnd(word, ~mask);
   return ir_.CreateOr(kept, ir_.CreateAnd(ir_.CreateShl(bits, field.bit_offset), mask));
 }

@@ -85,6 +85,8 @@ class ValueBuilder {
 
   // Marks `value` as one of minimum precision, if `type` is, and returns it.
   llvm::Value* Relax(llvm::Value* value, const Type* type);
+  // `value`, which if `is_precise` is to be computed exactly as it is written.
+  llvm::Value* Precise(llvm::Value* value, bool is_precise);
 
   llvm::Value* token() const { return token_; }
   void set_token(llvm::Value* token) { token_ = token; }
