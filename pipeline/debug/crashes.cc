@@ -28,6 +28,7 @@ constexpr std::array kSignals = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTR
 // Where a crash goes on, and what it was.
 struct Landing {
   sigjmp_buf context;
+  StackReserve* reserve = nullptr;
   int signal = 0;
   std::string reason;  // LLVM's, instead of a signal
 };
@@ -73,6 +74,7 @@ template <size_t kLayer>
 void Handle(int signal, siginfo_t* info, void* context) {
   Landing* const landing = InnermostLanding();
   if (landing == nullptr) return PassOn(LayersOf(signal)[kLayer].replaced, signal, info, context);
+  if (landing->reserve != nullptr && landing->reserve->Postpones(signal, info, context)) return;
   landing->signal = signal;
   siglongjmp(landing->context, 1);
 }
@@ -165,17 +167,18 @@ bool SetUp() {
 
 }  // namespace
 
-std::optional<std::string> CatchCrash(llvm::function_ref<void()> work) {
+std::optional<std::string> CatchCrash(llvm::function_ref<void()> work, StackReserve* reserve) {
   static const bool kIsSetUp = SetUp();
   if (!kIsSetUp) return "the process has no room for one more thread-specific key";
   Landing* const outer = InnermostLanding();
   std::optional<Interception> interception;
   if (outer == nullptr) interception.emplace();
 
-  Landing landing;
+  Landing landing = {.reserve = outer != nullptr ? outer->reserve : reserve};
   const bool survived = Survives(landing, work);
   pthread_setspecific(landing_key, outer);
   if (survived) return std::nullopt;
+  if (landing.reserve != nullptr && landing.reserve->Repay()) return strsignal(SIGSEGV);
   return landing.signal != 0 ? strsignal(landing.signal) : landing.reason;
 }
 

@@ -7,6 +7,7 @@
 #include <string>
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "pipeline/debug/stack_reserve.h"
 
 namespace weft {
 
@@ -15,7 +16,10 @@ namespace weft {
 //
 // The signals of a crash have weft's handlers only while some call lasts. Meanwhile, a signal on
 // any other thread goes to the handler that was there before.
-std::optional<std::string> CatchCrash(llvm::function_ref<void()> work);
+//
+// The `reserve` of a thread's outermost call serves the inner ones too.
+std::optional<std::string> CatchCrash(llvm::function_ref<void()> work,
+                                      StackReserve* reserve = nullptr);
 
 }  // namespace weft
 

@@ -18,9 +18,6 @@
 namespace weft::driver {
 namespace {
 
-// Wider than any frame, so that an overflow cannot step over it into the host's memory.
-constexpr size_t kStackGuardSize = 1 << 20;
-
 // A thread that works, and sends the waiting host on errands. Only one of the two runs at a time.
 class Visit {
  public:
@@ -58,7 +55,7 @@ class Visit {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, kStackSize);
-    pthread_attr_setguardsize(&attributes, kStackGuardSize);
+    pthread_attr_setguardsize(&attributes, StackReserve::kGuardSize);
     const int error = pthread_create(&thread, &attributes, Main, this);
     pthread_attr_destroy(&attributes);
     return error;
@@ -70,7 +67,8 @@ class Visit {
     std::fesetenv(FE_DFL_ENV);
 
     Visit& visit = *static_cast<Visit*>(self);
-    visit.crash_ = CatchCrash(visit.work_);
+    StackReserve reserve;
+    visit.crash_ = CatchCrash(visit.work_, &reserve);
     const std::scoped_lock lock(visit.mutex_);
     visit.is_over_ = true;
     visit.turn_.notify_one();

@@ -29,7 +29,16 @@ using Result = std::unique_ptr<const WeftResult, decltype(&weft_free_result)>;
 
 constexpr char kPipeline[] =
     R"(return require("weft").pipeline("vulkan"):insert_after("parse-hlsl", "planted-fault"))";
-constexpr const char* kFaults[] = {"Segfault", "Abort", "GiveUp", "Overflow"};
+constexpr const char* kFaults[] = {
+    "Segfault",         "Abort", "GiveUp",
+// ThreadSanitizer's own record of the stack ends first, and both sanitizers replace malloc.
+#if !__has_feature(thread_sanitizer)
+    "Overflow",
+#if !__has_feature(address_sanitizer)
+    "OverflowInMalloc",
+#endif
+#endif
+};
 
 std::string Shader(std::string_view entry) {
   return absl::Substitute("[numthreads(1, 1, 1)] void $0() {}\n", entry);
@@ -104,7 +113,7 @@ TEST_F(HostTest, AFaultIsAFailedCompilation) {
 TEST_F(HostTest, TheReproducerGoesWhereTheHostAsks) {
   const std::string folder = testing::TempDir() + "reproducers";
   std::filesystem::create_directory(folder);
-  EXPECT_THAT(Compile("Overflow", folder.c_str())->messages, HasSubstr(folder + "/weft-fault-"));
+  EXPECT_THAT(Compile("Segfault", folder.c_str())->messages, HasSubstr(folder + "/weft-fault-"));
   const std::filesystem::directory_iterator file(folder);
   ASSERT_NE(file, std::filesystem::directory_iterator());
   EXPECT_THAT(llvm::cantFail(ReadFile(file->path().string())), HasSubstr("planted-fault"));

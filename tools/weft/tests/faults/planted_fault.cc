@@ -13,12 +13,16 @@ namespace {
 // The compiler can neither see that this never ends nor make it a loop.
 [[clang::optnone]] int Descend(int depth) { return depth < 0 ? 0 : Descend(depth + 1) + 1; }
 
+// The deepest frames are malloc's, so the stack ends there, while it holds its lock.
+[[clang::optnone]] void* Hoard() { return std::malloc(1) == nullptr ? nullptr : Hoard(); }
+
 Outcome Run(Unit& unit, const PassArguments&) {
   const std::string& fault = unit.options.entry;
   if (fault == "Segfault") std::raise(SIGSEGV);
   if (fault == "Abort") std::abort();
   if (fault == "GiveUp") llvm::report_fatal_error("planted");
   if (fault == "Overflow") Descend(0);
+  if (fault == "OverflowInMalloc") Hoard();
   return Outcome::kUnchanged;
 }
 
