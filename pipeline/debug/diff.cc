@@ -1,166 +1,135 @@
-// A patience diff: lines that occur once on each side are anchors, and the gaps between anchors are
-// compared in turn. It is near-linear, and lines up labels and definitions as a reader would.
+// First the definitions of one text are paired with those of the other, one to one. Two lines are
+// then the same if they have one shape, and what they define and use is paired. So a poor pairing
+// can make a diff longer, but cannot hide a change.
 
 #include "pipeline/debug/diff.h"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StableHashing.h"
 #include "llvm/Support/raw_ostream.h"
+#include "llvm/Support/xxhash.h"
+#include "pipeline/debug/align.h"
+#include "pipeline/debug/names.h"
 
 namespace weft {
 namespace {
 
 using llvm::ArrayRef;
 using llvm::StringRef;
-using Match = std::pair<size_t, size_t>;
 
 constexpr size_t kContext = 3;
-constexpr size_t kMaxTableCells = 1 << 22;
-
-std::string WithoutNumbering(StringRef line) {
-  line = line.split("; preds = ").first.trim();
-  std::string key;
-  bool in_name = line.ends_with(":");
-  for (const char c : line) {
-    if (in_name && llvm::isDigit(c)) continue;
-    in_name = c == '%' || c == '!' || c == '#';
-    key += c;
-  }
-  return key;
-}
+// How far back a value's operands are followed to tell it from others.
+constexpr unsigned kOperandDepth = 4;
+constexpr Definition kUnpaired = std::numeric_limits<Definition>::max();
 
 class Matcher {
  public:
-  Matcher(ArrayRef<StringRef> before, ArrayRef<StringRef> after, bool exact) {
-    llvm::StringMap<unsigned> numbers;
-    const auto number = [&](StringRef line) {
-      const auto next = static_cast<unsigned>(numbers.size());
-      return numbers.try_emplace(exact ? line.str() : WithoutNumbering(line), next).first->second;
-    };
-    for (const StringRef line : before) old_.push_back(number(line));
-    for (const StringRef line : after) new_.push_back(number(line));
-  }
+  Matcher(ArrayRef<StringRef> before, ArrayRef<StringRef> after)
+      : old_(ResolveNames(before)),
+        new_(ResolveNames(after)),
+        partners_(old_.defining_lines.size(), kUnpaired),
+        taken_(new_.defining_lines.size()) {}
 
-  std::vector<DiffLine> Diff() {
-    gaps_.push_back({0, old_.size(), 0, new_.size()});
-    while (!gaps_.empty()) Compare(gaps_.pop_back_val());
-    llvm::sort(matches_);
-    matches_.emplace_back(old_.size(), new_.size());
-    std::vector<DiffLine> lines;
-    size_t i = 0;
-    size_t j = 0;
-    for (const auto& [old_index, new_index] : matches_) {
-      while (i < old_index) lines.push_back({'-', i++});
-      while (j < new_index) lines.push_back({'+', j++});
-      if (j < new_.size()) lines.push_back({' ', j});
-      ++i;
-      ++j;
-    }
-    return lines;
+  // The lines that are the same.
+  std::vector<Match> Run(const Keys& identities) {
+    const std::vector<Keys> depths = KeysByDepth();
+    // What can be told from all else is paired wherever it has moved to.
+    PairUnique(identities);
+    for (const Keys& keys : llvm::reverse(depths)) PairUnique(keys);
+
+    std::vector<Match> matches = Align({WithPairs(depths[1]), WithPairs(depths[0])});
+    for (const Match& match : matches) Pair(match);
+    PairRewritten(matches);
+    llvm::erase_if(matches, [&](const Match& match) { return !IsSame(match); });
+    return matches;
   }
 
  private:
-  struct Gap {
-    size_t old_begin, old_end, new_begin, new_end;
-    bool OneSided() const { return old_begin == old_end || new_begin == new_end; }
-  };
-
-  void Compare(Gap gap) {
-    while (!gap.OneSided() && old_[gap.old_begin] == new_[gap.new_begin]) {
-      matches_.emplace_back(gap.old_begin++, gap.new_begin++);
+  std::vector<Keys> KeysByDepth() const {
+    std::vector<Keys> depths(1);
+    for (const NamedLine& line : old_.lines) depths[0].before.push_back(line.shape);
+    for (const NamedLine& line : new_.lines) depths[0].after.push_back(line.shape);
+    while (depths.size() <= kOperandDepth) {
+      depths.push_back(
+          {WithOperands(old_, depths.back().before), WithOperands(new_, depths.back().after)});
     }
-    while (!gap.OneSided() && old_[gap.old_end - 1] == new_[gap.new_end - 1]) {
-      matches_.emplace_back(--gap.old_end, --gap.new_end);
-    }
-    if (gap.OneSided()) return;
-    const std::vector<Match> anchors = LongestRising(UniqueOnBothSides(gap));
-    if (anchors.empty()) return MatchByTable(gap);
-    for (const auto& [i, j] : anchors) {
-      matches_.emplace_back(i, j);
-      gaps_.push_back({gap.old_begin, i, gap.new_begin, j});
-      gap.old_begin = i + 1;
-      gap.new_begin = j + 1;
-    }
-    gaps_.push_back(gap);
+    return depths;
   }
 
-  std::vector<Match> UniqueOnBothSides(const Gap& gap) const {
-    struct Seen {
-      size_t old_count = 0, new_count = 0, new_index = 0;
-    };
-    llvm::DenseMap<unsigned, Seen> seen;
-    for (size_t i = gap.old_begin; i < gap.old_end; ++i) ++seen[old_[i]].old_count;
-    for (size_t j = gap.new_begin; j < gap.new_end; ++j) {
-      ++seen[new_[j]].new_count;
-      seen[new_[j]].new_index = j;
+  // The keys, where a line that is paired can only match its partner.
+  Keys WithPairs(Keys keys) const {
+    for (const auto [definition, partner] : llvm::enumerate(partners_)) {
+      if (partner == kUnpaired) continue;
+      keys.before[old_.defining_lines[definition]] = keys.after[new_.defining_lines[partner]] =
+          llvm::stable_hash_combine(definition, partner);
     }
-    std::vector<Match> unique;
-    for (size_t i = gap.old_begin; i < gap.old_end; ++i) {
-      const Seen& line = seen[old_[i]];
-      if (line.old_count == 1 && line.new_count == 1) unique.emplace_back(i, line.new_index);
-    }
-    return unique;
+    return keys;
   }
 
-  static std::vector<Match> LongestRising(const std::vector<Match>& pairs) {
-    std::vector<size_t> ends;  // of the best chain of each length
-    std::vector<size_t> previous(pairs.size());
-    for (size_t k = 0; k < pairs.size(); ++k) {
-      const auto place =
-          llvm::partition_point(ends, [&](size_t e) { return pairs[e].second < pairs[k].second; });
-      if (place != ends.begin()) previous[k] = place[-1];
-      if (place == ends.end()) {
-        ends.push_back(k);
-      } else {
-        *place = k;
+  void Pair(const Match& lines) {
+    for (const auto [before, after] :
+         llvm::zip(old_.lines[lines.first].defines, new_.lines[lines.second].defines)) {
+      if (partners_[before] != kUnpaired || taken_[after]) continue;
+      partners_[before] = after;
+      taken_[after] = true;
+    }
+  }
+
+  void PairUnique(const Keys& keys) {
+    if (keys.before.empty()) return;
+    const Keys rest = WithPairs(keys);
+    for (const Match& match : UniqueOnBothSides(rest.before, rest.after)) {
+      if (rest.before[match.first] != 0) Pair(match);
+    }
+  }
+
+  // Where as many definitions came as went, each is taken for the new form of the one in its place,
+  // so that its users are no news.
+  void PairRewritten(std::vector<Match> matches) {
+    matches.emplace_back(old_.lines.size(), new_.lines.size());
+    Match next = {0, 0};
+    for (const auto& [old_end, new_end] : matches) {
+      llvm::SmallVector<size_t> went;
+      llvm::SmallVector<size_t> came;
+      for (size_t i = next.first; i < old_end; ++i) {
+        const ArrayRef<Definition> defined = old_.lines[i].defines;
+        if (!defined.empty() && partners_[defined.front()] == kUnpaired) went.push_back(i);
       }
-    }
-    std::vector<Match> chain(ends.size());
-    for (size_t n = ends.size(), k = n == 0 ? 0 : ends.back(); n > 0; k = previous[k]) {
-      chain[--n] = pairs[k];
-    }
-    return chain;
-  }
-
-  // The longest common subsequence. A gap too large for the table is halved, which is less exact.
-  void MatchByTable(const Gap& gap) {
-    const size_t rows = gap.old_end - gap.old_begin;
-    const size_t columns = gap.new_end - gap.new_begin;
-    if (rows * columns > kMaxTableCells) {
-      const Match middle = {gap.old_begin + rows / 2, gap.new_begin + columns / 2};
-      gaps_.push_back({gap.old_begin, middle.first, gap.new_begin, middle.second});
-      gaps_.push_back({middle.first, gap.old_end, middle.second, gap.new_end});
-      return;
-    }
-    std::vector<unsigned> table((rows + 1) * (columns + 1));
-    const auto at = [&](size_t i, size_t j) -> unsigned& { return table[i * (columns + 1) + j]; };
-    const auto same = [&](size_t i, size_t j) {
-      return old_[gap.old_begin + i] == new_[gap.new_begin + j];
-    };
-    for (size_t i = rows; i-- > 0;) {
-      for (size_t j = columns; j-- > 0;) {
-        at(i, j) = same(i, j) ? at(i + 1, j + 1) + 1 : std::max(at(i + 1, j), at(i, j + 1));
+      for (size_t j = next.second; j < new_end; ++j) {
+        const ArrayRef<Definition> defined = new_.lines[j].defines;
+        if (!defined.empty() && !taken_[defined.front()]) came.push_back(j);
       }
-    }
-    for (size_t i = 0, j = 0; i < rows && j < columns;) {
-      if (same(i, j)) {
-        matches_.emplace_back(gap.old_begin + i++, gap.new_begin + j++);
-      } else {
-        ++(at(i + 1, j) >= at(i, j + 1) ? i : j);
+      for (size_t k = 0; went.size() == came.size() && k < went.size(); ++k) {
+        Pair({went[k], came[k]});
       }
+      next = {old_end + 1, new_end + 1};
     }
   }
 
-  std::vector<unsigned> old_;
-  std::vector<unsigned> new_;
-  llvm::SmallVector<Gap> gaps_;
-  std::vector<Match> matches_;
+  bool IsSame(const Match& lines) const {
+    const NamedLine& before = old_.lines[lines.first];
+    const NamedLine& after = new_.lines[lines.second];
+    const auto are_paired = [&](Definition a, Definition b) { return partners_[a] == b; };
+    return before.shape == after.shape && std::ranges::equal(before.uses, after.uses, are_paired) &&
+           std::ranges::equal(before.defines, after.defines, are_paired);
+  }
+
+  const NamedText old_;
+  const NamedText new_;
+  std::vector<Definition> partners_;  // of the old definitions
+  std::vector<bool> taken_;           // of the new
 };
+
+std::vector<Match> MatchExactly(ArrayRef<StringRef> before, ArrayRef<StringRef> after) {
+  Keys keys;
+  for (const StringRef line : before) keys.before.push_back(llvm::xxh3_64bits(line));
+  for (const StringRef line : after) keys.after.push_back(llvm::xxh3_64bits(line));
+  return Align(keys);
+}
 
 bool IsChange(const DiffLine& line) { return line.mark != ' '; }
 
@@ -183,10 +152,28 @@ std::vector<StringRef> SplitLines(StringRef text) {
   return lines;
 }
 
+std::vector<Match> SameLines(ArrayRef<StringRef> before, ArrayRef<StringRef> after,
+                             const Keys& identities) {
+  return Matcher(before, after).Run(identities);
+}
+
 std::vector<DiffLine> DiffLines(ArrayRef<StringRef> before, ArrayRef<StringRef> after) {
-  std::vector<DiffLine> lines = Matcher(before, after, /*exact=*/false).Diff();
+  std::vector<Match> matches = SameLines(before, after);
   // If nothing else differs, the numbers are the change.
-  return llvm::any_of(lines, IsChange) ? lines : Matcher(before, after, /*exact=*/true).Diff();
+  if (matches.size() == std::max(before.size(), after.size()))
+    matches = MatchExactly(before, after);
+  matches.emplace_back(before.size(), after.size());
+  std::vector<DiffLine> lines;
+  size_t i = 0;
+  size_t j = 0;
+  for (const auto& [old_index, new_index] : matches) {
+    while (i < old_index) lines.push_back({'-', i++});
+    while (j < new_index) lines.push_back({'+', j++});
+    if (j < after.size()) lines.push_back({' ', j});
+    ++i;
+    ++j;
+  }
+  return lines;
 }
 
 std::string UnifiedDiff(StringRef before, StringRef after) {

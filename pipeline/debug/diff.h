@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
+#include "pipeline/debug/align.h"
 
 namespace weft {
 
@@ -18,8 +19,13 @@ struct DiffLine {
   size_t index;  // among the old lines for '-', and otherwise among the new
 };
 
-// Every line of both. Lines of IR and SPIR-V are equal if they differ only in numbered names, such
-// as %12 and !7, since one deletion renumbers all that follows.
+// The lines that stayed as they were. A numbered name of IR or SPIR-V, such as %12 or !7, is
+// compared by its definition: renumbering is no change, but another operand is. A caller that knows
+// which line became which gives both one number in `identities`, and 0 to the others.
+std::vector<Match> SameLines(llvm::ArrayRef<llvm::StringRef> before,
+                             llvm::ArrayRef<llvm::StringRef> after, const Keys& identities = {});
+
+// Every line of both.
 std::vector<DiffLine> DiffLines(llvm::ArrayRef<llvm::StringRef> before,
                                 llvm::ArrayRef<llvm::StringRef> after);
 

@@ -66,5 +66,49 @@ TEST(Diff, IgnoresRenumberingUnlessThatIsAll) {
   EXPECT_EQ(UnifiedDiff("same\n", "same\n"), "");
 }
 
+// The removed and added lines, between bars.
+std::string Changes(llvm::StringRef before, llvm::StringRef after) {
+  const std::string diff = UnifiedDiff(before, after);
+  std::string changes;
+  for (const llvm::StringRef line : SplitLines(diff)) {
+    if (line.starts_with("-") || line.starts_with("+")) changes += line.str() + "|";
+  }
+  return changes;
+}
+
+TEST(Diff, ShowsAnotherOperandAmongOtherChanges) {
+  EXPECT_EQ(Changes("%1 = dead\n%2 = a\n%3 = b\n%4 = sub %2, %3\nuse %4\n",
+                    "%1 = a\n%2 = b\n%3 = sub %2, %1\nuse %3\n"),
+            "-%1 = dead|-%4 = sub %2, %3|+%3 = sub %2, %1|");
+}
+
+TEST(Diff, ShowsAnotherOperandThatHasTheSameNumber) {
+  EXPECT_EQ(Changes("%1 = a\n%2 = b\nuse %1\n", "%1 = b\nuse %1\n"), "-%1 = a|-use %1|+use %1|");
+}
+
+TEST(Diff, ShowsOtherTargetsParametersAndMetadata) {
+  const auto function = [](std::string_view branch) {
+    return "define void @f(i1 %0, i1 %1) {\n" + std::string(branch) +
+           "\n3:\nret 1\n4:\nret 2\n}\n!0 = !{1}\n!1 = !{2}\n";
+  };
+  const std::string before = function("x\nbr %0, %3, %4, !0");
+  for (const char* branch : {"br %0, %4, %3, !0", "br %1, %3, %4, !0", "br %0, %3, %4, !1"}) {
+    EXPECT_EQ(Changes(before, function(branch)),
+              "-x|-br %0, %3, %4, !0|+" + std::string(branch) + "|");
+  }
+}
+
+TEST(Diff, SparesTheUsersOfWhatMovedOrWasRewritten) {
+  EXPECT_EQ(Changes("x\ny\n%1 = a\nuse %1\n", "%1 = a\nx\ny\nuse %1\n"), "+%1 = a|-%1 = a|");
+  EXPECT_EQ(Changes("%1 = a\nuse %1\n", "%1 = b\nuse %1\n"), "-%1 = a|+%1 = b|");
+}
+
+TEST(Diff, KeepsEachFunctionsNumbersApart) {
+  const std::string other = "define void @g() {\n%1 = c\nuse %1\n}\n";
+  EXPECT_EQ(Changes("define void @f() {\n%1 = a\n%2 = b\nuse %2\n}\n" + other,
+                    "define void @f() {\n%1 = b\nuse %1\n}\n" + other),
+            "-%1 = a|");
+}
+
 }  // namespace
 }  // namespace weft
