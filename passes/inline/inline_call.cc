@@ -99,7 +99,10 @@ void MarkInlinedAt(const Blocks& blocks, const llvm::DILocation& call) {
   for (llvm::BasicBlock* block : blocks) {
     for (llvm::Instruction& instruction : *block) {
       const llvm::DebugLoc& location = instruction.getDebugLoc();
-      instruction.setDebugLoc(location ? inlined(location) : &call);
+      // A phi that joins a variable is at no one place.
+      if (location || !llvm::isa<llvm::PHINode>(instruction)) {
+        instruction.setDebugLoc(location ? inlined(location) : &call);
+      }
       for (llvm::DbgRecord& record : instruction.getDbgRecordRange()) {
         record.setDebugLoc(inlined(record.getDebugLoc()));
       }

@@ -13,6 +13,12 @@ bool SameScope(const llvm::DILocation* a, const llvm::DILocation* b) {
   return a != nullptr && a->getScope() == b->getScope() && a->getInlinedAt() == b->getInlinedAt();
 }
 
+// OpLine knows no scopes.
+bool SameLine(const llvm::DILocation* a, const llvm::DILocation* b) {
+  return a != nullptr && a->getLine() == b->getLine() && a->getColumn() == b->getColumn() &&
+         a->getFile() == b->getFile();
+}
+
 }  // namespace
 
 DebugInfo::DebugInfo(ModuleBuilder& builder, Types& types) : builder_(builder) {
@@ -42,7 +48,8 @@ void DebugInfo::AddFunction(const llvm::Function& function, std::vector<Code::Li
     if (has_room && in_block && undefined != nullptr) {
       out.push_back(graph_->Definition(std::exchange(undefined, nullptr), id));
     }
-    if (has_room && location != nullptr && location != current && location->getLine() != 0) {
+    if (has_room && location != nullptr && location->getLine() != 0 &&
+        (graph_ ? location != current : !SameLine(current, location))) {
       if (graph_ && in_block) {
         if (!SameScope(current, location)) out.push_back(graph_->ScopeOf(*location));
         out.push_back(graph_->LineOf(*location));

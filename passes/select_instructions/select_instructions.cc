@@ -69,6 +69,11 @@ std::vector<Code::Line> SelectFunction(Selector& s, llvm::Function& function) {
   std::vector<Code::Line> lines = s.Finish();
   const Type* type = s.types.Function(callee.result, callee.parameters);
   llvm::DISubprogram* source = function.getSubprogram();
+  // Where `inline` has kept it only for a script or the report, it is not to show.
+  const auto is_inlined = [](const Code::Line& line) {
+    return line.location != nullptr && line.location->getInlinedAt() != nullptr;
+  };
+  if (source != nullptr && s.debug == nullptr && llvm::any_of(lines, is_inlined)) source = nullptr;
   lines.insert(lines.begin(),
                {{Op::OpFunction, callee.result->id, callee.id, {ControlOf(function), type->id}},
                 source != nullptr

@@ -8,10 +8,13 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/IR/AssemblyAnnotationWriter.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/Support/FormattedStream.h"
 #include "pipeline/analysis/convergence_regions.h"
 #include "pipeline/analysis/merge_markers.h"
 #include "pipeline/debug/diff.h"
+#include "pipeline/debug/names.h"
 #include "pipeline/run/saved_unit.h"
 
 namespace weft {
@@ -37,22 +40,69 @@ void NestConstructs(std::vector<ListedBlock>& blocks) {
   }
 }
 
+// Adds an edge, or one more reason to take it.
+void AddEdge(ListedBlock& block, int target, StringRef condition) {
+  const size_t index = llvm::find(block.successors, target) - block.successors.begin();
+  if (index == block.successors.size()) {
+    block.successors.push_back(target);
+    block.conditions.push_back(condition.str());
+  } else {
+    block.conditions[index] += ", " + condition.str();
+  }
+}
+
+std::string ConditionOf(const llvm::Instruction& terminator, unsigned successor) {
+  const auto* choice = llvm::dyn_cast<llvm::SwitchInst>(&terminator);
+  if (choice == nullptr)
+    return terminator.getNumSuccessors() != 2 ? "" : successor ? "false" : "true";
+  if (successor == 0) return "default";
+  const llvm::ConstantInt* value = (choice->case_begin() + (successor - 1))->getCaseValue();
+  return llvm::toString(value->getValue(), 10, /*Signed=*/true);
+}
+
 // Notes the line on which the printer starts each instruction.
 struct LineRecorder : llvm::AssemblyAnnotationWriter {
   void emitInstructionAnnot(const llvm::Instruction* instruction,
                             llvm::formatted_raw_ostream& out) override {
-    lines[instruction] = out.getLine();
+    instructions[out.getLine()] = const_cast<llvm::Instruction*>(instruction);
   }
 
-  llvm::DenseMap<const llvm::Instruction*, size_t> lines;
+  llvm::DenseMap<size_t, llvm::Instruction*> instructions;
 };
 
-std::string WithoutLocation(StringRef line) {
-  const auto [before, after] = line.split(", !dbg !");
+using LineNumbers = llvm::DenseMap<const llvm::Value*, size_t>;
+
+// Without its location, and without the padding before a label's comment.
+std::string Plain(StringRef line) {
+  if (const auto [label, rest] = line.split("; preds = "); !rest.empty()) {
+    return (label.rtrim() + "  ; preds = " + rest).str();
+  }
+  auto [before, after] = line.split(" !dbg !");
+  if (!after.empty()) before.consume_back(",");
   return (before + after.drop_while(llvm::isDigit)).str();
 }
 
-ListedGraph GraphOf(llvm::Function& function, const LineRecorder& recorder,
+// Metadata is last, so leaving some out moves no instruction.
+void DropUnusedMetadata(std::vector<ListedLine>& lines) {
+  const NamedText names = ResolveNames(TextsOf(lines));
+  std::vector<bool> shown(lines.size());
+  std::vector<size_t> work;
+  const auto show = [&](size_t line) {
+    if (!shown[line]) work.push_back(line);
+    shown[line] = true;
+  };
+  for (const auto [index, line] : llvm::enumerate(lines)) {
+    if (!line.text.starts_with("!")) show(index);
+  }
+  while (!work.empty()) {
+    const size_t line = work.back();
+    work.pop_back();
+    for (const Definition use : names.lines[line].uses) show(names.defining_lines[use]);
+  }
+  std::erase_if(lines, [&](const ListedLine& line) { return !shown[&line - lines.data()]; });
+}
+
+ListedGraph GraphOf(llvm::Function& function, const LineNumbers& numbers,
                     llvm::ArrayRef<ListedLine> lines) {
   const FlowGraph flow(function);
   const ConvergenceRegions regions(flow);
@@ -60,11 +110,13 @@ ListedGraph GraphOf(llvm::Function& function, const LineRecorder& recorder,
   for (Node node = 0; node < flow.size(); ++node) {
     const llvm::BasicBlock& block = *flow.block(node);
     ListedBlock& listed = graph.blocks.emplace_back();
-    listed.first_line = recorder.lines.lookup(&block.front());
-    listed.end_line = recorder.lines.lookup(&block.back()) + 1;
-    const StringRef label = StringRef(lines[listed.first_line - 1].text).split(':').first;
+    listed.first_line = numbers.lookup_or(&block, numbers.lookup(&block.front()));
+    listed.end_line = numbers.lookup(&block.back()) + 1;
+    const StringRef label = StringRef(lines[listed.first_line].text).split(':').first;
     listed.name = block.hasName() ? block.getName().str() : node == 0 ? "entry" : label.str();
-    listed.successors = flow.successors(node).vec();
+    for (const auto [index, successor] : llvm::enumerate(llvm::successors(&block))) {
+      AddEdge(listed, flow.node(successor), ConditionOf(block.back(), index));
+    }
     if (const std::optional<MergeMarker> marker = MergeMarkerOf(block)) {
       listed.merge = flow.node(marker->merge);
       if (marker->continue_target) listed.continue_target = flow.node(marker->continue_target);
@@ -83,16 +135,30 @@ Listing ListIr(llvm::Module& module) {
   llvm::raw_string_ostream stream(text);
   module.print(stream, &recorder);
   Listing listing;
-  for (const StringRef line : SplitLines(text)) {
-    // Metadata is last, so leaving some out moves no instruction.
-    if (line.starts_with("!") && line.contains("!DILocation(")) continue;
-    listing.lines.push_back({line.starts_with("; ModuleID") ? "" : WithoutLocation(line), {}});
+  std::vector<ListedLine>& lines = listing.lines;
+  LineNumbers numbers;
+  const auto assign = [&](size_t line, llvm::Value* value) {
+    lines[line].value = value;
+    numbers[value] = line;
+  };
+  for (const auto [number, line] : llvm::enumerate(SplitLines(text))) {
+    const bool is_debug_node = line.starts_with("!") && line.contains(" !DI");
+    if (is_debug_node || line.ltrim().starts_with("#dbg_") || line.starts_with("; ModuleID"))
+      continue;
+    lines.push_back({.text = Plain(line)});
+    llvm::Instruction* instruction = recorder.instructions.lookup(number);
+    if (instruction == nullptr) continue;
+    size_t index = lines.size() - 1;
+    lines[index].location = LocationOf(*instruction);
+    assign(index, instruction);
+    llvm::BasicBlock* block = instruction->getParent();
+    if (instruction != &block->front()) continue;
+    if (block->hasName() || !block->isEntryBlock()) assign(--index, block);
+    if (block->isEntryBlock()) assign(--index, block->getParent());
   }
-  for (const auto& [instruction, line] : recorder.lines) {
-    listing.lines[line].location = LocationOf(*instruction);
-  }
+  DropUnusedMetadata(lines);
   for (llvm::Function& function : module) {
-    if (!function.empty()) listing.graphs.push_back(GraphOf(function, recorder, listing.lines));
+    if (!function.empty()) listing.graphs.push_back(GraphOf(function, numbers, lines));
   }
   return listing;
 }
@@ -111,7 +177,7 @@ class SpirvLister {
 
  private:
   struct Exits {
-    llvm::SmallVector<StringRef, 2> successors;
+    llvm::SmallVector<std::pair<StringRef, StringRef>, 2> edges;  // a label and its condition
     StringRef merge;
     StringRef continue_target;
   };
@@ -130,6 +196,7 @@ class SpirvLister {
     if (opcode == "OpLine") {
       location_.file = files_.lookup(words[1]);
       llvm::to_integer(words[2], location_.line, 10);
+      llvm::to_integer(words[3], location_.column, 10);
     } else if (opcode == "OpFunction") {
       graph_ = {.name = result.drop_front().str()};
       exits_.clear();
@@ -149,9 +216,11 @@ class SpirvLister {
   static void ReadExits(llvm::ArrayRef<StringRef> words, Exits& exits) {
     if (words[0] == "OpSelectionMerge" || words[0] == "OpLoopMerge") exits.merge = words[1];
     if (words[0] == "OpLoopMerge") exits.continue_target = words[2];
-    if (words[0].starts_with("OpBranch") || words[0] == "OpSwitch") {
-      llvm::append_range(exits.successors, words);  // those that are no labels are dropped later
-    }
+    if (words[0] == "OpBranch") exits.edges = {{words[1], ""}};
+    if (words[0] == "OpBranchConditional") exits.edges = {{words[2], "true"}, {words[3], "false"}};
+    if (words[0] != "OpSwitch") return;
+    exits.edges = {{words[2], "default"}};
+    for (size_t i = 3; !words[i].empty(); i += 2) exits.edges.emplace_back(words[i + 1], words[i]);
   }
 
   void EndFunction() {
@@ -159,10 +228,9 @@ class SpirvLister {
     llvm::StringMap<int> numbers;
     for (const auto [index, block] : llvm::enumerate(blocks)) numbers["%" + block.name] = index + 1;
     for (const auto [block, exits] : llvm::zip(blocks, exits_)) {
-      for (const StringRef word : exits.successors) {
-        const int target = numbers.lookup(word) - 1;
-        if (target < 0 || llvm::is_contained(block.successors, target)) continue;
-        block.successors.push_back(target);
+      for (const auto& [label, condition] : exits.edges) {
+        if (const int target = numbers.lookup(label) - 1; target >= 0)
+          AddEdge(block, target, condition);
       }
       block.merge = numbers.lookup(exits.merge) - 1;
       block.continue_target = numbers.lookup(exits.continue_target) - 1;
@@ -240,7 +308,9 @@ struct DotWriter {
       const auto edge = [&](int target, StringRef style) {
         if (target >= 0) out << "    " << Id(index) << " -> " << Id(target) << style << ";\n";
       };
-      for (const int successor : block.successors) edge(successor, "");
+      for (const auto [successor, condition] : llvm::zip(block.successors, block.conditions)) {
+        edge(successor, condition.empty() ? "" : " [label=" + Quoted(condition) + "]");
+      }
       edge(block.merge, " [style=dashed, color=blue, label=merge]");
       edge(block.continue_target, " [style=dotted, color=darkgreen, label=continue]");
     }
@@ -252,6 +322,12 @@ struct DotWriter {
 };
 
 }  // namespace
+
+std::vector<StringRef> TextsOf(llvm::ArrayRef<ListedLine> lines) {
+  std::vector<StringRef> texts;
+  for (const ListedLine& line : lines) texts.emplace_back(line.text);
+  return texts;
+}
 
 Listing MakeListing(const Unit& unit) {
   if (unit.form == Form::kSource) return {};

@@ -14,6 +14,7 @@ namespace weft {
 struct ListedLine {
   std::string text;
   Location location;
+  llvm::Value* value = nullptr;  // the IR's function, block or instruction, until the unit changes
 };
 
 // Blocks refer to each other by index; -1 is none.
@@ -22,6 +23,7 @@ struct ListedBlock {
   size_t first_line = 0;
   size_t end_line = 0;
   std::vector<int> successors;
+  std::vector<std::string> conditions;  // of each: "true", "false", cases, or nothing
   int merge = -1;
   int continue_target = -1;
   // The headers of the innermost construct and loop region around it; a header is outside its own.
@@ -36,11 +38,13 @@ struct ListedGraph {
 };
 
 struct Listing {
-  std::vector<ListedLine> lines;  // without those that only give locations
+  std::vector<ListedLine> lines;  // without those that only hold debug information
   std::vector<ListedGraph> graphs;
 };
 
 Listing MakeListing(const Unit& unit);
+
+std::vector<llvm::StringRef> TextsOf(llvm::ArrayRef<ListedLine> lines);
 
 // One Graphviz digraph, with a cluster for each function and construct, and a colour for each
 // region.

@@ -7,7 +7,6 @@
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/Compression.h"
 #include "llvm/Support/JSON.h"
-#include "pipeline/debug/diff.h"
 #include "pipeline/debug/report_page.h"
 #include "pipeline/run/properties.h"
 #include "pipeline/run/read_ir.h"
@@ -25,12 +24,6 @@ constexpr size_t kMaxPlainBytes = 1 << 21;
 
 std::string Utf8(StringRef text) { return json::isUTF8(text) ? text.str() : json::fixUTF8(text); }
 
-std::vector<StringRef> TextsOf(const Listing& listing) {
-  std::vector<StringRef> texts;
-  for (const ListedLine& line : listing.lines) texts.emplace_back(line.text);
-  return texts;
-}
-
 json::Value GraphJson(const ListedGraph& graph) {
   json::Array blocks;
   for (const ListedBlock& block : graph.blocks) {
@@ -38,6 +31,7 @@ json::Value GraphJson(const ListedGraph& graph) {
                                   {"first", block.first_line},
                                   {"end", block.end_line},
                                   {"next", block.successors},
+                                  {"conditions", block.conditions},
                                   {"merge", block.merge},
                                   {"continues", block.continue_target},
                                   {"construct", block.construct},
@@ -53,6 +47,29 @@ void WriteArray(json::OStream& out, StringRef key, llvm::function_ref<void()> el
   out.attributeBegin(key);
   out.array(elements);
   out.attributeEnd();
+}
+
+void WriteNumbers(json::OStream& out, StringRef key, llvm::ArrayRef<int> numbers) {
+  WriteArray(out, key, [&] {
+    for (const int number : numbers) out.value(number);
+  });
+}
+
+// One item for each error or warning, with its notes.
+json::Array DiagnosticsJson(const Unit& unit) {
+  json::Array items;
+  for (llvm::ArrayRef<Diagnostic> rest = unit.diagnostics; !rest.empty();) {
+    const size_t notes =
+        rest.drop_front()
+            .take_while([](const Diagnostic& d) { return d.severity == Severity::kNote; })
+            .size();
+    const std::string text =
+        RenderDiagnostics(rest.take_front(notes + 1), unit.files, {.color = false});
+    items.push_back(
+        json::Object{{"error", rest.front().severity == Severity::kError}, {"text", Utf8(text)}});
+    rest = rest.drop_front(notes + 1);
+  }
+  return items;
 }
 
 // No text of the user's can end the script element, or become markup.
@@ -74,6 +91,11 @@ StringRef PageFile(StringRef name) {
 
 }  // namespace
 
+void Report::Prepare(Unit& unit) {
+  unit.options.debug.calls = true;
+  unit.options.debug.variables = true;
+}
+
 unsigned Report::Intern(StringRef text) {
   const auto [entry, added] = numbers_.try_emplace(text, strings_.size());
   if (added) strings_.push_back(entry->first());
@@ -90,7 +112,7 @@ bool Report::After(const Unit& unit, const PassRun& run) {
   return true;
 }
 
-// A stage's rows are four numbers each: a mark, the text, and the source's file and line.
+// A stage that changed the unit has the fields of its Generation.
 void Report::AddStage(const Unit& unit, StringRef title, double seconds, Outcome outcome) {
   llvm::raw_string_ostream stream(stages_.emplace_back());
   json::OStream out(stream);
@@ -101,30 +123,27 @@ void Report::AddStage(const Unit& unit, StringRef title, double seconds, Outcome
     out.attribute("failed", outcome == Outcome::kFailed);
     if (outcome != Outcome::kChanged) return;
 
-    Listing listing = MakeListing(unit);
-    const bool comparable =
-        (previous_form_ >= Form::kSpirv) == (unit.form >= Form::kSpirv) && !previous_.lines.empty();
-    const std::vector<StringRef> texts = TextsOf(listing);
-    WriteArray(out, "rows", [&] {
-      size_t old_index = 0;
-      for (const auto [mark, index] : DiffLines(comparable ? TextsOf(previous_) : texts, texts)) {
-        ListedLine& line = (mark == '-' ? previous_ : listing).lines[index];
-        // A binary has no lines unless they were asked for, but the same instruction had one.
-        if (mark == ' ' && comparable && unit.form == Form::kBinary && line.location.line == 0) {
-          line.location = previous_.lines[old_index].location;
-        }
-        if (mark != '+') ++old_index;
-        out.value(mark == '-' ? -1 : mark == '+' ? 1 : 0);
-        out.value(Intern(line.text));
-        out.value(Intern(line.location.file));
-        out.value(line.location.line);
+    const Generation& now = lineage_.Add(unit);
+    WriteArray(out, "texts", [&] {
+      for (const ListedLine& line : now.listing.lines) out.value(Intern(line.text));
+    });
+    WriteArray(out, "variables", [&] {
+      for (const std::string& names : now.variables) out.value(Intern(names));
+    });
+    WriteNumbers(out, "sites", now.sites);
+    WriteNumbers(out, "same", now.same);
+    WriteNumbers(out, "heirs", now.heirs);
+    WriteArray(out, "constants", [&] {
+      for (const auto& [line, text] : now.constants) out.value(json::Array{line, Utf8(text)});
+    });
+    WriteArray(out, "successions", [&] {
+      for (const auto& [before, after] : now.successions) {
+        out.value(json::Object{{"before", before}, {"after", after}});
       }
     });
     WriteArray(out, "graphs", [&] {
-      for (const ListedGraph& graph : listing.graphs) out.value(GraphJson(graph));
+      for (const ListedGraph& graph : now.listing.graphs) out.value(GraphJson(graph));
     });
-    previous_ = std::move(listing);
-    previous_form_ = unit.form;
   });
 }
 
@@ -135,8 +154,12 @@ std::string Report::Html(const Unit& unit) const {
   out.object([&] {
     out.attribute("command", Utf8(llvm::join(unit.options.arguments, " ")));
     out.attribute("target", unit.triple.str());
-    out.attribute("diagnostics",
-                  Utf8(RenderDiagnostics(unit.diagnostics, unit.files, {.color = false})));
+    out.attribute("diagnostics", DiagnosticsJson(unit));
+    WriteArray(out, "sites", [&] {
+      for (const auto& [at, function, caller] : lineage_.sites()) {
+        out.value(json::Array{Utf8(at.file), at.line, at.column, Utf8(function), caller});
+      }
+    });
     WriteArray(out, "files", [&] {
       for (const auto& [path, text] : unit.files) {
         const bool is_binary = IsBitcode(text) || spirv::IsBinary(text);

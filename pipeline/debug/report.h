@@ -8,13 +8,16 @@
 #include <vector>
 
 #include "llvm/ADT/StringMap.h"
-#include "pipeline/debug/listing.h"
+#include "pipeline/debug/lineage.h"
 #include "pipeline/run/runner.h"
 
 namespace weft {
 
 class Report : public RunObserver {
  public:
+  // Call before the run, to have the IR keep what the page shows.
+  static void Prepare(Unit& unit);
+
   bool Before(const Unit& unit, const PassRun& run) override;
   bool After(const Unit& unit, const PassRun& run) override;
 
@@ -28,8 +31,7 @@ class Report : public RunObserver {
   // Most lines outlive many passes, so stages name them by number.
   llvm::StringMap<unsigned> numbers_;
   std::vector<llvm::StringRef> strings_;
-  Listing previous_;
-  Form previous_form_ = Form::kSource;
+  Lineage lineage_;
 };
 
 }  // namespace weft

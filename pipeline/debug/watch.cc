@@ -105,6 +105,11 @@ class Timer : public RunObserver {
   double total_ = 0;
 };
 
+bool HasForeignPass(const Steps& steps) {
+  return llvm::any_of(steps,
+                      [](const Step& step) { return step.foreign || HasForeignPass(step.body); });
+}
+
 }  // namespace
 
 ExitStatus RunAndWatch(Unit& unit, const Steps& steps, PassList known, const RunOptions& options,
@@ -117,6 +122,8 @@ ExitStatus RunAndWatch(Unit& unit, const Steps& steps, PassList known, const Run
     unit.Error(Location(), llvm::toString(std::move(error)));
     return ExitStatus::kBadUsage;
   }
+  unit.options.debug.calls |= HasForeignPass(steps);
+  if (!options.report.empty()) Report::Prepare(unit);
   Timer timer;
   Report report;
   std::vector<RunObserver*> all = {&printer};

@@ -105,6 +105,7 @@ Compilation RunPipeline(Unit& unit, const CommandLine& command_line, Observers o
   run.script_trace = &trace;
   // The page is an output like the others, so it is not for the runner to write.
   const bool wants_report = !std::exchange(run.report, "").empty() && !unit.HasErrors();
+  if (wants_report) Report::Prepare(unit);
   Report report;
   llvm::SmallVector<RunObserver*> all(observers);
   if (wants_report) all.push_back(&report);

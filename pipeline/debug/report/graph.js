@@ -2,7 +2,7 @@
 // box, laid out from the inside out: its blocks and inner boxes go into layers, and an edge that
 // passes a layer gets a slot of its own there, so that it runs between the blocks.
 
-const BLOCK_HEIGHT = 24, LAYER_GAP = 26, GAP = 14, PADDING = 14, MAX_SLOTS = 60;
+const BLOCK_HEIGHT = 24, LAYER_GAP = 30, GAP = 14, PADDING = 14, MAX_SLOTS = 60;
 
 function svg(tag, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -35,9 +35,9 @@ function nest(blocks) {
 }
 
 // An edge runs downwards, as a link in each box that it leaves, and one in the box that holds both ends.
-function connect(items, from, to, kind) {
+function connect(items, from, to, kind, condition) {
   const edge = { top: items[Math.min(from, to)], bottom: items[Math.max(from, to)], kind, links: [] };
-  edge.upwards = to <= from;
+  Object.assign(edge, { upwards: to <= from, condition, shift: 0 });
   let [a, b] = [edge.top, edge.bottom];
   const link = (target) => {
     edge.links.push({ from: a, to: target, slots: [] });
@@ -116,18 +116,40 @@ function makeAbsolute(box) {
   }
 }
 
-function pathOf({ top, bottom, links, kind, upwards }) {
-  if (top === bottom) {
-    return `M${top.x + top.width / 2},${top.y + 18} c22,10 22,-22 0,-12`;
-  }
+// From the edge's start to its end.
+function pointsOf({ top, bottom, links, kind, upwards, shift }) {
   const offset = { merge: 12, continues: -12, back: -6 }[kind] ?? 0;
-  const points = [[top.x + offset, top.y + top.height]];
+  const points = [[top.x + (upwards ? offset : offset + shift), top.y + top.height]];
   for (const { from, slots } of links) {
     points.push([points.at(-1)[0], from.y + from.layerHeight]);
     for (const slot of slots) points.push([slot.x, slot.y], [slot.x, slot.y + slot.layerHeight]);
   }
   points.push([bottom.x + offset, bottom.y]);
-  if (upwards) points.reverse();
+  return upwards ? points.reverse() : points;
+}
+
+// The two ways out of a branch start apart, with their conditions beside them. Those of a switch have
+// theirs where they end.
+function drawConditions(edges) {
+  const heading = (edge) => pointsOf(edge).find(([x], _, [start]) => x !== start[0])?.[0] ?? edge.top.x;
+  if (edges.length === 2) edges.sort((a, b) => heading(a) - heading(b));
+  return edges.map((edge, index) => {
+    const side = edges.length === 2 && index === 0 ? -1 : 1;
+    if (edges.length === 2) edge.shift = 6 * side;
+    const [x, y] = pointsOf(edge).at(edges.length === 2 ? 0 : -1);
+    const below = edges.length === 2 !== edge.upwards;
+    const text = edge.condition.length > 12 ? `${edge.condition.slice(0, 11)}…` : edge.condition;
+    return svg("text", { class: "condition", x: x + 9 * side, y: y + (below ? 10 : -4), "text-anchor": side < 0 ? "end" : "start" },
+        text, svg("title", {}, edge.condition));
+  });
+}
+
+function pathOf(edge) {
+  const { top, bottom } = edge;
+  if (top === bottom) {
+    return `M${top.x + top.width / 2},${top.y + 18} c22,10 22,-22 0,-12`;
+  }
+  const points = pointsOf(edge);
   return points.map(([x, y], index) => {
     if (index === 0) return `M${x},${y}`;
     const [lastX, lastY] = points[index - 1];
@@ -147,8 +169,8 @@ function drawBoxes(box, picture) {
 // Gives the picture, and the element of each block.
 function drawGraph(blocks) {
   const { root, items } = nest(blocks);
-  const edges = blocks.flatMap((block, index) => [
-    ...block.next.map((next) => connect(items, index, next, next <= index ? "back" : "")),
+  const exits = blocks.map((block, index) => [
+    ...block.next.map((next, way) => connect(items, index, next, next <= index ? "back" : "", block.conditions[way])),
     ...["merge", "continues"].filter((kind) => block[kind] >= 0)
         .map((kind) => connect(items, index, block[kind], kind)),
   ]);
@@ -160,7 +182,9 @@ function drawGraph(blocks) {
       svg("marker", { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 6, markerHeight: 6, orient: "auto" },
           svg("path", { d: "M0,0 L8,4 L0,8 z", fill: "context-stroke" })));
   drawBoxes(root, picture);
-  for (const edge of edges) picture.append(svg("path", { class: `edge ${edge.kind}`, d: pathOf(edge) }));
+  const conditions = exits.flatMap((edges) => drawConditions(edges.filter((edge) => edge.condition)));
+  for (const edge of exits.flat()) picture.append(svg("path", { class: `edge ${edge.kind}`, d: pathOf(edge) }));
+  for (const condition of conditions) picture.append(condition);
   const hues = new Map();
   const elements = items.map(({ block, name, x, y, width, height }, index) => {
     const element = svg("g", { class: "block" }, svg("title", {}, block.name),

@@ -1,158 +1,193 @@
-// The report's panes. Text only ever enters the page as text nodes, and long lists draw only the
-// rows in view.
+// The report's panes.
 
-const ROW_HEIGHT = 18;
-const $ = (id) => document.getElementById(id);
+const MAX_ROW_LENGTH = 2000, MAX_FILE_NAME = 16;
+const baseName = (path) => path.split(/[/\\]/).at(-1);
+const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
-function element(tag, className, ...children) {
-  const node = document.createElement(tag);
-  node.className = className;
-  node.append(...children);
+// A click that ends the selection of some text is none.
+function onClick(node, action) {
+  node.onclick = (event) => {
+    event.stopPropagation();
+    if (getSelection().isCollapsed) action();
+  };
   return node;
 }
 
-// Shows rows of { number, text, kind, file, line }.
-class List {
-  constructor(view, isLit, onClick) {
-    Object.assign(this, { view, isLit, onClick, rows: [], cursor: -1 });
-    this.window = element("div", "rows");
-    this.spacer = element("div", "");
-    view.append(this.window, this.spacer);
-    view.onscroll = () => this.draw();
-    new ResizeObserver(() => this.draw()).observe(view);
-  }
-
-  show(rows) {
-    Object.assign(this, { rows, cursor: -1 });
-    this.spacer.style.height = `${rows.length * ROW_HEIGHT}px`;
-    this.draw();
-  }
-
-  draw() {
-    const first = Math.floor(this.view.scrollTop / ROW_HEIGHT);
-    const shown = this.rows.slice(first, first + this.view.clientHeight / ROW_HEIGHT + 2);
-    this.window.style.top = `${first * ROW_HEIGHT}px`;
-    this.window.replaceChildren(...shown.map((row) => {
-      const node = element("div", `row ${row.kind} ${this.isLit(row) ? "lit" : ""}`,
-          element("span", "number", row.number), row.text.slice(0, 2000));
-      node.onclick = () => getSelection().isCollapsed && this.onClick(row);
-      return node;
-    }));
-  }
-
-  // Scrolls to the next run of rows that `wanted` accepts, going round. Returns whether there is one.
-  seek(wanted) {
-    const starts = (row, index) => wanted(row) && !(index > 0 && wanted(this.rows[index - 1]));
-    const later = this.rows.findIndex((row, index) => index > this.cursor && starts(row, index));
-    this.cursor = later >= 0 ? later : this.rows.findIndex(starts);
-    if (this.cursor >= 0) this.view.scrollTop = this.cursor * ROW_HEIGHT - this.view.clientHeight / 3;
-    this.draw();
-    return this.cursor >= 0;
-  }
-}
-
 class Page {
-  constructor(data) {
-    this.data = data;
-    this.lit = null;
-    const isLit = (row) => this.isLit(row);
-    this.source = new List($("source"), isLit, (row) => this.light(row, this.code));
-    this.code = new List($("code"), isLit, (row) => this.light(row, this.source));
+  constructor({ command, target, diagnostics, files, strings, sites, stages }) {
+    Object.assign(this, { files, strings, light: new Light(), stages: [], other: undefined });
+    this.sites = sites.map(([file, line, column, name, caller]) => ({ file, line, column, name, caller }));
+    this.source = new List($("source"), (row) => this.drawSourceRow(row));
+    this.code = new List($("code"), (row) => this.drawCodeRow(row));
+    this.before = new List($("before"), (row) => this.drawCodeRow(row));
 
-    document.title = `${data.files[0]?.path} - weft report`;
-    $("command").textContent = `${data.command} ${data.files[0]?.path} · ${data.target}`;
-    Object.assign($("diagnostics"), { textContent: data.diagnostics, hidden: !data.diagnostics });
-    $("file").append(...data.files.map((file) => new Option(file.path)));
-    for (const stage of data.stages) $("stages").append(this.makeButton(stage));
+    this.hint = $("chain").textContent;
+    const path = files[0]?.path ?? "";
+    document.title = `${path} - weft report`;
+    $("name").textContent = baseName(path);
+    $("command").textContent = $("command").title = `${command} · ${target}`;
+    this.showDiagnostics(diagnostics);
+    $("file").append(...files.map((file) => Object.assign(new Option(baseName(file.path)), { title: file.path })));
+    for (const fields of stages) this.addStage(fields);
+    const widest = this.sites.reduce((width, site) => Math.max(width, this.gutter(site).length), 0);
+    document.body.style.setProperty("--gutter", `${widest + 2}ch`);
 
     $("file").onchange = () => this.showFile();
     $("function").onchange = () => this.showGraph();
     $("zoom").oninput = () => this.zoom();
-    $("diff").onchange = () => this.showStage(this.stage);
+    $("diff").onchange = () => this.showCode();
+    $("other").onchange = () => this.compare(this.stages[$("other").selectedIndex - 1]);
+    $("search").oninput = () => this.search();
     $("next-change").onclick = () => this.code.seek((row) => row.kind);
-    $("next-lit").onclick = () => this.code.seek(isLit);
+    $("next-lit").onclick = (event) => this.nextLit(event.shiftKey);
     document.onkeydown = (event) => this.onKey(event);
 
-    this.shown = data.stages.filter((stage) => stage.rows);
     this.showFile();
-    if (this.shown.length) this.showStage(this.shown[0]);
+    this.stage = this.stages[0];
+    this.showCode();
   }
 
-  isLit(row) {
-    return row.line === this.lit?.line && row.file === this.lit.file;
+  showDiagnostics(diagnostics) {
+    const [errors, warnings] = [true, false].map((error) =>
+        diagnostics.filter((item) => item.error === error).map(({ text }) => text));
+    Object.assign($("errors"), { textContent: errors.join(""), hidden: !errors.length });
+    $("warnings").hidden = !warnings.length;
+    $("warnings").append(element("summary", "", plural(warnings.length, "warning")), element("pre", "", warnings.join("")));
   }
 
-  makeButton(stage) {
-    stage.count = element("span", "count");
-    stage.button = element("button", stage.failed ? "stage failed" : "stage",
-        element("span", "name", stage.title), stage.count, element("small", "", `${stage.ms.toFixed(2)} ms`));
-    stage.button.disabled = !stage.rows;
-    stage.button.title = `${stage.title}: ${stage.failed ? "failed" : stage.rows ? stage.form : "no change"}`;
-    stage.button.onclick = () => this.showStage(stage);
-    return stage.button;
+  addStage(fields) {
+    const badge = element("span", "badge");
+    const button = element("button", fields.failed ? "stage failed" : "stage",
+        element("span", "title", fields.title), badge, element("small", "", fields.ms.toFixed(2)));
+    button.title = `${fields.title}: ${fields.failed ? "failed" : fields.texts ? fields.form : "no change"}`;
+    button.disabled = !fields.texts;
+    $("stages").append(button);
+    if (!fields.texts) return;
+    const stage = Object.assign(new Stage(fields, this.strings, this.stages.at(-1)), { button, badge });
+    this.stages.push(stage);
+    $("other").append(new Option(stage.title));
+    button.onclick = (event) => event.shiftKey ? this.compare(stage) : this.select(stage);
   }
 
   onKey(event) {
     const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-    const next = this.shown[this.shown.indexOf(this.stage) + step];
-    if (!next || event.target.matches("select, input")) return;
+    if (event.key === "Escape") {
+      this.shine(new Light());
+    } else if (event.key === "Enter" && event.target === $("search")) {
+      this.nextLit(event.shiftKey);
+    } else if (event.key === "/" && event.target !== $("search")) {
+      $("search").focus();
+    } else if (step && !event.target.matches("select, #zoom")) {
+      this.select(this.stages[this.stage?.number + step] ?? this.stage);
+    } else {
+      return;
+    }
     event.preventDefault();
-    this.showStage(next);
   }
+
+  // Rows.
+
+  gutter({ file, line }) {
+    const name = baseName(file).replace(/\.\w+$/, "");
+    return `${name.length > MAX_FILE_NAME ? `…${name.slice(1 - MAX_FILE_NAME)}` : name}:${line}`;
+  }
+
+  sourceClass = ({ file, line, text }) => this.light.source(file, line, text);
+  codeClass = ({ stage, line }) => stage ? this.light.code(stage, line) : "";
+
+  drawSourceRow(row) {
+    const node = element("div", `row ${this.sourceClass(row)}`,
+        element("span", "gutter", row.line), row.text.slice(0, MAX_ROW_LENGTH));
+    return onClick(node, () => this.lightLine(row));
+  }
+
+  drawCodeRow(row) {
+    const { stage, line, kind } = row;
+    if (!stage) return element("div", "row filler");
+    const site = this.sites[stage.sites[line]];
+    const gutter = element("span", "gutter", site ? this.gutter(site) : "");
+    gutter.title = this.chain(site).map((at) => `${at.file}:${at.line}:${at.column}`).join("\ninlined at ");
+    const node = element("div", `row ${kind} ${this.codeClass(row)}`,
+        gutter, element("span", "mark", { added: "+", removed: "−" }[kind] ?? " "), ...this.drawText(row));
+    return onClick(node, () => site && this.lightLine(site, this.callsFunction(row), site));
+  }
+
+  drawText({ stage, line }) {
+    const text = stage.text(line).slice(0, MAX_ROW_LENGTH);
+    const parts = [];
+    let end = 0;
+    for (const { 0: name, index } of text.matchAll(new RegExp(`${NAME.source}|^[\\w.$-]+(?=:)`, "g"))) {
+      const key = /^[%@!]/.test(name) ? name : `%${name}`;
+      if (stage.definition(key, line) === undefined) continue;
+      const node = element("span", this.light.is?.(stage, key, line) ? "name chosen" : "name", name);
+      const variable = stage.variable(key, line);
+      if (variable) node.append(element("var", "", variable));
+      parts.push(text.slice(end, index), onClick(node, () => this.lightName(stage, key, line)));
+      end = index + name.length;
+    }
+    return [...parts, text.slice(end)];
+  }
+
+  callsFunction({ stage, line }) {
+    const callee = /\bcall .*?(@(?:"[^"]*"|[\w.$-]+))\(/.exec(stage.text(line))?.[1];
+    return stage.text(stage.definition(callee, line))?.startsWith("define ") ?? false;
+  }
+
+  // A site and the calls that it was inlined through.
+  chain(site) {
+    const sites = [];
+    for (; site; site = this.sites[site.caller]) sites.push(site);
+    return sites;
+  }
+
+  // Panes.
 
   showFile() {
-    const { path, text } = this.data.files[$("file").selectedIndex] ?? { text: "" };
-    this.source.show(text.split("\n").map((line, index) =>
-        ({ number: index + 1, text: line, kind: "", file: path, line: index + 1 })));
+    const { path, text } = this.files[$("file").selectedIndex] ?? { text: "" };
+    this.source.show(text.split("\n").map((line, index) => ({ file: path, line: index + 1, text: line })));
   }
 
-  showStage(stage) {
-    this.stage?.button.classList.remove("current");
-    stage.button.classList.add("current");
+  select(stage) {
     this.stage = stage;
-    const { strings } = this.data;
-    const diff = $("diff").checked;
-    const rows = [];
-    this.lines = [];  // those of the unit, which blocks refer to
-    let added = 0;
-    for (let i = 0; i < stage.rows.length; i += 4) {
-      const [mark, text, file, line] = stage.rows.slice(i, i + 4);
-      const row = {
-        number: line || "",
-        text: (diff ? "- +"[mark + 1] : " ") + strings[text],
-        kind: diff ? ["removed", "", "added"][mark + 1] : "",
-        file: strings[file],
-        line,
-      };
-      if (mark >= 0) this.lines.push(row);
-      if (mark >= 0 || diff) rows.push(row);
-      if (mark > 0) ++added;
+    this.showCode();
+  }
+
+  compare(stage) {
+    this.other = stage;
+    $("other").selectedIndex = stage ? stage.number + 1 : 0;
+    this.showCode();
+    this.showLitSource();
+  }
+
+  showCode() {
+    if (!this.stage) return;
+    const [earlier, later] = this.other ? [this.other, this.stage].sort((a, b) => a.number - b.number)
+                                        : [this.stage.previous, this.stage];
+    const diff = $("diff").checked && later.comparesWith(earlier);
+    const [left, right] = !diff ? [this.other ? earlier.rows() : [], later.rows()]
+                        : this.other ? pairedRows(earlier, later) : [[], unifiedRows(earlier, later)];
+    const count = (kind) => [...left, ...right].filter((row) => row.kind === kind).length;
+    $("code-title").textContent = later.title;
+    $("counts").textContent = diff ? `+${count("added")} −${count("removed")}` : "";
+    $("before-title").textContent = earlier?.title;
+    document.body.classList.toggle("comparing", Boolean(this.other));
+    for (const stage of this.stages) {
+      stage.button.classList.toggle("current", stage === this.stage);
+      stage.button.classList.toggle("other", stage === this.other);
     }
-    const removed = stage.rows.length / 4 - this.lines.length;
-    $("stage-title").textContent = stage.title + (added + removed ? ` +${added} −${removed}` : "");
-    this.code.show(rows);
-    this.code.seek((row) => this.isLit(row)) || this.code.seek((row) => row.kind);
+    [this.before.twin, this.code.twin] = this.other && diff ? [this.code, this.before] : [null, null];
+    this.shown = later;
+    this.before.show(left);
+    this.code.show(right);
+    this.showLitCode() || this.code.seek((row) => row.kind);
 
     const chosen = $("function").value;
-    $("function").replaceChildren(...stage.graphs.map(({ name }) => new Option(name, name, false, name === chosen)));
-    this.followLight();
-    this.showGraph();
-  }
-
-  hasLight(block) {
-    return this.lit !== null && this.lines.slice(block.first, block.end).some((row) => this.isLit(row));
-  }
-
-  // Chooses a function that has the lit line, unless the chosen one does.
-  followLight() {
-    const hasLight = (graph) => graph?.blocks.some((block) => this.hasLight(block));
-    if (hasLight(this.stage.graphs[$("function").selectedIndex])) return;
-    const index = this.stage.graphs.findIndex(hasLight);
-    if (index >= 0) $("function").selectedIndex = index;
+    $("function").replaceChildren(...later.graphs.map(({ name }) => new Option(name, name, false, name === chosen)));
+    this.showLitGraph();
   }
 
   showGraph() {
-    const graph = this.stage.graphs[$("function").selectedIndex];
+    const graph = this.shown?.graphs[$("function").selectedIndex];
     if (!graph) return $("graph").replaceChildren();
     if (this.drawing?.graph !== graph) this.drawing = { graph, ...drawGraph(graph.blocks) };
     $("graph").replaceChildren(this.drawing.picture);
@@ -160,37 +195,81 @@ class Page {
     this.drawing.elements.forEach((node, index) => {
       const block = graph.blocks[index];
       node.classList.toggle("lit", this.hasLight(block));
-      node.onclick = () => this.code.seek((row) => row === this.lines[block.first]);
+      node.onclick = () => this.code.seek((row) => row.stage === this.shown && row.line === block.first);
     });
-    $("graph").querySelector(".lit")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    ($("graph").querySelector(".lit") ?? this.drawing.elements[0]).scrollIntoView({ block: "center", inline: "center" });
   }
 
   zoom() {
     this.drawing?.picture.setAttribute("width", this.drawing.width * $("zoom").value / 100);
   }
 
-  // Lights a source line everywhere, and brings it into view in the other list.
-  light({ file, line }, other) {
-    if (!line) return;
-    this.lit = { file, line };
-    const fileIndex = this.data.files.findIndex(({ path }) => path === file);
-    if (fileIndex >= 0 && fileIndex !== $("file").selectedIndex) {
-      $("file").selectedIndex = fileIndex;
-      this.showFile();
-    }
-    for (const { rows, count } of this.shown) {
-      let total = 0;
-      for (let i = 0; i < rows.length; i += 4) {
-        total += rows[i + 3] === line && rows[i] >= 0 && this.data.strings[rows[i + 2]] === file;
-      }
-      count.textContent = total || "";
-    }
-    other.cursor = -1;
-    other.seek((row) => this.isLit(row));
-    this.source.draw();
-    this.code.draw();
-    if (!this.stage) return;
-    this.followLight();
+  // Lights.
+
+  lightLine({ file, line, column }, onlyThisCall = false, site = undefined) {
+    this.shine(new LineLight(this.sites, { file, line, column: onlyThisCall && column }), site);
+  }
+
+  lightName(stage, name, line) {
+    const definition = stage.definition(name, line);
+    const site = this.sites[stage.sites[line]];
+    if (name[0] === "@" && site && stage.text(definition).startsWith("define ")) return this.lightLine(site, true, site);
+    const light = new ValueLight(this.sites, this.stages, stage, definition, name);
+    this.shine(light, light.site);
+  }
+
+  search() {
+    const query = $("search").value;
+    this.shine(query ? new SearchLight(this.strings, query) : new Light());
+  }
+
+  // `site` is the one to explain.
+  shine(light, site) {
+    this.light = light;
+    if (!light.query) $("search").value = "";
+    for (const stage of this.stages) stage.badge.textContent = stage.badge.title = light.badge(stage);
+    $("chain").replaceChildren(...this.chain(site).flatMap((at, index) => [index ? " inlined at " : "",
+      onClick(element("a", "", `${baseName(at.file)}:${at.line}${at.name ? ` in ${at.name}` : ""}`),
+          () => this.lightLine(at, index > 0, at))]));
+    if (!site) $("chain").append(this.hint);
+    this.showLitSource();
+    this.showLitCode();
+    for (const list of [this.source, this.before, this.code]) list.draw();
+    this.showLitGraph();
+  }
+
+  nextLit(backwards) {
+    this.code.seek(this.codeClass, backwards);
+    if (this.light.query) this.source.seek(this.sourceClass, backwards);
+  }
+
+  showLitSource() {
+    const isLit = (row) => this.sourceClass(row) === "lit";
+    if (this.source.reveal(isLit)) return;
+    const index = this.files.findIndex(({ path, text }) =>
+        text.split("\n").some((line, number) => isLit({ file: path, line: number + 1, text: line })));
+    if (index < 0) return;
+    $("file").selectedIndex = index;
+    this.showFile();
+    this.source.seek(isLit);
+  }
+
+  showLitCode() {
+    const reveal = (list) => list.reveal((row) => this.codeClass(row) === "lit") || list.reveal(this.codeClass);
+    return this.code.twin ? reveal(this.code) || reveal(this.before) : [this.before, this.code].map(reveal)[1];
+  }
+
+  hasLight({ first, end }) {
+    for (let line = first; line < end; ++line) if (this.light.code(this.shown, line)) return true;
+    return false;
+  }
+
+  // Chooses a function that has something lit, unless the chosen one does.
+  showLitGraph() {
+    const hasLight = (graph) => graph?.blocks.some((block) => this.hasLight(block));
+    const graphs = this.shown?.graphs ?? [];
+    const index = hasLight(graphs[$("function").selectedIndex]) ? -1 : graphs.findIndex(hasLight);
+    if (index >= 0) $("function").selectedIndex = index;
     this.showGraph();
   }
 }
