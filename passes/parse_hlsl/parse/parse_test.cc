@@ -69,7 +69,7 @@ TEST_F(ParseTest, EvaluatesConstantsAndRefusesTheRest) {
     static const int kNotFinite = (int)sqrt(-1.0) + 1;
     static const int kOfLanes = WaveActiveSum(1);
     static const int kOfMemory = vk::RawBufferLoad<int>(16);)");
-  ASSERT_TRUE(unit_.diagnostics.empty());
+  ASSERT_FALSE(unit_.HasErrors());
   Evaluator evaluator(*program_);
   const auto value = [&](llvm::StringRef name) -> std::optional<int64_t> {
     const llvm::Constant* constant = evaluator.InitialValue(Global<Variable>(name));
