@@ -3,6 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "pipeline/ir/operation_table.h"
+#include "pipeline/ir/relaxed.h"
 
 namespace weft {
 namespace {
@@ -37,7 +38,7 @@ bool Expansion::Replace(Unit& unit, llvm::CallInst& call, const Spelling& spelli
   auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
   if (instruction != nullptr && !llvm::is_contained(call.args(), value) &&
       call.hasMetadataOtherThanDebugLoc()) {
-    for (const llvm::StringRef kind : {"weft.relaxed", "weft.precise"}) {
+    for (const llvm::StringRef kind : {kRelaxedMetadata, llvm::StringLiteral("weft.precise")}) {
       if (llvm::MDNode* node = call.getMetadata(kind)) instruction->setMetadata(kind, node);
     }
   }

@@ -15,6 +15,7 @@
 #include "llvm/Support/MathExtras.h"
 #include "passes/bind_resources/opaque_types.h"
 #include "passes/bind_resources/resource.h"
+#include "passes/bind_resources/shared_slots.h"
 #include "passes/bind_resources/slots.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/unit.h"
@@ -23,6 +24,7 @@
 #include "pipeline/ir/objects.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/relaxed.h"
 
 namespace weft::bind_resources {
 namespace {
@@ -58,16 +60,20 @@ DeclaredType InOneDimension(DeclaredType declared, DeclaredType element) {
   return declared.Is(Kind::kArray) ? DeclaredType::Array(element, ElementCount(declared)) : element;
 }
 
+// DXC gives none to samplers, combined ones included, or to the loose globals.
+bool HasUserType(const Resource& resource) {
+  return !resource.kind().Is(Class::kSampler) && !resource.kind().Has(ObjectKind::kCombined) &&
+         !resource.declaration.attributes().Has(Attr::kLooseGlobals);
+}
+
 // As DXC spells it for reflection: "structuredbuffer:<Light>".
 std::string UserType(const Resource& resource) {
   const DeclaredType object = resource.declaration.type().Innermost();
-  const DeclaredType element = object.element();
-  llvm::StringRef name = resource.kind().name;
-  name.consume_front("vk::");
-  std::string kind = name.lower();
-  if (element.Is(Kind::kVoid) || resource.kind().Has(ObjectKind::kUnnamed)) return kind;
-  const std::string samples = object.count() != 0 ? "," + std::to_string(object.count()) : "";
-  return kind + ":<" + element.ToString() + samples + ">";
+  if (resource.kind().Has(ObjectKind::kUnnamed)) return resource.kind().name.str();
+  const std::string implied = object.ToString();
+  const auto [kind, arguments] =
+      resource.declaration.attributes().String(Attr::kSpelling).value_or(implied).split('<');
+  return kind.lower() + (arguments.empty() ? "" : ":<") + arguments.str();
 }
 
 class Binder {
@@ -79,6 +85,8 @@ class Binder {
       if (ExecutionModelOf(function)) entries_.push_back(&function);
     }
     if (!Collect() || !AssignSlots(unit_, resources_)) return Outcome::kFailed;
+    NoteSharedSlots(unit_, resources_);
+    if (unit_.HasErrors()) return Outcome::kFailed;
     for (const Resource& resource : resources_) {
       if (!Combine(resource)) return Outcome::kFailed;
     }
@@ -245,6 +253,7 @@ class Binder {
     if (!resource.kind().IsBuffer()) {
       element = OpaqueType(unit_, resource);
       if (!element) return false;
+      PadWrittenTexels(resource);
       declaration = declaration.With(Attr::kStorage, {StorageClass::UniformConstant});
     }
     llvm::GlobalVariable& global = *resource.global;
@@ -261,7 +270,11 @@ class Binder {
         resource.kind().Has(ObjectKind::kOrdered)) {
       Decorate(global, Decoration::Coherent);
     }
-    if (unit_.options.reflect && !resource.kind().Is(Class::kSampler)) {
+    if (declaration.attributes().Has(Attr::kAliased)) Decorate(global, Decoration::Aliased);
+    if (resource.kind().Is(Class::kImage) && IsRelaxed(object.element())) {
+      Decorate(global, Decoration::RelaxedPrecision);
+    }
+    if (unit_.options.reflect && HasUserType(resource)) {
       Decorate(global, Decoration::UserTypeGOOGLE, {llvm::StringRef(UserType(resource))});
     }
     return true;

@@ -3,8 +3,10 @@
 #include <array>
 
 #include "llvm/ADT/STLExtras.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/objects.h"
+#include "pipeline/ir/operation_table.h"
 #include "spirv/unified1/spirv.hpp11"
 
 namespace weft::bind_resources {
@@ -17,51 +19,51 @@ struct Format {
   llvm::StringLiteral name;  // as in [[vk::image_format]]
   spv::ImageFormat format;
   Kind kind;
-  unsigned components = 0;  // if it is the format of the element type with this many
-  unsigned width = 32;      // of that type's scalars
+  unsigned components;
+  unsigned width = 0;  // of the scalars of the element type that implies it, if one does
 };
 
 constexpr auto kFormats = std::to_array<Format>({
-    {"rgba32f", Rgba32f, Kind::kFloat, 4},
-    {"rg32f", Rg32f, Kind::kFloat, 2},
-    {"r32f", R32f, Kind::kFloat, 1},
+    {"rgba32f", Rgba32f, Kind::kFloat, 4, 32},
+    {"rg32f", Rg32f, Kind::kFloat, 2, 32},
+    {"r32f", R32f, Kind::kFloat, 1, 32},
     {"rgba16f", Rgba16f, Kind::kFloat, 4, 16},
     {"rg16f", Rg16f, Kind::kFloat, 2, 16},
     {"r16f", R16f, Kind::kFloat, 1, 16},
-    {"r11g11b10f", R11fG11fB10f, Kind::kFloat},
-    {"rgb10a2", Rgb10A2, Kind::kFloat},
-    {"rgba16", Rgba16, Kind::kFloat},
-    {"rg16", Rg16, Kind::kFloat},
-    {"r16", R16, Kind::kFloat},
-    {"rgba8", Rgba8, Kind::kFloat},
-    {"rg8", Rg8, Kind::kFloat},
-    {"r8", R8, Kind::kFloat},
-    {"rgba16snorm", Rgba16Snorm, Kind::kFloat},
-    {"rg16snorm", Rg16Snorm, Kind::kFloat},
-    {"r16snorm", R16Snorm, Kind::kFloat},
-    {"rgba8snorm", Rgba8Snorm, Kind::kFloat},
-    {"rg8snorm", Rg8Snorm, Kind::kFloat},
-    {"r8snorm", R8Snorm, Kind::kFloat},
-    {"rgba32i", Rgba32i, Kind::kInt, 4},
-    {"rg32i", Rg32i, Kind::kInt, 2},
-    {"r32i", R32i, Kind::kInt, 1},
+    {"r11g11b10f", R11fG11fB10f, Kind::kFloat, 3},
+    {"rgb10a2", Rgb10A2, Kind::kFloat, 4},
+    {"rgba16", Rgba16, Kind::kFloat, 4},
+    {"rg16", Rg16, Kind::kFloat, 2},
+    {"r16", R16, Kind::kFloat, 1},
+    {"rgba8", Rgba8, Kind::kFloat, 4},
+    {"rg8", Rg8, Kind::kFloat, 2},
+    {"r8", R8, Kind::kFloat, 1},
+    {"rgba16snorm", Rgba16Snorm, Kind::kFloat, 4},
+    {"rg16snorm", Rg16Snorm, Kind::kFloat, 2},
+    {"r16snorm", R16Snorm, Kind::kFloat, 1},
+    {"rgba8snorm", Rgba8Snorm, Kind::kFloat, 4},
+    {"rg8snorm", Rg8Snorm, Kind::kFloat, 2},
+    {"r8snorm", R8Snorm, Kind::kFloat, 1},
+    {"rgba32i", Rgba32i, Kind::kInt, 4, 32},
+    {"rg32i", Rg32i, Kind::kInt, 2, 32},
+    {"r32i", R32i, Kind::kInt, 1, 32},
     {"rgba16i", Rgba16i, Kind::kInt, 4, 16},
     {"rg16i", Rg16i, Kind::kInt, 2, 16},
     {"r16i", R16i, Kind::kInt, 1, 16},
-    {"rgba8i", Rgba8i, Kind::kInt},
-    {"rg8i", Rg8i, Kind::kInt},
-    {"r8i", R8i, Kind::kInt},
+    {"rgba8i", Rgba8i, Kind::kInt, 4},
+    {"rg8i", Rg8i, Kind::kInt, 2},
+    {"r8i", R8i, Kind::kInt, 1},
     {"r64i", R64i, Kind::kInt, 1, 64},
-    {"rgba32ui", Rgba32ui, Kind::kUint, 4},
-    {"rg32ui", Rg32ui, Kind::kUint, 2},
-    {"r32ui", R32ui, Kind::kUint, 1},
+    {"rgba32ui", Rgba32ui, Kind::kUint, 4, 32},
+    {"rg32ui", Rg32ui, Kind::kUint, 2, 32},
+    {"r32ui", R32ui, Kind::kUint, 1, 32},
     {"rgba16ui", Rgba16ui, Kind::kUint, 4, 16},
     {"rg16ui", Rg16ui, Kind::kUint, 2, 16},
     {"r16ui", R16ui, Kind::kUint, 1, 16},
-    {"rgb10a2ui", Rgb10a2ui, Kind::kUint},
-    {"rgba8ui", Rgba8ui, Kind::kUint},
-    {"rg8ui", Rg8ui, Kind::kUint},
-    {"r8ui", R8ui, Kind::kUint},
+    {"rgb10a2ui", Rgb10a2ui, Kind::kUint, 4},
+    {"rgba8ui", Rgba8ui, Kind::kUint, 4},
+    {"rg8ui", Rg8ui, Kind::kUint, 2},
+    {"r8ui", R8ui, Kind::kUint, 1},
     {"r64ui", R64ui, Kind::kUint, 1, 64},
 });
 
@@ -111,12 +113,17 @@ spv::ImageFormat ImpliedFormat(Texel texel) {
   return Unknown;
 }
 
+const Format* FindFormat(llvm::StringRef name) {
+  const auto* row =
+      llvm::find_if(kFormats, [&](const Format& f) { return name.equals_insensitive(f.name); });
+  return row != kFormats.end() ? row : nullptr;
+}
+
 std::optional<spv::ImageFormat> NamedFormat(Unit& unit, Declaration declaration,
                                             llvm::StringRef name, DeclaredType sampled) {
   if (name.equals_insensitive("unknown")) return Unknown;
-  const auto* row =
-      llvm::find_if(kFormats, [&](const Format& f) { return name.equals_insensitive(f.name); });
-  if (row == kFormats.end()) {
+  const Format* row = FindFormat(name);
+  if (row == nullptr) {
     unit.Error(declaration.location(), "unknown image format '" + name + "'");
     return std::nullopt;
   }
@@ -164,7 +171,38 @@ std::optional<DeclaredType> ImageType(Unit& unit, const Resource& resource) {
   return is_combined ? SpirvType(sampled.context(), spv::Op::OpTypeSampledImage, {image}) : image;
 }
 
+llvm::Value* Padded(llvm::IRBuilderBase& builder, llvm::Value* texel, unsigned components) {
+  llvm::Type* type = texel->getType();
+  llvm::Value* padded =
+      llvm::Constant::getNullValue(llvm::FixedVectorType::get(type->getScalarType(), components));
+  if (!type->isVectorTy()) return builder.CreateInsertElement(padded, texel, uint64_t{0});
+  for (unsigned i = 0; i < PartCount(type); ++i) {
+    padded = InsertPart(builder, padded, ExtractPart(builder, texel, i), i);
+  }
+  return padded;
+}
+
 }  // namespace
+
+void PadWrittenTexels(const Resource& image) {
+  const auto name = image.declaration.attributes().String(Attr::kVkImageFormat);
+  const Format* format = name ? FindFormat(*name) : nullptr;
+  if (format == nullptr || format->components == 1) return;
+  for (llvm::User* handle : image.global->users()) {
+    for (llvm::User* user : handle->users()) {
+      if (!IsOperation(user, IrOp::kWrite) && !IsOperation(user, IrOp::kSpirvImageWrite)) continue;
+      auto* write = llvm::cast<llvm::CallInst>(user);
+      llvm::Value* texel = write->arg_size() > 2 ? write->getArgOperand(2) : nullptr;
+      if (texel == nullptr ||
+          !llvm::VectorType::isValidElementType(texel->getType()->getScalarType()) ||
+          PartCount(texel->getType()) >= format->components) {
+        continue;
+      }
+      llvm::IRBuilder<> builder(write);
+      write->setArgOperand(2, Padded(builder, texel, format->components));
+    }
+  }
+}
 
 std::optional<DeclaredType> OpaqueType(Unit& unit, const Resource& resource) {
   const ObjectKind& kind = resource.kind();

@@ -3,10 +3,10 @@
 #include <map>
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/objects.h"
+#include "pipeline/layout/bindings.h"
 
 namespace weft::bind_resources {
 namespace {
@@ -38,29 +38,10 @@ class TakenBindings {
   std::map<uint64_t, uint64_t> runs_;  // from the first binding to the end; they never touch
 };
 
-struct Register {
-  char type = 0;
-  std::optional<uint32_t> number;
-  std::optional<uint32_t> space;
-};
-
-std::optional<uint32_t> Number(std::optional<int64_t> value) {
-  return value && *value >= 0 ? std::optional<uint32_t>(*value) : std::nullopt;
-}
-
-std::optional<Register> RegisterOf(const Resource& resource) {
-  const std::optional<Attribute> attribute =
-      resource.declaration.attributes().Find(Attr::kRegister);
-  if (!attribute) return std::nullopt;
-  const llvm::StringRef type = attribute->String().value_or("");
-  return Register{type.empty() ? '\0' : llvm::toLower(type.front()), Number(attribute->Int(1)),
-                  Number(attribute->Int(2))};
-}
-
 // The register type that -fvk-auto-shift-bindings assumes, or 0.
 char ImplicitRegisterType(const Resource& resource) {
   const ObjectKind& kind = resource.kind();
-  const bool is_in_struct = resource.declaration.name().contains('.');
+  const bool is_in_struct = resource.declaration.attributes().Has(Attr::kInStruct);
   // DXC shifts none of these.
   if (resource.is_counter || is_in_struct || kind.Is(ObjectKind::Class::kAccelerationStructure) ||
       kind.shape == ObjectKind::Shape::kSubpass || kind.flags == ObjectKind::kTextureBuffer) {
@@ -69,7 +50,9 @@ char ImplicitRegisterType(const Resource& resource) {
   return kind.register_class();
 }
 
-bool IsGlobalsBuffer(const Resource& resource) { return resource.declaration.name() == "$Globals"; }
+bool IsGlobalsBuffer(const Resource& resource) {
+  return resource.declaration.attributes().Has(Attr::kLooseGlobals);
+}
 bool IsHeap(const Resource& resource) { return resource.declaration.attributes().Has(Attr::kHeap); }
 
 class SlotChooser {
@@ -78,7 +61,6 @@ class SlotChooser {
       : unit_(unit),
         options_(unit.options),
         resources_(resources),
-        default_set_(options_.auto_binding_space.value_or(0)),
         counts_elements_(llvm::any_of(resources, [](const Resource& resource) {
           return resource.declaration.attributes().Has(Attr::kPartOf);
         })) {}
@@ -118,48 +100,27 @@ class SlotChooser {
   // `first` is the binding of the whole that the resource may be a part of.
   void Place(Resource& resource, uint32_t set, uint64_t first) {
     taken_[set].Take(first, Span(resource));
-    const std::optional<Attribute> owner = Owner(resource);
-    resource.slot = {static_cast<uint32_t>(first + (owner ? owner->Int(1).value_or(0) : 0)), set};
-  }
-
-  uint32_t SetOf(const Resource& resource) const {
-    if (const std::optional<Attribute> binding =
-            resource.declaration.attributes().Find(Attr::kVkBinding)) {
-      return Number(binding->Int(1)).value_or(default_set_);
-    }
-    return RegisterOf(resource).value_or(Register()).space.value_or(default_set_);
-  }
-
-  // The last shift that names the set counts, or else one for all sets.
-  int32_t Shift(char type, uint32_t set) const {
-    int32_t for_all = 0;
-    for (const BindingShift& shift : llvm::reverse(options_.shifts)) {
-      if (shift.register_class != type) continue;
-      if (shift.space == set) return shift.shift;
-      if (!shift.space) for_all = shift.shift;
-    }
-    return for_all;
+    const uint32_t part = resource.is_counter ? 0 : layout::PartIndex(resource.declaration);
+    resource.slot = {static_cast<uint32_t>(first + part), set};
   }
 
   void BindExplicitly(Resource& resource) {
-    const Attributes attributes = resource.declaration.attributes();
-    const uint32_t set = SetOf(resource);
-    const std::optional<Register> reg = RegisterOf(resource);
-    if (const std::optional<int64_t> binding =
-            attributes.Int(resource.is_counter ? Attr::kVkCounterBinding : Attr::kVkBinding)) {
-      Place(resource, set, static_cast<uint32_t>(*binding));
-    } else if (reg && reg->number && !resource.is_counter) {
-      // The two halves of a combined image sampler must land on one binding.
-      const bool is_combined = reg->type == 's' && attributes.Has(Attr::kVkCombinedImageSampler);
-      Place(resource, set, *reg->number + Shift(is_combined ? 't' : reg->type, set));
+    const Declaration declaration = resource.declaration;
+    if (!resource.is_counter) {
+      const std::optional<BindingSlot> slot = layout::ChosenSlot(declaration, options_);
+      if (slot) Place(resource, slot->set, slot->binding);
+    } else if (const auto binding = declaration.attributes().Int(Attr::kVkCounterBinding)) {
+      Place(resource, layout::SetOf(declaration, options_), static_cast<uint32_t>(*binding));
     }
   }
 
   void BindImplicitly(Resource& resource) {
     const bool is_fixed = IsGlobalsBuffer(resource) && options_.globals_slot;
-    const uint32_t set = is_fixed ? options_.globals_slot->set : SetOf(resource);
-    const uint32_t shift =
-        options_.auto_shift_bindings ? Shift(ImplicitRegisterType(resource), set) : 0;
+    const uint32_t set =
+        is_fixed ? options_.globals_slot->set : layout::SetOf(resource.declaration, options_);
+    const uint32_t shift = options_.auto_shift_bindings
+                               ? layout::ShiftOf(ImplicitRegisterType(resource), set, options_)
+                               : 0;
     if (is_fixed) {
       resource.slot = {options_.globals_slot->binding + shift, set};
       return;
@@ -190,16 +151,11 @@ class SlotChooser {
       resource.slot = options_.globals_slot;
       return resource.slot || fail("-fvk-bind-globals");
     }
-    const std::optional<Register> reg = RegisterOf(resource);
-    if (!reg || !reg->number) return fail("a register");
-    for (const RegisterBinding& row : llvm::reverse(options_.register_bindings)) {
-      if (row.register_class == reg->type && row.number == reg->number &&
-          row.space == reg->space.value_or(default_set_)) {
-        Place(resource, row.slot.set, row.slot.binding);
-        return true;
-      }
-    }
-    return fail("one for register " + llvm::Twine(reg->type) + llvm::Twine(*reg->number));
+    const layout::Register reg = layout::RegisterOf(resource.declaration);
+    if (!reg.number) return fail("a register");
+    BindExplicitly(resource);
+    return resource.slot ||
+           fail("one for register " + llvm::Twine(reg.type) + llvm::Twine(*reg.number));
   }
 
   // All the types taken from a heap alias one binding.
@@ -218,7 +174,6 @@ class SlotChooser {
   Unit& unit_;
   const Options& options_;
   llvm::MutableArrayRef<Resource> resources_;
-  uint32_t default_set_;
   bool counts_elements_;
   std::map<uint32_t, TakenBindings> taken_;
   llvm::StringMap<uint64_t> owners_;  // the first binding of each struct or split array

@@ -22,7 +22,13 @@ using spv::StorageClass;
 
 // How memory is shared. A type has the marks of its members, and a pointer or an image those of
 // its variable.
-enum Marks : uint8_t { kCoherent = 1, kVolatile = 2 };
+enum Marks : uint8_t {
+  kCoherent = 1,
+  kVolatile = 2,
+  kBufferBlock = 4,
+  kReadOnly = 8,
+  kAliased = 16
+};
 
 // The bits of an access's mask, which is its operand at `index`.
 struct Access {
@@ -68,6 +74,10 @@ class Upgrader {
     has_patches_ = llvm::any_of(module_[Section::kEntryPoints], [](const Instruction& it) {
       return OperandAt(it, 0) == Word(spv::ExecutionModel::TessellationControl);
     });
+    for (const Instruction& it : module_[Section::kFunctions]) {
+      if (it.opcode != Op::OpControlBarrier && it.opcode != Op::OpMemoryBarrier) continue;
+      ordered_ |= definitions_.Constant(it.operands.back()).value_or(0);
+    }
     for (Instruction& instruction : module_[Section::kFunctions]) {
       Propagate(instruction);
       UpgradeScopes(instruction);
@@ -87,6 +97,9 @@ class Upgrader {
   bool Absorb(const Instruction& it) {
     if (it.opcode != Op::OpDecorate && it.opcode != Op::OpMemberDecorate) return false;
     const auto decoration = OperandAt<spv::Decoration>(it, it.opcode == Op::OpDecorate ? 1 : 2);
+    if (decoration == spv::Decoration::BufferBlock) Mark(OperandAt(it, 0), kBufferBlock);
+    if (decoration == spv::Decoration::NonWritable) Mark(OperandAt(it, 0), kReadOnly);
+    if (decoration == spv::Decoration::Aliased) Mark(OperandAt(it, 0), kAliased);
     const uint8_t marks = decoration == spv::Decoration::Coherent   ? kCoherent
                           : decoration == spv::Decoration::Volatile ? kVolatile
                                                                     : 0;
@@ -143,13 +156,19 @@ class Upgrader {
     if (it.operands.size() < access.index) return;
     uint8_t marks = MarksOf(it.operands[0]);
     spv::Scope scope = spv::Scope::QueueFamily;
+    // A barrier orders only accesses that are not private, and HLSL's orders those to any UAV.
+    bool is_ordered = (ordered_ & Word(spv::MemorySemanticsMask::ImageMemory)) != 0;
     if (access.kind == OperandKind::kMemoryAccess) {
+      is_ordered = (ordered_ & Word(spv::MemorySemanticsMask::UniformMemory)) != 0 &&
+                   (marks & (kReadOnly | kAliased)) != kReadOnly;
       switch (OperandAt<StorageClass>(definitions_.TypeOf(it.operands[0]), 0)) {
         case StorageClass::Workgroup:
           marks |= kCoherent;
           scope = spv::Scope::Workgroup;
           break;
         case StorageClass::Uniform:
+          is_ordered &= (marks & kBufferBlock) != 0;
+          break;
         case StorageClass::StorageBuffer:
         case StorageClass::PhysicalStorageBuffer:
           break;
@@ -157,12 +176,14 @@ class Upgrader {
           return;
         default:
           marks &= kVolatile;
+          is_ordered = false;
       }
     }
-    if (marks == 0) return;
+    if (!is_ordered && (marks & (kCoherent | kVolatile)) == 0) return;
 
     if (it.operands.size() == access.index) it.operands.push_back(0);
     const uint32_t mask = it.operands[access.index];
+    if (is_ordered) it.operands[access.index] |= access.non_private;
     if (marks & kVolatile) it.operands[access.index] |= access.is_volatile;
     if (!(marks & kCoherent) || (mask & access.scoped)) return;
     it.operands[access.index] |= access.scoped | access.non_private;
@@ -191,6 +212,7 @@ class Upgrader {
   const spirv::Definitions definitions_;
   std::vector<uint8_t> marks_;
   uint8_t any_coherent_ = 0;
+  uint64_t ordered_ = 0;  // the semantics of all barriers
   bool has_patches_ = false;
   Id uint_ = 0;
   std::map<uint32_t, Id> constants_;

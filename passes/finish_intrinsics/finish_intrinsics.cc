@@ -249,7 +249,9 @@ Outcome FinishStride(State& state, CallInst& call) {
 // Memory keeps its types, so 64-bit words need a second variable with the same binding.
 llvm::GlobalVariable* AddWideView(llvm::GlobalVariable& buffer) {
   llvm::LLVMContext& context = buffer.getContext();
-  Decorate(buffer, spv::Decoration::Aliased);
+  if (!FindDecoration(AttributesOf(buffer), spv::Decoration::Aliased)) {
+    Decorate(buffer, spv::Decoration::Aliased);
+  }
   const Declaration narrow = *Declaration::Of(buffer);
   const DeclaredType words =
       DeclaredType::Array(DeclaredType::Scalar(context, DeclaredType::Kind::kUint, 64), 0)

@@ -29,6 +29,7 @@
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
+#include "pipeline/layout/bindings.h"
 
 namespace weft::import_resources {
 namespace {
@@ -59,7 +60,9 @@ class Importer {
     for (llvm::Instruction* instruction : Instructions()) {
       if (!Rewrite(*instruction)) return Unsupported(*instruction);
     }
-    return EraseLeftovers();
+    const Outcome outcome = EraseLeftovers();
+    layout::MarkAliases(module_, unit_.options);
+    return outcome;
   }
 
  private:

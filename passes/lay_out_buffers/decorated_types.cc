@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include "llvm/ADT/STLExtras.h"
+#include "passes/lay_out_buffers/names.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
 
@@ -22,6 +23,10 @@ struct Member {
 LaidOut OfScalar(DeclaredType type) {
   if (type.Is(Kind::kBool)) type = DeclaredType::Scalar(type.context(), Kind::kUint);
   return {type, layout::OfScalar(type.width())};
+}
+
+DeclaredType WithStride(DeclaredType array, uint64_t stride) {
+  return array.WithAttributes(Decorated(array.attributes(), Decoration::ArrayStride, {stride}));
 }
 
 // The offset of `register(cN)`.
@@ -87,25 +92,27 @@ bool CheckOverlaps(Unit& unit, llvm::SmallVector<Member, 16> members) {
 
 }  // namespace
 
-std::optional<LaidOut> DecoratedTypes::Of(DeclaredType type, Declaration owner) {
-  if (const auto known = known_.find(type.node()); known != known_.end()) return known->second;
-  const std::optional<LaidOut> laid_out = Compute(type, owner);
+std::optional<LaidOut> DecoratedTypes::Of(DeclaredType type, Declaration owner, bool frees_tail) {
+  if (const auto known = known_.find({type.node(), frees_tail}); known != known_.end())
+    return known->second;
+  const std::optional<LaidOut> laid_out = Compute(type, owner, frees_tail);
   if (!laid_out) return std::nullopt;
   if (laid_out->extent.size > UINT32_MAX) {
     unit_.Error(owner.location(), "'" + owner.name() + "' is larger than 4 GiB");
     return std::nullopt;
   }
-  known_.try_emplace(type.node(), *laid_out);
+  known_.try_emplace({type.node(), frees_tail}, *laid_out);
   return laid_out;
 }
 
-std::optional<LaidOut> DecoratedTypes::Compute(DeclaredType type, Declaration owner) {
+std::optional<LaidOut> DecoratedTypes::Compute(DeclaredType type, Declaration owner,
+                                               bool frees_tail) {
   if (type.IsScalar()) return OfScalar(type);
   if (type.Is(Kind::kVector)) return OfVector(type.element(), type.count());
-  if (type.Is(Kind::kMatrix)) return OfMatrix(type);
-  if (type.Is(Kind::kStruct)) return OfStruct(type, owner);
+  if (type.Is(Kind::kMatrix)) return OfMatrix(type, frees_tail);
+  if (type.Is(Kind::kStruct)) return OfStruct(type, owner, frees_tail);
   if (type.Is(Kind::kArray)) {
-    const std::optional<LaidOut> element = Of(type.element(), owner);
+    const std::optional<LaidOut> element = Of(type.element(), owner, frees_tail);
     return element ? std::optional(ArrayOf(*element, type.count())) : std::nullopt;
   }
   if (type.Is(Kind::kPointer)) {
@@ -133,15 +140,16 @@ LaidOut DecoratedTypes::OfVector(DeclaredType scalar, unsigned count) const {
 }
 
 // What SPIR-V has no matrix for is a vector, or an array of the vectors that lie in memory.
-LaidOut DecoratedTypes::OfMatrix(DeclaredType type) const {
+LaidOut DecoratedTypes::OfMatrix(DeclaredType type, bool frees_tail) const {
   const bool is_row_major = type.attributes().Has(Attr::kRowMajor);
   const unsigned vectors = is_row_major ? type.count() : type.columns();
   const unsigned length = is_row_major ? type.columns() : type.count();
   const layout::Extent extent =
       layout::OfMatrix(rules_, OfScalar(type.element()).extent, vectors, length);
   if (extent.stride == 0) return OfVector(type.element(), vectors * length);
-  if (length > 1 && type.element().Is(Kind::kFloat)) {
-    return {type, extent, extent.stride, is_row_major};
+  if (length > 1 && type.element().Is(Kind::kFloat) && !(is_row_major && frees_tail)) {
+    const uint64_t overhang = is_row_major ? vectors * extent.stride - extent.size : 0;
+    return {type, extent, extent.stride, is_row_major, overhang};
   }
   assert(length == 1 || is_row_major);
   return ArrayOf(OfVector(type.element(), length), vectors);
@@ -150,14 +158,13 @@ LaidOut DecoratedTypes::OfMatrix(DeclaredType type) const {
 LaidOut DecoratedTypes::ArrayOf(LaidOut element, unsigned count) const {
   LaidOut array = element;
   array.extent = layout::OfArray(rules_, element.extent, count);
-  array.type = DeclaredType::Array(element.type, count);
-  array.type = array.type.WithAttributes(
-      Decorated(array.type.attributes(), Decoration::ArrayStride, {array.extent.stride}));
+  array.type = WithStride(DeclaredType::Array(element.type, count), array.extent.stride);
   return array;
 }
 
-std::optional<LaidOut> DecoratedTypes::OfStruct(DeclaredType type, Declaration owner) {
-  const bool is_loose = owner.name() == "$Globals";
+std::optional<LaidOut> DecoratedTypes::OfStruct(DeclaredType type, Declaration owner,
+                                                bool frees_tail) {
+  const bool is_loose = owner.attributes().Has(Attr::kLooseGlobals);
   llvm::SmallVector<Member, 16> members;
   llvm::SmallVector<layout::Member, 16> requests;
   for (const Declaration field : type.fields()) {
@@ -174,8 +181,23 @@ std::optional<LaidOut> DecoratedTypes::OfStruct(DeclaredType type, Declaration o
     if (request.chosen_offset && !CheckAlignment(unit_, rules_, member)) return std::nullopt;
   }
   if (has_chosen_offsets && !CheckOverlaps(unit_, members)) return std::nullopt;
-  return LaidOut{type.WithFields(llvm::to_vector<16>(llvm::map_range(members, Finish))),
-                 placed.extent};
+  uint64_t reach = placed.extent.size;
+  for (Member& member : members) {
+    const uint64_t end = member.offset + member.laid_out.extent.size;
+    const auto is_in_tail = [&](uint64_t offset) {
+      return offset >= end && offset < end + member.laid_out.overhang;
+    };
+    if (member.laid_out.overhang != 0 &&
+        ((frees_tail && end == placed.extent.size) || llvm::any_of(placed.offsets, is_in_tail))) {
+      member.laid_out = *Of(member.field.type(), member.field, /*frees_tail=*/true);
+    }
+    reach = std::max(reach, end + member.laid_out.overhang);
+  }
+  const auto fields = llvm::to_vector<16>(llvm::map_range(members, Finish));
+  return LaidOut{.type = DeclaredType::Struct(type.context(), StructName(type), fields)
+                             .WithAttributes(type.attributes()),
+                 .extent = placed.extent,
+                 .overhang = reach - placed.extent.size};
 }
 
 }  // namespace weft::lay_out_buffers

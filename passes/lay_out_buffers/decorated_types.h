@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "llvm/ADT/DenseMap.h"
 #include "pipeline/core/unit.h"
@@ -19,6 +20,8 @@ struct LaidOut {
   // Of a matrix, or an array of them: SPIR-V wants these on the member that holds it.
   uint64_t matrix_stride = 0;
   bool is_row_major = false;  // as HLSL says it
+  // How far a row-major matrix at the end reaches beyond `extent`, if its last row is padded.
+  uint64_t overhang = 0;
 };
 
 // Lays out each type once.
@@ -32,19 +35,23 @@ class DecoratedTypes {
 
   // Gives nothing after reporting an error, at a field or else at `owner`. Matrices that are not of
   // floats must be row-major (transposed_matrices.h).
-  std::optional<LaidOut> Of(DeclaredType type, Declaration owner);
+  //
+  // SPIRV-Tools counts the padding after a row-major matrix's last row as the matrix's, but not
+  // that after an array's last element. So where Direct3D packs a member into it, the matrix is
+  // declared as the array of its rows. `frees_tail` asks that of one at the end of `type`.
+  std::optional<LaidOut> Of(DeclaredType type, Declaration owner, bool frees_tail = false);
 
  private:
-  std::optional<LaidOut> Compute(DeclaredType type, Declaration owner);
+  std::optional<LaidOut> Compute(DeclaredType type, Declaration owner, bool frees_tail);
   LaidOut OfVector(DeclaredType scalar, unsigned count) const;
-  LaidOut OfMatrix(DeclaredType type) const;
+  LaidOut OfMatrix(DeclaredType type, bool frees_tail) const;
   LaidOut ArrayOf(LaidOut element, unsigned count) const;
-  std::optional<LaidOut> OfStruct(DeclaredType type, Declaration owner);
+  std::optional<LaidOut> OfStruct(DeclaredType type, Declaration owner, bool frees_tail);
 
   Unit& unit_;
   layout::Rules rules_;
   DecoratedTypes& storage_;
-  llvm::DenseMap<const llvm::MDNode*, LaidOut> known_;
+  llvm::DenseMap<std::pair<const llvm::MDNode*, unsigned>, LaidOut> known_;
 };
 
 }  // namespace weft::lay_out_buffers

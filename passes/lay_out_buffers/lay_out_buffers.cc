@@ -12,6 +12,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "passes/lay_out_buffers/decorated_types.h"
+#include "passes/lay_out_buffers/names.h"
 #include "passes/lay_out_buffers/transposed_matrices.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/unit.h"
@@ -47,21 +48,6 @@ Usage UsageOf(Declaration buffer) {
     return Usage::kStorageBuffer;
   }
   return kind.Has(ObjectKind::kTextureBuffer) ? Usage::kTextureBuffer : Usage::kConstantBuffer;
-}
-
-// The names that tools which reflect DXC's modules know.
-std::string BlockName(Declaration buffer) {
-  const DeclaredType object = buffer.type().Innermost();
-  const ObjectKind& kind = *object.object();
-  if (kind.Is(Class::kConstantBuffer) && kind.Has(ObjectKind::kUnnamed)) {
-    return "type." + buffer.name().str();
-  }
-  std::string name =
-      "type." + (buffer.attributes().Has(Attr::kVkPushConstant) ? "PushConstant" : kind.name.str());
-  if (!object.element().Is(Kind::kVoid) && !kind.Is(Class::kCounter)) {
-    name += "." + object.element().ToString();
-  }
-  return name;
 }
 
 // The calls that give pointers into a buffer, or to a pointee.
@@ -126,8 +112,11 @@ class Planner {
     if (contents.Is(Kind::kStruct)) return contents;
     llvm::LLVMContext& context = contents.context();
     const Attributes none = Attributes::Get(context);
-    return DeclaredType::Struct(context, "",
-                                {Declaration::Get("", contents, none, owner.location())})
+    const DeclaredType object = owner.type().Innermost();
+    const bool is_counter = object.Is(Kind::kObject) && object.object()->Is(Class::kCounter);
+    return DeclaredType::Struct(
+               context, "",
+               {Declaration::Get(is_counter ? "counter" : "", contents, none, owner.location())})
         .WithAttributes(none.With(Attr::kWrapper));
   }
 
@@ -190,7 +179,8 @@ class Planner {
     const std::optional<LaidOut> laid_out = storage_.Of(stored, payload);
     if (!laid_out) return std::nullopt;
     return payload
-        .WithType(Block(laid_out->type, stored.name(), Decoration::Block, Decoration::PerTaskNV))
+        .WithType(
+            Block(laid_out->type, StructName(stored), Decoration::Block, Decoration::PerTaskNV))
         .WithAttributes(payload.attributes().Without(Attr::kPerTask));
   }
 

@@ -12,10 +12,12 @@
 #include <vector>
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "passes/legalize_resources/choices.h"
+#include "passes/legalize_resources/tables.h"
 #include "pipeline/analysis/memory.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
@@ -74,8 +76,15 @@ class HandleLegalizer {
 
   // Finds the direct handles that flow into data.
   void Survey(llvm::Function& function) {
+    Tables tables(function);
     for (llvm::Instruction& instruction : InstructionsOf(function)) {
-      if (IndirectHandle(instruction) != nullptr) users_.push_back(&instruction);
+      if (IndirectHandle(instruction) != nullptr) {
+        users_.push_back(&instruction);
+        for (llvm::Value* operand : instruction.operands()) {
+          if (IsHandleType(operand->getType()) && tables.IsUniform(operand))
+            uniform_.insert(operand);
+        }
+      }
       const std::optional<DirectHandle> handle = AsDirectHandle(&instruction);
       if (!handle || llvm::all_of(instruction.users(), IsAnyOperation)) continue;
       escaped_.push_back(&instruction);
@@ -148,7 +157,9 @@ class HandleLegalizer {
           element = before.CreateSelect(chosen, element, before.getInt32(0));
         }
         // Lanes may have come here by different ways.
-        element = CallOperation(before, IrOp::kNonUniform, element->getType(), {element});
+        if (!uniform_.contains(handle)) {
+          element = CallOperation(before, IrOp::kNonUniform, element->getType(), {element});
+        }
       }
       copy.replaceUsesOfWith(
           handle, CallOperation(before, IrOp::kHandle, handle->getType(), {resource, element}));
@@ -174,6 +185,7 @@ class HandleLegalizer {
   Unit& unit_;
   std::vector<llvm::Instruction*> users_;
   std::vector<llvm::Instruction*> escaped_;
+  llvm::DenseSet<const llvm::Value*> uniform_;
   llvm::DenseMap<llvm::GlobalVariable*, unsigned> numbers_;
   llvm::DenseMap<llvm::Type*, Resources> by_type_;
 };

@@ -17,6 +17,7 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
+#include "passes/remove_dead_code/stores.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
@@ -138,7 +139,8 @@ class Liveness {
     }
   }
 
-  bool IsRoot(llvm::Instruction& instruction) const {
+  bool IsRoot(llvm::Instruction& instruction) {
+    if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) return !stores_.Hold(*store);
     if (!instruction.isTerminator()) {
       return HasEffect(instruction) && !instruction.getType()->isTokenTy();
     }
@@ -166,6 +168,9 @@ class Liveness {
     }
     if (auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
       for (llvm::BasicBlock* from : phi->blocks()) Need(from->getTerminator(), kAll);
+    }
+    if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
+      for (llvm::StoreInst* store : stores_.Release(*load)) Need(store, kAll);
     }
     if (!PropagateComponents(instruction)) {
       for (llvm::Value* operand : instruction.operands()) Need(operand, kAll);
@@ -202,6 +207,7 @@ class Liveness {
   llvm::Function& function_;
   llvm::PostDomTreeBase<llvm::BasicBlock> post_dominators_;
   InstructionMap<State> states_;
+  remove_dead_code::UnreadStores stores_;
   std::vector<llvm::Instruction*> doubtful_;  // not wholly needed when they were passed
   std::vector<llvm::SmallVector<llvm::BasicBlock*, 2>> deciders_;  // by block number
   llvm::BitVector live_blocks_;

@@ -218,6 +218,7 @@ class Remover {
     Seen& earlier = accessed_[{load.getPointerOperand(), load.getType()}];
     if (earlier.instruction != nullptr && CanReuse(earlier, load, sharing)) {
       auto* store = llvm::dyn_cast<llvm::StoreInst>(earlier.instruction);
+      if (store == nullptr) precision_.Merge(*earlier.instruction, load);
       Replace(load, store != nullptr ? store->getValueOperand() : earlier.instruction);
       return;
     }

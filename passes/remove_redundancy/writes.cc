@@ -38,19 +38,15 @@ bool IsCoherentGlobal(const llvm::GlobalVariable& global) {
          });
 }
 
-// The global behind a root: itself, or the resource whose contents it points to.
-llvm::GlobalVariable* GlobalOf(llvm::Value* root) {
-  auto* call = llvm::dyn_cast<llvm::CallInst>(root);
-  if (call == nullptr || call->arg_empty()) return llvm::dyn_cast<llvm::GlobalVariable>(root);
-  const std::optional<DirectHandle> handle = AsDirectHandle(call->getArgOperand(0));
-  return handle ? handle->resource : nullptr;
-}
-
 // Whether two accesses to one object differ in a constant index.
 bool AreDisjoint(llvm::LoadInst& load, llvm::StoreInst& store) {
   const TypedPath read = PathOf(load.getPointerOperand(), load.getType());
   const TypedPath written = PathOf(store.getPointerOperand(), store.getValueOperand()->getType());
-  if (read.type == nullptr || read.type != written.type) return false;
+  // Two views may lay the same type out differently.
+  if (read.type == nullptr || read.type != written.type ||
+      GlobalOf(read.root) != GlobalOf(written.root)) {
+    return false;
+  }
   return llvm::any_of(llvm::zip(read.indices, written.indices), [](const auto& pair) {
     const auto* left = llvm::dyn_cast<llvm::ConstantInt>(std::get<0>(pair));
     const auto* right = llvm::dyn_cast<llvm::ConstantInt>(std::get<1>(pair));
@@ -93,7 +89,9 @@ Writes::Object Writes::ObjectOf(llvm::Value* pointer) {
   } else if (IsReadOnly(root)) {
     object = {root, Sharing::kReadOnly};
   } else if (llvm::GlobalVariable* global = GlobalOf(root)) {
-    object = {global, IsCoherentGlobal(*global) ? Sharing::kCoherent : Sharing::kShared};
+    const std::optional<int64_t> group = AliasGroupOf(*global);
+    object = {group ? first_views_.try_emplace(*group, global).first->second : global,
+              IsCoherentGlobal(*global) ? Sharing::kCoherent : Sharing::kShared};
   }
   return object;
 }

@@ -3,12 +3,13 @@
 // Instructions are numbered in reverse post-order. If A dominates B, whatever can run between them
 // has a number between theirs, or lies in a loop that starts between them. So the question is which
 // writes have a number in one interval, and the writes to each variable or buffer are listed in
-// order. Different roots never alias, as SPIR-V has it.
+// order. Different globals never alias, as SPIR-V has it, unless they are views of one binding.
 
 #ifndef PASSES_REMOVE_REDUNDANCY_WRITES_H_
 #define PASSES_REMOVE_REDUNDANCY_WRITES_H_
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "llvm/ADT/ArrayRef.h"
@@ -58,7 +59,8 @@ class Writes {
   void Record(llvm::Instruction& instruction, unsigned number);
   void RecordWrite(llvm::Value* pointer, Write write);
 
-  llvm::DenseMap<llvm::Value*, Object> objects_;  // by root
+  llvm::DenseMap<llvm::Value*, Object> objects_;          // by root
+  std::map<int64_t, llvm::GlobalVariable*> first_views_;  // each stands for its group
   llvm::DenseMap<llvm::Value*, std::vector<Write>> by_object_;
   std::vector<Write> to_shared_;    // to any one shared object
   std::vector<Write> to_anything_;  // calls, atomics, and stores through unknown pointers

@@ -118,12 +118,4 @@ std::optional<uint32_t> FindDecoration(Attributes attributes, spv::Decoration de
   return found;
 }
 
-bool IsRelaxed(DeclaredType type) {
-  type = type.Innermost();
-  if (type.Is(DeclaredType::Kind::kVector) || type.Is(DeclaredType::Kind::kMatrix)) {
-    type = type.element();
-  }
-  return type.attributes().Has(Attr::kRelaxed);
-}
-
 }  // namespace weft::selection

@@ -34,9 +34,6 @@ void Annotate(ModuleBuilder& builder, Id target, Annotations annotations);
 // The literal of the first `decorate(decoration, ...)`; 0 if it has none.
 std::optional<uint32_t> FindDecoration(Attributes attributes, spv::Decoration decoration);
 
-// Whether the type's scalars have minimum precision.
-bool IsRelaxed(DeclaredType type);
-
 }  // namespace weft::selection
 
 #endif  // PASSES_SELECT_INSTRUCTIONS_ANNOTATIONS_H_

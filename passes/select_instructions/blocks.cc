@@ -1,5 +1,6 @@
 // The walk over a function: its blocks, their phis and terminators, and the instructions between.
 
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -7,12 +8,14 @@
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
+#include "passes/select_instructions/debug_variables.h"
 #include "passes/select_instructions/memory.h"
 #include "passes/select_instructions/selector.h"
 #include "pipeline/analysis/merge_markers.h"
 #include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/relaxed.h"
 #include "pipeline/ir/walk.h"
 
 namespace weft::selection {
@@ -24,23 +27,15 @@ bool TakesNoContraction(Op opcode) {
   return (opcode >= Op::OpFNegate && opcode <= Op::OpDot) || opcode == Op::OpExtInst;
 }
 
-// A constant whose type asks nothing of the device.
-bool IsEverydayConstant(const llvm::Value* value) {
-  const llvm::Type* scalar = value->getType()->getScalarType();
-  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(value->getType());
-  return llvm::isa<llvm::ConstantData, llvm::ConstantVector>(value) &&
-         !llvm::isa<llvm::UndefValue>(value) &&
-         (vector == nullptr || vector->getNumElements() <= 4) &&
-         (scalar->isIntegerTy(1) || scalar->isIntegerTy(32) || scalar->isFloatTy());
-}
-
 class Body {
  public:
   Body(Selector& s, llvm::Function& function)
       : s_(s),
         function_(function),
-        relaxed_kind_(function.getContext().getMDKindID("weft.relaxed")),
-        precise_kind_(function.getContext().getMDKindID("weft.precise")) {}
+        relaxed_kind_(function.getContext().getMDKindID(kRelaxedMetadata)),
+        precise_kind_(function.getContext().getMDKindID("weft.precise")) {
+    if (s.debug != nullptr && !function.empty()) variables_.emplace(s, function);
+  }
 
   void Select() {
     const auto blocks = llvm::to_vector<16>(llvm::make_pointer_range(function_));
@@ -70,29 +65,11 @@ class Body {
     s_.StartBlock(label_);
     for (Instruction& instruction : block) {
       s_.builder.WorkOn(&instruction);
-      if (s_.debug != nullptr) DescribeVariables(instruction);
+      if (variables_) variables_->Describe(instruction);
       s_.SetLocation(instruction.getDebugLoc().get());
       if (SelectEnd(instruction) || s_.builder.failed()) return;
       SelectInstruction(instruction);
       if (s_.builder.failed()) return;
-    }
-  }
-
-  // A record that would need anything more than an id at hand is left out, so that asking for debug
-  // information cannot make selection fail.
-  void DescribeVariables(const Instruction& instruction) {
-    for (const llvm::DbgVariableRecord& record :
-         llvm::filterDbgVars(instruction.getDbgRecordRange())) {
-      llvm::Value* value = record.hasArgList() ? nullptr : record.getVariableLocationOp(0);
-      if (value == nullptr || IsHandleType(value->getType()) || record.isDbgAssign()) continue;
-      const bool is_memory = llvm::isa<llvm::AllocaInst, llvm::Argument>(value);
-      if (record.isDbgDeclare() != value->getType()->isPointerTy() ||
-          (record.isDbgDeclare() && !is_memory)) {
-        continue;
-      }
-      const Id id = IsEverydayConstant(value) ? s_.Get(value) : s_.Lookup(value);
-      s_.SetLocation(record.getDebugLoc().get());
-      if (id != 0) s_.debug->DescribeLocal(s_, record, id);
     }
   }
 
@@ -184,10 +161,21 @@ class Body {
   void Mark(const Instruction& instruction, Id id) {
     const Op opcode = s_.Definition(id).opcode;
     if (opcode == Op::OpNop) return;
+    const llvm::MDNode* relaxed = instruction.getMetadata(relaxed_kind_);
+    const bool is_relaxed = relaxed != nullptr && PrepareToRelax(id, RelaxedSign(relaxed));
     Facts& facts = s_.builder.facts(id);
     facts.precise = instruction.hasMetadata(precise_kind_) && TakesNoContraction(opcode);
-    facts.relaxed =
-        instruction.hasMetadata(relaxed_kind_) && !instruction.getType()->isIntOrIntVectorTy(1);
+    facts.relaxed = is_relaxed;
+  }
+
+  // A device widens a relaxed integer by the sign of its type. One whose type cannot be the right
+  // one keeps its full precision.
+  bool PrepareToRelax(Id id, std::optional<bool> is_signed) {
+    const Type* type = s_.TypeOf(id);
+    if (type->Is(Op::OpTypeMatrix) || type->Scalar()->Is(Op::OpTypeFloat)) return true;
+    if (!type->Scalar()->Is(Op::OpTypeInt) || !is_signed) return false;
+    const Type* wanted = s_.types.WithSign(type, *is_signed);
+    return s_.TryRetype(id, wanted) || type == wanted;
   }
 
   // A phi's operand is converted, if it must be, at the end of the block that it comes from.
@@ -272,6 +260,7 @@ class Body {
   llvm::Function& function_;
   const unsigned relaxed_kind_;
   const unsigned precise_kind_;
+  std::optional<DebugVariables> variables_;
   llvm::SmallVector<Id, 16> labels_;  // by block number
   std::vector<PhiOperand> phi_operands_;
   llvm::DenseMap<std::pair<const llvm::PHINode*, const llvm::BasicBlock*>, unsigned> incoming_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <string>
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -180,26 +181,35 @@ const DebugGraph::Source& DebugGraph::SourceOf(llvm::StringRef path) {
     source.id = Add(kSource, builder_.String(path));
     return source;
   }
-  const auto pieces = SplitForStrings(file->text);
+  // Only a line that ends counts as one.
+  std::string text = llvm::StringRef(file->text).split('\0').first.str();
+  if (!text.ends_with('\n')) text += '\n';
+  const auto pieces = SplitForStrings(text);
   source.id = Add(kSource, {builder_.String(path), builder_.String(pieces.front())});
   for (const llvm::StringRef piece : llvm::drop_begin(pieces)) {
     Add(kSourceContinued, builder_.String(piece));
   }
-  for (const llvm::StringRef line :
-       llvm::split(llvm::StringRef(file->text).split('\0').first, '\n')) {
+  for (const llvm::StringRef line : llvm::split(llvm::StringRef(text).drop_back(), '\n')) {
     source.line_lengths.push_back(line.size());
   }
   return source;
 }
 
-// `#line` can name a place that is not in the text, which the validator refuses.
+// `#line` can name a line that is not in the text, which the validator refuses. Such a place is in
+// a second source with the same name and no text.
 DebugGraph::Place DebugGraph::PlaceOf(const llvm::DIFile* file, uint32_t line, uint32_t column) {
-  const Source& source = SourceOf(file != nullptr ? file->getFilename() : "");
-  if (const size_t lines = source.line_lengths.size(); lines != 0) {
-    line = std::clamp<size_t>(line, 1, std::max<size_t>(lines - 1, 1));
+  const llvm::StringRef path = file != nullptr ? file->getFilename() : "";
+  const Source& source = SourceOf(path);
+  Id id = source.id;
+  if (!source.line_lengths.empty() && line > source.line_lengths.size()) {
+    Id& bare = bare_sources_[path];
+    if (bare == 0) bare = Add(kSource, builder_.String(path));
+    id = bare;
+  } else if (!source.line_lengths.empty()) {
+    line = std::max(line, 1U);
     column = std::min(column, source.line_lengths[line - 1]);
   }
-  return {source.id, Uint(line), Uint(column)};
+  return {id, Uint(line), Uint(column)};
 }
 
 Id DebugGraph::Function(const llvm::DISubprogram& function) {
@@ -273,8 +283,9 @@ spirv::Instruction DebugGraph::LineOf(const llvm::DILocation& location) {
 
 Id DebugGraph::TypeOf(const llvm::DIType* type) {
   type = Underlying(type);
+  if (type == nullptr) return unknown_type_ != 0 ? unknown_type_ : unknown_type_ = Opaque(type);
   if (const Id known = nodes_.lookup(type)) return known;
-  if (type == nullptr || depth_ > kMaxTypeDepth) return nodes_[type] = Opaque(type);
+  if (depth_ > kMaxTypeDepth) return nodes_[type] = Opaque(type);
   ++depth_;
   const Id id = MakeType(*type);
   --depth_;

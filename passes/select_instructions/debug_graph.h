@@ -25,6 +25,8 @@ class DebugGraph {
   spirv::Instruction ScopeOf(const llvm::DILocation& location);
   spirv::Instruction LineOf(const llvm::DILocation& location);
 
+  // Declares a variable, whether or not it will have a value.
+  Id Variable(const llvm::DILocalVariable& variable);
   // Says that the record's variable lives at `id`, or has the value `id` from here on.
   void DescribeLocal(Code& code, const llvm::DbgVariableRecord& record, Id id);
   void DescribeGlobal(const llvm::GlobalVariable& global, Id id);
@@ -50,7 +52,6 @@ class DebugGraph {
   Id Scope(const llvm::DILocalScope* scope);
   Id Function(const llvm::DISubprogram& function);
   Id InlinedAt(const llvm::DILocation* call);
-  Id Variable(const llvm::DILocalVariable& variable);
   Id TypeOf(const llvm::DIType* type);
   Id MakeType(const llvm::DIType& type);
   Id Opaque(const llvm::DIType* type);
@@ -62,8 +63,10 @@ class DebugGraph {
   Id set_;
   Id unit_ = 0;
   Id none_ = 0;
+  Id unknown_type_ = 0;
   Id empty_expression_ = 0;
   llvm::StringMap<Source> sources_;
+  llvm::StringMap<Id> bare_sources_;  // the same files without their text
   llvm::DenseMap<const llvm::MDNode*, Id> nodes_;
   unsigned depth_ = 0;
 };

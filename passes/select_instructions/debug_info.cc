@@ -48,16 +48,18 @@ void DebugInfo::AddFunction(const llvm::Function& function, std::vector<Code::Li
     if (has_room && in_block && undefined != nullptr) {
       out.push_back(graph_->Definition(std::exchange(undefined, nullptr), id));
     }
-    if (has_room && location != nullptr && location->getLine() != 0 &&
+    if (has_room && location != nullptr &&
         (graph_ ? location != current : !SameLine(current, location))) {
-      if (graph_ && in_block) {
-        if (!SameScope(current, location)) out.push_back(graph_->ScopeOf(*location));
-        out.push_back(graph_->LineOf(*location));
+      const bool is_rich = graph_ && in_block;
+      if (is_rich && !SameScope(current, location)) out.push_back(graph_->ScopeOf(*location));
+      // What has no line goes on with the last one, though in its own scope.
+      if (location->getLine() != 0) {
+        if (is_rich) out.push_back(graph_->LineOf(*location));
+        out.push_back({.opcode = Op::OpLine,
+                       .operands = {FileName(location->getFile()), location->getLine(),
+                                    location->getColumn()}});
       }
-      out.push_back({.opcode = Op::OpLine,
-                     .operands = {FileName(location->getFile()), location->getLine(),
-                                  location->getColumn()}});
-      current = location;
+      if (is_rich || location->getLine() != 0) current = location;
     }
     if (opcode == Op::OpLabel) {
       current = nullptr;

@@ -5,6 +5,7 @@
 #include "passes/select_instructions/annotations.h"
 #include "pipeline/core/target.h"
 #include "pipeline/ir/attributes.h"
+#include "pipeline/ir/relaxed.h"
 
 namespace weft::selection {
 namespace {
@@ -23,6 +24,10 @@ std::optional<uint32_t> SpecializationId(Declaration declaration) {
 // Memory that the application never sees, and that must have no explicit layout.
 bool IsPlainMemory(StorageClass storage) {
   return storage == StorageClass::Private || storage == StorageClass::Workgroup;
+}
+
+bool IsSigned(DeclaredType numbers) {
+  return numbers.IsScalar() ? numbers.Is(DeclaredType::Kind::kInt) : IsSigned(numbers.element());
 }
 
 std::optional<uint64_t> BitsOf(const llvm::Constant* constant) {
@@ -212,7 +217,8 @@ Id Globals::MakeVariable(llvm::GlobalVariable* global, std::optional<Declaration
   const Id id = builder_.AddGlobal(Op::OpVariable, pointer, operands);
   if (location.line != 0) builder_.Add(Section::kGlobals, Op::OpNoLine, {});
 
-  if (declaration && IsRelaxed(declaration->type()) &&
+  // Plain memory is unsigned, and a device would widen a signed value from it with zeros.
+  if (declaration && IsRelaxed(declaration->type()) && !(plain && IsSigned(declaration->type())) &&
       !FindDecoration(declaration->attributes(), Decoration::RelaxedPrecision)) {
     builder_.Decorate(id, Decoration::RelaxedPrecision);
   }

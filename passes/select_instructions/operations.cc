@@ -11,6 +11,7 @@
 #include "passes/select_instructions/memory.h"
 #include "passes/select_instructions/selector.h"
 #include "pipeline/ir/operation_table.h"
+#include "pipeline/ir/relaxed.h"
 #include "spirv/unified1/GLSL.std.450.h"
 
 namespace weft::selection {
@@ -83,6 +84,11 @@ class Operation {
   }
 
   const Type* ResultType() {
+    // An extended instruction may give either sign, and a relaxed one must give its own.
+    if (opcode_ == Op::OpExtInst && callee_.grammar != nullptr &&
+        RelaxedSign(call_.getMetadata(kRelaxedMetadata)).value_or(false)) {
+      return s_.types.WithSign(s_.PlainOf(&call_), true);
+    }
     return pointee_ != nullptr && pointee_->Is(Op::OpTypeInt) && call_.getType()->isIntegerTy() &&
                    class_ == InstructionClass::kAtomic
                ? pointee_

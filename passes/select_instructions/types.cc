@@ -1,9 +1,12 @@
 #include "passes/select_instructions/types.h"
 
+#include <string>
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Constants.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/relaxed.h"
 
 namespace weft::selection {
 namespace {
@@ -22,6 +25,19 @@ spirv::Instruction NameOf(llvm::StringRef name, std::optional<unsigned> member) 
   if (member) result.operands.push_back(*member);
   spirv::AppendString(result.operands, name);
   return result;
+}
+
+// What DXC calls the type of a descriptor; empty for any other type.
+std::string OpaqueName(Op opcode, llvm::ArrayRef<uint32_t> operands) {
+  if (opcode == Op::OpTypeSampler) return "type.sampler";
+  if (opcode == Op::OpTypeSampledImage) return "type.sampled.image";
+  if (opcode == Op::OpTypeAccelerationStructureKHR) return "accelerationStructureNV";
+  constexpr const char* kDimensions[] = {"1d", "2d", "3d", "cube", "rect", "buffer", "subpass"};
+  if (opcode != Op::OpTypeImage || operands.size() < 4 || operands[1] >= std::size(kDimensions)) {
+    return "";
+  }
+  return std::string("type.") + kDimensions[operands[1]] + ".image" +
+         (operands[3] != 0 ? ".array" : "");
 }
 
 // A vector of one component is that component.
@@ -51,6 +67,9 @@ const Type* Types::Make(Op opcode, llvm::ArrayRef<uint32_t> operands, Annotation
   Decode(type, operands, annotations);
   builder_.module()[Section::kGlobals].push_back(
       {.opcode = opcode, .result = type.id, .operands{operands.begin(), operands.end()}});
+  if (const std::string name = OpaqueName(opcode, operands); !name.empty()) {
+    annotations.push_back(NameOf(name, std::nullopt));
+  }
   Annotate(builder_, type.id, std::move(annotations));
   return known = &type;
 }

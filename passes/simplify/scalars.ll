@@ -56,9 +56,22 @@ define i32 @no_poison(i32 %mask) {
 ; CHECK-NEXT: ret float [[R]]
 define float @floats(float %x) {
   %a = fadd float %x, 0.0
-  %b = fmul float 3.0, %a
+  %b = fmul float 3.0, %a, !weft.relaxed !{}
   %c = fdiv float %b, 2.0, !weft.relaxed !{}
   ret float %c
+}
+
+; The one shift that is left reads all 32 bits of %x.
+; CHECK-LABEL: @narrowed(
+; CHECK-NOT: lshr i32 %x, {{.*}} !weft.relaxed
+; CHECK: fmul float %y, 1.5{{0*e\+00$}}
+define i32 @narrowed(i32 %x, float %y, ptr %out) {
+  %high = lshr i32 %x, 16
+  %half = lshr i32 %high, 1, !weft.relaxed !{!"unsigned"}
+  %full = fmul float %y, 3.0
+  %low = fmul float %full, 0.5, !weft.relaxed !{}
+  store float %low, ptr %out
+  ret i32 %half
 }
 
 ; CHECK-LABEL: @precise(

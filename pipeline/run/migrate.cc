@@ -95,6 +95,16 @@ void NameRole(llvm::GlobalVariable& global, llvm::ArrayRef<Role> roles) {
   }
 }
 
+// What only a resource's name said.
+void NameOrigin(llvm::GlobalVariable& global) {
+  const std::optional<Declaration> resource = Declaration::Of(global);
+  if (!resource) return;
+  if (resource->name() == "$Globals") resource->With(Attr::kLooseGlobals).AttachTo(global);
+  if (resource->attributes().Has(Attr::kPartOf) && resource->name().contains('.')) {
+    resource->With(Attr::kInStruct).AttachTo(global);
+  }
+}
+
 void NameSemantic(llvm::GlobalVariable& global) {
   Attributes attributes = AttributesOf(global);
   const std::optional<Attribute> semantic = FindDecoration(attributes, Decoration::UserSemantic);
@@ -157,7 +167,10 @@ void MigrateFromFormat1(llvm::Module& module, const Target& target) {
   }
   UserAttributeWrapper().Run(module);
   ReplacePureLaneIndices(module);
-  for (llvm::GlobalVariable& global : module.globals()) NameRole(global, kRoles);
+  for (llvm::GlobalVariable& global : module.globals()) {
+    NameRole(global, kRoles);
+    NameOrigin(global);
+  }
   if (!target.IsSpirv()) RemoveSpirv(module);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/ConstantFold.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DataLayout.h"
@@ -14,6 +15,9 @@ namespace {
 
 // A walk over more `insertvalue`s than this is remembered, which keeps long chains linear.
 constexpr unsigned kShortWalk = 16;
+
+// How far Find() looks back.
+constexpr unsigned kLongWalk = 1024;
 
 // Matrices and handles are loaded whole.
 bool LoadsByMember(const llvm::Type* type) { return !IsMatrixType(type) && !IsHandleType(type); }
@@ -124,6 +128,32 @@ llvm::Value* Members::Trace(llvm::Value* aggregate, Path whole_path) {
     break;
   }
   if (steps > kShortWalk) known_[{aggregate, whole_path.copy(paths_)}] = value;
+  return value;
+}
+
+llvm::Value* Members::Find(llvm::Value* value, Path path) const {
+  llvm::SmallVector<unsigned, 8> longer;
+  for (unsigned steps = 0; !path.empty(); ++steps) {
+    if (steps > kLongWalk) return nullptr;
+    if (auto* constant = llvm::dyn_cast<llvm::Constant>(value)) {
+      return llvm::ConstantFoldExtractValueInstruction(constant, path);
+    }
+    if (auto* extract = llvm::dyn_cast<llvm::ExtractValueInst>(value)) {
+      longer = llvm::to_vector<8>(llvm::concat<const unsigned>(extract->getIndices(), path));
+      path = longer;
+      value = extract->getAggregateOperand();
+    } else if (llvm::Value* earlier = StepBack(value, path)) {
+      value = earlier;
+    } else {
+      size_t depth = path.size();
+      while (depth > 0 && Known(value, path.take_front(depth)) == nullptr) --depth;
+      if (depth == 0) return nullptr;
+      llvm::Value* member = Known(value, path.take_front(depth));
+      if (depth < path.size() && llvm::isa<llvm::ExtractValueInst>(member)) return nullptr;
+      value = member;
+      path = path.drop_front(depth);
+    }
+  }
   return value;
 }
 

@@ -29,6 +29,9 @@ class Members {
   llvm::Value* Get(llvm::Value* aggregate, Path path,
                    llvm::SmallVectorImpl<llvm::Instruction*>& created);
 
+  // The same if it is there without a new instruction, and otherwise null.
+  llvm::Value* Find(llvm::Value* aggregate, Path path) const;
+
  private:
   // An operand of a new instruction that is still to be traced.
   struct Pending {

@@ -14,6 +14,7 @@
 #include "pipeline/ir/declaration.h"
 #include "pipeline/ir/walk.h"
 #include "pipeline/transform/control_flow.h"
+#include "pipeline/transform/debug_values.h"
 #include "pipeline/transform/simplify.h"
 #include "pipeline/transform/variable.h"
 
@@ -83,6 +84,7 @@ void Localize(llvm::Function& function, const llvm::SmallPtrSetImpl<llvm::Value*
         auto* global = llvm::cast<llvm::GlobalVariable>(root);
         builder.SetInsertPoint(function.getEntryBlock().begin());
         local = builder.CreateAlloca(global->getValueType());
+        DescribeLocalized(*global, *local);
         if (!llvm::isa<llvm::UndefValue, llvm::ConstantTargetNone>(global->getInitializer())) {
           builder.CreateStore(global->getInitializer(), local);
         }
@@ -112,10 +114,10 @@ bool PromoteVariables(llvm::Function& function) {
     Variable variable = DescribeVariable(*locals[i]);
     if (variable.escapes) continue;
     if (!variable.addressed && !variable.indexed) {
+      DescribeArguments(variable);
       promotable.push_back(std::move(variable));
     } else if (IsNeverRead(variable)) {
-      for (const Access& access : variable.accesses) access.instruction()->eraseFromParent();
-      EraseVariable(variable);
+      EraseUnread(variable);
       changed = true;
     } else {
       changed |= ReadInPlace(variable, graph) || SplitVariable(variable, locals);

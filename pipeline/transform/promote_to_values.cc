@@ -8,10 +8,9 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/IR/DebugInfo.h"
-#include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/IRBuilder.h"
 #include "pipeline/ir/walk.h"
+#include "pipeline/transform/debug_values.h"
 #include "pipeline/transform/ssa.h"
 #include "pipeline/transform/variable.h"
 
@@ -61,6 +60,9 @@ class Promoter {
     for (const Variable& variable : variables_) {
       assert(!variable.escapes && !variable.addressed && !variable.indexed);
       const unsigned number = AddVariable(variable, graph_, ssa_);
+      if (Residents residents = ResidentsOf(variable); !residents.empty()) {
+        residents_[number] = std::move(residents);
+      }
       for (const Access& access : variable.accesses) {
         accesses_[access.instruction()] = {number, &access};
       }
@@ -92,7 +94,7 @@ class Promoter {
       llvm::Value* value = store->getValueOperand();
       if (!access.indices.empty()) value = Insert(ssa_.Read(variable, node), path, value);
       ssa_.Write(variable, node, value);
-      DescribeForDebugger(*variables_[variable].storage, path, value, *store);
+      Describe(variable, path, value, *store);
     } else if (!instruction->use_empty() || instruction->isUsedByMetadata()) {
       instruction->replaceAllUsesWith(Extract(ssa_.Read(variable, node), path));
     }
@@ -129,20 +131,14 @@ class Promoter {
   }
 
   // Names only the member that was set, since the whole may never be needed as one value.
-  static void DescribeForDebugger(llvm::AllocaInst& storage, const MemberPath& path,
-                                  llvm::Value* value, llvm::StoreInst& store) {
-    if (!storage.isUsedByMetadata()) return;
-    if (!path.members.empty()) {
-      value = llvm::cast<llvm::InsertValueInst>(value)->getInsertedValueOperand();
-    }
-    for (const llvm::DbgVariableRecord* declared : llvm::findDVRDeclares(&storage)) {
-      llvm::DIExpression* part = FragmentOf(*declared, storage, path.members);
-      if (part == nullptr) continue;
-      store.getParent()->insertDbgRecordBefore(
-          llvm::DbgVariableRecord::createDbgVariableRecord(value, declared->getVariable(), part,
-                                                           declared->getDebugLoc()),
-          store.getIterator());
-    }
+  void Describe(unsigned variable, const MemberPath& path, llvm::Value* whole,
+                llvm::StoreInst& store) {
+    const auto found = residents_.find(variable);
+    if (found == residents_.end()) return;
+    DescribeStore(found->second, store, path.members,
+                  path.members.empty()
+                      ? whole
+                      : llvm::cast<llvm::InsertValueInst>(whole)->getInsertedValueOperand());
   }
 
   llvm::ArrayRef<Variable> variables_;
@@ -150,6 +146,7 @@ class Promoter {
   SsaBuilder ssa_;
   llvm::IRBuilder<> builder_;
   llvm::DenseMap<llvm::Instruction*, std::pair<unsigned, const Access*>> accesses_;
+  llvm::DenseMap<unsigned, Residents> residents_;  // by variable
   std::vector<llvm::Instruction*> finished_;
 };
 

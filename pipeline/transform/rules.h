@@ -5,8 +5,10 @@
 #ifndef PIPELINE_TRANSFORM_RULES_H_
 #define PIPELINE_TRANSFORM_RULES_H_
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Instructions.h"
+#include "pipeline/ir/relaxed.h"
 
 namespace weft {
 
@@ -14,15 +16,23 @@ namespace weft {
 struct Precision {
   explicit Precision(llvm::LLVMContext& context)
       : precise(context.getMDKindID("weft.precise")),
-        relaxed(context.getMDKindID("weft.relaxed")) {}
+        relaxed(context.getMDKindID(kRelaxedMetadata)) {}
 
   bool IsPrecise(const llvm::Instruction& instruction) const {
     return instruction.getMetadata(precise) != nullptr;
   }
+  // Whether it takes, at minimum precision, the result of arithmetic in full precision.
+  bool Narrows(const llvm::Instruction& instruction) const {
+    return instruction.hasMetadata(relaxed) &&
+           llvm::any_of(instruction.operand_values(), [&](const llvm::Value* operand) {
+             return llvm::isa<llvm::BinaryOperator, llvm::UnaryOperator, llvm::CastInst>(operand) &&
+                    !llvm::cast<llvm::Instruction>(operand)->hasMetadata(relaxed);
+           });
+  }
   // Lets `kept` stand for `other` as well.
   void Merge(llvm::Instruction& kept, const llvm::Instruction& other) const {
     if (llvm::MDNode* mark = other.getMetadata(precise)) kept.setMetadata(precise, mark);
-    if (other.getMetadata(relaxed) == nullptr) kept.setMetadata(relaxed, nullptr);
+    if (other.getMetadata(relaxed) != kept.getMetadata(relaxed)) kept.setMetadata(relaxed, nullptr);
   }
 
   unsigned precise;

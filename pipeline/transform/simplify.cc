@@ -19,6 +19,7 @@
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
 #include "pipeline/transform/control_flow.h"
+#include "pipeline/transform/debug_values.h"
 #include "pipeline/transform/fold_instruction.h"
 #include "pipeline/transform/members.h"
 #include "pipeline/transform/rules.h"
@@ -125,6 +126,7 @@ class Walk {
         if (reach_[to] == Reach::kLive) reach_[to] = Reach::kLiveHeader;
       }
     }
+    for (llvm::BasicBlock* block : described_) DescribeMembers(*block, members_);
     if (again_) return;
     for (const unsigned number : llvm::reverse(search.postorder())) {
       if (reach_[number] != Reach::kLiveHeader) continue;
@@ -141,7 +143,9 @@ class Walk {
  private:
   void VisitBlock(llvm::BasicBlock& block) {
     llvm::Instruction* next = &block.front();
+    bool has_records = block.back().hasDbgRecords();
     while (!next->isTerminator()) {
+      has_records |= next->hasDbgRecords();
       llvm::Instruction* previous = next->getPrevNode();
       // After a change, go on with what the rule inserted. The replaced instruction is unused.
       if (!Visit(*next)) {
@@ -150,6 +154,7 @@ class Walk {
         next = previous != nullptr ? previous->getNextNode() : &block.front();
       }
     }
+    if (has_records) described_.push_back(&block);
     if (llvm::BasicBlock* target = SoleTarget(*next)) {
       KeepOnlyEdge(block, target);
       changed_ = changed_graph_ = true;
@@ -174,10 +179,13 @@ class Walk {
       if (Members::CanTrace(extract->getAggregateOperand())) return TraceMember(*extract);
     }
     const llvm::Instruction* previous = instruction.getPrevNode();
+    const bool narrows = precision_.Narrows(instruction);
     llvm::Value* simpler = FoldInstruction(instruction);
     if (simpler == nullptr) simpler = ApplyRules(instruction);
     if (simpler == nullptr) return false;
     changed_ = true;
+    // The rule may have gone back to operands that need all their bits, as in `(x >> 16) >> 1`.
+    if (narrows) instruction.setMetadata(precision_.relaxed, nullptr);
     if (simpler == &instruction) return true;
     if (instruction.hasMetadataOtherThanDebugLoc()) {
       for (auto* made = instruction.getPrevNode(); made != previous; made = made->getPrevNode()) {
@@ -283,6 +291,7 @@ class Walk {
   llvm::IRBuilder<> builder_;
   std::vector<Reach> reach_;  // by block number
   Members members_;
+  std::vector<llvm::BasicBlock*> described_;         // those with debug records
   llvm::SmallPtrSet<llvm::Instruction*, 8> traced_;  // made for the current `extractvalue`
   bool changed_ = false;
   bool changed_graph_ = false;

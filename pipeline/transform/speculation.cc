@@ -6,7 +6,6 @@
 #include "llvm/IR/PatternMatch.h"
 #include "pipeline/analysis/memory.h"
 #include "pipeline/ir/access_paths.h"
-#include "pipeline/ir/operations.h"
 
 namespace weft {
 namespace {
@@ -14,11 +13,9 @@ namespace {
 // Whether a load cannot be out of bounds, and costs little more than a register.
 bool IsSafeLoad(llvm::LoadInst& load) {
   const TypedPath path = PathOf(load.getPointerOperand(), load.getType());
-  if (!load.isSimple() || path.type == nullptr || !IsReadOnly(path.root)) return false;
-  if (auto* buffer = llvm::dyn_cast<llvm::CallInst>(path.root)) {
-    // An element of an array of buffers need not be bound.
-    const std::optional<DirectHandle> handle = AsDirectHandle(buffer->getArgOperand(0));
-    if (!handle || !llvm::isa<llvm::Constant>(handle->index)) return false;
+  if (!load.isSimple() || path.type == nullptr || !IsAlwaysBound(path.root) ||
+      !IsReadOnly(path.root)) {
+    return false;
   }
   llvm::Type* type = path.type;
   for (const llvm::Value* index : path.indices) {

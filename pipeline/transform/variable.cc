@@ -3,12 +3,12 @@
 #include <utility>
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
 #include "pipeline/analysis/memory.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/transform/debug_values.h"
 
 namespace weft {
 namespace {
@@ -148,24 +148,14 @@ llvm::Value* LastingSource(const Variable& variable, llvm::StoreInst& store,
   if (load == nullptr || !load->isSimple() || !IsReadOnly(RootOf(load->getPointerOperand()))) {
     return nullptr;
   }
+  // Vulkan takes only a uniform index into push constants, and a copy is the way around that.
+  if (IsPushConstant(RootOf(load->getPointerOperand()))) return nullptr;
   const bool written_first = llvm::all_of(variable.accesses, [&](const Access& access) {
     const llvm::Instruction* other = access.instruction();
     if (other->getParent() == store.getParent()) return other == &store || store.comesBefore(other);
     return graph.Dominates(graph.node(store.getParent()), graph.node(other->getParent()));
   });
   return written_first ? load->getPointerOperand() : nullptr;
-}
-
-// Tells a debugger which fragment of the source's variable each part holds.
-void DescribeParts(llvm::AllocaInst& whole, llvm::ArrayRef<llvm::AllocaInst*> parts) {
-  for (llvm::DbgVariableRecord* record : llvm::findDVRDeclares(&whole)) {
-    for (unsigned i = 0; i < parts.size(); ++i) {
-      if (llvm::DIExpression* fragment = FragmentOf(*record, whole, i)) {
-        llvm::DbgVariableRecord::createDVRDeclare(parts[i], record->getVariable(), fragment,
-                                                  record->getDebugLoc(), *record);
-      }
-    }
-  }
 }
 
 }  // namespace
@@ -184,33 +174,19 @@ Variable DescribeVariable(llvm::AllocaInst& storage) {
   return variable;
 }
 
-llvm::DIExpression* FragmentOf(const llvm::DbgVariableRecord& declared,
-                               const llvm::AllocaInst& storage, llvm::ArrayRef<unsigned> members) {
-  if (members.empty()) return declared.getExpression();
-  llvm::Type* type = storage.getAllocatedType();
-  const llvm::DataLayout& layout = storage.getDataLayout();
-  const std::optional<uint64_t> whole = declared.getFragmentSizeInBits();
-  if (!type->isSized() || !whole) return nullptr;
-  uint64_t offset = 0;
-  for (const unsigned member : members) {
-    auto* record = llvm::dyn_cast<llvm::StructType>(type);
-    type = PartType(type, member);
-    offset += record != nullptr ? layout.getStructLayout(record)->getElementOffsetInBits(member)
-                                : member * layout.getTypeAllocSizeInBits(type);
-  }
-  const uint64_t size = layout.getTypeAllocSizeInBits(type);
-  if (size == 0 || offset + size > *whole) return nullptr;
-  if (size == *whole) return declared.getExpression();
-  return llvm::DIExpression::createFragmentExpression(declared.getExpression(), offset, size)
-      .value_or(nullptr);
-}
-
 void EraseVariable(const Variable& variable) {
   for (llvm::Instruction* part : llvm::reverse(variable.scaffolding)) part->eraseFromParent();
-  for (llvm::DbgVariableRecord* record : llvm::findDVRDeclares(variable.storage)) {
-    record->eraseFromParent();
-  }
   variable.storage->eraseFromParent();
+}
+
+void EraseUnread(const Variable& variable) {
+  const Residents residents = ResidentsOf(variable);
+  for (const Access& access : variable.accesses) {
+    auto* store = llvm::cast<llvm::StoreInst>(access.instruction());
+    if (access.SetsWhole()) DescribeStore(residents, *store, {}, store->getValueOperand());
+    store->eraseFromParent();
+  }
+  EraseVariable(variable);
 }
 
 bool SplitVariable(const Variable& variable, llvm::SmallVectorImpl<llvm::AllocaInst*>& members) {
@@ -230,7 +206,7 @@ bool SplitVariable(const Variable& variable, llvm::SmallVectorImpl<llvm::AllocaI
   for (const Access& access : variable.accesses) {
     if (access.indices.empty()) SplitWholeAccess(*access.instruction(), parts);
   }
-  DescribeParts(*variable.storage, parts);
+  DescribeSplit(variable, parts);
   EraseVariable(variable);
   llvm::append_range(members, parts);
   return true;
@@ -244,6 +220,7 @@ bool ReadInPlace(const Variable& variable, const FlowGraph& graph) {
   for (const Access& access : variable.accesses) {
     if (access.instruction() != store) Redirect(access, source, variable.type(), access.indices);
   }
+  DescribeStore(ResidentsOf(variable), *store, {}, store->getValueOperand());
   store->eraseFromParent();
   EraseVariable(variable);
   return true;

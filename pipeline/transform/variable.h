@@ -38,8 +38,11 @@ struct Variable {
 
 Variable DescribeVariable(llvm::AllocaInst& storage);
 
-// Erases a variable that has no accesses left.
+// Erases a variable that has no accesses left. To a debugger it stays declared.
 void EraseVariable(const Variable& variable);
+
+// Erases a variable that has nothing but stores.
+void EraseUnread(const Variable& variable);
 
 // Gives each member of a struct a variable of its own, and appends those to `members`. Returns
 // false, having done nothing, if the whole is needed in memory.
@@ -51,10 +54,6 @@ void PromoteToValues(llvm::ArrayRef<Variable> variables, const FlowGraph& graph)
 
 // If the variable is only ever a copy of a constant or of read-only memory, reads that instead.
 bool ReadInPlace(const Variable& variable, const FlowGraph& graph);
-
-// For a debugger, the part of the declared variable that a member of `storage` holds; or null.
-llvm::DIExpression* FragmentOf(const llvm::DbgVariableRecord& declared,
-                               const llvm::AllocaInst& storage, llvm::ArrayRef<unsigned> members);
 
 }  // namespace weft
 

@@ -3,8 +3,8 @@
 
 // CHECK-DAG: OpMemberDecorate %type_ByteAddressBuffer 0 NonWritable
 // CHECK-DAG: OpMemberDecorate %type_Table 0 NonWritable
-// CHECK-DAG: OpMemberDecorate %type_RWStructuredBuffer_float3x2 0 RowMajor
-// CHECK-DAG: OpMemberDecorate %type_RWStructuredBuffer_float3x2 0 MatrixStride 16
+// CHECK-DAG: OpMemberDecorate %type_RWStructuredBuffer_mat3v2float 0 RowMajor
+// CHECK-DAG: OpMemberDecorate %type_RWStructuredBuffer_mat3v2float 0 MatrixStride 16
 // CHECK-DAG: ArrayStride 32
 // OLD-DAG: OpDecorate %type_Table BufferBlock
 // OLD-DAG: %bytes = OpVariable {{.*}} Uniform

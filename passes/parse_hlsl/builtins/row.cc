@@ -23,12 +23,7 @@ Values OperandsOf(const BuiltinCall& call) {
 llvm::Value* BuiltinCall::Operation(llvm::Type* result, llvm::ArrayRef<llvm::Value*> operands,
                                     Scalar scalar) const {
   llvm::Value* value = builder.Operation(row().lowering.operation.For(scalar), result, operands);
-  auto* instruction = llvm::dyn_cast_if_present<llvm::Instruction>(value);
-  if (instruction != nullptr && signature.result->IsNumeric() &&
-      IsRelaxed(signature.result->scalar)) {
-    instruction->setMetadata("weft.relaxed", llvm::MDNode::get(ir.getContext(), {}));
-  }
-  return result->isVoidTy() ? nullptr : value;
+  return result->isVoidTy() ? nullptr : builder.Relax(value, signature.result);
 }
 
 llvm::Value* BuiltinCall::Error(const llvm::Twine& message) const {

@@ -244,6 +244,8 @@ llvm::Value* EmitBuiltinCall(Frame& f, const Expr& expr) {
   }
   f.builder.MoveTo(expr.position);
   llvm::Value* result = EmitBuiltin(f.builder, signature, object, arguments);
+  const auto is_result = [&](const Value& argument) { return argument.ir == result; };
+  if (result != nullptr && llvm::none_of(arguments, is_result)) f.builder.Relax(result, expr.type);
   copies.CopyBack();
   return result;
 }

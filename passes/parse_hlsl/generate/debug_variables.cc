@@ -110,9 +110,11 @@ void DebugVariables::DescribeLocal(llvm::IRBuilderBase& at, Declaration variable
                                    llvm::Value* value, unsigned parameter) {
   const llvm::DILocation* here = at.getCurrentDebugLocation().get();
   const Location location = variable.location();
+  const bool is_reference = llvm::isa<llvm::Argument>(value) && value->getType()->isPointerTy();
   llvm::DILocalVariable* node = llvm::DILocalVariable::get(
       module_.getContext(), here->getScope(), variable.name(), File(location), location.line,
-      TypeOf(variable.type()), parameter, llvm::DINode::FlagZero, 0, nullptr);
+      TypeOf(variable.type()), parameter,
+      is_reference ? llvm::DINode::FlagLValueReference : llvm::DINode::FlagZero, 0, nullptr);
   llvm::DIExpression* whole = builder_.createExpression();
   at.GetInsertBlock()->insertDbgRecordBefore(
       value->getType()->isPointerTy()

@@ -122,7 +122,7 @@ llvm::Value* EmitConditional(Frame& f, const Expr& expr) {
   if (expr.type->Is(Type::Kind::kVoid)) return nullptr;
   llvm::PHINode* result = f.ir().CreatePHI(f.builder.Lower(expr.type), 2);
   for (const int arm : {0, 1}) result->addIncoming(values[arm], blocks[arm]);
-  return result;
+  return f.builder.Relax(result, expr.type);
 }
 
 // Gives what the place then holds: a bit-field keeps only some of the bits.
@@ -156,7 +156,7 @@ Update EmitIncrement(Frame& f, const Expr& expr) {
   return {place, expr.is_postfix ? old : updated};
 }
 
-llvm::Value* EmitUnrelaxed(Frame& f, const Expr& expr) {
+llvm::Value* EmitByKind(Frame& f, const Expr& expr) {
   switch (expr.kind) {
     case Kind::kError:
       return nullptr;
@@ -195,7 +195,7 @@ llvm::Value* EmitUnrelaxed(Frame& f, const Expr& expr) {
       if (expr.builtin->result_kind == BuiltinSignature::Result::kValue) {
         return EmitBuiltinCall(f, expr);
       }
-      [[fallthrough]];
+      return f.builder.Relax(Load(f.builder, PlaceOf(f, expr)), expr.type);
     default:
       return Load(f.builder, PlaceOf(f, expr));
   }
@@ -208,9 +208,11 @@ Update EmitUpdate(Frame& f, const Expr& expr) {
 }
 
 llvm::Value* Emit(Frame& f, const Expr& expr) {
-  llvm::Value* value = EmitUnrelaxed(f, expr);
-  const bool computes = expr.kind >= Kind::kUnary && expr.kind <= Kind::kSelect;
-  return computes || expr.Is(Kind::kBuiltin) ? f.builder.Relax(value, expr.type) : value;
+  llvm::Value* value = EmitByKind(f, expr);
+  if (value != nullptr && (expr.type->modifiers & kCoherent) != 0 && expr.type->IsResource()) {
+    f.globals.coherent_handles.emplace_back(value);
+  }
+  return value;
 }
 
 }  // namespace weft::hlsl

@@ -36,7 +36,13 @@ llvm::GlobalVariable* Globals::NewResource(const Variable& variable, bool is_use
     type = is_full ? b_.Declare(variable.type) : b_.declarations.Outline(variable.type);
   }
   llvm::GlobalVariable* global = b_.NewGlobal(type.ValueType(), nullptr, QualifiedName(variable));
-  const Declaration declaration = b_.declarations.Of(variable, type);
+  Declaration declaration = b_.declarations.Of(variable, type);
+  if (is_full && variable.spelling != nullptr) {
+    declaration = declaration.With(Attr::kSpelling, {variable.spelling->text});
+  }
+  if (variable.block != nullptr && variable.block->is_loose) {
+    declaration = declaration.With(Attr::kLooseGlobals);
+  }
   (is_full ? declaration : declaration.With(Attr::kUnused)).AttachTo(*global);
   return global;
 }
@@ -152,8 +158,10 @@ void Globals::DeclareBundle(const Variable& variable, const Type* type, const st
                             const Variable* field, uint64_t& binding, bool is_used) {
   if (type->Innermost()->IsResource()) {
     Declaration whole = b_.declarations.Of(variable, b_.Declare(type));
-    Attributes attributes = whole.attributes().With(
-        Attr::kPartOf, {whole.name(), binding, BindingCount(variable.type)});
+    Attributes attributes =
+        whole.attributes()
+            .With(Attr::kPartOf, {whole.name(), binding, BindingCount(variable.type)})
+            .With(Attr::kInStruct);
     for (const Attribute attribute : b_.declarations.Of(field->annotations).All()) {
       if (!attribute.Is(Attr::kRegister)) attributes = attributes.With(attribute);
     }

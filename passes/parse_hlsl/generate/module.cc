@@ -5,8 +5,10 @@
 #include <vector>
 
 #include "llvm/ADT/STLExtras.h"
+#include "passes/parse_hlsl/generate/coherence.h"
 #include "passes/parse_hlsl/generate/frame.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/layout/bindings.h"
 
 namespace weft::hlsl {
 namespace {
@@ -90,6 +92,8 @@ void GenerateModule(Program& program, llvm::Module& module) {
   CallInOrder(builder, std::move(initializers));
   globals.MarkCoherent();
   globals.OrderGlobals();
+  MakeCoherent(globals.coherent_handles);
+  layout::MarkAliases(module, program.options);
   for (const Function* function : program.entry_points) {
     llvm::Function& entry = *functions.FunctionFor(*function);
     for (const Attribute feature : builder.features()) {

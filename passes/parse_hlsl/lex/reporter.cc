@@ -83,15 +83,4 @@ void Reporter::Instantiating(Position at, std::string what, llvm::function_ref<v
   instantiations_.pop_back();
 }
 
-std::string Suggestion(llvm::StringRef name, llvm::ArrayRef<llvm::StringRef> candidates) {
-  const unsigned limit = name.size() / 3;
-  std::pair<unsigned, llvm::StringRef> best = {limit + 1, ""};
-  for (const llvm::StringRef candidate : candidates) {
-    if (candidate == name) continue;
-    const unsigned distance = name.edit_distance_insensitive(candidate, true, limit + 1);
-    if (distance <= limit) best = std::min(best, {distance, candidate});
-  }
-  return best.second.empty() ? "" : "; did you mean '" + best.second.str() + "'?";
-}
-
 }  // namespace weft::hlsl

@@ -66,9 +66,6 @@ class Reporter {
   bool shows_notes_ = false;
 };
 
-// "; did you mean 'x'?" for the candidate nearest to `name`, or "" if none is near.
-std::string Suggestion(llvm::StringRef name, llvm::ArrayRef<llvm::StringRef> candidates);
-
 }  // namespace weft::hlsl
 
 #endif  // PASSES_PARSE_HLSL_LEX_REPORTER_H_

@@ -2,6 +2,7 @@
 
 #include "passes/parse_hlsl/sema/types.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "passes/parse_hlsl/parse/parser.h"
 #include "passes/parse_hlsl/sema/instances.h"
 #include "passes/parse_hlsl/sema/names.h"
@@ -73,6 +74,20 @@ const Type* ParseTypeName(Parser& p, const Specifiers& specifiers) {
   }
   p.index = start;
   return specifiers.is_unsigned ? p.sema.types.Get(Scalar::kUint) : nullptr;
+}
+
+// The tokens from `start` to the cursor as DXC prints a type, less the spaces after commas.
+const Name* SpellingOf(Parser& p, TokenIndex start) {
+  std::string text;
+  for (const Token& token : llvm::ArrayRef(p.tokens()).slice(start, p.index - start)) {
+    const llvm::StringRef word = token.name != nullptr ? token.name->text : Spelling(token.kind);
+    const bool joins = !text.empty() && (token.kind == Tok::kGreater
+                                             ? text.back() == '>'
+                                             : llvm::isAlnum(text.back()) && token.name != nullptr);
+    text += joins ? " " : "";
+    text += word;
+  }
+  return p.sema.program.names.Get(text);
 }
 
 // Goes on only if a declarator follows the unknown name.
@@ -166,10 +181,14 @@ Specifiers ParseSpecifiers(Parser& p, AnnotationList annotations) {
   ParseQualifiers(p, specifiers);
   specifiers.position = p.Here();
   specifiers.row_major_by_default = p.Peek().row_major;
+  const TokenIndex start = p.index;
   specifiers.type = ParseTypeName(p, specifiers);
   if (specifiers.type == nullptr) {
     specifiers.type = p.sema.types.Error();
     ReportMissingType(p);
+  } else if (specifiers.type->IsObject(ObjectKind::Class::kConstantBuffer) ||
+             (p.sema.program.options.reflect && specifiers.type->IsResource())) {
+    specifiers.spelling = SpellingOf(p, start);
   }
   // On the line after a struct, they begin the next declaration, and a semicolon is missing.
   if (!p.After(Tok::kRightBrace) || p.At(Tok::kSemicolon) || !p.BeginsLine()) {

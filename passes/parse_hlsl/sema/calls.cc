@@ -12,6 +12,7 @@
 #include "passes/parse_hlsl/sema/nodes.h"
 #include "passes/parse_hlsl/sema/patterns.h"
 #include "pipeline/ir/attributes.h"
+#include "pipeline/support/near_name.h"
 
 namespace weft::hlsl {
 namespace {
@@ -297,7 +298,7 @@ Expr* CheckCall(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> argument
         "no method named '" + callee.name + "' in " + Quoted(type) +
             (record != nullptr               ? sema.symbols.ExplainMissing(
                                                    record->members, sema.program.names.Get(callee.name), true)
-             : type->Is(Type::Kind::kObject) ? Suggestion(callee.name, BuiltinNames(type))
+             : type->Is(Type::Kind::kObject) ? DidYouMean(callee.name, BuiltinNames(type))
                                              : ""));
   }
   llvm::SmallVector<Candidate, 4> candidates;

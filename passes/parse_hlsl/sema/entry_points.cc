@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "pipeline/ir/attributes.h"
+#include "pipeline/support/near_name.h"
 
 namespace weft::hlsl {
 namespace {
@@ -38,7 +39,7 @@ void FindEntryPoints(Program& program, Unit& unit) {
   if (program.entry_points.empty()) {
     unit.Error({unit.files.front().path, 1, 1}, "the entry point '" + options.entry +
                                                     "' is not defined" +
-                                                    Suggestion(options.entry, names));
+                                                    DidYouMean(options.entry, names));
   } else if (program.entry_points.size() > 1) {
     program.reporter.Error(program.entry_points[1]->position,
                            "the entry point '" + options.entry + "' is overloaded");

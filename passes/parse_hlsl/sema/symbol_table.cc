@@ -7,6 +7,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "passes/parse_hlsl/builtins/builtins.h"
 #include "passes/parse_hlsl/syntax/limits.h"
+#include "pipeline/support/near_name.h"
 
 namespace weft::hlsl {
 namespace {
@@ -224,7 +225,7 @@ std::string SymbolTable::ExplainMissing(Scope* scope, const Name* name, bool is_
   for (; scope != nullptr; scope = is_member ? nullptr : scope->parent) {
     for (const auto& entry : scope->symbols) candidates.push_back(entry.first->text);
   }
-  return Suggestion(name->text, candidates);
+  return DidYouMean(name->text, candidates);
 }
 
 UserRecord* EnclosingRecord(const Scope* scope) {

@@ -85,6 +85,7 @@ const Type* WithoutResources(Program& program, const Type* type) {
 void AddUniform(Sema& sema, Variable& variable, const Type* type) {
   if (sema.block == nullptr && sema.globals_block == nullptr) {
     sema.globals_block = NewBlock(sema, sema.program.names.Get("$Globals"), variable.position);
+    sema.globals_block->is_loose = true;
     sema.globals_block->variable->scope = sema.symbols.global_scope();
     sema.program.globals.push_back(sema.globals_block->variable);
   }
@@ -125,6 +126,7 @@ Variable& DeclareVariable(Sema& sema, const Specifiers& specifiers, const Declar
   variable->function = sema.function;
   variable->is_groupshared = specifiers.is_groupshared;
   DiagnoseVariable(sema.diagnoser, *variable, specifiers.qualifiers, sema.block);
+  variable->spelling = specifiers.spelling;
   if (const auto known = scope->symbols.find(variable->name);
       known != scope->symbols.end() && sema.leaked_counters.contains(known->second.front())) {
     scope->symbols.erase(known);

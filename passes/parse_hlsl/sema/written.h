@@ -20,6 +20,7 @@ struct Specifiers {
   llvm::SmallVector<QualifierUse, 2> qualifiers = {};
   Position begin = Position::kNone;
   Position position = Position::kNone;  // of the type
+  const Name* spelling = nullptr;       // see Variable
   uint8_t modifiers = 0;
   bool row_major_by_default = false;
   bool is_static = false;

@@ -114,6 +114,7 @@ struct Variable : Symbol {
   Deferred deferred_default = {};  // in a template, where it is checked only if it is needed
   BufferBlock* block = nullptr;
   const Function* function = nullptr;  // of a local or parameter
+  const Name* spelling = nullptr;  // of a resource's type as written, where the module shows that
 
   bool is_precise() const { return Find(annotations, Attr::kPrecise) != nullptr; }
   bool is_local() const { return storage <= Storage::kParameter; }
@@ -123,6 +124,7 @@ struct Variable : Symbol {
 struct BufferBlock {
   Variable* variable = nullptr;  // of storage kBlock, whose type is that of `record`
   bool is_texture = false;
+  bool is_loose = false;  // it holds the globals that are in no `cbuffer`
   Record record;
 };
 

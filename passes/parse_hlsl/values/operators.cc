@@ -49,8 +49,10 @@ constexpr OperatorRow<Predicate> kComparisons[] = {
 llvm::Value* BuildUnary(ValueBuilder& builder, Tok op, Value operand) {
   llvm::IRBuilder<>& ir = builder.ir();
   return builder.ByRows(operand.ir, [&](llvm::ArrayRef<llvm::Value*> row) {
-    if (op != Tok::kMinus) return ir.CreateNot(row[0]);
-    return IsFloat(operand.type->scalar) ? ir.CreateFNeg(row[0]) : ir.CreateNeg(row[0]);
+    llvm::Value* result = op != Tok::kMinus               ? ir.CreateNot(row[0])
+                          : IsFloat(operand.type->scalar) ? ir.CreateFNeg(row[0])
+                                                          : ir.CreateNeg(row[0]);
+    return builder.Relax(result, operand.type);
   });
 }
 
@@ -85,7 +87,7 @@ llvm::Value* BuildSelect(ValueBuilder& builder, const Type* type, llvm::Value* c
                          llvm::Value* yes, llvm::Value* no) {
   if (!type->IsNumeric()) return builder.ir().CreateSelect(condition, yes, no);
   return builder.ByRows({yes, no, condition}, [&](llvm::ArrayRef<llvm::Value*> row) {
-    return builder.ir().CreateSelect(row[2], row[0], row[1]);
+    return builder.Relax(builder.ir().CreateSelect(row[2], row[0], row[1]), type);
   });
 }
 

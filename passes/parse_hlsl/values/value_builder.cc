@@ -7,6 +7,7 @@
 #include "llvm/IR/Module.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/operation_table.h"
+#include "pipeline/ir/relaxed.h"
 
 namespace weft::hlsl {
 namespace {
@@ -142,7 +143,8 @@ llvm::Value* ValueBuilder::DeviceAddress(llvm::Value* address, const Type* point
 llvm::Value* ValueBuilder::Relax(llvm::Value* value, const Type* type) {
   if (!type->IsNumeric() || !IsRelaxed(type->scalar)) return value;
   if (auto* instruction = llvm::dyn_cast<llvm::Instruction>(value)) {
-    instruction->setMetadata("weft.relaxed", llvm::MDNode::get(ir_.getContext(), {}));
+    MarkRelaxed(*instruction,
+                IsFloat(type->scalar) ? std::nullopt : std::optional(IsSigned(type->scalar)));
   }
   return value;
 }

@@ -83,7 +83,8 @@ class ValueBuilder {
   llvm::Value* ExtractBits(llvm::Value* word, const Field& field);
   llvm::Value* InsertBits(llvm::Value* word, const Field& field, llvm::Value* bits);
 
-  // Marks `value` as one of minimum precision, if `type` is, and returns it.
+  // Marks `value` as one of minimum precision, if `type` is, and returns it. It must be the result
+  // of an operation in that type: what is only converted to it was computed in full.
   llvm::Value* Relax(llvm::Value* value, const Type* type);
   // `value`, which if `is_precise` is to be computed exactly as it is written.
   llvm::Value* Precise(llvm::Value* value, bool is_precise);

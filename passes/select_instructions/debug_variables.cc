@@ -1,0 +1,58 @@
+#include "passes/select_instructions/debug_variables.h"
+
+#include "llvm/IR/Constants.h"
+#include "pipeline/ir/operations.h"
+
+namespace weft::selection {
+namespace {
+
+// A scalar or vector that asks nothing of the device.
+bool IsEveryday(const llvm::Type* type) {
+  const llvm::Type* scalar = type->getScalarType();
+  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
+  return (vector == nullptr || vector->getNumElements() <= 4) &&
+         (scalar->isIntegerTy(1) || scalar->isIntegerTy(32) || scalar->isFloatTy());
+}
+
+}  // namespace
+
+// 0 if the value is not at hand.
+Id DebugVariables::IdOf(const llvm::DbgVariableRecord& record, llvm::Value* value) {
+  if (record.isDbgDeclare()) {
+    return llvm::isa<llvm::AllocaInst, llvm::Argument>(value) && value->getType()->isPointerTy()
+               ? s_.Lookup(value)
+               : 0;
+  }
+  if (value->getType()->isPointerTy() || IsHandleType(value->getType())) return 0;
+  if (llvm::isa<llvm::ConstantData, llvm::ConstantVector>(value)) {
+    return IsEveryday(value->getType()) && !llvm::isa<llvm::UndefValue>(value) ? s_.Get(value) : 0;
+  }
+  // Passes that reroute control flow carry a value only to its real uses.
+  if (const auto* definition = llvm::dyn_cast<llvm::Instruction>(value)) {
+    const Node from = graph_.node(definition->getParent());
+    const Node to = graph_.node(record.getParent());
+    if (from == kNoNode || to == kNoNode || !graph_.Dominates(from, to)) return 0;
+  }
+  return s_.Lookup(value);
+}
+
+void DebugVariables::Describe(const llvm::Instruction& instruction) {
+  for (const llvm::DbgVariableRecord& record :
+       llvm::filterDbgVars(instruction.getDbgRecordRange())) {
+    s_.debug->Variable(*record.getVariable());
+    llvm::Value* value = record.hasArgList() ? nullptr : record.getVariableLocationOp(0);
+    if (value == nullptr || record.isDbgAssign()) continue;
+    const std::pair instance(record.getVariable(), record.getDebugLoc().getInlinedAt());
+    Id id = IdOf(record, value);
+    if (id != 0) {
+      assigned_.insert(instance);
+    } else if (record.isDbgValue() && assigned_.contains(instance) &&
+               IsEveryday(value->getType())) {
+      id = s_.globals.Undef(s_.PlainOf(value));  // or the debugger would go on with the old value
+    }
+    s_.SetLocation(record.getDebugLoc().get());
+    if (id != 0) s_.debug->DescribeLocal(s_, record, id);
+  }
+}
+
+}  // namespace weft::selection
