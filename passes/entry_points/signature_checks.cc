@@ -185,8 +185,6 @@ bool CheckModifiers(Unit& unit, Declaration declaration, Point point) {
   } else if (attributes.Has(Attr::kNoInterpolation)) {
     unit.Warning(location, kStageRules,
                  "'" + RowOf(*smooth).name + "' conflicts with 'nointerpolation', and is ignored");
-  } else if (attributes.Has(Attr::kCentroid) && attributes.Has(Attr::kSample)) {
-    unit.Warning(location, "specifier-override", "'centroid' is overridden by 'sample'");
   }
   return true;
 }

@@ -43,6 +43,7 @@ constexpr Row kRows[] = {
     {"semantic-overlap", "", kAdvice},
     {"shift-op-parentheses", "parentheses"},
     {"sometimes-uninitialized", "uninitialized"},
+    {"stage-rules", "dxc-compat", kAdvice},
     {"switch", "all"},
     {"switch-bool", "all"},
     {"uninitialized", "most"},

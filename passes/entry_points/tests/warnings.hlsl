@@ -9,6 +9,8 @@
 [shader("pixel")] void Overlap(float3x3 a : A0, float b : A2, float c : A3) {}
 // CHECK: :[[@LINE+1]]:{{.*}} warning: there are only the render targets SV_Target0 to SV_Target7
 [shader("pixel")] float Ninth() : SV_Target8 { return 0; }
+// CHECK: :[[@LINE+1]]:{{.*}} warning: 'POSITION' is a semantic like any other
+[shader("vertex")] float4 Old() : POSITION { return 0; }
 // CHECK: :[[@LINE+1]]:{{.*}} warning: a group of 1056 threads is more than the 1024
 [shader("compute")] [numthreads(32, 33, 1)] void Many() {}
 // CHECK: :[[@LINE+1]]:{{.*}} warning: a group may have at most 64 threads in Z

@@ -42,6 +42,15 @@ constexpr std::pair<Attr, Attr> kContradictions[] = {
     {Attr::kVkBuiltIn, Attr::kVkLocation},
 };
 
+// A declaration has one of each.
+constexpr Attr kSingular[] = {Attr::kNumThreads, Attr::kWaveSize, Attr::kVkBinding,
+                              Attr::kVkLocation, Attr::kVkOffset};
+
+// Of the folded arguments of attributes.
+bool AreEqual(const Expr* a, const Expr* b) {
+  return !a->Is(Expr::Kind::kInteger) || !b->Is(Expr::Kind::kInteger) || a->integer == b->integer;
+}
+
 std::string DescribePlaces(uint16_t places) {
   llvm::SmallVector<llvm::StringRef> names;
   for (const auto& [place, name] : kPlaceNames) {
@@ -81,6 +90,15 @@ const char* UnmetKind(char letter, const Expr& argument) {
   const bool has_fraction =
       argument.Is(Expr::Kind::kReal) && std::trunc(argument.real) != argument.real;
   return is_string || has_fraction ? "an integer" : nullptr;
+}
+
+// On an entry point it is an error later.
+void DiagnoseStageName(Diagnoser& d, const Expr& argument) {
+  const std::string name = argument.text->text.lower();
+  if (d.program.options.stage == Stage::kLibrary || name == "node" ||
+      FindStage(&StageRow::name, name))
+    return;
+  d.reporter.Tolerate(argument.position, Quote(argument.text->text) + " is no stage");
 }
 
 void DiagnoseWaveSize(Diagnoser& d, llvm::ArrayRef<Expr*> arguments, Position at) {
@@ -136,6 +154,7 @@ std::optional<size_t> DiagnoseAttribute(Diagnoser& d, const AttributeRow* row, l
       return refuse(argument.position, "this argument of " + Quote(name) + " must be " + kind);
     }
   }
+  if (row->id == Attr::kShader) DiagnoseStageName(d, *arguments[0]);
   if (row->id == Attr::kWaveSize) DiagnoseWaveSize(d, arguments, at);
   if (row->id == Attr::kUnroll && !arguments.empty() &&
       IntegerOf(d, *arguments[0]).value_or(0) < 0) {
@@ -161,6 +180,14 @@ void DiagnosePlacement(Diagnoser& d, Annotations annotations, uint16_t place) {
     }
   }
   if (annotations.size() < 2) return;
+  for (const Attr id : kSingular) {
+    const Annotation* first = Find(annotations, id);
+    const Annotation* second =
+        first != nullptr ? Find({first + 1, annotations.end()}, id) : nullptr;
+    if (second == nullptr || llvm::equal(first->arguments, second->arguments, AreEqual)) continue;
+    d.reporter.Warning(second->position, "ignored-attributes",
+                       Quote(*first) + " is given twice, with different arguments", kAdvice);
+  }
   for (const auto& [one, other] : kContradictions) {
     const Annotation* first = Find(annotations, one);
     const Annotation* second = first != nullptr ? Find(annotations, other) : nullptr;
@@ -177,19 +204,20 @@ void DiagnoseSubject(Diagnoser& d, const Annotation& annotation, const Variable&
   const ObjectKind* object = inner->object;
   const bool is_block = variable.block != nullptr && variable.block->variable == &variable;
   const bool holds_struct = type->Is(Type::Kind::kStruct) || type->IsObject(Class::kConstantBuffer);
+  const bool is_private = variable.storage == Variable::Storage::kStatic || variable.is_groupshared;
   const auto require = [&](bool holds, const char* subject) {
     if (!holds) d.reporter.Tolerate(annotation.position, Quote(annotation) + " is for " + subject);
   };
   switch (annotation.id) {
     case Attr::kVkBinding:
-      return require(variable.storage != Variable::Storage::kUniform,
-                     "a resource or a 'cbuffer'; this variable is a member of a buffer");
+      return require(!is_private && variable.storage != Variable::Storage::kUniform,
+                     "a resource or a 'cbuffer', and not for a member of one or a static");
     case Attr::kVkCounterBinding:
       return require(
           inner->IsObject(Class::kStructuredBuffer) && object->Has(ObjectKind::kWritable),
           "a structured buffer that has a counter");
     case Attr::kVkPushConstant:
-      return require(holds_struct && !is_block, "a global of struct type");
+      return require(holds_struct && !is_block && !is_private, "a global of struct type");
     case Attr::kVkShaderRecordExt:
     case Attr::kVkShaderRecordNv:
       return require(holds_struct, "a constant buffer or a global of struct type");

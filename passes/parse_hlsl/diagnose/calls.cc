@@ -18,7 +18,19 @@ void DiagnoseArgument(Diagnoser& d, const Expr& argument, const Variable& parame
                       "this argument must be a 'groupshared' " + Quote(parameter.type));
 }
 
+void DiagnoseBuiltinTemplateArguments(Diagnoser& d, llvm::StringRef name, const Type* object,
+                                      Position at) {
+  const bool is_raw = object != nullptr && object->IsObject(ObjectKind::Class::kByteBuffer) &&
+                      (name == "Load" || name == "Store");
+  if (is_raw && d.program.options.hlsl_version < 2018) {
+    d.reporter.Extension(at, Quote(name) + " with a template argument before HLSL 2018");
+  } else if (!is_raw && !name.starts_with("vk::")) {
+    d.reporter.Tolerate(at, Quote(name) + " takes no template arguments");
+  }
+}
+
 void DiagnoseBuiltinArguments(Diagnoser& d, llvm::StringRef name, llvm::ArrayRef<Expr*> arguments) {
+  for (const Expr* argument : arguments) DiagnoseUseAsNumber(d, *argument);
   if (name == "printf") {
     for (const Expr* argument : llvm::drop_begin(arguments)) {
       if (!argument->type->Is(Type::Kind::kVoid) && !HoldsResources(argument->type)) continue;

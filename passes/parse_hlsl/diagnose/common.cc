@@ -26,6 +26,12 @@ const Expr& WithoutImplicitConversions(const Expr& expr) {
   return *written;
 }
 
+bool HasMeshRole(const Variable& parameter) {
+  return llvm::any_of(parameter.annotations, [](const Annotation& annotation) {
+    return llvm::is_contained({Attr::kVertices, Attr::kIndices, Attr::kPrimitives}, annotation.id);
+  });
+}
+
 void RequireModel(Diagnoser& d, unsigned minor, const llvm::Twine& what, Position at) {
   if (d.program.options.shader_model_minor >= minor) return;
   d.reporter.Warning(at, "hlsl-availability", what + " needs shader model 6." + llvm::Twine(minor));

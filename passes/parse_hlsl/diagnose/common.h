@@ -27,13 +27,23 @@ std::optional<int64_t> IntegerOf(Diagnoser& d, const Expr& expr);
 // The expression as it was written.
 const Expr& WithoutImplicitConversions(const Expr& expr);
 
+inline void DiagnoseUseAsNumber(Diagnoser& d, const Expr& value) {
+  if (!value.type->Is(Type::Kind::kEnum) || !AsUserRecord(value.type)->is_scoped) return;
+  d.reporter.Tolerate(value.position,
+                      Quote(value.type) + " is an 'enum class', and no number without a cast");
+}
+
+// Whether the parameter is the vertices, indices or primitives of a mesh.
+bool HasMeshRole(const Variable& parameter);
+
 // Warns unless the profile is of shader model 6.`minor` or later.
 void RequireModel(Diagnoser& d, unsigned minor, const llvm::Twine& what, Position at);
 
 // Whether an attribute on a global is on the kind of variable that it is for.
 void DiagnoseSubject(Diagnoser& d, const Annotation& annotation, const Variable& variable);
 
-constexpr int64_t kAllMemoryFlags = 0xF;  // ALL_MEMORY, which has that of work graphs too
+constexpr int64_t kForceMicromaps = 0x400;  // RAY_FLAG_FORCE_OMM_2_STATE
+constexpr int64_t kAllMemoryFlags = 0xF;    // ALL_MEMORY, which has that of work graphs too
 
 inline bool IsComparisonOperator(Tok op) { return op >= Tok::kLess && op <= Tok::kExclaimEqual; }
 

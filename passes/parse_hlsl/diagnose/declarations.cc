@@ -1,8 +1,8 @@
-// Declarations: their names, types, registers and semantics.
+// The declarations of variables and types: their names, registers and semantics.
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/MathExtras.h"
 #include "passes/parse_hlsl/diagnose/common.h"
 
 namespace weft::hlsl {
@@ -13,14 +13,6 @@ using Class = ObjectKind::Class;
 using Storage = Variable::Storage;
 
 constexpr llvm::StringLiteral kRegisterClasses = "bcistu";
-
-// For an entry point alone.
-constexpr Attr kEntryAttributes[] = {
-    Attr::kNumThreads,     Attr::kWaveSize,          Attr::kEarlyDepthStencil,
-    Attr::kDomain,         Attr::kPartitioning,      Attr::kOutputTopology,
-    Attr::kMaxVertexCount, Attr::kPatchConstantFunc, Attr::kOutputControlPoints,
-    Attr::kInstance,       Attr::kMaxTessFactor,
-};
 
 // The letters of the registers that DXC lets a type take, the usual one first; empty for any.
 std::string RegisterClassesOf(const Type* type) {
@@ -53,11 +45,6 @@ bool IsReserved(llvm::StringRef name) {
       .Default(false);
 }
 
-void DiagnoseName(Diagnoser& d, const Symbol& symbol) {
-  if (symbol.name == nullptr || !IsReserved(symbol.name->text)) return;
-  d.reporter.Tolerate(symbol.position, Quote(symbol.name->text) + " is a keyword, and no name");
-}
-
 // `classes` are those of RegisterClassesOf. `what` takes the register.
 void DiagnoseRegister(Diagnoser& d, const Annotation& annotation, llvm::StringRef classes,
                       llvm::function_ref<std::string()> what) {
@@ -68,6 +55,14 @@ void DiagnoseRegister(Diagnoser& d, const Annotation& annotation, llvm::StringRe
     d.reporter.Tolerate(annotation.position, what() + " takes a " + Quote(classes.take_front()) +
                                                  " register, not " + Quote(letter));
   }
+}
+
+void DiagnoseOffset(Diagnoser& d, const Annotation& offset, const Type* type) {
+  const int64_t component = offset.arguments[0]->integer % 16 / 4;
+  const bool is_small =
+      type->Is(Type::Kind::kScalar) || type->Is(Type::Kind::kVector) || type->Is(Type::Kind::kEnum);
+  if (component == 0 || (is_small && component + type->components() <= 4)) return;
+  d.reporter.Tolerate(offset.position, Quote(type) + " does not fit the rest of this register");
 }
 
 void DiagnoseAnnotations(Diagnoser& d, const Variable& variable, uint16_t place, bool in_buffer) {
@@ -93,6 +88,7 @@ void DiagnoseAnnotations(Diagnoser& d, const Variable& variable, uint16_t place,
                            Quote(variable) + " already has a 'packoffset'");
       }
       offset = &annotation;
+      DiagnoseOffset(d, annotation, variable.type);
     }
   }
 }
@@ -105,63 +101,12 @@ void DiagnoseHiding(Diagnoser& d, const Variable& variable) {
                       Quote(variable) + " hides the variable that this statement's head declares");
 }
 
-void DiagnoseOperatorName(Diagnoser& d, const Function& function) {
-  llvm::StringRef symbol = function.name->text;
-  if (!symbol.consume_front("operator") || symbol.empty() || symbol.front() == '_' ||
-      !llvm::isPunct(symbol.front())) {
-    return;
-  }
-  const bool compares = llvm::is_contained({"==", "!=", "<=", ">="}, symbol);
-  if (function.object == nullptr) {
-    d.reporter.Tolerate(function.position, "only a method can overload an operator, so " +
-                                               Quote(function) + " is never used as one");
-  } else if (d.program.options.hlsl_version < 2021) {
-    d.reporter.Extension(function.position, "an overloaded operator before HLSL 2021");
-  } else if (symbol == "++" || symbol == "--" || (symbol.ends_with("=") && !compares)) {
-    d.reporter.Extension(function.position, "an overload of " + Quote(symbol));
-  }
-}
-
-void DiagnoseDefaults(Diagnoser& d, const Function& function, const Function& earlier) {
-  bool after_default = false;
-  for (const auto [old, fresh] : llvm::zip_equal(earlier.parameters, function.parameters)) {
-    if (old != fresh && old->has_default() && fresh->has_default()) {
-      d.reporter.Tolerate(fresh->position, "this parameter already has a default");
-    }
-    const bool has_default = old->has_default() || fresh->has_default();
-    if (after_default && !has_default) {
-      return d.reporter.Tolerate(fresh->position,
-                                 "this parameter needs a default, as the one before it has");
-    }
-    after_default = has_default;
-  }
-}
-
-void DiagnoseStage(Diagnoser& d, const Function& function) {
-  const Options& options = d.program.options;
-  const Stage profile = options.stage.value_or(Stage::kLibrary);
-  llvm::StringRef stage;
-  if (profile != Stage::kLibrary && QualifiedName(function) == options.entry) {
-    stage = RowOf(profile).name;
-  }
-  for (const Annotation& annotation : function.annotations) {
-    if (annotation.id != Attr::kShader) continue;
-    const llvm::StringRef named = annotation.arguments[0]->text->text;
-    if (stage.empty()) stage = named;
-    if (named.equals_insensitive(stage)) continue;
-    d.reporter.Tolerate(annotation.position,
-                        "the stage of " + Quote(function) + " is already " + Quote(stage));
-  }
-  if (!stage.empty() || profile != Stage::kLibrary) return;
-  for (const Annotation& annotation : function.annotations) {
-    if (!llvm::is_contained(kEntryAttributes, annotation.id)) continue;
-    d.reporter.Warning(
-        annotation.position, "misplaced-attributes",
-        Quote(annotation) + " is ignored, since " + Quote(function) + " has no 'shader' attribute");
-  }
-}
-
 }  // namespace
+
+void DiagnoseName(Diagnoser& d, const Symbol& symbol) {
+  if (symbol.name == nullptr || !IsReserved(symbol.name->text)) return;
+  d.reporter.Tolerate(symbol.position, Quote(symbol.name->text) + " is a keyword, and no name");
+}
 
 void DiagnoseTypeName(Diagnoser& d, const TypeSymbol& named, Position at) {
   constexpr Scalar kWidened[] = {Scalar::kMin10Float, Scalar::kMin10FloatIn16, Scalar::kMin12Int,
@@ -179,6 +124,9 @@ void DiagnoseObjectType(Diagnoser& d, const Type* type, llvm::ArrayRef<TemplateA
   const Type* element = type->element;
   if (kind.Is(Class::kRayQuery) && arguments.size() > 1 && arguments[1].value != 0) {
     RequireModel(d, 9, "a second set of flags in 'RayQuery'", at);
+  } else if (kind.Is(Class::kRayQuery) && (type->count & kForceMicromaps) != 0) {
+    d.reporter.Tolerate(
+        at, "'RAY_FLAG_FORCE_OMM_2_STATE' needs 'RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS'");
   }
   if (kind.Is(Class::kConstantBuffer) && !element->Is(Type::Kind::kStruct)) {
     d.reporter.Tolerate(at, Quote(kind.name) + " holds a struct, not " + Quote(element));
@@ -187,6 +135,8 @@ void DiagnoseObjectType(Diagnoser& d, const Type* type, llvm::ArrayRef<TemplateA
   if (element->Is(Type::Kind::kMatrix) || element->Is(Type::Kind::kArray) ||
       element->Is(Type::Kind::kStruct)) {
     d.reporter.Tolerate(at, Quote(kind.name) + " holds scalars or vectors, not " + Quote(element));
+  } else if (element->components() * BitWidth(element->scalar) > 128) {
+    d.reporter.Tolerate(at, "a texel has at most 16 bytes, and " + Quote(element) + " has more");
   } else if (arguments.empty() && kind.shape != ObjectKind::Shape::kSubpass &&
              !kind.Has(ObjectKind::kCombined) &&
              kind.Has(ObjectKind::kWritable | ObjectKind::kMultisampled)) {
@@ -210,6 +160,13 @@ void DiagnoseVariable(Diagnoser& d, const Variable& variable, llvm::ArrayRef<Qua
         return use.word->qualifier == Qualifier::kStatic;
       })) {
     d.reporter.Tolerate(at, "a specialization constant is set from outside, so it is not 'static'");
+  }
+  if (place == kOnField && variable.scope->record != nullptr &&
+      variable.scope->record->is_interface) {
+    d.reporter.Tolerate(at, "an interface has only methods");
+  }
+  if (type->Is(Type::Kind::kString) && place == kOnField) {
+    d.reporter.Tolerate(at, "a field cannot be a string");
   }
   const ObjectKind* object = type->Innermost()->object;
   if (object == nullptr) return;
@@ -238,16 +195,13 @@ void DiagnoseBufferBlock(Diagnoser& d, const BufferBlock& block) {
   }
 }
 
-void DiagnoseFunction(Diagnoser& d, const Function& function, const Function* earlier,
-                      const Scope& owner) {
-  DiagnoseOperatorName(d, function);
-  DiagnoseDefaults(d, function, earlier != nullptr ? *earlier : function);
-  if (earlier == nullptr && owner.record != nullptr && !owner.record->is_being_defined) {
-    d.reporter.Tolerate(function.position, Quote(owner.record->type) + " declares no such method");
-  }
-  if (function.annotations.empty()) return;
-  DiagnosePlacement(d, function.annotations, kOnFunction);
-  if (earlier == nullptr) DiagnoseStage(d, function);
+void DiagnoseEnumerator(Diagnoser& d, const Variable& enumerator) {
+  DiagnoseName(d, enumerator);
+  const int64_t value = enumerator.initializer->integer;
+  const unsigned bits = BitWidth(enumerator.type->scalar);
+  if (llvm::isIntN(bits, value) || llvm::isUIntN(bits, value)) return;
+  d.reporter.Tolerate(enumerator.position,
+                      "this value does not fit the enum's " + llvm::Twine(bits) + " bits");
 }
 
 void DiagnoseLeakedCounter(Diagnoser& d, const Symbol& counter, const Symbol& outer) {

@@ -47,10 +47,14 @@ struct PayloadAccess {
   const Name* stage;
   Position position;
 };
-void DiagnosePayloadAccess(Diagnoser& d, llvm::ArrayRef<PayloadAccess> accesses);
+void DiagnosePayloadAccess(Diagnoser& d, llvm::ArrayRef<PayloadAccess> accesses,
+                           const Scope& scope);
 
 // declarations.cc
 
+// The name of what is being declared.
+void DiagnoseName(Diagnoser& d, const Symbol& symbol);
+// A name that is used.
 void DiagnoseTypeName(Diagnoser& d, const TypeSymbol& named, Position at);
 void DiagnoseObjectType(Diagnoser& d, const Type* type, llvm::ArrayRef<TemplateArgument> arguments,
                         Position at);
@@ -58,11 +62,15 @@ void DiagnoseObjectType(Diagnoser& d, const Type* type, llvm::ArrayRef<TemplateA
 void DiagnoseVariable(Diagnoser& d, const Variable& variable, llvm::ArrayRef<QualifierUse> uses,
                       const BufferBlock* block);
 void DiagnoseBufferBlock(Diagnoser& d, const BufferBlock& block);
+void DiagnoseEnumerator(Diagnoser& d, const Variable& enumerator);
+// A `for` loop's variable outlives it, and takes the place of `outer`.
+void DiagnoseLeakedCounter(Diagnoser& d, const Symbol& counter, const Symbol& outer);
+
+// functions.cc
+
 // `earlier` is null for a function's first declaration.
 void DiagnoseFunction(Diagnoser& d, const Function& function, const Function* earlier,
                       const Scope& owner);
-// A `for` loop's variable outlives it, and takes the place of `outer`.
-void DiagnoseLeakedCounter(Diagnoser& d, const Symbol& counter, const Symbol& outer);
 
 // expressions.cc; operands are as written, before their conversions.
 
@@ -78,6 +86,9 @@ void DiagnoseWrite(Diagnoser& d, const Expr& target, const Function* function);
 // calls.cc
 
 void DiagnoseArgument(Diagnoser& d, const Expr& argument, const Variable& parameter);
+// A built-in function, or a method of `object`, is given some.
+void DiagnoseBuiltinTemplateArguments(Diagnoser& d, llvm::StringRef name, const Type* object,
+                                      Position at);
 void DiagnoseBuiltinArguments(Diagnoser& d, llvm::StringRef name, llvm::ArrayRef<Expr*> arguments);
 
 // statements.cc

@@ -15,8 +15,7 @@ using Kind = Expr::Kind;
 using Symbols = llvm::DenseSet<const Symbol*>;
 
 constexpr int64_t kNodeMemory = kAllMemoryFlags & ~(kUavMemory | kGroupSharedMemory);
-constexpr unsigned kAnyShaderModel = 15;    // the minor number of `lib_6_x`
-constexpr int64_t kForceMicromaps = 0x400;  // RAY_FLAG_FORCE_OMM_2_STATE
+constexpr unsigned kAnyShaderModel = 15;  // the minor number of `lib_6_x`
 
 // The shader models that DXC's front end asks for. For other intrinsics it asks only of DXIL.
 constexpr std::pair<llvm::StringLiteral, unsigned> kModels[] = {
@@ -79,15 +78,18 @@ void ForEachReached(const Function& entry, Symbols& seen,
   }
 }
 
-void DiagnoseBarrier(Diagnoser& d, const Expr& call) {
+void DiagnoseBarrier(Diagnoser& d, const Expr& call, Stage stage) {
   const int64_t memory = IntegerOf(d, *call.operands[0]).value_or(kUavMemory);
   const int64_t scope = IntegerOf(d, *call.operands[1]).value_or(0);
   const auto report = [&](size_t operand, const char* message) {
     d.reporter.Warning(call.operands[operand]->position, "hlsl-barrier", message);
   };
   if ((memory & ~kAllMemoryFlags) != 0) return;
-  if (memory != kAllMemoryFlags && (memory & kNodeMemory) != 0) {
+  if (memory != kAllMemoryFlags && (memory & kNodeMemory) != 0 && stage != Stage::kLibrary) {
     report(0, "only a node shader has the memory of nodes");
+  } else if (memory != kAllMemoryFlags && (memory & kGroupSharedMemory) != 0 &&
+             stage != Stage::kLibrary && !kGroupStages.Has(stage)) {
+    report(0, "this stage has no 'groupshared' memory");
   } else if ((scope & kDeviceScope) != 0 && (memory & kUavMemory) == 0) {
     report(1, "'DEVICE_SCOPE' needs memory that the device shares");
   } else if ((scope & kGroupScope) != 0 && memory == 0) {
@@ -106,7 +108,7 @@ void DiagnoseReachedBuiltin(Diagnoser& d, const Expr& call, Stage stage) {
                                             Quote(operand->type) + " holds a resource");
   }
   if (name == "Barrier") {
-    DiagnoseBarrier(d, call);
+    DiagnoseBarrier(d, call, stage);
   } else if (name == "SubpassLoad" && stage != Stage::kPixel && stage != Stage::kLibrary) {
     // It is an error later, unless its result is never used.
     d.reporter.Tolerate(call.position, "only a pixel shader has subpass inputs");
@@ -117,6 +119,9 @@ void DiagnoseReachedBuiltin(Diagnoser& d, const Expr& call, Stage stage) {
              call.operands[1]->type->IsObject(ObjectKind::Class::kSampler) &&
              call.operands[1]->type->object->Has(ObjectKind::kCompares)) {
     RequireModel(d, 8, Quote(name) + " with a comparison sampler", call.position);
+    if (stage == Stage::kLibrary || kDerivativeStages.Has(stage)) return;
+    d.reporter.Warning(call.position, "hlsl-availability",
+                       llvm::StringRef(RowOf(stage).noun) + " has no derivatives");
   }
 }
 
@@ -165,12 +170,6 @@ void DiagnoseAttributes(Diagnoser& d, const Function& entry, Stage stage) {
   }
   if (stage == Stage::kHull && Find(entry.annotations, Attr::kOutputTopology) == nullptr) {
     d.reporter.Tolerate(entry.position, noun + " needs the attribute 'outputtopology'");
-  }
-  const Annotation* semantic = Find(entry.annotations, Attr::kSemantic);
-  if (stage == Stage::kVertex && semantic != nullptr &&
-      llvm::is_contained({"position", "position0"}, semantic->arguments[0]->text->text.lower())) {
-    d.reporter.Warning(semantic->position, "dx9-deprecation",
-                       "this semantic is one of your own; the vertex's place is 'SV_Position'");
   }
 }
 

@@ -23,8 +23,9 @@ Tok BareOperator(const Expr& expr) {
   return is_binary && !expr.is_parenthesized && !expr.is_cast ? expr.op : Tok::kEnd;
 }
 
-bool IsScopedEnum(const Type* type) {
-  return type->Is(Type::Kind::kEnum) && AsUserRecord(type)->is_scoped;
+bool IsMeshOutput(const Expr& array) {
+  return array.Is(Kind::kVariable) && array.variable->passing == Passing::kOut &&
+         HasMeshRole(*array.variable);
 }
 
 void DiagnosePrecedence(Diagnoser& d, Tok op, const Expr& left, const Expr& right, Position at) {
@@ -73,6 +74,13 @@ void DiagnoseDivision(Diagnoser& d, Tok op, const Expr& left, const Expr& right,
   }
 }
 
+void DiagnoseComma(Diagnoser& d, const Expr& list, Weight weight) {
+  if (list.is_cast || list.operands[0]->has_call) return;
+  d.reporter.Warning(list.position, "comma-in-init",
+                     "this list gives only its last value; a constructor starts with its type",
+                     weight);
+}
+
 // A literal keeps its meaning if its bits fit, whatever its sign.
 void DiagnoseLostBits(Diagnoser& d, const Expr& value, Scalar to, unsigned bits,
                       llvm::StringRef flag) {
@@ -116,14 +124,20 @@ void DiagnoseOperator(Diagnoser& d, Tok op, const Expr& left, const Expr& right,
                        "the type of this shift is unclear; give the literal a suffix, such as 'u'");
   }
   if (IsDivision(op)) DiagnoseDivision(d, op, left, right, at);
-  const Type* scoped = IsScopedEnum(left.type) ? left.type : right.type;
-  if (IsScopedEnum(scoped) && !IsComparisonOperator(op) && left.type->plain != right.type->plain) {
-    d.reporter.Tolerate(at, Quote(scoped) + " is an 'enum class', and no number without a cast");
-  }
+  if (left.type->plain == right.type->plain) return;
+  DiagnoseUseAsNumber(d, left);
+  DiagnoseUseAsNumber(d, right);
 }
 
 void DiagnoseAssignment(Diagnoser& d, Tok op, const Expr& target, const Expr& value, Position at) {
+  // DXC is silent here. The conversion that follows does not repeat the warning.
+  if (value.Is(Kind::kComma)) DiagnoseComma(d, value, kAdvice);
   if (IsDivision(op)) DiagnoseDivision(d, op, target, value, at);
+  if (op != Tok::kEqual && !IsBitwise(op) && target.type->IsNumeric() &&
+      target.type->scalar == Scalar::kBool) {
+    d.reporter.Tolerate(
+        at, Quote(Spelling(op) + "=") + " is for numbers, not for " + Quote(target.type));
+  }
   if (op == Tok::kEqual && target.Is(Kind::kField) && target.field->bit_width != 0) {
     DiagnoseLostBits(d, value, target.type->scalar, target.field->bit_width,
                      "bitfield-constant-conversion");
@@ -142,6 +156,7 @@ void DiagnoseChoice(Diagnoser& d, const Expr& condition, Position at) {
 
 // A literal index that is outside is an error. This one may be in code that its constant turns off.
 void DiagnoseSubscript(Diagnoser& d, const Type* container, const Expr& index) {
+  DiagnoseUseAsNumber(d, index);
   if (!index.is_constant || index.Is(Kind::kInteger)) return;
   const int64_t number = IntegerOf(d, index).value_or(0);
   const int64_t length = container->Is(Type::Kind::kVector)   ? container->columns
@@ -155,9 +170,9 @@ void DiagnoseSubscript(Diagnoser& d, const Type* container, const Expr& index) {
 
 void DiagnoseImplicitConversion(Diagnoser& d, const Expr& value, const Type* to) {
   const Type* from = value.type;
-  if (value.Is(Kind::kComma) && !value.is_cast && !value.operands[0]->has_call) {
-    d.reporter.Warning(value.position, "comma-in-init",
-                       "this list gives only its last value; a constructor starts with its type");
+  if (value.Is(Kind::kComma)) DiagnoseComma(d, value, {.is_advice = to->Is(Type::Kind::kScalar)});
+  if (value.Is(Kind::kIndex) && IsMeshOutput(*value.operands[0])) {
+    d.reporter.Extension(value.position, "a read of a mesh shader's output");
   }
   if (from == to) return;
   if (!to->IsNumeric()) {

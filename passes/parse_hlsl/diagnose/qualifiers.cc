@@ -35,6 +35,7 @@ constexpr Word kWords[] = {
     {"static", kOnGlobal | kOnLocal | kOnField | kOnFunction, kStatic, kExternal | kUniform},
     {"extern", kOnGlobal | kOnFunction, kExternal, kShared},
     {"shared", kOnGlobal, 0, kStatic},
+    {"inline", kOnFunction},
     {"export", kOnFunction, 0, kStatic},
     {"uniform", kOnGlobal | kOnParameter, kUniform, kOutput | kInterpolated | kPrimitive},
     {"groupshared", kOnGlobal | kOnParameter, kShared, kInput | kOutput},
@@ -106,6 +107,7 @@ bool Has(llvm::ArrayRef<QualifierUse> uses, llvm::StringRef text) {
 bool IsPlain(const QualifierUse& use, uint16_t place) {
   const Qualifier qualifier = use.word->qualifier;
   return (qualifier == Qualifier::kConst && place != kOnField) ||
+         (place == kOnFunction && use.word->text == "inline") ||
          (qualifier == Qualifier::kStatic && place != kOnParameter && place != kOnType) ||
          (qualifier >= Qualifier::kIn && qualifier <= Qualifier::kInOut && place == kOnParameter &&
           !use.follows_type);
@@ -117,8 +119,8 @@ void DiagnoseWord(Diagnoser& d, const Word& row, const QualifierUse& use,
   if ((row.places & place) == 0) {
     return d.reporter.Tolerate(at, DescribePlace(place) + " cannot be " + Quote(row.text));
   }
-  if (use.follows_type && (row.family & (kStatic | kExternal | kSign)) == 0 &&
-      row.text != "volatile") {
+  if (use.follows_type && use.word->qualifier != Qualifier::kIgnored &&
+      (row.family & (kStatic | kSign)) == 0) {
     d.reporter.Extension(at, Quote(row.text) + " after the type");
   }
   if (row.family == kShared && place == kOnParameter && d.program.options.hlsl_version <= 2021) {
@@ -185,7 +187,12 @@ void DiagnoseQualifiers(Diagnoser& d, llvm::ArrayRef<QualifierUse> uses, const T
   }
 }
 
-void DiagnosePayloadAccess(Diagnoser& d, llvm::ArrayRef<PayloadAccess> accesses) {
+void DiagnosePayloadAccess(Diagnoser& d, llvm::ArrayRef<PayloadAccess> accesses,
+                           const Scope& scope) {
+  if (scope.record == nullptr) {
+    return d.reporter.Tolerate(accesses.front().position,
+                               "only a payload's field says which stages use it");
+  }
   constexpr int kAnyHit = 1;  // runs many times, so it may read what it wrote
   int first_write = 4;
   int last_read = -1;

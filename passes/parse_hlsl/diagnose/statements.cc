@@ -3,6 +3,7 @@
 #include <set>
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 #include "passes/parse_hlsl/builtins/emit.h"
 #include "passes/parse_hlsl/diagnose/common.h"
 
@@ -111,6 +112,7 @@ void DiagnoseOrder(Diagnoser& d, const Expr& whole) {
 }
 
 void DiagnoseCondition(Diagnoser& d, const Expr& condition) {
+  DiagnoseUseAsNumber(d, condition);
   if (condition.is_cast) return;
   if (condition.Is(Kind::kAssign) && !condition.is_parenthesized &&
       (condition.op == Tok::kEqual || condition.op == Tok::kPipe)) {
@@ -159,6 +161,9 @@ void DiagnoseSwitch(Diagnoser& d, const Stmt& statement, const Type* selector) {
   }
   if (selector->Is(Type::Kind::kScalar) && selector->scalar == Scalar::kBool) {
     d.reporter.Warning(statement.position, "switch-bool", "this 'switch' is on a bool");
+  } else if (IsFloat(selector->scalar)) {
+    d.reporter.Tolerate(statement.position,
+                        "a 'switch' is on an integer; this one drops the fraction");
   }
 
   llvm::SmallVector<const Stmt*, 16> labels;
@@ -169,6 +174,12 @@ void DiagnoseSwitch(Diagnoser& d, const Stmt& statement, const Type* selector) {
     has_default |= label->value == nullptr;
     if (label->value == nullptr) continue;
     handled.insert(static_cast<uint32_t>(label->number));
+    if (label->value->type->plain != selector->plain) DiagnoseUseAsNumber(d, *label->value);
+    if (label->value->Is(Kind::kInteger) &&
+        !llvm::isUIntN(BitWidth(statement.value->type->scalar), label->value->integer)) {
+      d.reporter.Warning(label->position, "switch",
+                         "this value is too large, so this is case " + llvm::Twine(label->number));
+    }
     if (label->value->type->IsNumeric() && IsFloat(label->value->type->scalar)) {
       d.reporter.Tolerate(label->position, "a case's value must be an integer; this is case " +
                                                llvm::Twine(label->number));

@@ -47,14 +47,11 @@ bool IsScalar(const Variable& variable) {
   return variable.type->Is(Type::Kind::kScalar) || variable.type->Is(Type::Kind::kEnum);
 }
 
+// A mesh may be empty, so its arrays need no value.
 bool IsOut(const Variable& variable) {
-  // A mesh may be empty.
-  const auto excuses = [](const Annotation& annotation) {
-    return llvm::is_contained(
-        {Attr::kMaybeUnused, Attr::kVertices, Attr::kIndices, Attr::kPrimitives}, annotation.id);
-  };
   return variable.passing == Passing::kOut && variable.name != nullptr &&
-         LeafCount(variable.type) != 0 && llvm::none_of(variable.annotations, excuses);
+         LeafCount(variable.type) != 0 && !HasMeshRole(variable) &&
+         Find(variable.annotations, Attr::kMaybeUnused) == nullptr;
 }
 
 bool IsOnlyRead(const Expr& call, size_t operand) {

@@ -7,7 +7,7 @@ namespace hlsl {
 
 template <bool Condition, typename Result>
 struct enable_if {
-  typedef Result type;
+  using type = Result;
 };
 template <typename Result>
 struct enable_if<false, Result> {};

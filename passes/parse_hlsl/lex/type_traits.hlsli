@@ -50,11 +50,11 @@ struct is_signed : detail::answer<!detail::is_unsigned_integer<T>::value> {};
 // A vector's scalar, or any other type itself.
 template <typename T>
 struct strip_vector_type {
-  typedef T type;
+  using type = T;
 };
 template <typename Scalar, int Length>
 struct strip_vector_type<vector<Scalar, Length> > {
-  typedef Scalar type;
+  using type = Scalar;
 };
 
 template <typename T>

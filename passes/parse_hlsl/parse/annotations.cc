@@ -117,7 +117,7 @@ void ParseSemantics(Parser& p, AnnotationList& annotations) {
       annotations.push_back(MakeSemantic(p.sema, semantic->text, at));
     }
   }
-  if (!accesses.empty()) DiagnosePayloadAccess(p.sema.diagnoser, accesses);
+  if (!accesses.empty()) DiagnosePayloadAccess(p.sema.diagnoser, accesses, *p.sema.scope);
 }
 
 // The effect framework's `<annotations>` and sampler states, which DXC skips as well.

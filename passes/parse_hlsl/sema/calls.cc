@@ -255,6 +255,10 @@ Expr* CallBuiltin(Sema& sema, const BuiltinSignature& signature, const Callee& c
                   llvm::ArrayRef<Expr*> arguments) {
   using Result = BuiltinSignature::Result;
   DiagnoseBuiltinArguments(sema.diagnoser, NameOf(signature), arguments);
+  if (callee.template_arguments) {
+    DiagnoseBuiltinTemplateArguments(sema.diagnoser, NameOf(signature), callee.builtin_owner,
+                                     callee.position);
+  }
   llvm::SmallVector<Expr*, 8> operands;
   if (callee.object != nullptr) {
     if (callee.object->type->IsObject(ObjectKind::Class::kRayQuery))
@@ -317,6 +321,10 @@ Expr* CheckCall(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> argument
   }
   if (best == nullptr || is_tied)
     return ReportFailedCall(sema, callee, arguments, candidates, best);
+  if (best->function == nullptr && !best->prevails && callee.builtin_owner == nullptr &&
+      llvm::all_of(arguments, [](const Expr* argument) { return argument->type->IsNumeric(); })) {
+    sema.reporter.Extension(callee.position, "'" + callee.name + "(" + ListTypes(arguments) + ")'");
+  }
   return best->function != nullptr ? CallFunction(sema, *best->function, callee, arguments)
                                    : CallBuiltin(sema, best->signature, callee, arguments);
 }

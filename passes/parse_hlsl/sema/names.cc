@@ -87,6 +87,7 @@ void UseDeclaration(Sema& sema, const Resolved& resolved) {
 TypeSymbol& DeclareType(Sema& sema, const Name* name, Position at, const Type* type) {
   auto* symbol = sema.program.NewSymbol<TypeSymbol>(name, at, sema.scope);
   symbol->type = type;
+  if (at != Position::kNone) DiagnoseName(sema.diagnoser, *symbol);
   const UserRecord* record = AsUserRecord(type);
   if (record != nullptr && record->is_unnamed && record->is_complete) {
     record->members->record->is_unnamed = false;

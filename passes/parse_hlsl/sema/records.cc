@@ -118,6 +118,7 @@ void DefineRecord(Sema& sema, UserRecord& record, llvm::function_ref<void()> rea
 
 void AddBase(Sema& sema, UserRecord& record, const Type* base, Position at) {
   if (!RequireValueType(sema, base, at)) return;
+  if (record.is_interface) sema.reporter.Tolerate(at, "an interface cannot inherit");
   const UserRecord* inherited = base->Is(Type::Kind::kStruct) ? AsUserRecord(base) : nullptr;
   if (inherited == nullptr) return sema.reporter.Error(at, "cannot inherit from " + Quoted(base));
   if (inherited->is_interface) return;
@@ -181,6 +182,7 @@ Variable& AddEnumerator(Sema& sema, UserRecord& record, const Declarator& declar
   item->storage = Variable::Storage::kConstant;
   item->is_const = true;
   item->initializer = MakeInteger(sema, static_cast<int64_t>(number), record.type, at);
+  DiagnoseEnumerator(sema.diagnoser, *item);
   sema.symbols.Declare(record.members, item);
   if (!is_scoped) sema.symbols.Declare(record.members->parent, item);
   return *item;

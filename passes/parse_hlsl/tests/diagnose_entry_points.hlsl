@@ -33,8 +33,6 @@ void main() {
   Barrier(0, GROUP_SCOPE);  // warning: 'GROUP_SCOPE' needs memory that the group shares ...
   Barrier(ALL_MEMORY, DEVICE_SCOPE | GROUP_SYNC);
 }
-//--- -T vs_6_0
-float4 main() : POSITION { return 0; }  // warning: ... the vertex's place is 'SV_Position' [-Wdx9-deprecation]
 //--- -T as_6_5
 struct Work { Texture2D image; };
 [[vk::input_attachment_index(0)]] SubpassInput Earlier;
@@ -60,3 +58,10 @@ void Pong();
 void Ping() { Pong(); }
 void Pong() { Ping(); }  // warning: 'Pong' is recursive, so it cannot be called [-Wdxc-compat]
 static void Private() { Private(); }
+//--- -T vs_6_8
+Texture2D Image;
+SamplerComparisonState Shadow;
+void main() {
+  Barrier(GROUP_SHARED_MEMORY, 0);  // warning: this stage has no 'groupshared' memory [-Whlsl-barrier]
+  Image.CalculateLevelOfDetail(Shadow, 0);  // warning: a vertex shader has no derivatives ...
+}

@@ -45,6 +45,8 @@ void Switches(int a, bool b, Mode mode) {
     case 2: break;  // warning: this label jumps past the initializer of 'open'; ... [-Wdxc-compat]
     case 3.5: break;  // warning: a case's value must be an integer; this is case 3 ...
   }
+  switch (a) { case 0x100000001: break; }  // warning: this value is too large, so this is case 1 [-Wswitch]
+  switch (a * 0.5f) { default: break; }  // warning: a 'switch' is on an integer; ...
   switch (b) { default: break; }  // warning: this 'switch' is on a bool [-Wswitch-bool]
   switch (mode) { case kOff: break; }  // warning: ... no default, and no case for 'kOn' [-Wswitch]
   switch (mode) { case kOff: case kOn: break; }

@@ -58,3 +58,23 @@ Texture2D All[];
 export void F() {
   All;  // error: an unbounded array of resources cannot be copied
 }
+//--- -T lib_6_7
+RWTexture2DMS<int> Samples;
+struct Search { RayQuery<0> query; };
+export void F() {
+  InterlockedAdd(Samples.sample[0][uint2(0, 0)], 1);  // error: one sample of a texel has no address
+  Search search;
+  CallShader(0, search);  // error: 'CallShader' can hand on only numbers, and 'Search' holds more
+}
+//---
+enum Mode { kOff };
+groupshared Mode Current;
+export void F() {
+  InterlockedAdd(Current, 1);  // error: this argument must be 'int' itself, not 'Mode'
+}
+//---
+Texture2D All[], One;
+void Replace(Texture2D list[]) {
+  list[0] = One;  // error: this cannot be assigned to
+}
+export void F() { Replace(All); }

@@ -47,6 +47,7 @@ technique10 Pass {}
 //--- -WX
 // So does what DXC refuses: weft has compiled it so far.
 static uniform int a;  // warning: ... [-Wdxc-compat]
+void Assigned(inout int2 v) { v = (1, 2); }  // warning: ... [-Wcomma-in-init]
 void Unset(out int2 v) {}  // warning: the 'out' parameter 'v' is never written [-Wparameter-usage]
 //--- -Werror=dxc-compat
 namespace a::b {}  // error: ... [-Werror,-Wweft-extensions]

@@ -41,8 +41,8 @@ struct ArithmeticSelector {
 
 template <typename From, typename To>
 struct ConversionSelector {
-  typedef detail::Number<From> Source;
-  typedef detail::Number<To> Target;
+  using Source = detail::Number<From>;
+  using Target = detail::Number<To>;
   static const bool kKeepsWidth = sizeof(From) == sizeof(To);
   static const uint kOpcode =
       Source::is_float && !Target::is_float ? (Target::is_signed ? 110 : 109)    // OpConvertFTo
