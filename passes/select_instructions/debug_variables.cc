@@ -25,7 +25,9 @@ Id DebugVariables::IdOf(const llvm::DbgVariableRecord& record, llvm::Value* valu
   }
   if (value->getType()->isPointerTy() || IsHandleType(value->getType())) return 0;
   if (llvm::isa<llvm::ConstantData, llvm::ConstantVector>(value)) {
-    return IsEveryday(value->getType()) && !llvm::isa<llvm::UndefValue>(value) ? s_.Get(value) : 0;
+    const bool is_wanted = IsEveryday(value->getType()) || (s_.builder.unit().options.debug.steps &&
+                                                            !value->getType()->isAggregateType());
+    return is_wanted && !llvm::isa<llvm::UndefValue>(value) ? s_.Get(value) : 0;
   }
   // Passes that reroute control flow carry a value only to its real uses.
   if (const auto* definition = llvm::dyn_cast<llvm::Instruction>(value)) {

@@ -10,6 +10,7 @@
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
+#include "pipeline/spirv/steps.h"
 
 namespace weft::selection {
 namespace {
@@ -73,6 +74,9 @@ Callee ClassifyOperation(llvm::StringRef name) {
   if (group == "OpenCL") return Extended(spirv::ExtendedSet::kOpenCl, member);
   if (group == "DebugPrintf") return {Kind::kExtended, nullptr, "NonSemantic.DebugPrintf", 1};
   if (group == "DebugBreak") return {Kind::kExtended, nullptr, "NonSemantic.DebugBreak", 1};
+  if (uint32_t number = 0; group == "Step" && !member.getAsInteger(10, number)) {
+    return {Kind::kExtended, nullptr, spirv::kStepSet, number};
+  }
   if (group == "Inline") return {.kind = Kind::kInline};
   if (group == "BuiltIn") {
     const spirv::Entry* built_in = spirv::FindEnumerant(spirv::OperandKind::kBuiltIn, member);

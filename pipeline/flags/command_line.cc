@@ -80,6 +80,7 @@ constexpr Rows<Options, bool> kOptionSwitches = {
 constexpr Rows<Options, std::string> kOptionStrings = {
     {OPT_E, &Options::entry},
     {OPT_entrypoint_name, &Options::entry_point_name},
+    {OPT_export, &Options::exported},
     {OPT_target, &Options::triple},
 };
 constexpr Rows<Options, std::vector<std::string>> kOptionLists = {
@@ -148,6 +149,7 @@ constexpr Choice<DebugOptions> kDebugLevels[] = {
     {"tool", {.tool = true}},
     {"rich", {.file = true, .line = true, .rich = true}},
     {"rich-with-source", {.file = true, .source = true, .line = true, .rich = true}},
+    {"steps", {.file = true, .line = true, .rich = true, .steps = true}},
     {"vulkan", {.file = true, .line = true, .rich = true}},
     {"vulkan-with-source", {.file = true, .source = true, .line = true, .rich = true}},
 };
@@ -398,6 +400,7 @@ class Reader {
       debug.line |= level.line;
       debug.tool |= level.tool;
       debug.rich |= level.rich;
+      debug.steps |= level.steps;
     }
   }
 

@@ -46,6 +46,7 @@ multiclass Long<string name, string meta, string help> {
 let Group = Source in {
 def T : Value<"T", "PROFILE", "Stage and shader model, as in ps_6_0, cs_6_6 or lib_6_3">;
 def E : Value<"E", "NAME", "The entry point (default: main)">;
+defm export : Long<"export", "FUNCTION", "Put this function in a library, as `export` does">;
 def D : Value<"D", "NAME[=VALUE]", "Define a macro">;
 def I : Value<"I", "FOLDER", "Search this folder for includes">;
 def HV : Value<"HV", "YEAR", "HLSL version: 2016, 2017, 2018, 2021 (default) or 202x">;
@@ -71,7 +72,7 @@ def no_finite_math_only : Switch<"fno-finite-math-only">;
 def denorm : Value<"denorm", "MODE", "32-bit denormals: any (default), preserve or ftz">;
 def Zi : Switch<"Zi", "Include sources and lines">;
 def debug : Equals<"fspv-debug", "WHAT",
-    "file, source, line, tool, or vulkan-with-source for functions and variables">;
+    "file, source, line, tool; vulkan-with-source for variables; steps to keep them all">;
 def entrypoint_name : Equals<"fspv-entrypoint-name", "NAME", "The entry point's name in SPIR-V">;
 def maximal_reconvergence : Switch<"fspv-enable-maximal-reconvergence",
     "Ask the device for maximal reconvergence">;

@@ -74,6 +74,7 @@ void DiagnoseStage(Diagnoser& d, const Function& function, const Function* earli
                         "the stage of " + Quote(function) + " is already " + Quote(stage));
   }
   if (!stage.empty() || profile != Stage::kLibrary) return;
+  if (!d.program.options.exported.empty()) return;  // it may be a shader's own file
   for (const Annotation& annotation : function.annotations) {
     if (!llvm::is_contained(kEntryAttributes, annotation.id)) continue;
     d.reporter.Warning(

@@ -5,6 +5,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "passes/parse_hlsl/builtins/emit.h"
 #include "passes/parse_hlsl/generate/frame.h"
+#include "passes/parse_hlsl/generate/steps.h"
 #include "spirv/unified1/spirv.hpp11"
 
 namespace weft::hlsl {
@@ -206,6 +207,7 @@ llvm::Value* EmitCall(Frame& f, const Expr& expr) {
   llvm::Value* result = Find(function.annotations, Attr::kVkExtInstruction) != nullptr
                             ? f.functions.CallInlineSpirv(function, arguments)
                             : f.builder.CallFunction(f.functions.FunctionFor(function), arguments);
+  MarkResume(f.builder);
   copies.CopyBack();
   return result;
 }

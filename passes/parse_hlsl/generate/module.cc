@@ -5,8 +5,10 @@
 #include <vector>
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "passes/parse_hlsl/generate/coherence.h"
 #include "passes/parse_hlsl/generate/frame.h"
+#include "passes/parse_hlsl/generate/steps.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/layout/bindings.h"
 
@@ -31,6 +33,7 @@ void GenerateFunction(Frame f) {
   DefineParameters(f);
   Emit(f, *function.body);
   if (!b.is_reachable()) return;
+  MarkStatement(b, function.body->range.end);
   if (llvm::Type* result = b.function()->getReturnType(); result->isVoidTy()) {
     b.ir().CreateRetVoid();
   } else {
@@ -53,6 +56,25 @@ void CallInOrder(Builder& b, std::vector<Initializer> initializers) {
   BeginProcedure(b, kStaticInitializer, initializers.front().first->position);
   for (const auto& [variable, function] : initializers) b.CallFunction(function, {});
   b.ir().CreateRetVoid();
+}
+
+// --export's function is run by itself, so it starts as a shader does, unless a shader calls it.
+void InitializeForExport(Builder& b, Functions& functions) {
+  llvm::Function* initializer = b.module().getFunction(kStaticInitializer);
+  if (initializer == nullptr) return;
+  for (const Function* function : b.program.entry_points) {
+    llvm::Function& target = *functions.FunctionFor(*function);
+    if (QualifiedName(*function) != b.program.options.exported || !target.use_empty() ||
+        Find(function->annotations, Attr::kShader) != nullptr) {
+      continue;
+    }
+    llvm::Instruction& token =
+        *llvm::find_if(target.front(), llvm::IsaPred<llvm::ConvergenceControlInst>);
+    b.ir().SetInsertPoint(token.getNextNode());
+    b.ir().SetCurrentDebugLocation(token.getDebugLoc());
+    b.set_token(&token);
+    b.CallFunction(initializer, {});
+  }
 }
 
 struct Generator {
@@ -90,7 +112,9 @@ void GenerateModule(Program& program, llvm::Module& module) {
     }
   }
   CallInOrder(builder, std::move(initializers));
+  InitializeForExport(builder, functions);
   globals.MarkCoherent();
+  if (program.options.debug.steps) KeepValues(module);
   globals.OrderGlobals();
   MakeCoherent(globals.coherent_handles);
   layout::MarkAliases(module, program.options);

@@ -4,6 +4,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "passes/parse_hlsl/generate/frame.h"
+#include "passes/parse_hlsl/generate/steps.h"
 
 namespace weft::hlsl {
 namespace {
@@ -57,6 +58,7 @@ void EmitIf(Frame& f, const Stmt& stmt) {
     const Stmt& arm = i == 0 ? stmt : *stmt.children[i - 1];
     const bool is_last = i == stmt.children.size() && stmt.otherwise == nullptr;
     f.builder.MoveTo(arm.position);
+    if (i != 0) MarkStatement(f.builder, arm.position);
     llvm::Value* condition = Emit(f, *arm.value);
     llvm::BasicBlock* body = f.builder.NewBlock();
     llvm::BasicBlock* next = is_last ? merge : f.builder.NewBlock();
@@ -81,6 +83,7 @@ void EmitLoop(Frame& f, const Stmt& stmt) {
       f.ir().CreateCall(llvm::Intrinsic::getOrInsertDeclaration(
                             &f.builder.module(), llvm::Intrinsic::experimental_convergence_loop),
                         {}, {llvm::OperandBundleDef("convergencectrl", outer_token)}));
+  if (!stmt.tests_last) MarkStatement(f.builder, stmt.position);
   if (stmt.value != nullptr && !stmt.tests_last) {
     llvm::Value* condition = Emit(f, *stmt.value);
     llvm::BasicBlock* body = f.builder.NewBlock();
@@ -90,7 +93,9 @@ void EmitLoop(Frame& f, const Stmt& stmt) {
   Emit(f, *stmt.body);
   f.builder.Join(latch);
   if (f.builder.is_reachable()) {
-    f.builder.MoveTo(stmt.tests_last ? stmt.value->position : stmt.position);
+    const Position position = stmt.tests_last ? stmt.value->position : stmt.position;
+    f.builder.MoveTo(position);
+    if (stmt.tests_last || stmt.step != nullptr) MarkStatement(f.builder, position);
     if (stmt.step != nullptr) Emit(f, *stmt.step);
     llvm::Value* again = stmt.tests_last ? Emit(f, *stmt.value) : f.ir().getTrue();
     llvm::Instruction* back_edge = f.builder.Branch(again, header, exit);
@@ -145,6 +150,7 @@ void Emit(Frame& f, const Stmt& stmt) {
   if (stmt.kind == Stmt::Kind::kLabel) return EmitLabel(f, stmt);
   if (!f.builder.is_reachable()) return;
   f.builder.MoveTo(stmt.position);
+  if (stmt.kind != Stmt::Kind::kLoop) MarkStatement(f.builder, stmt.position);
   switch (stmt.kind) {
     case Stmt::Kind::kExpression:
       Emit(f, *stmt.value);

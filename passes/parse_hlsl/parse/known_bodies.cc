@@ -38,7 +38,10 @@ uint64_t DigestOf(llvm::ArrayRef<uint64_t> words) {
 
 KnownBodies::KnownBodies(Memo* memo, Program& program, llvm::ArrayRef<Token> tokens) : memo_(memo) {
   if (memo == nullptr) return;
-  const llvm::StringRef entry = program.options.entry;
+  const Options& options = program.options;
+  const bool exports =
+      options.stage.value_or(Stage::kLibrary) == Stage::kLibrary && !options.exported.empty();
+  const llvm::StringRef entry = exports ? options.exported : options.entry;
   FindUnmentioned(Recall(program, tokens), tokens,
                   program.names.Get(entry.substr(entry.rfind(':') + 1)));
 }

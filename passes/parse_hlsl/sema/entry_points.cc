@@ -19,12 +19,49 @@ void SetStage(Program& program, Function& function, llvm::StringRef stage) {
   function.annotations = program.arena.Copy(annotations);
 }
 
+// --export. A function with [numthreads] becomes a compute shader. The default entry point is
+// wanted only if the library has no shaders of its own.
+void Export(Program& program, Unit& unit) {
+  const llvm::StringRef name = program.options.exported;
+  const auto has = [](const Function* function, Attr attribute) {
+    return Find(function->annotations, attribute) != nullptr;
+  };
+  std::vector<std::string> names;
+  llvm::SmallVector<Function*, 2> found;
+  for (Function* function : program.functions) {
+    if (function->body == nullptr) continue;
+    if (name == program.options.entry && has(function, Attr::kShader)) return;
+    if (names.emplace_back(QualifiedName(*function)) == name) found.push_back(function);
+  }
+  if (found.empty()) {
+    unit.Error({unit.files.front().path, 1, 1},
+               "the function '" + name + "' is not defined" + DidYouMean(name, names));
+    return;
+  }
+  Function& function = *found.front();
+  const auto is_there = [&](const Function* it) {
+    return has(it, Attr::kShader) || has(it, Attr::kExport);
+  };
+  if (llvm::any_of(found, is_there)) return;
+  if (found.size() > 1) {
+    program.reporter.Error(found[1]->position,
+                           "the function '" + name + "' is overloaded; mark one with `export`");
+  } else if (has(&function, Attr::kNumThreads)) {
+    SetStage(program, function, RowOf(Stage::kCompute).name);
+  } else {
+    llvm::SmallVector<Annotation> annotations(function.annotations);
+    annotations.push_back({Attr::kExport, function.position});
+    function.annotations = program.arena.Copy(annotations);
+  }
+}
+
 }  // namespace
 
 void FindEntryPoints(Program& program, Unit& unit) {
   const Options& options = program.options;
   const Stage stage = options.stage.value_or(Stage::kLibrary);
   const bool is_library = stage == Stage::kLibrary;
+  if (is_library && !options.exported.empty()) Export(program, unit);
   std::vector<llvm::StringRef> names;
   for (Function* function : program.functions) {
     if (function->body == nullptr) continue;
