@@ -54,6 +54,7 @@
 ---@class weft.SimulateOptions: weft.JobOptions
 ---@field trace? boolean
 ---@field max_steps? integer
+---@field races? boolean whether to look for data races; true by default
 ---@field allow_findings? boolean undefined behaviour is listed, rather than an error
 
 ---@class weft.DispatchOptions: weft.JobOptions
@@ -480,6 +481,7 @@ function SpirvInstruction:text() end
 ---@class weft.Result
 ---@field findings { message: string, location?: weft.Location }[]
 ---@field trace string
+---@field printed string a line for each thread that called `printf`
 local Result = {}
 
 --- Raises an error unless the resource starts with these values.

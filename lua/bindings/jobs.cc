@@ -126,11 +126,12 @@ std::vector<Record> Findings(Call&, const ResultHandle& self) {
 }
 
 std::string Text(Call&, const ResultHandle& self) { return self.job->Results(); }
+std::string Printed(Call&, const ResultHandle& self) { return self.printed; }
 std::string Trace(Call&, const ResultHandle& self) { return self.trace; }
 
 constexpr Member kMembers[] = {
-    Method<Expect>("expect"), Getter<Findings>("findings"), Method<Get>("get"),
-    Method<Text>("text"),     Getter<Trace>("trace"),
+    Method<Expect>("expect"),   Getter<Findings>("findings"), Method<Get>("get"),
+    Getter<Printed>("printed"), Method<Text>("text"),         Getter<Trace>("trace"),
 };
 
 }  // namespace
@@ -146,11 +147,14 @@ llvm::Expected<ResultHandle> Simulate(Call&, const UnitHandle& unit, Slot option
   bool trace = false;
   bool allow_findings = false;
   Fields fields(options);
+  fields.Get("races", settings.finds_races);
   fields.Get("max_steps", max_steps).Get("trace", trace).Get("allow_findings", allow_findings);
   llvm::Expected<ResultHandle> result = Prepare(unit, fields);
   if (!result) return result;
 
   llvm::raw_string_ostream stream(result->trace);
+  llvm::raw_string_ostream printed(result->printed);
+  settings.printed = &printed;
   settings.max_steps = std::max<int64_t>(max_steps, 0);
   settings.trace = trace ? &stream : nullptr;
   if (llvm::Error error = sim::Run(*result->job, settings).moveInto(result->findings)) return error;

@@ -23,6 +23,7 @@ struct ResultHandle {
   std::shared_ptr<Job> job;
   std::vector<sim::Finding> findings;
   std::string trace;
+  std::string printed;
 };
 
 llvm::Expected<ResultHandle> Simulate(Call& call, const UnitHandle& unit, Slot options);

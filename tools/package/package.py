@@ -24,6 +24,7 @@ SYSTEM_LIBRARIES = {"libgcc_s.so.1", "libstdc++.so.6", "libvulkan.so.1"}
 
 LICENSED_PACKAGES = [
     "clangdev",
+    "libpng",
     "libstdc++",
     "llvmdev",
     "lua",

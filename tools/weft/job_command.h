@@ -1,41 +1,47 @@
-// What `weft sim` and `weft run` share: from the command line to a job, and on to the verdict.
+// What `weft sim`, `weft run` and `weft debug` share: from the command line to a job, and on to the
+// verdict.
 
 #ifndef TOOLS_WEFT_JOB_COMMAND_H_
 #define TOOLS_WEFT_JOB_COMMAND_H_
 
-#include <optional>
-#include <string>
-#include <type_traits>
+#include <cstdint>
+#include <vector>
 
 #include "llvm/ADT/STLFunctionalExtras.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/raw_ostream.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/execute/sim/job.h"
+#include "pipeline/execute/sim/sim.h"
 #include "tools/weft/command.h"
+#include "tools/weft/job_flags.h"
 
 namespace weft {
 
-// Takes out a flag and, if it was there, reads its value into `number`.
-template <typename Number>
-llvm::Error TakeNumber(Arguments& arguments, llvm::StringRef flag, Number& number) {
-  const std::optional<std::string> text = arguments.TakeValue(flag);
-  if (!text) return llvm::Error::success();
-  bool is_number = false;
-  if constexpr (std::is_floating_point_v<Number>) {
-    is_number = llvm::to_float(*text, number) && number >= 0;
-  } else {
-    is_number = llvm::to_integer(*text, number, 10) && number != 0;
-  }
-  if (is_number) return llvm::Error::success();
-  return llvm::createStringError(flag + " takes a positive number, not '" + *text + "'");
-}
+// A module to run, and the unit whose diagnostics say what went wrong.
+struct Runnable {
+  ExitStatus status = ExitStatus::kDone;
+  Unit unit;
+  bool has_added_lines = false;
+};
 
-// Loads or compiles the input, fills its resources, calls `run`, and checks or prints the results.
-// `run` adds what went wrong to the unit's diagnostics.
-ExitStatus RunJobCommand(llvm::StringRef command, Arguments& arguments,
-                         llvm::function_ref<void(Job&, Unit&)> run);
+// Loads or compiles the input. `arguments` are those that gave the command line.
+Runnable BuildRunnable(const Arguments& arguments, const CommandLine& command_line,
+                       const JobFlags& flags);
+
+// With its resources filled.
+llvm::Expected<Job> PrepareJob(const Runnable& runnable, const JobFlags& flags, uint32_t wave);
+
+// Writes the pictures, and checks the results or else prints them.
+llvm::Error JudgeJob(Job& job, const JobFlags& flags, llvm::raw_ostream& out);
+
+// As errors, with their notes.
+void AddFindings(llvm::Expected<std::vector<sim::Finding>> findings, Unit& unit);
+
+// All of that, around `run`, for each wave size. `run` adds what went wrong to the unit.
+ExitStatus RunJobCommand(llvm::StringRef command, Arguments& arguments, const JobFlags& flags,
+                         llvm::function_ref<void(Job&, Unit&, llvm::raw_ostream&)> run);
 
 }  // namespace weft
 

@@ -36,6 +36,23 @@ VkImageViewType ViewType(const spirv::ImageTraits& image) {
   }
 }
 
+VkSampler CreateSampler(Session& session, const Sampler& sampler) {
+  const auto address = static_cast<VkSamplerAddressMode>(sampler.address);
+  const VkSamplerCreateInfo info = {
+      .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+      .magFilter = static_cast<VkFilter>(sampler.filter),
+      .minFilter = static_cast<VkFilter>(sampler.filter),
+      .mipmapMode = static_cast<VkSamplerMipmapMode>(sampler.mip_filter),
+      .addressModeU = address,
+      .addressModeV = address,
+      .addressModeW = address,
+      .compareEnable = sampler.comparison.has_value(),
+      .compareOp =
+          static_cast<VkCompareOp>(sampler.comparison.value_or(Sampler::Comparison::kLessEqual)),
+      .maxLod = VK_LOD_CLAMP_NONE};
+  return WEFT_VK_CREATE(session, Sampler, info);
+}
+
 }  // namespace
 
 // Each count of components has three formats in a row: unsigned, signed and float.
@@ -112,11 +129,18 @@ void Bindings::AddImage(Descriptor& descriptor, const spirv::Type& type) {
   if (!fits) return session_.Fail("the size of " + resource.name + " does not suit its type");
   descriptor.image = session_.CreateImage(
       ViewType(image), format, {width, is_line ? 1 : height, is_volume ? depth : 1}, layers,
-      image.storage ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT);
+      image.storage ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT, resource.levels);
   if (!session_.ok()) return;
-  WEFT_VK(session_, vkCmdCopyBufferToImage)(session_.commands, descriptor.buffer.handle,
-                                            descriptor.image.handle, VK_IMAGE_LAYOUT_GENERAL, 1,
-                                            &descriptor.image.whole);
+  for (uint32_t level = 0; level < resource.levels; ++level) {
+    const auto [extent, first] = resource.LevelAt(level);
+    VkBufferImageCopy copy = descriptor.image.whole;
+    copy.bufferOffset = first * resource.type->stride;
+    copy.imageSubresource.mipLevel = level;
+    copy.imageExtent = {extent[0], is_line ? 1 : extent[1], is_volume ? extent[2] : 1};
+    WEFT_VK(session_, vkCmdCopyBufferToImage)(session_.commands, descriptor.buffer.handle,
+                                              descriptor.image.handle, VK_IMAGE_LAYOUT_GENERAL, 1,
+                                              &copy);
+  }
 }
 
 void Bindings::CreateSets() {
@@ -159,22 +183,19 @@ void Bindings::CreateSets() {
       .descriptorPool = WEFT_VK_CREATE(session_, DescriptorPool, pool),
       .descriptorSetCount = count,
       .pSetLayouts = layouts.data()};
-  const VkSamplerCreateInfo nearest = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                                       .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                                       .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                                       .addressModeW = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE};
-  VkSampler sampler = WEFT_VK_CREATE(session_, Sampler, nearest);
   sets_.resize(count);
   if (!session_.ok() || !session_.Check(WEFT_VK(session_, vkAllocateDescriptorSets)(
                                             session_.device, &allocation, sets_.data()),
                                         "vkAllocateDescriptorSets"))
     return;
-  for (const Descriptor& descriptor : descriptors_) Write(descriptor, sampler);
+  for (const Descriptor& descriptor : descriptors_) Write(descriptor);
 }
 
 // Vulkan reads whichever of the three the type calls for.
-void Bindings::Write(const Descriptor& descriptor, VkSampler sampler) {
+void Bindings::Write(const Descriptor& descriptor) {
   const Resource& resource = *descriptor.resource;
+  const bool samples = resource.variable.kind <= VariableKind::kCombinedImageSampler;
+  VkSampler sampler = samples ? CreateSampler(session_, resource.sampler) : VK_NULL_HANDLE;
   const VkDescriptorImageInfo image = {sampler, descriptor.image.view, VK_IMAGE_LAYOUT_GENERAL};
   const VkDescriptorBufferInfo buffer = {descriptor.buffer.handle, 0, VK_WHOLE_SIZE};
   const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,

@@ -35,7 +35,7 @@ class Bindings {
   void Add(Resource& resource);
   void AddImage(Descriptor& descriptor, const spirv::Type& image);
   void CreateSets();
-  void Write(const Descriptor& descriptor, VkSampler sampler);
+  void Write(const Descriptor& descriptor);
 
   Session& session_;
   std::vector<Descriptor> descriptors_;

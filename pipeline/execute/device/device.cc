@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "pipeline/execute/device/bindings.h"
+#include "pipeline/execute/device/draw.h"
 #include "pipeline/execute/device/session.h"
 #include "pipeline/spirv/binary.h"
 #include "pipeline/spirv/validation.h"
@@ -83,11 +84,15 @@ VkPipeline CreatePipeline(Session& session, const Job& job, llvm::ArrayRef<uint3
 }  // namespace
 
 llvm::Error Run(Job& job, const Settings& settings) {
-  if (!job.entry_point || job.entry_point->model != spv::ExecutionModel::GLCompute ||
-      !job.entry_point->workgroup_size) {
+  const bool computes = job.entry_point && job.entry_point->workgroup_size &&
+                        job.entry_point->model == spv::ExecutionModel::GLCompute;
+  if (!computes && !job.pixels) {
     return llvm::createStringError(
-        "a device runs only compute entry points; `weft sim` runs any function");
+        "a device runs only compute entry points, and pixel shaders with --pixels; `weft sim` runs "
+        "any function");
   }
+  if (job.pixels && job.wave != 0)
+    return llvm::createStringError("a device chooses the wave size of a pixel shader itself");
   if (llvm::Error error = job.Specialize()) return error;
   const std::vector<uint32_t> words = spirv::Encode(job.module);
   if (const auto violation =
@@ -97,9 +102,10 @@ llvm::Error Run(Job& job, const Settings& settings) {
 
   Session session(settings);
   if (!session.ok()) return session.Status();
-  CheckSizes(session, job);
+  if (computes) CheckSizes(session, job);
   CheckCapabilities(session, job);
   Bindings bindings(session, llvm::to_vector(llvm::make_pointer_range(job.resources)));
+  if (job.pixels) return Draw(session, bindings, job, words);
   VkPipeline pipeline = CreatePipeline(session, job, words, bindings.layout);
   if (!session.ok()) return session.Status();
 

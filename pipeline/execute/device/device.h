@@ -1,4 +1,4 @@
-// Runs a compute shader on a Vulkan device. The loader is opened only then.
+// Runs a compute or pixel shader on a Vulkan device. The loader is opened only then.
 
 #ifndef PIPELINE_EXECUTE_DEVICE_DEVICE_H_
 #define PIPELINE_EXECUTE_DEVICE_DEVICE_H_

@@ -280,7 +280,7 @@ Buffer Session::CreateBuffer(llvm::ArrayRef<uint8_t> contents) {
 }
 
 Image Session::CreateImage(VkImageViewType type, VkFormat format, VkExtent3D extent,
-                           uint32_t layers, VkImageUsageFlags usage) {
+                           uint32_t layers, VkImageUsageFlags usage, uint32_t levels) {
   const bool is_line = type == VK_IMAGE_VIEW_TYPE_1D || type == VK_IMAGE_VIEW_TYPE_1D_ARRAY;
   const bool is_cube = type == VK_IMAGE_VIEW_TYPE_CUBE || type == VK_IMAGE_VIEW_TYPE_CUBE_ARRAY;
   const VkImageCreateInfo info = {
@@ -291,7 +291,7 @@ Image Session::CreateImage(VkImageViewType type, VkFormat format, VkExtent3D ext
                                                    : VK_IMAGE_TYPE_2D,
       .format = format,
       .extent = extent,
-      .mipLevels = 1,
+      .mipLevels = levels,
       .arrayLayers = layers,
       .samples = VK_SAMPLE_COUNT_1_BIT,
       .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
@@ -306,7 +306,7 @@ Image Session::CreateImage(VkImageViewType type, VkFormat format, VkExtent3D ext
 
   const VkImageAspectFlags aspect =
       format == VK_FORMAT_D32_SFLOAT ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
-  const VkImageSubresourceRange range = {aspect, 0, 1, 0, layers};
+  const VkImageSubresourceRange range = {aspect, 0, levels, 0, layers};
   const VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                       .image = image.handle,
                                       .viewType = type,

@@ -32,11 +32,11 @@ struct Buffer {
   uint8_t* bytes = nullptr;
 };
 
-// With one level, in the general layout.
+// In the general layout.
 struct Image {
   VkImage handle = VK_NULL_HANDLE;
   VkImageView view = VK_NULL_HANDLE;
-  VkBufferImageCopy whole = {};
+  VkBufferImageCopy whole = {};  // of the first level
 };
 
 class Session {
@@ -73,7 +73,7 @@ class Session {
 
   Buffer CreateBuffer(llvm::ArrayRef<uint8_t> contents);
   Image CreateImage(VkImageViewType type, VkFormat format, VkExtent3D extent, uint32_t layers,
-                    VkImageUsageFlags usage);
+                    VkImageUsageFlags usage, uint32_t levels = 1);
   VkShaderModule CreateShader(llvm::ArrayRef<uint32_t> words);
 
   // Makes all that the commands so far wrote visible to later ones, and to the host.

@@ -128,9 +128,13 @@ bool ExecuteComposite(const Step& step) {
     case Op::OpExpectKHR:
     case Op::OpPtrCastToGeneric:
     case Op::OpGenericCastToPtr:
-    case Op::OpSampledImage:  // every sampler is the same
     case Op::OpImage:
       step.Result().Assign(step.Operand(0));
+      return true;
+    case Op::OpSampledImage:
+      step.InheritFromAll();
+      step.Result()[0].bits =
+          step.Operand(1).Unsigned(0) << 32 | static_cast<uint32_t>(step.Operand(0).Unsigned(0));
       return true;
     case Op::OpVectorShuffle:
       Shuffle(step);

@@ -6,12 +6,13 @@
 //   loop: if (lane odd) break; ...       [merge: 1 3] [continue: -] [body: 0 2]   <- runs next
 
 #include <algorithm>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "llvm/ADT/STLExtras.h"
 #include "pipeline/execute/sim/machine.h"
-#include "pipeline/spirv/grammar.h"
+#include "pipeline/execute/sim/races.h"
 
 namespace weft::sim {
 namespace {
@@ -20,23 +21,18 @@ using spirv::OperandAt;
 
 class Runner {
  public:
-  Runner(Machine& machine, Wave& wave) : machine_(machine), wave_(wave) {}
+  Runner(Machine& machine, Wave& wave) : machine_(machine), wave_(wave), now_(wave.now) {}
 
   void Run() {
-    while (!wave_.stack.empty() && !wave_.barrier && !machine_.failure) {
-      now_ = std::move(wave_.stack.back());
-      wave_.stack.pop_back();
-      llvm::sort(now_.lanes, [](const Thread* a, const Thread* b) { return a->lane < b->lane; });
-      while (!now_.lanes.empty() && !machine_.failure) {
-        machine_.steps += now_.lanes.size();
-        if (machine_.steps > machine_.settings.max_steps) {
-          machine_.Fail("the shader still runs after " + llvm::Twine(machine_.settings.max_steps) +
-                        " steps, in block " + machine_.NameOf(now_.block) +
-                        "; --max-steps sets the limit");
-        }
-        Execute(*now_.next++);
-      }
+    machine_.steps += now_.lanes.size();
+    if (machine_.steps > machine_.settings.max_steps) {
+      const std::string line = LineOf(now_.next);
+      machine_.Fail("the shader still runs after " + llvm::Twine(machine_.settings.max_steps) +
+                    " steps, in block " + machine_.NameOf(now_.block) +
+                    (line.empty() ? "" : " at ") + line + "; --max-steps sets the limit");
     }
+    machine_.active = &now_.lanes;
+    Execute(*now_.next++);
   }
 
  private:
@@ -70,8 +66,9 @@ class Runner {
         for (Thread* thread : std::exchange(now_.lanes, {})) thread->is_killed = true;
         return;
       case Op::OpDemoteToHelperInvocation:
-        for (Thread* thread : now_.lanes) thread->is_helper = true;
-        return;
+        return Demote(at);
+      case Op::OpMemoryBarrier:
+        return Fence(at, 1, /*waits=*/false);
       case Op::OpControlBarrier:
         return Barrier(at);
       case Op::OpFunctionEnd:
@@ -82,7 +79,6 @@ class Runner {
       case Op::OpLine:
       case Op::OpNoLine:
       case Op::OpNop:
-      case Op::OpMemoryBarrier:
       case Op::OpLifetimeStart:
       case Op::OpLifetimeStop:
       case Op::OpAssumeTrueKHR:
@@ -103,14 +99,26 @@ class Runner {
       for (Thread* thread : llvm::drop_begin(now_.lanes)) execute({machine_, *thread, at});
       return;
     }
-    machine_.Fail("the simulator cannot run " + llvm::Twine(spirv::OpcodeName(at.opcode)));
+    machine_.CannotRun(at);
+  }
+
+  // "a.hlsl:3": the first line in the rest of the block, or nothing.
+  std::string LineOf(const Instruction* it) const {
+    for (; it->opcode != Op::OpLabel && it->opcode != Op::OpFunctionEnd; ++it) {
+      const Site& site = machine_.debug_info.SiteOf(*it);
+      if (site.line != 0) return (site.file + ":" + llvm::Twine(site.line)).str();
+    }
+    return "";
   }
 
   void Trace(Id block) const {
+    const auto is_shown = [&](const Thread* it) { return machine_.settings.Shows(it->number); };
+    if (llvm::none_of(now_.lanes, is_shown)) return;
     std::string lanes(wave_.threads.size(), '.');
     for (const Thread* thread : now_.lanes) lanes[thread->lane] = 'x';
+    const std::string line = LineOf(now_.next);
     *machine_.settings.trace << "wave " << wave_.index << " " << lanes << " "
-                             << machine_.NameOf(block) << "\n";
+                             << machine_.NameOf(block) << (line.empty() ? "" : " ") << line << "\n";
   }
 
   // The phis of a block read before any of them writes.
@@ -211,6 +219,9 @@ class Runner {
                                           Tangle::Kind::kCall, &Tangle::kind);
     const bool has_caller = caller != wave_.stack.rend();
     if (has_caller) caller->lanes.append(lanes);
+    if (!has_caller && machine_.job.entry_point) {
+      for (Thread* thread : lanes) CheckOutputs(machine_, *thread);
+    }
     if (at.opcode == Op::OpReturn) return;
 
     for (Thread* thread : lanes) {
@@ -226,19 +237,51 @@ class Runner {
     }
   }
 
+  // The built-in that says so is volatile.
+  void Demote(const Instruction& at) {
+    for (Thread* thread : now_.lanes) thread->is_helper = true;
+    for (const auto [index, object] : llvm::enumerate(machine_.objects)) {
+      if (!object.resource || object.resource->variable.built_in != spv::BuiltIn::HelperInvocation)
+        continue;
+      Cell yes = {1};
+      for (Thread* thread : now_.lanes)
+        Store({machine_, *thread, at}, PointerTo(index), *object.resource->variable.type,
+              {&yes, 1});
+    }
+  }
+
+  void Fence(const Instruction& at, size_t semantics, bool waits) {
+    if (!machine_.races) return;
+    const Step step = {machine_, *now_.lanes.front(), at};
+    machine_.races->Fence(now_.lanes, step.Operand(semantics).Unsigned(0), waits);
+  }
+
   void Barrier(const Instruction& at) {
-    if (machine_.definitions.Constant(at.operands[0]) == spirv::Word(spv::Scope::Subgroup)) return;
+    const bool waits =
+        machine_.definitions.Constant(at.operands[0]) != spirv::Word(spv::Scope::Subgroup);
+    Fence(at, 2, waits);
+    if (!waits) return;
     wave_.barrier = &at;
     wave_.stack.push_back({std::exchange(now_.lanes, {}), now_.next, now_.block});
   }
 
   Machine& machine_;
   Wave& wave_;
-  Tangle now_;
+  Tangle& now_;
 };
 
 }  // namespace
 
-void RunWave(Machine& machine, Wave& wave) { Runner(machine, wave).Run(); }
+bool Schedule(Wave& wave) {
+  while (wave.now.lanes.empty()) {
+    if (wave.stack.empty() || wave.barrier) return false;
+    wave.now = std::move(wave.stack.back());
+    wave.stack.pop_back();
+    llvm::sort(wave.now.lanes, [](const Thread* a, const Thread* b) { return a->lane < b->lane; });
+  }
+  return true;
+}
+
+void ExecuteNext(Machine& machine, Wave& wave) { Runner(machine, wave).Run(); }
 
 }  // namespace weft::sim

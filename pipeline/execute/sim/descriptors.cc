@@ -13,8 +13,7 @@ bool IsAccess(const Machine& machine, const Instruction& at) {
   using enum spv::Op;
   if (at.opcode == OpLoad) return !IsHandle(machine.types[at.type].WithoutArrays());
   const auto within = [&](Op first, Op last) { return at.opcode >= first && at.opcode <= last; };
-  return at.opcode == OpStore || at.opcode == OpArrayLength || at.opcode == OpAtomicFAddEXT ||
-         within(OpAtomicFMinEXT, OpAtomicFMaxEXT) || within(OpAtomicLoad, OpAtomicXor) ||
+  return at.opcode == OpStore || at.opcode == OpArrayLength || IsAtomic(at.opcode) ||
          within(OpImageSampleImplicitLod, OpImageWrite) ||
          within(OpImageQueryFormat, OpImageQuerySamples) ||
          within(OpImageSparseSampleImplicitLod, OpImageSparseDrefGather) ||
@@ -26,7 +25,7 @@ void RequireUniform(Machine& machine, const Lanes& lanes, const Instruction& at,
                     Id marked) {
   const unsigned shift = machine.TypeOf(operand).Is(Op::OpTypePointer) ? 32 : 0;
   const auto object_of = [&](Thread* thread) -> const Object& {
-    const uint64_t index = Step{machine, *thread, at}.RowOf(operand).Unsigned(0) >> shift;
+    const uint32_t index = Step{machine, *thread, at}.RowOf(operand).Unsigned(0) >> shift;
     return machine.objects[index < machine.objects.size() ? index : 0];
   };
   const Object& first = object_of(lanes.front());
@@ -47,7 +46,7 @@ void RequireUniform(Machine& machine, const Lanes& lanes, const Instruction& at,
 void CheckDescriptors(Machine& machine, const Lanes& lanes, const Instruction& at) {
   if (lanes.size() == 1) return;
   if (at.opcode == Op::OpSampledImage) {
-    // The result keeps only the image, so the sampler is checked here.
+    // An access looks only at the image, so the sampler is checked here.
     RequireUniform(machine, lanes, at, spirv::OperandAt(at, 1), at.result);
   } else if (IsAccess(machine, at)) {
     RequireUniform(machine, lanes, at, spirv::OperandAt(at, 0), spirv::OperandAt(at, 0));

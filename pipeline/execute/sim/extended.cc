@@ -320,9 +320,17 @@ bool ExecuteGlsl(const Step& step, uint32_t number, bool is_glsl = true) {
       Split(step, in, /*is_modf=*/false, number == GLSLstd450FrexpStruct);
       return true;
     case GLSLstd450InterpolateAtCentroid:
-    case GLSLstd450InterpolateAtSample:
-    case GLSLstd450InterpolateAtOffset:  // a thread's input is the same all over its pixel
+    case GLSLstd450InterpolateAtSample:  // the only one is at the centre
       Load(step, in.x[0], step.ResultType(), in.result.cells);
+      return true;
+    case GLSLstd450InterpolateAtOffset:
+      Load(step, in.x[0], step.ResultType(), in.result.cells);
+      // Without a rectangle, a thread's input is the same all over its pixel.
+      if (const Resource* input = ObjectOf(step.machine, in.x[0]).resource;
+          input && step.machine.job.pixels && !input->bytes->empty()) {
+        Interpolate(step, *input, OffsetOf(in.x[0]) / (in.result.width / 8),
+                    {in.y.Float(0), in.y.Float(1)}, in.result.cells);
+      }
       return true;
     default:
       for (size_t i = 0; i < in.result.size(); ++i) {
@@ -416,6 +424,7 @@ bool ExecuteOpenCl(const Step& step, uint32_t number) {
 bool ExecuteExtended(const Step& step) {
   if (step.at.opcode != Op::OpExtInst) return false;
   const std::string_view set = spirv::StringAt(step.machine.definitions[step.Word(0)], 0);
+  if (set == "NonSemantic.DebugPrintf") Print(step);
   if (set.starts_with("NonSemantic.")) return true;
   const std::optional<spirv::ExtendedSet> known = spirv::FindExtendedSet(set);
   if (!known || !(known == spirv::ExtendedSet::kGlsl ? ExecuteGlsl(step, step.Word(1))

@@ -1,8 +1,9 @@
-// Images, kept simple: one level and one sample, with each component as wide as the shader sees it.
-// Every sampler takes the nearest texel, clamps to the edge, and compares with "less or equal".
+// Images, with one sample and with each component as wide as the shader sees it. Sampling follows
+// the formulas of the Vulkan specification exactly, where a device may round; it is isotropic.
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <optional>
@@ -12,162 +13,380 @@
 namespace weft::sim {
 namespace {
 
+using Mask = spv::ImageOperandsMask;
 using Position = std::array<int64_t, 3>;
 using Point = std::array<double, 3>;
 using Texel = std::array<Cell, 4>;
 
-// Where a direction meets a cube: two normalized coordinates, and the face.
-Point OnFace(const Point& direction) {
+constexpr int kFaces = 6;
+
+// For each face of a cube, the directions of its two coordinates and the one that it faces.
+constexpr std::array<Point, 3> kFaceAxes[kFaces] = {
+    {{{0, 0, -1}, {0, -1, 0}, {1, 0, 0}}}, {{{0, 0, 1}, {0, -1, 0}, {-1, 0, 0}}},
+    {{{1, 0, 0}, {0, 0, 1}, {0, 1, 0}}},   {{{1, 0, 0}, {0, 0, -1}, {0, -1, 0}}},
+    {{{1, 0, 0}, {0, -1, 0}, {0, 0, 1}}},  {{{-1, 0, 0}, {0, -1, 0}, {0, 0, -1}}}};
+
+double Dot(const Point& a, const Point& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
+
+int FaceOf(const Point& direction) {
   const auto [x, y, z] = direction;
-  const auto face = [](double s, double t, double major, int first) -> Point {
-    return {(s / std::abs(major) + 1) / 2, (t / std::abs(major) + 1) / 2,
-            first + (major < 0 ? 1.0 : 0.0)};
-  };
-  if (std::abs(z) >= std::max(std::abs(x), std::abs(y))) return face(z < 0 ? -x : x, -y, z, 4);
-  if (std::abs(y) >= std::abs(x)) return face(x, y < 0 ? -z : z, y, 2);
-  return face(x < 0 ? z : -z, -y, x, 0);
+  if (std::abs(z) >= std::max(std::abs(x), std::abs(y))) return 4 + (z < 0);
+  return std::abs(y) >= std::abs(x) ? 2 + (y < 0) : x < 0;
 }
 
+// Where a direction meets the plane of a face: two normalized coordinates, and the face.
+Point OnFace(const Point& direction, int face) {
+  const auto& [s, t, out] = kFaceAxes[face];
+  const double distance = Dot(direction, out);
+  return {(Dot(direction, s) / distance + 1) / 2, (Dot(direction, t) / distance + 1) / 2,
+          static_cast<double>(face)};
+}
+
+// Rounds down; what is too large or no number gives some integer.
+int64_t Floor(double value) {
+  constexpr double kLimit = 1LL << 40;
+  return static_cast<int64_t>(std::floor(std::fmin(std::fmax(value, -kLimit), kLimit)));
+}
+
+Point PointOf(const Row& row) { return {row.Float(0), row.Float(1), row.Float(2)}; }
+
+// An image as one instruction uses it.
 class Image {
  public:
-  // `object` is that of the image, whose type is `type`.
-  Image(const Step& step, uint64_t object, const Type& type)
+  // `handle` has the type `type`. The instruction's image operands start at `mask`.
+  Image(const Step& step, uint64_t handle, const Type& type, size_t mask)
       : step_(step),
         type_(type.Is(Op::OpTypeSampledImage) ? *type.element : type),
-        object_(object < step.machine.objects.size() ? object : 0),
-        resource_(step.machine.objects[object_].resource) {
-    if (resource_ && !resource_->type->Is(Op::OpTypeRuntimeArray)) resource_ = nullptr;
+        object_(PointerTo(static_cast<uint32_t>(handle))),
+        resource_(ObjectOf(step.machine, object_).resource),
+        mask_(mask) {
+    if (resource_ && !resource_->Image()) resource_ = nullptr;
+    const Resource* sampler = handle >> 32 ? ObjectOf(step.machine, {handle}).resource : resource_;
+    if (sampler) sampler_ = sampler->sampler;
+    if (!type_.element->Is(Op::OpTypeFloat))
+      sampler_.filter = sampler_.mip_filter = Sampler::Filter::kNearest;
   }
 
-  size_t Dimensions() const {
-    const spv::Dim dim = type_.image.dim;
-    return dim == spv::Dim::Dim1D || dim == spv::Dim::Buffer ? 1 : dim == spv::Dim::Dim3D ? 3 : 2;
-  }
+  size_t Dimensions() const { return DimensionsOf(type_.image); }
   bool IsCube() const { return type_.image.dim == spv::Dim::Cube; }
-  bool HasLayers() const { return type_.image.arrayed || IsCube(); }
-  int64_t Extent(size_t axis) const { return resource_ && axis < 3 ? resource_->extent[axis] : 1; }
+  size_t Axes() const {
+    return std::min<size_t>(Dimensions() + (type_.image.arrayed || IsCube()), 3);
+  }
+  uint32_t Levels() const { return resource_ ? resource_->levels : 1; }
+  // An image that was given one level has it at every number.
+  Resource::Level Level(uint64_t level) const {
+    if (!resource_) return {{1, 1, 1}, 0};
+    if (Levels() > 1 && level >= Levels()) return {};
+    return resource_->LevelAt(Levels() > 1 ? level : 0);
+  }
 
-  // The integer coordinates in an operand, plus any offset among the image operands at `mask`.
-  Position Coordinates(size_t operand, size_t mask) const {
-    const Row row = step_.Operand(operand);
-    Position position = Offset(mask);
-    for (size_t i = 0; i < std::min<size_t>({Dimensions() + HasLayers(), row.size(), 3}); ++i) {
+  // Marked as out of bounds outside the image.
+  Cell Pointer(const Position& position, const Resource::Level& level) const {
+    uint64_t index = 0;
+    for (const size_t axis : {2, 1, 0}) {
+      if (!resource_ || position[axis] < 0 || position[axis] >= level.extent[axis])
+        return {object_.bits | kOutOfBounds};
+      index = index * level.extent[axis] + position[axis];
+    }
+    return {object_.bits | (level.first + index) * resource_->type->stride};
+  }
+
+  // The texel at the instruction's integer coordinates.
+  Cell Pointer() const {
+    const Row row = step_.Operand(1);
+    Position position = Offset();
+    for (size_t i = 0; i < std::min(Axes(), row.size()); ++i) {
       step_.machine.RequireDefined(row[i], step_.at, step_.thread, "indexes with");
       position[i] += llvm::SignExtend64<32>(row.Unsigned(i));
     }
-    return position;
-  }
-
-  // The texel that holds a normalized point, once that is moved by `shift` texels.
-  Position Nearest(size_t mask, Point shift = {}) const {
-    const Row row = step_.Operand(1);
-    Point point = {row.Float(0), row.Float(1), row.Float(2)};
-    if (IsCube()) {
-      point = OnFace(point);
-      if (type_.image.arrayed) point[2] += 6 * std::nearbyint(row.Float(3));
-    }
-    Position position = Offset(mask);
-    for (size_t i = 0; i < std::min<size_t>(Dimensions() + HasLayers(), 3); ++i) {
-      const auto extent = static_cast<double>(Extent(i));
-      const double at =
-          i < Dimensions() ? std::floor(point[i] * extent + shift[i]) : std::nearbyint(point[i]);
-      position[i] = static_cast<int64_t>(
-          std::fmin(std::fmax(at + static_cast<double>(position[i]), 0), extent - 1));
-    }
-    return position;
-  }
-
-  Cell Pointer(const Position& position) const {
-    uint64_t index = 0;
-    for (const size_t axis : {2, 1, 0}) {
-      if (!resource_ || position[axis] < 0 || position[axis] >= Extent(axis))
-        return PointerTo(object_, kOutOfBounds);
-      index = index * Extent(axis) + position[axis];
-    }
-    return PointerTo(object_, index * resource_->type->stride);
+    const std::optional<size_t> lod = Find(Mask::Lod);
+    return Pointer(position, Level(lod ? step_.Operand(*lod).Unsigned(0) : 0));
   }
 
   // The components that the format lacks read as 0, 0 and 1.
-  Texel Read(const Position& position) const {
+  Texel Read(const Cell& pointer) const {
     Texel texel = {};
     const Type& scalar = *type_.element;
     texel[3].bits = scalar.Is(Op::OpTypeFloat) ? spirv::FloatBits(1, scalar.width) : 1;
-    Load(step_, Pointer(position), TexelType(), Cells(texel).first(TexelType().scalars));
+    Load(step_, pointer, TexelType(), Cells(texel).first(TexelType().scalars));
     return texel;
   }
 
-  void Write(const Position& position, Cells texel) const {
-    Store(step_, Pointer(position), TexelType(),
+  void Write(Cells texel) const {
+    Store(step_, Pointer(), TexelType(),
           texel.first(std::min<size_t>(texel.size(), TexelType().scalars)));
   }
 
+  // The level that the instruction asks for, which may lie outside the image's; or nothing if that
+  // takes lanes which are not active.
+  std::optional<double> Lod() const {
+    double lod = 0;
+    if (const auto given = Find(Mask::Lod)) {
+      lod = step_.Operand(*given).Float(0);
+    } else if (const auto gradients = Find(Mask::Grad)) {
+      lod = LodOf(PointOf(step_.Operand(*gradients)), PointOf(step_.Operand(*gradients + 1)));
+    } else {
+      std::array<Point, 3> quad;
+      for (uint32_t corner = 0; corner < quad.size(); ++corner) {
+        Thread* other = FindLane(*step_.machine.active, step_.thread.lane / 4 * 4 + corner);
+        if (!other) return std::nullopt;
+        quad[corner] = PointOf(Step{step_.machine, *other, step_.at}.Operand(1));
+        for (size_t i = 0; corner != 0 && i < 3; ++i) quad[corner][i] -= quad[0][i];
+      }
+      lod = LodOf(quad[1], quad[2]);
+    }
+    if (const auto bias = Find(Mask::Bias)) lod += step_.Operand(*bias).Float(0);
+    if (const auto least = Find(Mask::MinLod)) lod = std::fmax(lod, step_.Operand(*least).Float(0));
+    return lod;
+  }
+
+  // The level that is read, with a fraction if the next is mixed in.
+  double LevelFor(double lod) const {
+    const double level = std::fmin(std::fmax(lod, 0), Levels() - 1);
+    return sampler_.mip_filter == Sampler::Filter::kLinear ? level : std::ceil(level + 0.5) - 1;
+  }
+
+  Texel Sample(bool compares) const {
+    const std::optional<double> lod = Levels() == 1 ? 0 : Lod();
+    const double level = LevelFor(lod.value_or(0)), fraction = level - std::floor(level);
+    Taps taps;
+    AddTaps(taps, Level(Floor(level)), 1 - fraction, compares);
+    if (fraction != 0) AddTaps(taps, Level(Floor(level) + 1), fraction, compares);
+
+    Texel mixed = taps.front().first;
+    const uint32_t width = type_.element->width;
+    for (size_t i = 0; i < mixed.size() && taps.size() > 1; ++i) {
+      double sum = 0;
+      for (const auto& [texel, weight] : taps)
+        sum += weight * spirv::FloatValue(texel[i].bits, width);
+      mixed[i].bits = spirv::FloatBits(sum, width);
+    }
+    return Tainted(mixed, lod ? 0 : step_.at.result);
+  }
+
+  Texel Gather(bool compares) const {
+    constexpr Position kCorners[] = {{0, 1}, {1, 1}, {1, 0}, {0, 0}};
+    const std::optional<size_t> offsets = Find(Mask::ConstOffsets);
+    const Point point = InTexels(Level(0), /*shift=*/-0.5);
+    Texel gathered;
+    for (size_t i = 0; i < gathered.size(); ++i) {
+      Position position = {Floor(point[0]), Floor(point[1]), Floor(point[2])};
+      for (size_t axis = 0; axis < 2; ++axis) {
+        position[axis] += offsets
+                              ? static_cast<int32_t>(step_.Operand(*offsets).Unsigned(2 * i + axis))
+                              : kCorners[i][axis];
+      }
+      const Texel texel = Tap(position, Level(0), compares, /*crosses_faces=*/true);
+      gathered[i] = texel[compares ? 0 : step_.Operand(2).Unsigned(0) % 4];
+    }
+    return Tainted(gathered, 0);
+  }
+
  private:
+  using Taps = llvm::SmallVector<std::pair<Texel, double>, 8>;  // with their weights
+
   const Type& TexelType() const { return resource_ ? *resource_->type->element : *type_.element; }
 
-  Position Offset(size_t mask_index) const {
-    using enum spv::ImageOperandsMask;
-    const uint32_t mask = step_.Word(mask_index);
-    const auto has = [&](spv::ImageOperandsMask bits) { return (mask & spirv::Word(bits)) != 0; };
+  // The operand for a bit of the mask. They come in the order of the bits, and Grad has two.
+  std::optional<size_t> Find(Mask bit) const {
+    const uint32_t mask = step_.Word(mask_), before = mask & (spirv::Word(bit) - 1);
+    if ((mask & spirv::Word(bit)) == 0) return std::nullopt;
+    return mask_ + 1 + std::popcount(before) + ((before & spirv::Word(Mask::Grad)) != 0);
+  }
+
+  Position Offset() const {
     Position offset = {};
-    if (!has(ConstOffset | spv::ImageOperandsMask::Offset)) return offset;
-    const Row row = step_.Operand(mask_index + 1 + has(Bias) + has(Lod) + 2 * has(Grad));
+    std::optional<size_t> operand = Find(Mask::ConstOffset);
+    if (!operand) operand = Find(Mask::Offset);
+    if (!operand) return offset;
+    const Row row = step_.Operand(*operand);
     for (size_t i = 0; i < std::min<size_t>(row.size(), 3); ++i)
       offset[i] = llvm::SignExtend64<32>(row.Signed(i));
     return offset;
   }
 
+  // What is sampled at an undefined place is undefined.
+  Texel Tainted(Texel texel, uint32_t undefined) const {
+    undefined = std::max(undefined, step_.Operand(1).Undefined());
+    for (size_t i = 2; i < step_.at.operands.size(); ++i) {
+      if (i != mask_) undefined = std::max(undefined, step_.Operand(i).Undefined());
+    }
+    for (Cell& cell : texel) cell.undefined = undefined;
+    return texel;
+  }
+
+  double LodOf(const Point& along_x, const Point& along_y) const {
+    const Point here = PointOf(step_.Operand(1));
+    double most = 0;
+    for (Point change : {along_x, along_y}) {
+      if (IsCube()) {
+        const auto& [s, t, out] = kFaceAxes[FaceOf(here)];
+        const double distance = Dot(here, out);
+        const auto slope = [&, &out = out](const Point& axis) {
+          return (Dot(change, axis) - Dot(here, axis) * Dot(change, out) / distance) / distance / 2;
+        };
+        change = {slope(s), slope(t), 0};
+      }
+      for (size_t i = 0; i < 3; ++i)
+        change[i] = i < Dimensions() ? change[i] * Level(0).extent[i] : 0;
+      most = std::max(most, Dot(change, change));
+    }
+    return std::log2(most) / 2;
+  }
+
+  // The instruction's normalized coordinates in texels, with its offset, and then the layer.
+  Point InTexels(const Resource::Level& level, double shift) const {
+    const Row row = step_.Operand(1);
+    Point point = PointOf(row);
+    if (IsCube()) {
+      point = OnFace(point, FaceOf(point));
+      const uint32_t cubes = std::max(level.extent[2] / kFaces, 1U);
+      if (type_.image.arrayed)
+        point[2] += kFaces * std::fmin(std::fmax(std::nearbyint(row.Float(3)), 0), cubes - 1);
+    }
+    const Position offset = Offset();
+    for (size_t i = 0; i < point.size(); ++i) {
+      const double extent = level.extent[i];
+      point[i] = i < Dimensions() ? point[i] * extent + static_cast<double>(offset[i]) + shift
+                 : i < Axes()     ? std::fmin(std::fmax(std::nearbyint(point[i]), 0), extent - 1)
+                                  : 0;
+    }
+    return point;
+  }
+
+  void AddTaps(Taps& taps, const Resource::Level& level, double weight, bool compares) const {
+    const bool is_linear = sampler_.filter == Sampler::Filter::kLinear;
+    const Point point = InTexels(level, is_linear ? -0.5 : 0);
+    for (uint32_t corner = 0; corner < (is_linear ? 1U << Dimensions() : 1); ++corner) {
+      Position position = {Floor(point[0]), Floor(point[1]), Floor(point[2])};
+      double share = weight;
+      for (size_t i = 0; is_linear && i < Dimensions(); ++i) {
+        const double fraction = point[i] - std::floor(point[i]);
+        position[i] += corner >> i & 1;
+        share *= corner >> i & 1 ? fraction : 1 - fraction;
+      }
+      if (share != 0 || corner == 0)
+        taps.emplace_back(Tap(position, level, compares, /*crosses_faces=*/is_linear), share);
+    }
+  }
+
+  // Beyond an edge of a cube's face lies the next face.
+  static void CrossFaces(Position& position, int64_t side) {
+    if (std::min(position[0], position[1]) >= 0 && std::max(position[0], position[1]) < side)
+      return;
+    const auto& [s, t, out] = kFaceAxes[position[2] % kFaces];
+    const auto extent = static_cast<double>(side);
+    const auto centred = [&](int64_t at) { return static_cast<double>(2 * at + 1) / extent - 1; };
+    Point direction = out;
+    for (size_t i = 0; i < direction.size(); ++i)
+      direction[i] += centred(position[0]) * s[i] + centred(position[1]) * t[i];
+    const int face = FaceOf(direction);
+    const Point point = OnFace(direction, face);
+    position = {Floor(point[0] * extent), Floor(point[1] * extent),
+                position[2] / kFaces * kFaces + face};
+  }
+
+  // Brings a position into the image. Returns false if it is on the border.
+  bool Wrap(Position& position, const Resource::Level& level) const {
+    const Sampler::Address address = IsCube() ? Sampler::Address::kClamp : sampler_.address;
+    for (size_t i = 0; i < position.size(); ++i) {
+      const int64_t extent = level.extent[i];
+      int64_t& at = position[i];
+      if (i >= Dimensions() || address == Sampler::Address::kClamp) {
+        at = std::clamp<int64_t>(at, 0, extent - 1);
+      } else if (address == Sampler::Address::kWrap) {
+        at = llvm::mod(at, extent);
+      } else if (address == Sampler::Address::kMirror) {
+        at = llvm::mod(at, 2 * extent);
+        at = std::min(at, 2 * extent - 1 - at);
+      } else if (at < 0 || at >= extent) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  Texel Tap(Position position, const Resource::Level& level, bool compares,
+            bool crosses_faces) const {
+    if (IsCube() && crosses_faces) CrossFaces(position, level.extent[0]);
+    const Texel texel = Wrap(position, level) ? Read(Pointer(position, level)) : Texel();
+    if (!compares) return texel;
+    // Vulkan's numbers for comparisons are masks of the outcomes that pass.
+    const double reference = step_.Operand(2).Float(0),
+                 depth = spirv::FloatValue(texel[0].bits, 32);
+    const int outcome = (reference < depth) | (reference == depth) << 1 | (reference > depth) << 2;
+    const auto passing =
+        static_cast<int>(sampler_.comparison.value_or(Sampler::Comparison::kLessEqual));
+    return {Cell{spirv::FloatBits((outcome & passing) != 0 ? 1 : 0, 32)}};
+  }
+
   const Step& step_;
   const Type& type_;
-  uint64_t object_;
+  Cell object_;  // a pointer to it
   const Resource* resource_;
+  size_t mask_;
+  Sampler sampler_;
 };
 
-Cell Compare(const Step& step, const Cell& depth) {
-  const bool passes = step.Operand(2).Float(0) <= spirv::FloatValue(depth.bits, 32);
-  return {spirv::FloatBits(passes ? 1 : 0, 32)};
-}
-
-Texel Gather(const Step& step, const Image& image, bool compares) {
-  constexpr Point kCorners[] = {{-0.5, 0.5}, {0.5, 0.5}, {0.5, -0.5}, {-0.5, -0.5}};
-  const bool has_offsets = (step.Word(3) & spirv::Word(spv::ImageOperandsMask::ConstOffsets)) != 0;
-  const Row offsets = step.Operand(step.at.operands.size() - 1);
-  Texel gathered;
-  for (size_t i = 0; i < gathered.size(); ++i) {
-    Point shift = kCorners[has_offsets ? 3 : i];
-    for (size_t axis = 0; has_offsets && axis < 2; ++axis) {
-      shift[axis] += static_cast<int32_t>(offsets.Unsigned(2 * i + axis));
-    }
-    const Texel texel = image.Read(image.Nearest(3, shift));
-    gathered[i] = compares ? Compare(step, texel[0]) : texel[step.Operand(2).Unsigned(0) % 4];
-  }
-  return gathered;
-}
-
-std::optional<Texel> ReadTexel(const Step& step, const Image& image) {
+std::optional<Texel> ReadTexel(const Step& step) {
+  const auto image = [&](size_t mask) {
+    return Image(step, step.Operand(0).Unsigned(0), step.TypeAt(0), mask);
+  };
   switch (step.at.opcode) {
     case Op::OpImageRead:
     case Op::OpImageFetch:
     case Op::OpImageSparseRead:
     case Op::OpImageSparseFetch:
-      return image.Read(image.Coordinates(1, 2));
+      return image(2).Read(image(2).Pointer());
     case Op::OpImageSampleImplicitLod:
     case Op::OpImageSampleExplicitLod:
     case Op::OpImageSparseSampleImplicitLod:
     case Op::OpImageSparseSampleExplicitLod:
-      return image.Read(image.Nearest(2));
+      return image(2).Sample(/*compares=*/false);
     case Op::OpImageSampleDrefImplicitLod:
     case Op::OpImageSampleDrefExplicitLod:
     case Op::OpImageSparseSampleDrefImplicitLod:
     case Op::OpImageSparseSampleDrefExplicitLod:
-      return Texel{Compare(step, image.Read(image.Nearest(3))[0])};
+      return image(3).Sample(/*compares=*/true);
     case Op::OpImageGather:
     case Op::OpImageSparseGather:
-      return Gather(step, image, /*compares=*/false);
+      return image(3).Gather(/*compares=*/false);
     case Op::OpImageDrefGather:
     case Op::OpImageSparseDrefGather:
-      return Gather(step, image, /*compares=*/true);
+      return image(3).Gather(/*compares=*/true);
     default:
       return std::nullopt;
+  }
+}
+
+bool Query(const Step& step, const Image& image) {
+  const Row result = step.Result();
+  switch (step.at.opcode) {
+    case Op::OpImageQuerySize:
+    case Op::OpImageQuerySizeLod: {
+      const bool has_level = step.at.opcode == Op::OpImageQuerySizeLod;
+      const Resource::Level level = image.Level(has_level ? step.Operand(1).Unsigned(0) : 0);
+      for (size_t i = 0; i < std::min<size_t>(result.size(), 3); ++i) {
+        result[i] = {level.extent[i] / (image.IsCube() && i == 2 ? kFaces : 1U),
+                     level.extent[i] == 0 ? step.at.result : 0};
+      }
+      return true;
+    }
+    case Op::OpImageQueryLevels:
+      result[0] = {image.Levels()};
+      return true;
+    case Op::OpImageQuerySamples:
+      result[0] = {1};
+      return true;
+    case Op::OpImageQueryLod: {
+      const std::optional<double> lod = image.Lod();
+      result[0] = result[1] = {.undefined = lod ? step.Operand(1).Undefined() : step.at.result};
+      result.SetFloat(0, image.LevelFor(lod.value_or(0)));
+      result.SetFloat(1, lod.value_or(0));
+      return true;
+    }
+    default:
+      return false;
   }
 }
 
@@ -178,39 +397,24 @@ bool ExecuteImage(const Step& step) {
     step.Result()[0] = {1, step.Operand(0).Undefined()};
     return true;
   }
-  const uint64_t bits = step.Operand(0).Unsigned(0);
+  const uint64_t handle = step.Operand(0).Unsigned(0);
+  const size_t no_mask = step.at.operands.size();
   if (step.at.opcode == Op::OpImageTexelPointer) {
-    const Image image(step, bits >> 32, *step.TypeAt(0).element);
-    step.Result()[0] = image.Pointer(image.Coordinates(1, step.at.operands.size()));
+    step.Result()[0] = Image(step, handle >> 32, *step.TypeAt(0).element, no_mask).Pointer();
     return true;
   }
   if (!step.TypeAt(0).Is(Op::OpTypeImage) && !step.TypeAt(0).Is(Op::OpTypeSampledImage))
     return false;
-
-  const Image image(step, bits, step.TypeAt(0));
-  const Row result = step.Result();
-  switch (step.at.opcode) {
-    case Op::OpImageWrite:
-      image.Write(image.Coordinates(1, 3), step.Operand(2).cells);
-      return true;
-    case Op::OpImageQuerySize:
-    case Op::OpImageQuerySizeLod:
-      for (size_t i = 0; i < result.size(); ++i) {
-        result[i] = {static_cast<uint64_t>(image.Extent(i)) / (image.IsCube() && i == 2 ? 6 : 1)};
-      }
-      return true;
-    case Op::OpImageQueryLevels:
-    case Op::OpImageQuerySamples:
-      result[0] = {1};
-      return true;
-    default:
-      break;
+  if (step.at.opcode == Op::OpImageWrite) {
+    Image(step, handle, step.TypeAt(0), 3).Write(step.Operand(2).cells);
+    return true;
   }
 
-  std::optional<Texel> texel = ReadTexel(step, image);
-  if (!texel) return false;
+  std::optional<Texel> texel = ReadTexel(step);
+  if (!texel) return Query(step, Image(step, handle, step.TypeAt(0), no_mask));
   // A sparse result starts with its residency code.
   const bool is_sparse = step.ResultType().Is(Op::OpTypeStruct);
+  const Row result = step.Result();
   result[0] = {};
   Row{result.cells.subspan(is_sparse), result.width}.Assign({*texel, result.width});
   return true;

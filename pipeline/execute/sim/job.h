@@ -15,31 +15,35 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
+#include "pipeline/execute/sim/resource.h"
 #include "pipeline/spirv/module.h"
 #include "pipeline/spirv/reflection.h"
 
 namespace weft {
 
-// A descriptor, the push constants or a specialization constant; or a stage variable, a parameter
-// or the returned value, with an element for each thread.
-struct Resource {
-  spirv::Place Contents() const { return {type}; }
-  uint64_t ScalarCount() const;
-  uint64_t Read(const spirv::Place& scalar) const;
+// Red, green, blue and alpha for each pixel, row by row.
+struct Picture {
+  uint32_t width = 0;
+  uint32_t height = 0;
+  uint16_t white = 255;  // or 65535
+  std::vector<uint16_t> samples = {};
+};
 
-  std::string name;  // "Out", "Textures[2]", "return"
-  spirv::Variable variable;
-  uint32_t element = 0;                         // in an array of descriptors
-  const spirv::Type* type = nullptr;            // of the contents: for an image, an array of texels
-  std::shared_ptr<std::vector<uint8_t>> bytes;  // one for all buffers at the same descriptor
-  std::array<uint32_t, 3> extent = {1, 1, 1};   // of an image; layers follow the last dimension
-  bool is_set = false;
+// The pixels that a pixel shader covers, as two triangles that meet along the diagonal from the top
+// right. Each input has four elements: at the top left, top right, bottom left and bottom right.
+struct Rectangle {
+  static constexpr uint32_t kCorners = 4;
+
+  uint32_t width = 1;
+  uint32_t height = 1;
+  std::optional<std::array<uint32_t, 2>> only = {};  // the one pixel that is wanted; its quad runs
 };
 
 class Job {
@@ -50,6 +54,9 @@ class Job {
   // Fails unless the module is valid.
   static llvm::Expected<Job> Create(llvm::ArrayRef<uint32_t> words, llvm::StringRef function = "");
 
+  // Makes a pixel shader's outputs pictures. It comes before any Set().
+  llvm::Error Cover(const Rectangle& rectangle);
+
   llvm::Error Set(llvm::StringRef name, llvm::StringRef values);
   llvm::Expected<std::vector<std::string>> Get(llvm::StringRef name);
   // Compares the first values. Floats may differ by `tolerance`, relative to the larger of the
@@ -57,13 +64,26 @@ class Job {
   llvm::Error Expect(llvm::StringRef name, llvm::StringRef values,
                      double tolerance = kDefaultTolerance);
   // A line for each resource that the shader may write.
-  std::string Results() const;
+  std::string Results(llvm::ArrayRef<const Resource*> except = {}) const;
+  // The resource that Get() reads.
+  llvm::Expected<const Resource*> Result(llvm::StringRef name);
+
+  // The same for images and pictures, whose layers lie below each other. Floats go from 0 to 1, and
+  // may differ by `tolerance` besides their rounding. A texture gets all its levels.
+  llvm::Error SetPicture(llvm::StringRef name, const Picture& picture);
+  llvm::Expected<Picture> GetPicture(llvm::StringRef name);
+  llvm::Error ExpectPicture(llvm::StringRef name, const Picture& picture,
+                            double tolerance = kDefaultTolerance);
 
   // Writes the values of the specialization constants into the module. Running a job does this.
   llvm::Error Specialize();
 
   std::array<uint32_t, 3> groups = {1, 1, 1};  // for a stage without workgroups, threads
   uint32_t wave = 0;                           // lanes; 0 leaves the choice to what runs the job
+  std::optional<Rectangle> pixels;             // in place of groups
+
+  // Whether the module has lines only for reports. Those then name ids as they are without lines.
+  bool has_added_lines = false;
 
   spirv::Module module;
   spirv::Reflection reflection;
@@ -78,14 +98,26 @@ class Job {
     spirv::Place place;
   };
 
+  enum class Use : uint8_t { kFill, kRead };
+
   llvm::Error ChooseFunction(llvm::StringRef name);
   void AddParameters();
   void AddResource(const spirv::Variable& variable, uint32_t element);
-  llvm::Expected<Target> Find(llvm::StringRef name);
+  llvm::Expected<Target> Find(llvm::StringRef name, Use use);
+  bool IsPicture(const Resource& resource) const;
+  // "the green of pixel (3,5)", for the scalar with this index.
+  std::string NameChannel(const Resource& picture, uint64_t scalar) const;
+  llvm::Error SpreadToCorners(Resource& input) const;
 
   // By set, binding, element and kind.
   std::map<std::array<uint32_t, 4>, std::shared_ptr<std::vector<uint8_t>>> buffers_;
 };
+
+// The first scalar that two runs of a module leave different, as Job::Expect() compares.
+std::optional<spirv::Place> FirstDifference(const Resource& a, const Resource& b, double tolerance);
+
+// "4x4" or "4x4x6".
+llvm::Expected<Resource::Extent> ParseExtent(llvm::StringRef text);
 
 }  // namespace weft
 

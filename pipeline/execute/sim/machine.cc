@@ -10,6 +10,24 @@ namespace {
 
 constexpr size_t kMaxFindings = 100;
 
+// The names of files that only lines mention.
+std::vector<Id> AddedIds(const Job& job) {
+  if (!job.has_added_lines) return {};
+  std::set<Id> files;
+  for (const auto& section : job.module.sections) {
+    for (const Instruction& it : section) {
+      if (it.opcode == Op::OpLine) files.insert(spirv::OperandAt(it, 0));
+    }
+  }
+  for (const auto& section : job.module.sections) {
+    for (const Instruction& it : section) {
+      if (it.opcode == Op::OpSource || it.opcode == Op::OpExtInst)
+        files.erase(spirv::OperandAt(it, 2));
+    }
+  }
+  return {files.begin(), files.end()};
+}
+
 }  // namespace
 
 Machine::Machine(Job& job, const Settings& settings)
@@ -18,6 +36,8 @@ Machine::Machine(Job& job, const Settings& settings)
       definitions(job.module),
       annotations(job.module),
       types(job.reflection.types),
+      debug_info(job.module, definitions),
+      added_ids(AddedIds(job)),
       slots(job.module.bound),
       constants(1),
       objects(1) {}
@@ -29,22 +49,34 @@ Cells Machine::Value(Thread& thread, Id id) {
 
 std::string Machine::NameOf(Id id) const {
   const std::string_view name = annotations.Name(id);
-  return "%" + (name.empty() ? std::to_string(id) : std::string(name));
+  const auto added = std::ranges::lower_bound(added_ids, id) - added_ids.begin();
+  return "%" + (name.empty() ? std::to_string(id - added) : std::string(name));
+}
+
+std::string Machine::NameThread(uint64_t number) const {
+  if (!job.pixels) return "thread " + std::to_string(number);
+  const auto [x, y] = PixelOf(*job.pixels, number);
+  return "pixel (" + std::to_string(x) + "," + std::to_string(y) + ")";
 }
 
 void Machine::Report(Finding::Kind kind, const Instruction& at, const Thread& thread,
                      const llvm::Twine& what, Id origin) {
   if (findings.size() >= kMaxFindings || !reported.insert({&at, kind}).second) return;
-  Finding finding = {kind,
-                     ("thread " + llvm::Twine(thread.number) + " " + what).str(),
-                     spirv::Locate(job.module, at),
-                     {}};
+  Finding finding = {.kind = kind,
+                     .message = (NameThread(thread.number) + " " + what).str(),
+                     .location = spirv::Locate(job.module, at),
+                     .thread = thread.number};
   if (origin != 0) {
     finding.message += " from " + NameOf(origin) + " = " +
                        std::string(spirv::OpcodeName(definitions[origin].opcode));
     finding.origin = spirv::Locate(job.module, definitions[origin]);
+    finding.note = "the value comes from here";
   }
-  findings.push_back(std::move(finding));
+  Add(std::move(finding));
+}
+
+void Machine::Add(Finding finding) {
+  if (findings.size() < kMaxFindings) findings.push_back(std::move(finding));
 }
 
 void Machine::RequireDefined(const Cell& cell, const Instruction& at, const Thread& thread,
@@ -56,6 +88,15 @@ void Machine::RequireDefined(const Cell& cell, const Instruction& at, const Thre
 
 void Machine::Fail(const llvm::Twine& message) {
   if (!failure) failure = message.str();
+}
+
+void Machine::CannotRun(const Instruction& instruction) {
+  Fail("the simulator cannot run " + llvm::Twine(spirv::OpcodeName(instruction.opcode)));
+}
+
+Thread* FindLane(const Lanes& lanes, uint64_t lane) {
+  const auto* found = std::ranges::lower_bound(lanes, lane, {}, &Thread::lane);
+  return found != lanes.end() && (*found)->lane == lane ? *found : nullptr;
 }
 
 uint32_t Row::Undefined() const {

@@ -1,11 +1,13 @@
 // The simulator's state. Every value is a row of cells, one for each scalar in it, at a fixed place
 // in each lane's registers; SPIR-V has no recursion, so that is enough. Memory is bytes.
 //
-//   sim.cc          loads the module, and runs workgroups from barrier to barrier
+//   simulation.cc   loads the module, and runs workgroups from barrier to barrier
 //   control.cc      moves a wave's lanes through blocks and calls
 //   memory.cc       pointers, loads, stores and atomics
 //   descriptors.cc  checks that the lanes of an access agree on its descriptor
-//   arithmetic.cc, extended.cc, composites.cc, waves.cc, images.cc      the other instructions
+//   races.cc        checks that threads which share memory are ordered
+//   pixels.cc       places threads on a rectangle, and interpolates their inputs
+//   arithmetic.cc, extended.cc, composites.cc, waves.cc, images.cc, print.cc    other instructions
 
 #ifndef PIPELINE_EXECUTE_SIM_MACHINE_H_
 #define PIPELINE_EXECUTE_SIM_MACHINE_H_
@@ -19,9 +21,11 @@
 #include <utility>
 #include <vector>
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/MathExtras.h"
+#include "pipeline/execute/sim/debug_info.h"
 #include "pipeline/execute/sim/sim.h"
 #include "pipeline/spirv/operands.h"
 #include "pipeline/spirv/scalars.h"
@@ -34,8 +38,8 @@ using spirv::Instruction;
 using spirv::Type;
 using spv::Op;
 
-// A pointer's bits are its object in the upper half and its offset in the lower. An image's are its
-// object.
+// A pointer's bits are its object in the upper half and its offset in the lower. An image's or
+// a sampler's are its object; combined, the sampler's is in the upper half.
 struct Cell {
   uint64_t bits = 0;
   uint32_t undefined = 0;         // if so, the id of the instruction or variable that it came from
@@ -64,9 +68,12 @@ struct Thread {
   std::vector<Cell> registers;
   Memory memory;
   std::array<uint32_t, 3> local_id = {};
-  uint64_t number = 0;  // in the whole job
+  uint64_t number = 0;              // in the whole job
+  std::optional<uint64_t> element;  // of the stage's outputs, if they are wanted
+  uint32_t position = 0;            // in the workgroup's waves
   uint32_t lane = 0;
-  Id came_from = 0;  // the block before this one
+  llvm::SmallDenseMap<Id, const Instruction*, 2> last_stores;  // to each of the stage's outputs
+  Id came_from = 0;                                            // the block before this one
   bool is_helper = false;
   bool is_killed = false;
 };
@@ -86,9 +93,12 @@ struct Tangle {
 struct Wave {
   uint32_t index = 0;
   std::vector<Thread> threads;
+  Tangle now;                            // has no lanes between two tangles
   std::vector<Tangle> stack;             // the last runs first
   const Instruction* barrier = nullptr;  // that it waits at, with the last tangle's lanes
 };
+
+class Races;
 
 struct Machine {
   Machine(Job& job, const Settings& settings);
@@ -98,12 +108,16 @@ struct Machine {
 
   void Report(Finding::Kind kind, const Instruction& at, const Thread& thread,
               const llvm::Twine& what, Id origin = 0);
+  void Add(Finding finding);
   // Reports if a cell is undefined: "thread 3 `use` an undefined value".
   void RequireDefined(const Cell& cell, const Instruction& at, const Thread& thread,
                       const char* use);
   // Ends the run.
   void Fail(const llvm::Twine& message);
+  void CannotRun(const Instruction& instruction);
   std::string NameOf(Id id) const;
+  // "thread 3", or "pixel (3,5)".
+  std::string NameThread(uint64_t number) const;
 
   // Where a value's cells are.
   struct Slot {
@@ -117,11 +131,15 @@ struct Machine {
   const spirv::Definitions definitions;
   const spirv::Annotations annotations;
   const spirv::Types& types;
+  const DebugInfo debug_info;
+  const std::vector<Id> added_ids;  // in order: those that the module has only for its lines
 
   std::vector<Slot> slots;  // by id
   std::vector<Cell> constants;
   std::vector<Object> objects;  // the first is what a null pointer points to
   Memory shared;
+  Races* races = nullptr;         // if they are looked for
+  const Lanes* active = nullptr;  // those that run the instruction
 
   uint32_t wave_size = 1;
   uint64_t steps = 0;
@@ -174,8 +192,10 @@ struct Step {
   const Instruction& at;
 };
 
-// Runs a wave until it ends, or waits at a barrier.
-void RunWave(Machine& machine, Wave& wave);
+// Gives `now` the lanes that run next. Returns false if the wave has ended or waits at a barrier.
+bool Schedule(Wave& wave);
+// Runs one instruction in those lanes.
+void ExecuteNext(Machine& machine, Wave& wave);
 
 // Each of these returns false if the instruction is not one of its own.
 bool ExecuteArithmetic(const Step& step);
@@ -185,12 +205,46 @@ bool ExecuteMemory(const Step& step);
 bool ExecuteImage(const Step& step);
 bool ExecuteAcrossLanes(Machine& machine, const Lanes& lanes, const Instruction& at);
 
+void Print(const Step& step);
+
+// Null if that lane is not among them.
+Thread* FindLane(const Lanes& lanes, uint64_t lane);
+
+// With the helpers that complete its quads.
+uint64_t CountPixelThreads(const Rectangle& rectangle);
+std::array<uint32_t, 2> PixelOf(const Rectangle& rectangle, uint64_t thread);
+// Makes a thread the one with this index, quad by quad.
+void PlaceOnPixel(const Rectangle& rectangle, uint64_t index, Thread& thread);
+// An input's scalars from `first` on, at an offset from the centre of the thread's pixel.
+void Interpolate(const Step& step, const Resource& input, size_t first,
+                 std::array<double, 2> offset, Cells value);
+
+// Reports what is undefined in the stage's outputs, when a thread ends.
+void CheckOutputs(Machine& machine, Thread& thread);
 // Reports lanes that access different descriptors of an array, unless the module allows that.
 void CheckDescriptors(Machine& machine, const Lanes& lanes, const Instruction& at);
 
 // Move a value between cells and the memory that a pointer points to.
 void Load(const Step& step, const Cell& pointer, const Type& type, Cells value);
 void Store(const Step& step, const Cell& pointer, const Type& type, Cells value);
+
+// A scalar in the memory that a pointer points into, without being an access. The offset counts
+// from the start of the object.
+Cell Peek(const Machine& machine, const Thread& thread, const Cell& pointer,
+          const spirv::Place& scalar);
+
+inline const Object& ObjectOf(const Machine& machine, const Cell& pointer) {
+  const uint64_t index = pointer.bits >> 32;
+  return machine.objects[index < machine.objects.size() ? index : 0];
+}
+
+inline uint32_t OffsetOf(const Cell& pointer) { return static_cast<uint32_t>(pointer.bits); }
+
+inline bool IsAtomic(Op opcode) {
+  return (opcode >= Op::OpAtomicLoad && opcode <= Op::OpAtomicXor) ||
+         opcode == Op::OpAtomicFAddEXT || opcode == Op::OpAtomicFMinEXT ||
+         opcode == Op::OpAtomicFMaxEXT;
+}
 
 inline bool IsHandle(const Type& type) {
   return type.Is(Op::OpTypeImage) || type.Is(Op::OpTypeSampler) || type.Is(Op::OpTypeSampledImage);

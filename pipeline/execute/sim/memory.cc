@@ -7,19 +7,14 @@
 #include <optional>
 #include <vector>
 
+#include "llvm/ADT/STLExtras.h"
 #include "pipeline/execute/sim/machine.h"
+#include "pipeline/execute/sim/races.h"
 
 namespace weft::sim {
 namespace {
 
 using spirv::Place;
-
-const Object& ObjectOf(const Machine& machine, const Cell& pointer) {
-  const uint64_t index = pointer.bits >> 32;
-  return machine.objects[index < machine.objects.size() ? index : 0];
-}
-
-uint32_t OffsetOf(const Cell& pointer) { return static_cast<uint32_t>(pointer.bits); }
 
 struct Bytes {
   uint8_t* data;
@@ -31,6 +26,8 @@ std::optional<Bytes> Access(const Step& step, const Cell& pointer, const Place& 
   Machine& machine = step.machine;
   const Object& object = ObjectOf(machine, pointer);
   if (OffsetOf(pointer) == kOutOfBounds || scalar.offset + scalar.type->size > object.size) {
+    // A helper may well lie outside the picture, and with it outside a texture.
+    if (step.thread.is_helper) return std::nullopt;
     machine.Report(Finding::Kind::kOutOfBounds, step.at, step.thread,
                    llvm::Twine(verb) + " outside " +
                        (object.resource   ? object.resource->name
@@ -112,6 +109,10 @@ void CopyBytes(const Step& step) {
   const auto source = Access(step, from, {&block, OffsetOf(from)}, "reads");
   const auto target = Access(step, to, {&block, OffsetOf(to)}, "writes");
   if (!source || !target || block.size == 0) return;
+  if (Races* races = step.machine.races) {
+    races->Read(step, ObjectOf(step.machine, from), {&block, OffsetOf(from)}, 0);
+    races->Write(step, ObjectOf(step.machine, to), {&block, OffsetOf(to)}, /*changes=*/true);
+  }
   std::memmove(target->data, source->data, block.size);
   for (size_t i = 0; target->undefined && i < block.size; ++i) {
     target->undefined[i] = source->undefined ? source->undefined[i] : 0;
@@ -192,13 +193,25 @@ void Load(const Step& step, const Cell& pointer, const Type& type, Cells value) 
       continue;
     }
     const Place scalar = place.Scalar(i);
-    const std::optional<Bytes> bytes = Access(step, pointer, scalar, "reads");
-    if (!bytes) continue;
-    std::memcpy(&value[i].bits, bytes->data, scalar.type->size);
-    if (bytes->undefined)
-      value[i].undefined =
-          *std::max_element(bytes->undefined, bytes->undefined + scalar.type->size);
+    if (!Access(step, pointer, scalar, "reads")) continue;
+    if (Races* races = step.machine.races)
+      races->Read(step, ObjectOf(step.machine, pointer), scalar, i);
+    value[i] = Peek(step.machine, step.thread, pointer, scalar);
   }
+}
+
+Cell Peek(const Machine& machine, const Thread& thread, const Cell& pointer, const Place& scalar) {
+  const Object& object = ObjectOf(machine, pointer);
+  const uint64_t size = scalar.type->size;
+  if (size > sizeof(uint64_t) || scalar.offset + size > object.size) return {};
+  if (object.home == Object::Home::kResource) return {object.resource->Read(scalar)};
+  const Memory& memory = object.home == Object::Home::kWorkgroup ? machine.shared : thread.memory;
+  Cell cell;
+  for (uint64_t i = 0, at = object.start + scalar.offset; i < size; ++i, ++at) {
+    cell.bits |= uint64_t{memory.bytes[at]} << 8 * i;
+    cell.undefined = std::max(cell.undefined, memory.undefined[at]);
+  }
+  return cell;
 }
 
 void Store(const Step& step, const Cell& pointer, const Type& type, Cells value) {
@@ -207,7 +220,9 @@ void Store(const Step& step, const Cell& pointer, const Type& type, Cells value)
   const Object& object = ObjectOf(machine, pointer);
   if (step.thread.is_helper && object.home == Object::Home::kResource) return;
   const Place place = {&type, OffsetOf(pointer), pointer.steps};
-  // A stage's outputs and a function's parameters may be left partly unwritten.
+  // A function's parameters may be left partly unwritten, and an output may yet be written again.
+  if (object.resource && object.resource->variable.kind == spirv::VariableKind::kOutput)
+    step.thread.last_stores[object.variable] = &step.at;
   const bool is_seen =
       object.home == Object::Home::kResource || object.variable == machine.job.function;
   for (size_t i = 0; i < value.size(); ++i) {
@@ -217,8 +232,38 @@ void Store(const Step& step, const Cell& pointer, const Type& type, Cells value)
     if (is_seen)
       machine.RequireDefined(value[i], step.at, step.thread,
                              bytes->undefined ? "returns" : "stores");
+    if (machine.races) {
+      const Cell old = Peek(machine, step.thread, pointer, scalar);
+      machine.races->Write(step, object, scalar, old.bits != value[i].bits || old.undefined != 0);
+    }
     std::memcpy(bytes->data, &value[i].bits, scalar.type->size);
     if (bytes->undefined) std::fill_n(bytes->undefined, scalar.type->size, value[i].undefined);
+  }
+}
+
+// What was never written counts only where the fixed stages are sure to read it: threads share a
+// hull shader's outputs, and other compilers declare built-ins that nothing uses.
+void CheckOutputs(Machine& machine, Thread& thread) {
+  if (thread.is_helper || !thread.element) return;
+  const bool is_pixel = machine.job.entry_point->model == spv::ExecutionModel::Fragment;
+  const bool is_hull = machine.job.entry_point->model == spv::ExecutionModel::TessellationControl;
+  for (const auto [index, object] : llvm::enumerate(machine.objects)) {
+    if (!object.resource || object.resource->variable.kind != spirv::VariableKind::kOutput)
+      continue;
+    const spirv::Variable& output = object.resource->variable;
+    const bool is_read = is_pixel || (output.built_in == spv::BuiltIn::Position && !is_hull);
+    for (uint64_t i = 0; i < output.type->scalars; ++i) {
+      const Place scalar = Place{output.type}.Scalar(i);
+      const Id origin = Peek(machine, thread, PointerTo(index), scalar).undefined;
+      if (origin == 0 || (origin == output.id && !is_read)) continue;
+      const Instruction* store = thread.last_stores.lookup(output.id);
+      machine.Report(Finding::Kind::kUndefinedValue,
+                     store ? *store : machine.definitions[output.id], thread,
+                     "leaves " + object.resource->name + PathAt(*output.type, scalar.offset) +
+                         " with an undefined value",
+                     origin == output.id ? 0 : origin);
+      break;
+    }
   }
 }
 

@@ -6,8 +6,10 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/raw_ostream.h"
 #include "pipeline/execute/sim/job.h"
@@ -19,8 +21,18 @@ inline constexpr uint32_t kMaxWave = 128;
 inline constexpr uint32_t kDefaultWave = 32;  // for a plain function, 1
 
 struct Settings {
-  uint64_t max_steps = 100'000'000;    // instructions, summed over all lanes
-  llvm::raw_ostream* trace = nullptr;  // gets a line with the active lanes of each block that runs
+  bool Shows(uint64_t thread) const {
+    return threads.empty() || llvm::any_of(threads, [&](const auto& range) {
+             return thread >= range.first && thread <= range.second;
+           });
+  }
+
+  uint64_t max_steps = 100'000'000;  // instructions, summed over all lanes
+  bool finds_races = true;
+  llvm::raw_ostream* trace = nullptr;  // gets the active lanes and the line of each block that runs
+  llvm::raw_ostream* printed = nullptr;  // gets a line for each thread that calls printf
+  // The first and last of the threads that those two show; all if empty.
+  std::vector<std::pair<uint64_t, uint64_t>> threads;
 };
 
 // Something that the shader did whose result on a device is undefined. The run goes on, and each
@@ -31,13 +43,16 @@ struct Finding {
     kOutOfBounds,
     kDivergentBarrier,
     kDivergentDescriptor,
+    kDataRace,
     kUnreachable
   };
 
   Kind kind;
   std::string message;
   Location location;  // if the module has lines
-  Location origin;    // of an undefined value
+  Location origin;    // of an undefined value, or the other access of a race
+  std::string note;   // about the origin
+  uint64_t thread = 0;
 };
 
 // Fails if the job cannot run or does not finish within the steps.

@@ -31,11 +31,6 @@ bool HasBit(const Row& ballot, uint64_t lane) {
   return lane < kMaxWave && (ballot.Unsigned(lane / 32) >> lane % 32 & 1) != 0;
 }
 
-Thread* FindLane(const Lanes& lanes, uint64_t lane) {
-  const auto* found = std::ranges::lower_bound(lanes, lane, {}, &Thread::lane);
-  return found != lanes.end() && (*found)->lane == lane ? *found : nullptr;
-}
-
 void ReadLane(const View& view, uint64_t lane) {
   Thread* source = FindLane(view.lanes, lane);
   if (source) view.Result().Assign(view.Operand(source, 1));

@@ -1,4 +1,4 @@
-// `weft run`: dispatches a compute shader on a Vulkan device.
+// `weft run`: runs a compute or pixel shader on a Vulkan device.
 
 #include <algorithm>
 #include <cstdint>
@@ -17,13 +17,17 @@ namespace {
 
 constexpr char kHelp[] = R"(usage: weft run [FLAGS] FILE
 
-Dispatches a compute shader on a Vulkan device. FILE is SPIR-V, binary or assembly, or "-"; or HLSL
-or LLVM IR with the flags of a compilation. `weft sim` takes the same arguments, without a device.
+Runs a compute or pixel shader on a Vulkan device. FILE is SPIR-V, binary or assembly, or "-"; or
+HLSL or LLVM IR with the flags of a compilation. `weft sim` takes the same, without a device.
 
-  --set NAME=VALUES      fill a buffer, image or constant: 1,2.5,0xFF,0*8,1..4
-  --expect NAME=VALUES   check its first values afterwards; without any, the results are printed
+  --set NAME=VALUES      fill a buffer, image, constant or input: 1,2.5,0xFF,0*8,1..4; an image
+                         with FILE.png; a sampler with words such as linear,wrap
+  --expect NAME=VALUES   check its first values, or FILE.png; without any, the results are printed
+  --save NAME=FILE.png   write an image or a render target
   --tolerance=T          for floats, relative; 1e-5 by default
   --groups=X,Y,Z         how many workgroups
+  --pixels=WxH           draw a rectangle with a pixel shader
+  --pixel=X,Y            draw only this pixel of it
   --wave=N               lanes in a wave, where the device has a choice
   --function=NAME        the entry point, where there are several
   --device=NAME          a part of the device's name; by default a GPU if there is one
@@ -58,7 +62,12 @@ ExitStatus Dispatch(Arguments& arguments) {
     settings.dispatches = static_cast<unsigned>(std::min(timed, 1e6));
     settings.milliseconds = &times;
   }
-  return RunJobCommand("run", arguments, [&](Job& job, Unit& unit) {
+  llvm::Expected<JobFlags> flags = TakeJobFlags(arguments);
+  if (!flags) return Fail(ExitStatus::kBadUsage, flags.takeError());
+  if (flags->waves.size() > 1) {
+    return Fail(ExitStatus::kBadUsage, "a device runs one wave size; `weft sim` compares several");
+  }
+  return RunJobCommand("run", arguments, *flags, [&](Job& job, Unit& unit, llvm::raw_ostream&) {
     AskLavapipeForWave(job.wave);
     if (llvm::Error error = device::Run(job, settings)) {
       unit.Error(Location{}, llvm::toString(std::move(error)));
@@ -71,10 +80,11 @@ ExitStatus Dispatch(Arguments& arguments) {
 }  // namespace
 
 const Command& Run() {
-  static constexpr Command kCommand = {.name = "run",
-                                       .summary = "Dispatch a compute shader on a Vulkan device",
-                                       .help = kHelp,
-                                       .run = Dispatch};
+  static constexpr Command kCommand = {
+      .name = "run",
+      .summary = "Run a compute or pixel shader on a Vulkan device",
+      .help = kHelp,
+      .run = Dispatch};
   return kCommand;
 }
 
