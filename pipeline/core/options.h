@@ -77,7 +77,9 @@ struct Options {
   std::vector<std::string> include_directories;
   unsigned hlsl_version = 2021;
   bool enable_16bit_types = false;
-  bool row_major = false;  // -Zpr
+  bool row_major = false;         // -Zpr
+  bool writable_globals = false;  // -Gec
+  bool ignore_line_directives = false;
   std::vector<std::string>
       warnings;  // what follows each -W, in order: "no-conversion", "error=..."
   bool warnings_as_errors = false;

@@ -41,6 +41,7 @@ constexpr Row kRows[] = {
     {"parentheses-equality", "parentheses"},
     {"return-type", "most"},
     {"semantic-overlap", "", kAdvice},
+    {"semantic-override", "", kAdvice},
     {"shift-op-parentheses", "parentheses"},
     {"sometimes-uninitialized", "uninitialized"},
     {"stage-rules", "dxc-compat", kAdvice},

@@ -59,6 +59,8 @@ using Rows = std::pair<FlagId, Field Struct::*>[];
 constexpr Rows<Options, bool> kOptionSwitches = {
     {OPT_enable_16bit_types, &Options::enable_16bit_types},
     {OPT_Zpr, &Options::row_major},
+    {OPT_Gec, &Options::writable_globals},
+    {OPT_ignore_line_directives, &Options::ignore_line_directives},
     {OPT_WX, &Options::warnings_as_errors},
     {OPT_no_warnings, &Options::no_warnings},
     {OPT_Gis, &Options::ieee_strict},
@@ -335,7 +337,9 @@ class Reader {
     }
     Read(options, kOptionSwitches, kOptionStrings, kOptionLists, kOptionSlots);
     Set(options.environment, OPT_target_env, kEnvironments);
+    if (options.writable_globals) options.hlsl_version = 2016;
     Set(options.hlsl_version, OPT_HV, kHlslVersions);
+    if (options.writable_globals && options.hlsl_version != 2016) Fail("'-Gec' needs '-HV 2016'");
     Set(options.denorm, OPT_denorm, kDenormModes);
     Set(options.alphabetical_stage_io, OPT_stage_io_order, kStageIoOrders);
     if (const Arg* flag = flags_.getLastArg(OPT_encoding)) Choose(*flag, kEncodings);

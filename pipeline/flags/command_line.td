@@ -51,6 +51,8 @@ def D : Value<"D", "NAME[=VALUE]", "Define a macro">;
 def I : Value<"I", "FOLDER", "Search this folder for includes">;
 def HV : Value<"HV", "YEAR", "HLSL version: 2016, 2017, 2018, 2021 (default) or 202x">;
 def enable_16bit_types : Switch<"enable-16bit-types", "Make half and min16 types 16 bits wide">;
+def Gec : Switch<"Gec", "HLSL 2016, in which each invocation may write to its own copy of a uniform">;
+def ignore_line_directives : Switch<"ignore-line-directives", "Ignore #line">;
 def Zpr : Switch<"Zpr", "Matrices are row-major by default">;
 def Zpc : Switch<"Zpc", "Matrices are column-major by default (default)">;
 }
@@ -213,12 +215,10 @@ foreach name = [
 ] in def : Value<name, "FILE", container>;
 foreach name = ["import-binding-table", "binding-table-define"] in
 def : Next<name, "NAME", "use -fvk-bind-register">;
-foreach name = ["Gec", "flegacy-macro-expansion"] in
-def : Switch<name, "weft has no mode that imitates FXC">;
+def : Switch<"flegacy-macro-expansion", "weft pastes tokens as C does">;
 foreach name = ["ast-dump", "fcgl"] in def : Switch<name, "use --stop-after=parse-hlsl">;
 def : Equals<"Oconfig", "PASSES", "weft does not run spirv-opt; choose passes with --pipeline">;
 def : Switch<"Odump", "use `weft passes`">;
-def : Switch<"ignore-line-directives", "weft always obeys #line">;
 def : Switch<"metal", "weft writes SPIR-V">;
 def : Switch<"fspv-use-descriptor-heap", "weft emulates heaps with descriptor indexing">;
 }

@@ -26,6 +26,8 @@ void Choices() {
   EXPECT((yes ? 0xFFFFFFFF : 0) > 5, true);
   EXPECT((float)((yes ? 0x80000000 : 0) | 0x40000000), 3221225472.0);
   EXPECT((float)((yes ? 7 : 9) / 2), 3.0);
+  EXPECT((uint2)(select(bool2(yes, !yes), -8, 8) / 2), uint2(-4, 4));
+  EXPECT(KindOf(In((half)1) * select(yes, 1, 0.5)), 4);
 }
 
 void Intrinsics() {
@@ -56,6 +58,7 @@ void Wide() {
   EXPECT((uint)((yes ? 0x300000000 : 0) >> 32), 3);
   EXPECT((uint64_t)(In(0), 0x100000000), 0x100000000ull);
   EXPECT((double)max(0.1, 0.05), 0.1l);
+  EXPECT((double)select(yes, 0.1, 0.2), 0.1l);
 }
 
 [numthreads(1, 1, 1)]

@@ -25,6 +25,13 @@ static const int kEarly = In(20);
 int Counter::total = 0;
 const int Counter::kLate = kEarly + 1;
 
+// An instance is initialized before the first initializer that reads it.
+template <int N>
+static const int kScaled = kEarly * N;
+template <int N>
+int Scaled() { return kScaled<N>; }
+static const int kTripled = Scaled<3>();
+
 Counter Make() {
   ++calls;
   return (Counter)0;
@@ -65,7 +72,7 @@ void StaticMembers() {
   EXPECT(Make().kStep + Make().Five(), 9);
   Make().total += 3;
   EXPECT(int2(calls, Counter::total), int2(3, 3));
-  EXPECT(Counter::kLate, 21);
+  EXPECT(int2(Counter::kLate, kTripled), int2(21, 60));
 }
 
 void Matrices() {

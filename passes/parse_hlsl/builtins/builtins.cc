@@ -12,8 +12,9 @@ namespace weft::hlsl {
 namespace {
 
 constexpr BuiltinTable (*kTables[])() = {
-    MathBuiltins, MatrixBuiltins,          TextureBuiltins, BufferBuiltins, BitBuiltins,
-    WaveBuiltins, SynchronizationBuiltins, StageBuiltins,   RayBuiltins,    VulkanBuiltins,
+    MathBuiltins, MatrixBuiltins, TextureBuiltins,         BufferBuiltins,
+    BitBuiltins,  WaveBuiltins,   SynchronizationBuiltins, StageBuiltins,
+    RayBuiltins,  VulkanBuiltins, TessellationBuiltins,
 };
 
 bool BelongsTo(const BuiltinRow& row, const Type* object) {
@@ -65,6 +66,8 @@ bool IsBeyondDxc(const BuiltinSignature& signature, llvm::ArrayRef<const Type*> 
            (dxc_takes != nullptr && !dxc_takes(parameter.type, argument));
   });
 }
+
+bool IsChoice(const BuiltinSignature& signature) { return signature.row->lowering.is_choice; }
 
 bool HasEffect(const BuiltinSignature& signature) {
   return signature.row->lowering.has_effect || signature.result->Is(Type::Kind::kVoid) ||

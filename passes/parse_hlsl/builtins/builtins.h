@@ -71,6 +71,9 @@ llvm::StringRef NameOf(const BuiltinSignature& signature);
 // Whether DXC's intrinsic refuses these arguments, so that a shader may have its own for them.
 bool IsBeyondDxc(const BuiltinSignature& signature, llvm::ArrayRef<const Type*> arguments);
 
+// Whether it is `select` on numbers.
+bool IsChoice(const BuiltinSignature& signature);
+
 // Whether a call does more than give its value.
 bool HasEffect(const BuiltinSignature& signature);
 

@@ -253,7 +253,9 @@ constexpr auto kRows = SortedByName({
     {"any", "bool (A*)", {EmitVote, IrOp::kAny, llvm::Instruction::Or}},
     {"and", "bool* (bool*, bool*)", Instruction(llvm::Instruction::And)},
     {"or", "bool* (bool*, bool*)", Instruction(llvm::Instruction::Or)},
-    {"select", "A* (bool*, A*, A*)", {.emit = EmitSelect, .refine = KeepScalarCondition}},
+    {"select",
+     "A* (bool*, A*, A*)",
+     {.emit = EmitSelect, .refine = KeepScalarCondition, .is_choice = true}},
     {"select", "T (bool, T, T)", {.emit = EmitSelect, .refine = HasNoNumbers}},
 
     {"NonUniformResourceIndex", "A* (A*)", {EmitNonUniform, IrOp::kNonUniform}},

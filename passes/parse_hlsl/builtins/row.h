@@ -54,6 +54,7 @@ struct Lowering {
   Refiner refine = nullptr;
   const char* refusal = nullptr;
   ArgumentTest dxc_takes = nullptr;  // where DXC takes less than the form does
+  bool is_choice = false;            // of its second or third argument, by its first
   bool has_effect = false;           // though it has a result and no `out` parameter
 };
 
@@ -141,6 +142,7 @@ BuiltinTable BitBuiltins();
 BuiltinTable WaveBuiltins();
 BuiltinTable SynchronizationBuiltins();
 BuiltinTable StageBuiltins();
+BuiltinTable TessellationBuiltins();
 BuiltinTable RayBuiltins();
 BuiltinTable VulkanBuiltins();
 BuiltinTable TextureBuiltins();

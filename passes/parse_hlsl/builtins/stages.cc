@@ -31,7 +31,6 @@ llvm::Value* EmitClip(const BuiltinCall& call) {
   return nullptr;
 }
 
-constexpr Lowering kNotBuilt = Refuse("is not supported");
 // DXC's take the samplers of Direct3D 9, and weft has none of those.
 constexpr Lowering kLegacySampling = InDxcOnlyFor(
     [](const Type* /*parameter*/, const Type* argument) { return argument->IsNumeric(); },
@@ -64,16 +63,6 @@ constexpr auto kRows = SortedByName({
     {"abort", "void ()", Refuse()},
     {"GetRenderTargetSampleCount", "uint ()", Refuse()},
     {"GetRenderTargetSamplePosition", "float2 (int)", Refuse()},
-    {"ProcessIsolineTessFactors", "void (...)", kNotBuilt},
-    {"Process2DQuadTessFactorsAvg", "void (...)", kNotBuilt},
-    {"Process2DQuadTessFactorsMax", "void (...)", kNotBuilt},
-    {"Process2DQuadTessFactorsMin", "void (...)", kNotBuilt},
-    {"ProcessQuadTessFactorsAvg", "void (...)", kNotBuilt},
-    {"ProcessQuadTessFactorsMax", "void (...)", kNotBuilt},
-    {"ProcessQuadTessFactorsMin", "void (...)", kNotBuilt},
-    {"ProcessTriTessFactorsAvg", "void (...)", kNotBuilt},
-    {"ProcessTriTessFactorsMax", "void (...)", kNotBuilt},
-    {"ProcessTriTessFactorsMin", "void (...)", kNotBuilt},
     {"tex1D", "float4 (...)", kLegacySampling},
     {"tex1Dbias", "float4 (...)", kLegacySampling},
     {"tex1Dgrad", "float4 (...)", kLegacySampling},

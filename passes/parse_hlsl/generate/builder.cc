@@ -33,6 +33,21 @@ void Builder::BeginFunction(llvm::Function& function, llvm::StringRef name, Posi
   set_token(ir().CreateIntrinsic(llvm::Intrinsic::experimental_convergence_entry, {}));
 }
 
+llvm::StringRef Builder::Partitioning() const {
+  llvm::StringRef common;
+  for (const Function* entry : program.entry_points) {
+    const Annotation* given = Find(entry->annotations, Attr::kPartitioning);
+    if (given == nullptr || given->arguments.empty() ||
+        !given->arguments[0]->Is(Expr::Kind::kString)) {
+      continue;
+    }
+    const llvm::StringRef own = given->arguments[0]->text->text;
+    if (!common.empty() && !common.equals_insensitive(own)) return {};
+    common = own;
+  }
+  return common;
+}
+
 void Builder::MoveTo(Position position) {
   if (position == position_ || position == Position::kNone) return;
   position_ = position;

@@ -26,6 +26,7 @@ class Builder final : public ValueBuilder {
   llvm::Module& module() override { return module_; }
   void Error(const llvm::Twine& message) override { program.reporter.Error(position_, message); }
   DeclaredType Declare(const Type* type) override { return declarations.Of(type); }
+  llvm::StringRef Partitioning() const override;
   Declaration ForDebugger(const Variable& variable);
 
   llvm::Function* NewFunction(llvm::FunctionType* type, const llvm::Twine& name);

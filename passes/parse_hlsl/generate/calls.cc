@@ -43,7 +43,7 @@ bool MayOverlap(const Expr& a, const Expr& b) {
 bool NeedsCopy(const Expr& call, size_t index) {
   const Variable* root = RootVariable(*call.operands[index]);
   if (root == nullptr) return false;
-  if (root->storage == Storage::kStatic) return true;
+  if (root->storage == Storage::kStatic || root->storage == Storage::kUniform) return true;
   if (!root->is_local() && root->storage != Storage::kLocalStatic) return false;
   const size_t first = call.has_object ? 1 : 0;
   for (size_t other = 0; other < call.operands.size(); ++other) {

@@ -71,6 +71,10 @@ llvm::GlobalVariable* Globals::GlobalFor(const Variable& variable, bool is_used)
   } else if (variable.storage == Storage::kStatic || variable.storage == Storage::kLocalStatic) {
     b_.NoteFeatures(variable.annotations);
     global = NewStatic(variable);
+  } else if (variable.storage == Storage::kUniform) {  // the invocation's own copy
+    llvm::Type* type = b_.Lower(variable.type);
+    global = b_.NewGlobal(type, llvm::UndefValue::get(type), QualifiedName(variable));
+    uninitialized.push_back(&variable);
   } else {
     const bool is_specialized = variable.storage == Storage::kSpecialization;
     global = b_.NewGlobal(b_.Lower(variable.type),
@@ -139,6 +143,9 @@ Place Globals::PlaceOf(const Variable& variable) {
   const Type* type = variable.type;
   switch (variable.storage) {
     case Storage::kUniform:
+      if (variable.is_written && b_.program.options.writable_globals) {
+        return {Place::Kind::kMemory, GlobalFor(variable), type};
+      }
       return UniformPlace(variable);
     case Storage::kResource:
       return {Place::Kind::kResources, GlobalFor(variable), type, b_.ir().getInt32(0)};

@@ -21,6 +21,8 @@ class Globals {
   explicit Globals(Builder& builder) : b_(builder) {}
 
   Place PlaceOf(const Variable& variable);
+  // In its constant buffer.
+  Place UniformPlace(const Variable& variable);
   llvm::GlobalVariable* GlobalFor(const Variable& variable, bool is_used = true);
   // `ResourceDescriptorHeap[index]` as a `type`.
   llvm::Value* HeapHandle(const Expr& element, llvm::Value* index, const Type* type);
@@ -42,7 +44,6 @@ class Globals {
  private:
   llvm::GlobalVariable* NewResource(const Variable& variable, bool is_used);
   llvm::GlobalVariable* NewStatic(const Variable& variable);
-  Place UniformPlace(const Variable& variable);
   llvm::Value* BundleValue(const Variable& variable);
   llvm::Value* BundlePart(llvm::ArrayRef<llvm::GlobalVariable*>& resources, const Type* type,
                           const Place* data);

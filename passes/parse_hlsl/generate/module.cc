@@ -1,6 +1,5 @@
 #include "passes/parse_hlsl/generate/module.h"
 
-#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -8,22 +7,13 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "passes/parse_hlsl/generate/coherence.h"
 #include "passes/parse_hlsl/generate/frame.h"
+#include "passes/parse_hlsl/generate/initializers.h"
 #include "passes/parse_hlsl/generate/steps.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/layout/bindings.h"
 
 namespace weft::hlsl {
 namespace {
-
-// Each static's initializer is a function, since they are found out of order.
-using Initializer = std::pair<const Variable*, llvm::Function*>;
-
-llvm::Function* BeginProcedure(Builder& b, llvm::StringRef name, Position position) {
-  llvm::Function* function =
-      b.NewFunction(llvm::FunctionType::get(b.ir().getVoidTy(), false), name);
-  b.BeginFunction(*function, name, position);
-  return function;
-}
 
 void GenerateFunction(Frame f) {
   Builder& b = f.builder;
@@ -39,23 +29,6 @@ void GenerateFunction(Frame f) {
   } else {
     b.ir().CreateRet(llvm::Constant::getNullValue(result));
   }
-}
-
-Initializer GenerateInitializer(Frame f, const Variable& variable) {
-  llvm::Function* function =
-      BeginProcedure(f.builder, "initialize." + QualifiedName(variable), variable.position);
-  Store(f.builder, {Place::Kind::kMemory, f.globals.GlobalFor(variable), variable.type},
-        EmitInitializer(f, variable));
-  f.ir().CreateRetVoid();
-  return {&variable, function};
-}
-
-void CallInOrder(Builder& b, std::vector<Initializer> initializers) {
-  if (initializers.empty()) return;
-  std::ranges::sort(initializers, {}, [](const Initializer& one) { return one.first->order; });
-  BeginProcedure(b, kStaticInitializer, initializers.front().first->position);
-  for (const auto& [variable, function] : initializers) b.CallFunction(function, {});
-  b.ir().CreateRetVoid();
 }
 
 // --export's function is run by itself, so it starts as a shader does, unless a shader calls it.
@@ -111,7 +84,7 @@ void GenerateModule(Program& program, llvm::Module& module) {
       globals.uninitialized.pop_front();
     }
   }
-  CallInOrder(builder, std::move(initializers));
+  CallInOrder(builder, globals, std::move(initializers));
   InitializeForExport(builder, functions);
   globals.MarkCoherent();
   if (program.options.debug.steps) KeepValues(module);

@@ -86,6 +86,17 @@ class PreprocessorRun::Watcher : public clang::PPCallbacks {
  public:
   explicit Watcher(PreprocessorRun& run) : run_(run) {}
 
+  // Clang has obeyed a `#line` by now, so to ignore one is to follow it with the true place.
+  void FileChanged(clang::SourceLocation next_line, FileChangeReason reason,
+                   clang::SrcMgr::CharacteristicKind kind, clang::FileID /*previous*/) override {
+    if (reason != RenameFile || !run_.unit_.options.ignore_line_directives) return;
+    clang::SourceManager& sources = run_.source_manager_;
+    const clang::PresumedLoc place = sources.getPresumedLoc(next_line, /*UseLineDirectives=*/false);
+    sources.AddLineNote(next_line, place.getLine() + 1,
+                        static_cast<int>(sources.getLineTableFilenameID(place.getFilename())),
+                        /*IsFileEntry=*/false, /*IsFileExit=*/false, kind);
+  }
+
   void InclusionDirective(clang::SourceLocation, const clang::Token&, llvm::StringRef written, bool,
                           clang::CharSourceRange range, clang::OptionalFileEntryRef file,
                           llvm::StringRef, llvm::StringRef, const clang::Module*, bool,

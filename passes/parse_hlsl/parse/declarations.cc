@@ -23,7 +23,7 @@ constexpr llvm::StringLiteral kSubobjects[] = {
     "RaytracingPipelineConfig1", "TriangleHitGroup",       "ProceduralPrimitiveHitGroup"};
 
 bool AtPipelineDescription(Parser& p) {
-  if (p.sema.scope->kind != Scope::Kind::kNamespace || !p.At(Tok::kIdentifier)) return false;
+  if (p.sema.scope->record != nullptr || !p.At(Tok::kIdentifier)) return false;
   const Name* word = p.Peek().name;
   return (llvm::is_contained(kEffectWords, word->text) ||
           llvm::is_contained(kSubobjects, word->text)) &&

@@ -89,7 +89,9 @@ Expr* CheckReference(Sema& sema, Variable& variable, Position at) {
   Expr* expr = MakeNode(sema, Kind::kVariable, variable.type, at);
   expr->variable = &variable;
   const bool is_uniform =
-      variable.storage >= Storage::kUniform && variable.storage != Storage::kForeign;
+      variable.storage == Storage::kUniform
+          ? !sema.program.options.writable_globals
+          : variable.storage > Storage::kUniform && variable.storage != Storage::kForeign;
   expr->category = variable.is_const || is_uniform ? Category::kReadOnly : Category::kWritable;
   expr->is_constant = variable.is_const && variable.storage <= Storage::kLocalStatic &&
                       variable.storage != Storage::kParameter && variable.initializer != nullptr &&

@@ -1,6 +1,7 @@
 #include "passes/parse_hlsl/sema/builtin_templates.h"
 
 #include "passes/parse_hlsl/sema/conversions.h"
+#include "passes/parse_hlsl/sema/nodes.h"
 
 namespace weft::hlsl {
 namespace {
@@ -146,8 +147,7 @@ const Type* ApplyBuiltin(Sema& sema, const BuiltinTemplate& generic,
           found != sema.defined_types.end()) {
         type = found->second;
       }
-      wanted =
-          "the number of an earlier [[vk::ext_type_def]] without parameters; use vk::SpirvType";
+      wanted = "the number of an earlier [[vk::ext_type_def]], called first if it has parameters";
       break;
     default:
       type = ApplySpirv(sema, generic, arguments);
@@ -155,6 +155,30 @@ const Type* ApplyBuiltin(Sema& sema, const BuiltinTemplate& generic,
   if (type != nullptr) return type;
   sema.reporter.Error(use.name, "'" + QualifiedName(generic) + "' takes " + wanted);
   return sema.types.Error();
+}
+
+void NoteTypeDefinition(Sema& sema, const Function& function, llvm::ArrayRef<Expr*> arguments) {
+  const Annotation* definition = Find(function.annotations, Attr::kVkExtTypeDef);
+  if (definition == nullptr || definition->arguments.size() != 2 ||
+      !definition->arguments[1]->Is(Expr::Kind::kInteger)) {
+    return;
+  }
+  llvm::SmallVector<SpirvOperand, 4> operands;
+  for (const auto [parameter, argument] : llvm::zip_equal(function.parameters, arguments)) {
+    const Type* type = argument->type->plain;
+    if (type->Is(Type::Kind::kSpirv)) {
+      operands.push_back({SpirvOperand::Kind::kType, type, 0});
+      continue;
+    }
+    const std::optional<int64_t> value = ConstantInteger(sema, argument, "a type's operand");
+    if (!value) return;
+    const bool is_literal = Find(parameter->annotations, Attr::kVkExtLiteral) != nullptr;
+    operands.push_back({is_literal ? SpirvOperand::Kind::kLiteral : SpirvOperand::Kind::kConstant,
+                        sema.types.Get(type->scalar), *value});
+  }
+  // The first call counts, as in DXC.
+  sema.defined_types.try_emplace(definition->arguments[0]->integer,
+                                 sema.types.Spirv(definition->arguments[1]->integer, operands));
 }
 
 }  // namespace weft::hlsl

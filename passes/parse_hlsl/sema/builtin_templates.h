@@ -10,6 +10,9 @@ namespace weft::hlsl {
 const Type* ApplyBuiltin(Sema& sema, const BuiltinTemplate& generic,
                          llvm::ArrayRef<TemplateArgument> arguments, const TemplateUse& use);
 
+// If `function` is a [[vk::ext_type_def]], defines its type, with these arguments as operands.
+void NoteTypeDefinition(Sema& sema, const Function& function, llvm::ArrayRef<Expr*> arguments);
+
 }  // namespace weft::hlsl
 
 #endif  // PASSES_PARSE_HLSL_SEMA_BUILTIN_TEMPLATES_H_

@@ -5,6 +5,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "passes/parse_hlsl/sema/access.h"
+#include "passes/parse_hlsl/sema/builtin_templates.h"
 #include "passes/parse_hlsl/sema/coercions.h"
 #include "passes/parse_hlsl/sema/conversions.h"
 #include "passes/parse_hlsl/sema/instances.h"
@@ -241,6 +242,7 @@ Expr* CallFunction(Sema& sema, Function& target, const Callee& callee,
     operands.push_back(Pass(sema, argument, {parameter->type, parameter->passing}, receiver));
     if (operands.back()->is_error()) return MakeError(sema);
   }
+  if (target.object == nullptr && !operands.empty()) NoteTypeDefinition(sema, target, operands);
   Use(sema, target, callee.position);
   if (target.result->Is(Type::Kind::kError)) return MakeError(sema);
   Expr* call = MakeNode(sema, Expr::Kind::kCall, target.result, callee.position, operands);
@@ -258,6 +260,11 @@ Expr* CallBuiltin(Sema& sema, const BuiltinSignature& signature, const Callee& c
   if (callee.template_arguments) {
     DiagnoseBuiltinTemplateArguments(sema.diagnoser, NameOf(signature), callee.builtin_owner,
                                      callee.position);
+  }
+  if (IsChoice(signature) && llvm::all_of(arguments.drop_front(), HasLiteralType)) {
+    Expr* condition = Pass(sema, arguments[0], signature.parameters[0], Receiver::kBuiltin);
+    return SelectLiteral(sema, signature.result, {condition, arguments[1], arguments[2]},
+                         callee.position);
   }
   llvm::SmallVector<Expr*, 8> operands;
   if (callee.object != nullptr) {

@@ -1,5 +1,6 @@
 #include "passes/parse_hlsl/sema/functions.h"
 
+#include "passes/parse_hlsl/sema/builtin_templates.h"
 #include "passes/parse_hlsl/sema/instances.h"
 #include "passes/parse_hlsl/sema/patterns.h"
 #include "passes/parse_hlsl/sema/statements.h"
@@ -51,15 +52,6 @@ Function& Redeclare(Sema& sema, Scope* owner, Function& function, bool defines) 
   return *earlier;
 }
 
-void NoteTypeDefinition(Sema& sema, const Function& function) {
-  const Annotation* type = Find(function.annotations, Attr::kVkExtTypeDef);
-  if (type != nullptr && function.parameters.empty() && type->arguments.size() == 2 &&
-      type->arguments[1]->Is(Expr::Kind::kInteger)) {
-    sema.defined_types[type->arguments[0]->integer] =
-        sema.types.Spirv(type->arguments[1]->integer, {});
-  }
-}
-
 }  // namespace
 
 Function& NewFunction(Sema& sema, const Declarator& declarator) {
@@ -108,7 +100,7 @@ Function* DeclareFunction(Sema& sema, Scope* owner, Function& function, bool def
     function.is_instance = false;
   }
   Function& declared = Redeclare(sema, owner, function, defines);
-  NoteTypeDefinition(sema, declared);
+  if (declared.parameters.empty()) NoteTypeDefinition(sema, declared, {});
   return &declared;
 }
 

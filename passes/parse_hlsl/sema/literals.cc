@@ -16,7 +16,7 @@ using Kind = Expr::Kind;
 // Whether its value is one of its operands, or part of one.
 bool Chooses(const Expr& expr) {
   return expr.Is(Kind::kConditional) || expr.Is(Kind::kSelect) || expr.Is(Kind::kComma) ||
-         expr.Is(Kind::kSwizzle) || expr.Is(Kind::kIndex);
+         expr.Is(Kind::kSwizzle) || expr.Is(Kind::kIndex) || expr.Is(Kind::kConvert);
 }
 
 // Whether the low bits of its value depend on the high bits of its operands.
@@ -74,6 +74,13 @@ void Retype(Sema& sema, Expr* expr, Scalar target) {
     }
   }
   expr->type = sema.types.WithScalar(expr->type, scalar);
+}
+
+Expr* SelectLiteral(Sema& sema, const Type* shape, llvm::ArrayRef<Expr*> operands, Position at) {
+  const Type* type = sema.types.WithScalar(
+      shape, CommonScalar(operands[1]->type->scalar, operands[2]->type->scalar));
+  return MakeNode(sema, Kind::kSelect, type, at,
+                  {operands[0], Coerce(sema, operands[1], type), Coerce(sema, operands[2], type)});
 }
 
 Expr* KeepLiteral(Sema& sema, Expr* call, llvm::ArrayRef<Expr*> arguments) {

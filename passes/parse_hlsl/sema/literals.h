@@ -23,6 +23,9 @@ Scalar IntegerHolding(Sema& sema, llvm::ArrayRef<Expr*> expressions);
 // This gives it a narrower type in which it has the same value as a `target`.
 void Retype(Sema& sema, Expr* expr, Scalar target);
 
+// `select(c, 1, 2)` is a literal of the given shape, as `c ? 1 : 2` is one.
+Expr* SelectLiteral(Sema& sema, const Type* shape, llvm::ArrayRef<Expr*> operands, Position at);
+
 // A constant intrinsic of literal `arguments`, such as `max(1, 2)` or `sqrt(2.0)`, is a literal.
 Expr* KeepLiteral(Sema& sema, Expr* call, llvm::ArrayRef<Expr*> arguments);
 

@@ -163,7 +163,8 @@ void Initialize(Sema& sema, Variable& variable, Position at, llvm::function_ref<
       return;
     default:
       variable.initializer = value;
-      variable.order = sema.initializers++;
+      variable.order = ++sema.initializers;
+      variable.is_instance = IsInInstance(variable.scope);
   }
 }
 

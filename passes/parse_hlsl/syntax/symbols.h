@@ -104,6 +104,7 @@ struct Variable : Symbol {
   Storage storage = Storage::kLocal;
   Passing passing = Passing::kIn;
   bool is_const = false;
+  bool is_instance = false;     // of a template or in one; set with its initializer
   bool is_groupshared = false;  // as a parameter too
   bool is_written = false;      // or else it needs no memory
   unsigned index = 0;           // of a field, in its record's fields

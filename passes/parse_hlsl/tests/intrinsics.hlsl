@@ -38,7 +38,7 @@ export void F(uint status, float2 uv) {
   abort();  // error: 'abort' has no equivalent in Vulkan
   tex2D(Linear, uv);  // error: 'tex2D' is from Direct3D 9: use a Texture and a SamplerState
   ProcessIsolineTessFactors(1, 1, uv.x, uv.y);
-  // error: 'ProcessIsolineTessFactors' is not supported
+  // error: 'ProcessIsolineTessFactors' needs a hull shader's [partitioning], and the same in all of a library
   InterlockedCompareStoreFloatBitwise(Real, 1, 2);
   // error: 'InterlockedCompareStoreFloatBitwise' works only on a byte-address buffer: Vulkan cannot compare and exchange a float
 }

@@ -42,6 +42,8 @@ class ValueBuilder {
   virtual llvm::Module& module() = 0;
   // The type as `!weft.decl` describes it.
   virtual DeclaredType Declare(const Type* type) = 0;
+  // The `[partitioning]` of the hull shaders. Empty if there is none, or they differ.
+  virtual llvm::StringRef Partitioning() const { return {}; }
 
   llvm::Type* Lower(const Type* type);
   llvm::Constant* Integer(int64_t value, const Type* type);
