@@ -5,9 +5,10 @@
 // CHECK-DAG: OpDecorate %Listed Coherent
 // CHECK-DAG: OpDecorate %Several Coherent
 // CHECK-DAG: OpDecorate %Held Coherent
+// CHECK-DAG: OpDecorate %Cast Coherent
 // CHECK-DAG: OpDecorate %ResourceDescriptorHeap Coherent
 
-RWByteAddressBuffer Passed, Listed, Several[2], Held, Ordinary;
+RWByteAddressBuffer Passed, Listed, Several[2], Held, Cast, Ordinary;
 
 struct Marked {
   globallycoherent RWByteAddressBuffer buffer;
@@ -28,5 +29,6 @@ void main() {
   globallycoherent RWByteAddressBuffer several[2] = Several;
   globallycoherent RWStructuredBuffer<uint> fetched = Fetch(3);
   Ordinary.Store(0, Forward(Passed) + marked.buffer.Load(0) + several[1].Load(0) +
-                        plain.Get().Load(0) + fetched[0]);
+                        plain.Get().Load(0) + fetched[0] +
+                        ((globallycoherent RWByteAddressBuffer)Cast).Load(0));
 }

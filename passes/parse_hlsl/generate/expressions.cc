@@ -44,9 +44,6 @@ llvm::Value* EmitConvert(Frame& f, const Expr& expr) {
   if (operand.type->Is(Type::Kind::kHeapElement) && expr.type->IsResource()) {
     return f.globals.HeapHandle(operand, value.ir, expr.type);
   }
-  if (IsCoherent(expr.type) && operand.type->Innermost()->IsResource()) {
-    f.globals.TakeAsCoherent(value);
-  }
   return f.builder.Convert(value, expr.type);
 }
 

@@ -1,7 +1,6 @@
 #include "passes/parse_hlsl/generate/globals.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "pipeline/analysis/value_sources.h"
 
 namespace weft::hlsl {
 namespace {
@@ -14,11 +13,6 @@ uint64_t BindingCount(const Type* type) {
   uint64_t count = 0;
   for (const Type* member : MemberTypes(*type->record)) count += BindingCount(member);
   return count;
-}
-
-bool Holds(const llvm::Type* type, const llvm::Type* part) {
-  return type == part || llvm::any_of(type->subtypes(),
-                                      [&](const llvm::Type* inner) { return Holds(inner, part); });
 }
 
 }  // namespace
@@ -113,24 +107,6 @@ llvm::Value* Globals::HeapHandle(const Expr& element, llvm::Value* index, const 
         .AttachTo(*heap);
   }
   return b_.Handle(heap, type, index);
-}
-
-void Globals::TakeAsCoherent(Value resource) {
-  coherent_[b_.Lower(resource.type->Innermost())].push_back(resource.ir);
-}
-
-void Globals::MarkCoherent() {
-  for (const auto& [handle, resources] : coherent_) {
-    ForEachSource(b_.module(), resources, [&](llvm::Value& source) {
-      auto* global = llvm::dyn_cast<llvm::GlobalVariable>(&source);
-      const std::optional<Declaration> declaration =
-          global != nullptr ? Declaration::Of(*global) : std::nullopt;
-      if (declaration && Holds(global->getValueType(), handle)) {
-        declaration->With(Attr::kGloballyCoherent).AttachTo(*global);
-      }
-      return source.getType()->isPointerTy() || Holds(source.getType(), handle);
-    });
-  }
 }
 
 Place Globals::UniformPlace(const Variable& variable) {

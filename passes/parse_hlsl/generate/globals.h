@@ -27,11 +27,6 @@ class Globals {
   // `ResourceDescriptorHeap[index]` as a `type`.
   llvm::Value* HeapHandle(const Expr& element, llvm::Value* index, const Type* type);
 
-  // Notes that `resource`, or an array of them, is used as a `globallycoherent` one.
-  void TakeAsCoherent(Value resource);
-  // Coherence belongs to a binding, so this gives it to all that such resources may come from.
-  void MarkCoherent();
-
   // Adds the resources that nothing used, and puts all in the order of the source, which bindings
   // follow.
   void OrderGlobals();
@@ -54,7 +49,6 @@ class Globals {
   llvm::DenseMap<const Variable*, llvm::GlobalVariable*> globals_;
   llvm::DenseMap<const Variable*, std::vector<llvm::GlobalVariable*>> bundles_;
   llvm::MapVector<const Type*, llvm::GlobalVariable*> heaps_;
-  llvm::MapVector<llvm::Type*, std::vector<llvm::Value*>> coherent_;  // by the type of handle
 };
 
 }  // namespace weft::hlsl

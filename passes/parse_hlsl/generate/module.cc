@@ -86,7 +86,6 @@ void GenerateModule(Program& program, llvm::Module& module) {
   }
   CallInOrder(builder, globals, std::move(initializers));
   InitializeForExport(builder, functions);
-  globals.MarkCoherent();
   if (program.options.debug.steps) KeepValues(module);
   globals.OrderGlobals();
   MakeCoherent(globals.coherent_handles);

@@ -13,10 +13,6 @@ namespace {
 
 using Kind = Expr::Kind;
 
-bool GainsCoherence(const Type* from, const Type* to) {
-  return IsCoherent(to) && !IsCoherent(from) && from->Innermost()->IsResource();
-}
-
 // Checks the operands of a list against a type with objects in it, leaf by leaf.
 bool MatchObjects(Sema& sema, const Type* type, llvm::MutableArrayRef<Expr*> operands) {
   llvm::SmallVector<const Type*> wanted;
@@ -25,10 +21,6 @@ bool MatchObjects(Sema& sema, const Type* type, llvm::MutableArrayRef<Expr*> ope
   for (Expr*& operand : operands) {
     if (operand->type->Is(Type::Kind::kHeapElement)) operand = Convert(sema, operand, rest.front());
     if (operand->is_error()) return false;
-    if (!rest.empty() && operand->type->Innermost()->plain == rest.front()->plain &&
-        GainsCoherence(operand->type, rest.front())) {
-      operand = Coerce(sema, operand, sema.types.WithModifiers(operand->type, kCoherent));
-    }
     llvm::SmallVector<const Type*> given;
     AppendLeafTypes(operand->type, given);
     for (const Type* from : given) {
@@ -51,7 +43,9 @@ Expr* Coerce(Sema& sema, Expr* expr, const Type* to) {
     const bool keeps_literal = to->IsNumeric() && IsLiteral(to->scalar);
     if (!keeps_literal) Retype(sema, expr, HasScalars(to) ? to->scalar : expr->type->scalar);
   }
-  if (expr->type->plain == to->plain && !GainsCoherence(expr->type, to)) return expr;
+  // Only a node of a coherent type tells the generator that a resource must be coherent.
+  const bool gains_coherence = IsCoherent(to) && !IsCoherent(expr->type) && to->IsResource();
+  if (expr->type->plain == to->plain && !gains_coherence) return expr;
   if (DerivesFrom(expr->type, to)) return ToBase(sema, expr, to);
   // Most conversions are of literals.
   if (to->Is(Type::Kind::kScalar) && IsFloat(to->scalar) && HasLiteralType(expr)) {
@@ -84,7 +78,7 @@ void WarnOfLoss(Sema& sema, const Expr* expr, const Type* to) {
 
 Expr* Convert(Sema& sema, Expr* expr, const Type* to) {
   DiagnoseImplicitConversion(sema.diagnoser, *expr, to);
-  if (expr->type->plain == to->plain && !GainsCoherence(expr->type, to)) return expr;
+  if (expr->type->plain == to->plain) return expr;
   if (expr->is_error() || to->Is(Type::Kind::kError)) return MakeError(sema);
   const bool is_unbounded = to->IsUnbounded();
   if (is_unbounded || !ConvertsImplicitly(expr->type, to, sema.program.options.hlsl_version)) {
