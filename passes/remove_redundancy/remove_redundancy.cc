@@ -1,6 +1,6 @@
 // Reuses a value that a dominating instruction already has: the same computation, an earlier load,
 // the value just stored, or the condition of the branch that led here. What both sides of a
-// branch compute, or several blocks compute from uniforms, is hoisted. A store goes if the same
+// branch compute, and a uniform that several blocks load, is hoisted. A store goes if the same
 // block overwrites it unread.
 //
 //   %a = load %p                       %a = load %p
@@ -22,6 +22,7 @@
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
 #include "pipeline/transform/control_flow.h"
@@ -81,23 +82,18 @@ bool IsUnique(const llvm::Instruction& instruction) {
          });
 }
 
-// How many steps from constant buffers a hoisted value may be.
-constexpr unsigned kUniformDepth = 7;
-
-// Whether a value derives only from constants and from read-only buffers.
-bool IsUniform(llvm::Instruction& instruction, unsigned depth) {
-  if (AsDirectHandle(&instruction)) return llvm::isa<llvm::Constant>(instruction.getOperand(1));
-  auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-  const auto operands = call != nullptr ? call->args() : instruction.operands();
-  if (depth == 0 || operands.empty() || operands.end() - operands.begin() > kUniformDepth ||
-      llvm::isa<llvm::PHINode, llvm::AllocaInst>(instruction)) {
-    return false;
+// Whether it is a load at a fixed place in a resource, or a step on the way to one. Arithmetic on
+// such loads is not worth hoisting: GPUs keep its result in a register of every lane, all the way
+// from the hoisted place to the last use.
+bool IsFixedAccess(llvm::Value* value) {
+  if (const std::optional<DirectHandle> handle = AsDirectHandle(value)) {
+    return llvm::isa<llvm::Constant>(handle->index);
   }
-  return llvm::all_of(operands, [&](llvm::Value* operand) {
-    auto* source = llvm::dyn_cast<llvm::Instruction>(operand);
-    return source != nullptr ? IsUniform(*source, depth - 1)
-                             : llvm::isa<llvm::ConstantData>(operand);
-  });
+  if (auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(value)) {
+    return step->hasAllConstantIndices() && IsFixedAccess(step->getPointerOperand());
+  }
+  return (llvm::isa<llvm::LoadInst>(value) || IsOperation(value, IrOp::kBuffer)) &&
+         IsFixedAccess(llvm::cast<llvm::User>(value)->getOperand(0));
 }
 
 class Remover {
@@ -197,14 +193,12 @@ class Remover {
   }
 
   // Moves `earlier`, which the current block repeats, to where it dominates both. That adds no work
-  // if the two start the sides of one branch, and little if its operands are the same for all
-  // threads.
+  // if the two start the sides of one branch, and little if it only reads a uniform.
   bool Hoist(llvm::Instruction& earlier) {
     llvm::BasicBlock* fork = block_->getSinglePredecessor();
     const bool on_both_sides = fork != nullptr && llvm::succ_size(fork) == 2 &&
                                earlier.getParent()->getSinglePredecessor() == fork;
-    if (!(on_both_sides || IsUniform(earlier, kUniformDepth)) || !CanSpeculate(earlier))
-      return false;
+    if (!(on_both_sides || IsFixedAccess(&earlier)) || !CanSpeculate(earlier)) return false;
     if (!on_both_sides) {
       fork = graph_.block(
           graph_.CommonDominator(graph_.node(earlier.getParent()), graph_.node(block_)));

@@ -144,8 +144,9 @@ class Unroller {
         const std::optional<LoopBody> body = BodyOf(graph, regions, header);
         const bool outer_asked = parent != 0 && LoopHintOf(graph, parent).unroll;
         const bool grows = required[header] || (asked && body && !HoldsLastingLoop(graph, *body));
-        changed[header] = body && (TryFully(*body, grows) ||
-                                   (!required[header] && !outer_asked && TryPartly(*body, hint)));
+        changed[header] =
+            body && (TryFully(*body, grows) ||
+                     (grows && !required[header] && !outer_asked && TryPartly(*body, hint)));
         // Its trips may be known once the loops before and around it are gone.
         if (!changed[header]) {
           left_for_later_ |= asked;

@@ -207,7 +207,8 @@ Expr* CheckSubscript(Sema& sema, Expr* container, Expr* index, Position at) {
     return MakeError(sema, index->position,
                      "an index must be a number, not " + Quoted(index->type));
   }
-  const Type* word = sema.types.Get(IsSigned(index->type->scalar) ? Scalar::kInt : Scalar::kUint);
+  const bool is_signed = IsInteger(index->type->scalar) && IsSigned(index->type->scalar);
+  const Type* word = sema.types.Get(is_signed ? Scalar::kInt : Scalar::kUint);
   if (index->type->components() > 1) WarnOfLoss(sema, index, word);
   // As in C, an array of one element may stand for a longer one.
   if (type->Is(Type::Kind::kArray) && length == 1) length = 0;

@@ -32,7 +32,7 @@ void Losses(float4 v, double d, int a[2]) {
   // warning: conversion from 'double' to the smaller type 'float' may lose data [-Wconversion]
   Take(rgb, f);  // warning: implicit truncation of 'float3' to 'float2' [-Wconversion]
   // warning: conversion from 'float' to the smaller type 'min16float' may lose data [-Wconversion]
-  f = a[v.xy];  // warning: implicit truncation of 'float2' to 'int' [-Wconversion]
+  f = a[v.xy];  // warning: implicit truncation of 'float2' to 'uint' [-Wconversion]
   f = (float)v;
 }
 //--- -Wno-conversion
