@@ -104,6 +104,17 @@ std::optional<Words> PathTo(const llvm::DIType* type, llvm::DIExpression::Fragme
     if (offset == 0 && type->getSizeInBits() == fragment.SizeInBits) return path;
     const auto* composite = llvm::dyn_cast<llvm::DICompositeType>(type);
     if (composite == nullptr) break;
+    if (type->isVector()) {  // one of three has the size of four
+      const llvm::DIType* scalar = Underlying(composite->getBaseType());
+      const uint64_t size = scalar != nullptr ? scalar->getSizeInBits() : 0;
+      const auto lengths = LengthsOf(*composite);
+      if (size == 0 || size != fragment.SizeInBits || offset % size != 0 || lengths.size() != 1 ||
+          offset / size >= lengths[0]) {
+        break;
+      }
+      path.push_back(offset / size);
+      return path;
+    }
     if (type->getTag() == llvm::dwarf::DW_TAG_array_type) {
       uint64_t stride = type->getSizeInBits();
       for (const uint64_t length : LengthsOf(*composite)) {
@@ -360,9 +371,7 @@ Id DebugGraph::Variable(const llvm::DILocalVariable& variable) {
 }
 
 void DebugGraph::DescribeLocal(Code& code, const llvm::DbgVariableRecord& record, Id id) {
-  const llvm::DIExpression& expression = *record.getExpression();
-  const auto fragment = expression.getFragmentInfo();
-  if (expression.getNumElements() != (fragment ? 3 : 0)) return;  // a computation
+  const auto fragment = record.getExpression()->getFragmentInfo();
   const std::optional<Words> path =
       fragment ? PathTo(record.getVariable()->getType(), *fragment) : Words();
   if (!path) return;

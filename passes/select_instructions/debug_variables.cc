@@ -1,7 +1,9 @@
 #include "passes/select_instructions/debug_variables.h"
 
 #include "llvm/IR/Constants.h"
+#include "passes/select_instructions/composites.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/transform/debug_values.h"
 
 namespace weft::selection {
 namespace {
@@ -12,6 +14,12 @@ bool IsEveryday(const llvm::Type* type) {
   const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
   return (vector == nullptr || vector->getNumElements() <= 4) &&
          (scalar->isIntegerTy(1) || scalar->isIntegerTy(32) || scalar->isFloatTy());
+}
+
+bool IsComponent(const llvm::DbgVariableRecord& part, const llvm::DbgVariableRecord& vector) {
+  return part.getVariable() == vector.getVariable() && part.getDebugLoc() == vector.getDebugLoc() &&
+         part.getExpression()->isFragment() &&
+         part.getExpression()->fragmentsOverlap(vector.getExpression());
 }
 
 }  // namespace
@@ -39,20 +47,28 @@ Id DebugVariables::IdOf(const llvm::DbgVariableRecord& record, llvm::Value* valu
 }
 
 void DebugVariables::Describe(const llvm::Instruction& instruction) {
+  const llvm::DbgVariableRecord* vector = nullptr;  // the last record, if it gave a whole vector
   for (const llvm::DbgVariableRecord& record :
        llvm::filterDbgVars(instruction.getDbgRecordRange())) {
     s_.debug->Variable(*record.getVariable());
     llvm::Value* value = record.hasArgList() ? nullptr : record.getVariableLocationOp(0);
     if (value == nullptr || record.isDbgAssign()) continue;
+    const std::optional<unsigned> lane = LaneOf(record);
+    const bool is_vector = !lane && value->getType()->isVectorTy();
+    if (!lane && record.getExpression()->isComplex()) continue;
+    if (vector != nullptr && !is_vector && IsComponent(record, *vector)) continue;
+
     const std::pair instance(record.getVariable(), record.getDebugLoc().getInlinedAt());
+    s_.SetLocation(record.getDebugLoc().get());
     Id id = IdOf(record, value);
+    vector = id != 0 && is_vector ? &record : nullptr;
     if (id != 0) {
       assigned_.insert(instance);
-    } else if (record.isDbgValue() && assigned_.contains(instance) &&
+      if (lane) id = Extract(s_, id, *lane);
+    } else if (!lane && record.isDbgValue() && assigned_.contains(instance) &&
                IsEveryday(value->getType())) {
       id = s_.globals.Undef(s_.PlainOf(value));  // or the debugger would go on with the old value
     }
-    s_.SetLocation(record.getDebugLoc().get());
     if (id != 0) s_.debug->DescribeLocal(s_, record, id);
   }
 }

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <optional>
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/BinaryFormat/Dwarf.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
@@ -45,9 +46,8 @@ llvm::SmallVector<Record*, 2> DeclarationsOf(llvm::Instruction& pointer) {
   return llvm::to_vector<2>(llvm::findDVRDeclares(&pointer));
 }
 
-// Where a store gives a variable its value: at the store's own line if that is in the variable's
-// function, and at no line if it is in a callee. Null if the variable is a parameter of a call that
-// the store is not in.
+// Where a store gives a variable its value: at the store's line, but in the variable's own call.
+// Null if the variable is a parameter of a call that the store is not in.
 const llvm::DILocation* LocationOf(const llvm::StoreInst& store, const Record& declaration) {
   const llvm::DILocation* declared = declaration.getDebugLoc().get();
   const auto is_own_frame = [&](const llvm::DILocation* frame) {
@@ -58,9 +58,55 @@ const llvm::DILocation* LocationOf(const llvm::StoreInst& store, const Record& d
   if (frame != nullptr && is_own_frame(frame)) return frame;
   while (frame != nullptr && !is_own_frame(frame)) frame = frame->getInlinedAt();
   if (frame == nullptr && declared->getInlinedAt() != nullptr) return nullptr;
-  return llvm::DILocation::get(store.getContext(), 0, 0,
-                               (frame != nullptr ? frame : declared)->getScope(),
+  llvm::LLVMContext& context = store.getContext();
+  llvm::DILocalScope* scope = (frame != nullptr ? frame : declared)->getScope();
+  const llvm::DILocation* own = store.getDebugLoc().get();
+  if (own == nullptr) return llvm::DILocation::get(context, 0, 0, scope, declared->getInlinedAt());
+  if (own->getFile() != scope->getFile()) {
+    scope = llvm::DILexicalBlockFile::get(context, scope, own->getFile(), /*Discriminator=*/0);
+  }
+  return llvm::DILocation::get(context, own->getLine(), own->getColumn(), scope,
                                declared->getInlinedAt());
+}
+
+bool IsPutTogether(const llvm::Value* vector) {
+  return llvm::isa<llvm::InsertElementInst, llvm::ShuffleVectorInst>(vector);
+}
+
+// A scalar, or a component of a vector that was not put together from others.
+struct Origin {
+  llvm::Value* value = nullptr;
+  std::optional<unsigned> lane = std::nullopt;
+};
+
+Origin OriginOf(llvm::Value* vector, unsigned lane) {
+  for (unsigned steps = 0; steps < kMaxParts; ++steps) {
+    if (auto* constant = llvm::dyn_cast<llvm::Constant>(vector)) {
+      return {constant->getAggregateElement(lane)};
+    }
+    if (auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(vector)) {
+      const int chosen = shuffle->getMaskValue(lane);
+      if (chosen < 0) break;
+      const unsigned width = PartCount(shuffle->getOperand(0)->getType());
+      vector = shuffle->getOperand(chosen / width);
+      lane = chosen % width;
+      continue;
+    }
+    auto* insert = llvm::dyn_cast<llvm::InsertElementInst>(vector);
+    if (insert == nullptr) return {vector, lane};
+    const std::optional<unsigned> written = ConstantIndex(insert->getOperand(2), insert->getType());
+    if (!written) break;
+    vector = insert->getOperand(*written == lane ? 1 : 0);
+    if (*written != lane) continue;
+    auto* extract = llvm::dyn_cast<llvm::ExtractElementInst>(vector);
+    const std::optional<unsigned> read =
+        extract ? ConstantIndex(extract->getIndexOperand(), extract->getVectorOperandType())
+                : std::nullopt;
+    if (!read) return {vector};
+    vector = extract->getVectorOperand();
+    lane = *read;
+  }
+  return {};
 }
 
 class MemberDescriber {
@@ -73,8 +119,19 @@ class MemberDescriber {
       auto* record = llvm::dyn_cast<Record>(&*next);
       if (record == nullptr || record->getVariable() != whole.getVariable()) break;
       if (record->getDebugLoc() != whole.getDebugLoc()) break;
-      described_.insert(record->getExpression());
+      IsNew(*record->getExpression());
     }
+  }
+
+  void Run() {
+    if (value_->getType()->isVectorTy()) return DescribeComponents(value_);
+    DescribeParts(value_->getType());
+  }
+
+ private:
+  bool IsNew(const llvm::DIExpression& part) {
+    const auto fragment = part.getFragmentInfo().value_or(llvm::DIExpression::FragmentInfo(0, 0));
+    return described_.insert({fragment.OffsetInBits, fragment.SizeInBits}).second;
   }
 
   void DescribeParts(llvm::Type* type) {
@@ -85,7 +142,16 @@ class MemberDescriber {
     }
   }
 
- private:
+  void DescribeComponents(llvm::Value* vector) {
+    // LLVM packs a vector of bools into bits.
+    if (!IsPutTogether(vector) || vector->getType()->getScalarSizeInBits() == 1) return;
+    for (unsigned i = 0; i < PartCount(vector->getType()); ++i) {
+      path_.push_back(i);
+      Add(OriginOf(vector, i));
+      path_.pop_back();
+    }
+  }
+
   void Describe(llvm::Type* type) {
     if (IsHandleType(type)) return;
     llvm::Value* value = members_.Find(value_, path_);
@@ -94,8 +160,21 @@ class MemberDescriber {
         (value == nullptr || llvm::isa<llvm::Constant>(value) || Members::CanTrace(value))) {
       return DescribeParts(type);
     }
-    llvm::DIExpression* part = value ? FragmentOf(whole_, value_->getType(), path_) : nullptr;
-    if (part == nullptr || !described_.insert(part).second) return;
+    Add({value});
+    if (value != nullptr && type->isVectorTy()) DescribeComponents(value);
+  }
+
+  void Add(Origin origin) {
+    llvm::Value* value = origin.value;
+    if (value == nullptr || llvm::isa<llvm::UndefValue>(value)) return;
+    llvm::DIExpression* part = FragmentOf(whole_, value_->getType(), path_);
+    if (part == nullptr || !IsNew(*part)) return;
+    if (origin.lane) {
+      const uint64_t bits = value->getType()->getScalarSizeInBits();
+      llvm::SmallVector<uint64_t, 6> lane = {llvm::dwarf::DW_OP_LLVM_extract_bits_zext,
+                                             *origin.lane * bits, bits};
+      part = llvm::DIExpression::prependOpcodes(part, lane);
+    }
     Record* record =
         Record::createDbgVariableRecord(value, whole_.getVariable(), part, whole_.getDebugLoc());
     record->insertAfter(std::exchange(last_, record));
@@ -106,7 +185,7 @@ class MemberDescriber {
   const Members& members_;
   Record* last_;
   llvm::SmallVector<unsigned, 8> path_;
-  llvm::SmallPtrSet<const llvm::DIExpression*, 8> described_;
+  llvm::SmallDenseSet<std::pair<uint64_t, uint64_t>, 8> described_;  // offsets and sizes
   unsigned searched_ = 0;
 };
 
@@ -200,13 +279,27 @@ void DescribeMembers(llvm::BasicBlock& block, const Members& members) {
   for (llvm::Instruction& instruction : block) {
     for (Record& record : llvm::filterDbgVars(instruction.getDbgRecordRange())) {
       if (!record.isDbgValue() || record.hasArgList() || record.isKillLocation()) continue;
-      llvm::Type* type = record.getVariableLocationOp(0)->getType();
-      if (type->isAggregateType() && !IsHandleType(type)) wholes.push_back(&record);
+      const llvm::Value* value = record.getVariableLocationOp(0);
+      const llvm::Type* type = value->getType();
+      if ((IsPutTogether(value) || (type->isAggregateType() && !IsHandleType(type))) &&
+          !record.getExpression()->isComplex()) {
+        wholes.push_back(&record);
+      }
     }
   }
-  for (Record* whole : wholes) {
-    MemberDescriber(*whole, members).DescribeParts(whole->getVariableLocationOp(0)->getType());
+  for (Record* whole : wholes) MemberDescriber(*whole, members).Run();
+}
+
+std::optional<unsigned> LaneOf(const Record& record) {
+  const llvm::DIExpression& expression = *record.getExpression();
+  const llvm::ArrayRef<uint64_t> words = expression.getElements();
+  const llvm::Type* type = record.getVariableLocationOp(0)->getType();
+  if (words.size() != (expression.isFragment() ? 6 : 3) || !type->isVectorTy() ||
+      words[0] != llvm::dwarf::DW_OP_LLVM_extract_bits_zext || words[2] == 0 ||
+      words[2] != type->getScalarSizeInBits() || words[1] % words[2] != 0) {
+    return std::nullopt;
   }
+  return words[1] / words[2];
 }
 
 }  // namespace weft

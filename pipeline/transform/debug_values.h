@@ -8,6 +8,8 @@
 #ifndef PIPELINE_TRANSFORM_DEBUG_VALUES_H_
 #define PIPELINE_TRANSFORM_DEBUG_VALUES_H_
 
+#include <optional>
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/DebugProgramInstruction.h"
@@ -41,9 +43,12 @@ void DescribeArguments(Variable& variable);
 // Shows a static variable that has become `local` as a variable of that function.
 void DescribeLocalized(const llvm::GlobalVariable& global, llvm::AllocaInst& local);
 
-// Adds a record for each known member of the aggregates that the block's records name, since the
-// whole may not be needed as one value.
+// Adds a record for each known member or component of the aggregates and vectors that the block's
+// records name, since the whole may not be needed as one value.
 void DescribeMembers(llvm::BasicBlock& block, const Members& members);
+
+// The component of its vector that a record with one operand stands for, if it is for just one.
+std::optional<unsigned> LaneOf(const llvm::DbgVariableRecord& record);
 
 }  // namespace weft
 

@@ -6,9 +6,11 @@
 // CHECK-DAG: OpDecorate %Several Coherent
 // CHECK-DAG: OpDecorate %Held Coherent
 // CHECK-DAG: OpDecorate %Cast Coherent
+// CHECK-DAG: OpDecorate %Given Coherent
+// CHECK-DAG: OpDecorate %Lent Coherent
 // CHECK-DAG: OpDecorate %ResourceDescriptorHeap Coherent
 
-RWByteAddressBuffer Passed, Listed, Several[2], Held, Cast, Ordinary;
+RWByteAddressBuffer Passed, Listed, Several[2], Held, Cast, Given, Lent, Ordinary;
 
 struct Marked {
   globallycoherent RWByteAddressBuffer buffer;
@@ -21,6 +23,8 @@ struct Plain {
 RWStructuredBuffer<uint> Fetch(uint index) { return ResourceDescriptorHeap[index]; }
 uint Read(globallycoherent RWByteAddressBuffer buffer) { return buffer.Load(0); }
 uint Forward(RWByteAddressBuffer buffer) { return Read(buffer); }
+void Give(out RWByteAddressBuffer buffer) { buffer = Given; }
+uint Borrow(inout globallycoherent RWByteAddressBuffer buffer) { return buffer.Load(0); }
 
 [numthreads(1, 1, 1)]
 void main() {
@@ -28,6 +32,10 @@ void main() {
   Plain plain = {Held};
   globallycoherent RWByteAddressBuffer several[2] = Several;
   globallycoherent RWStructuredBuffer<uint> fetched = Fetch(3);
+  globallycoherent RWByteAddressBuffer given;
+  Give(given);
+  RWByteAddressBuffer lent = Lent;
+  Ordinary.Store(4, given.Load(0) + Borrow(lent));
   Ordinary.Store(0, Forward(Passed) + marked.buffer.Load(0) + several[1].Load(0) +
                         plain.Get().Load(0) + fetched[0] +
                         ((globallycoherent RWByteAddressBuffer)Cast).Load(0));

@@ -8,7 +8,6 @@ namespace {
 void ShowLocal(Frame& f, const Variable& variable, unsigned parameter = 0) {
   if (!f.builder.debug || !f.builder.is_reachable()) return;
   const Place& place = f.locals[&variable];
-  if (place.kind == Place::Kind::kResources) return;
   f.builder.debug->DescribeLocal(f.ir(), f.builder.ForDebugger(variable), place.ir, parameter);
 }
 

@@ -9,12 +9,15 @@ struct Ray {
 };
 
 RWStructuredBuffer<float> Out;
+StructuredBuffer<float4> Corners;
 static float Total;
 
 // CHECK-DAG: [[RAY_NAME:%.+]] = OpString "ray"
 // CHECK-DAG: [[STEPS_NAME:%.+]] = OpString "steps"
 // CHECK-DAG: [[RAY:%.+]] = OpExtInst %void %1 DebugLocalVariable [[RAY_NAME]]
 // CHECK-DAG: [[STEPS:%.+]] = OpExtInst %void %1 DebugLocalVariable [[STEPS_NAME]]
+// CHECK-DAG: [[CORNER_NAME:%.+]] = OpString "corner"
+// CHECK-DAG: [[CORNER:%.+]] = OpExtInst %void %1 DebugLocalVariable [[CORNER_NAME]]
 // CHECK-DAG: OpString "Total"
 // CHECK-DAG: OpString "unused"
 // CHECK-DAG: OpString "target"
@@ -34,7 +37,15 @@ void main() {
   // CHECK: DebugValue [[STEPS]] [[PRODUCT]] {{%.+}} %uint_1
   float steps[2] = {Out[3], ray.length};
   Grow(steps[0], Out, "once");
-  Total = steps[0] * steps[1];
+  // Only components of this are needed, so it never exists as a whole.
+  // CHECK: DebugValue [[CORNER]] {{%.+}} {{%.+}} %uint_2
+  // CHECK: DebugValue [[CORNER]] [[PRODUCT]] {{%.+}} %uint_0
+  float3 corner = Corners[0].wzy;
+  corner.x = steps[1];
+  // CHECK: DebugLine {{%.+}} %uint_[[#@LINE+2]]
+  // CHECK: DebugValue {{%.+}} %float_7
+  Total = 7;
+  Total *= steps[0] * corner.x * corner.z;
   // MOVED: DebugLine {{%.+}} %uint_900
   // MOVED: DebugLine {{%.+}} %uint_901
 #line 900
