@@ -14,12 +14,13 @@ namespace weft::dxc {
 enum Status : uint32_t {
   kOk = 0,
   kOkButShort = 1,
+  // DXC's header for Linux numbers these two so, though they then do not count as failures.
+  kBadStreamFunction = 1,
+  kStreamIsReadOnly = 2,
   kNotImplemented = 0x80004001,
   kNoInterface = 0x80004002,
   kNullPointer = 0x80004003,
   kFailed = 0x80004005,
-  kBadStreamFunction = 0x80030001,
-  kStreamIsReadOnly = 0x80030005,
   kUnknownClass = 0x80040154,
   kSystemError = 0x80070000,
   kOutOfMemory = 0x8007000E,
