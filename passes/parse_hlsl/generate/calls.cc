@@ -6,7 +6,6 @@
 #include "passes/parse_hlsl/builtins/emit.h"
 #include "passes/parse_hlsl/generate/frame.h"
 #include "passes/parse_hlsl/generate/steps.h"
-#include "pipeline/ir/access_paths.h"
 #include "spirv/unified1/spirv.hpp11"
 
 namespace weft::hlsl {
@@ -203,11 +202,6 @@ llvm::Value* EmitCall(Frame& f, const Expr& expr) {
     arguments.push_back(IsPassedByAddress(*parameter)
                             ? PassAddress(f, expr, index, *parameter, copies)
                             : Emit(f, *expr.operands[index]));
-    // No conversion stands between these two.
-    const Type* given = expr.operands[index]->type;
-    if (parameter->passing != Passing::kIn && IsCoherent(given) != IsCoherent(parameter->type)) {
-      f.globals.TakeAsCoherent({weft::RootOf(arguments.back()), given});
-    }
   }
   f.builder.MoveTo(expr.position);
   llvm::Value* result = Find(function.annotations, Attr::kVkExtInstruction) != nullptr

@@ -153,13 +153,7 @@ Update EmitIncrement(Frame& f, const Expr& expr) {
   return {place, expr.is_postfix ? old : updated};
 }
 
-}  // namespace
-
-Update EmitUpdate(Frame& f, const Expr& expr) {
-  return expr.Is(Kind::kAssign) ? EmitAssign(f, expr) : EmitIncrement(f, expr);
-}
-
-llvm::Value* Emit(Frame& f, const Expr& expr) {
+llvm::Value* EmitByKind(Frame& f, const Expr& expr) {
   switch (expr.kind) {
     case Kind::kError:
       return nullptr;
@@ -202,6 +196,20 @@ llvm::Value* Emit(Frame& f, const Expr& expr) {
     default:
       return Load(f.builder, PlaceOf(f, expr));
   }
+}
+
+}  // namespace
+
+Update EmitUpdate(Frame& f, const Expr& expr) {
+  return expr.Is(Kind::kAssign) ? EmitAssign(f, expr) : EmitIncrement(f, expr);
+}
+
+llvm::Value* Emit(Frame& f, const Expr& expr) {
+  llvm::Value* value = EmitByKind(f, expr);
+  if (value != nullptr && (expr.type->modifiers & kCoherent) != 0 && expr.type->IsResource()) {
+    f.globals.coherent_handles.emplace_back(value);
+  }
+  return value;
 }
 
 }  // namespace weft::hlsl

@@ -11,6 +11,7 @@
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/IR/ValueHandle.h"
 #include "passes/parse_hlsl/generate/places.h"
 
 namespace weft::hlsl {
@@ -32,6 +33,8 @@ class Globals {
 
   // Those in use whose initializers are no constants, and are still to be generated.
   std::deque<const Variable*> uninitialized;
+  // The values of expressions whose type says `globallycoherent`.
+  std::vector<llvm::WeakTrackingVH> coherent_handles;
 
  private:
   llvm::GlobalVariable* NewResource(const Variable& variable, bool is_used);

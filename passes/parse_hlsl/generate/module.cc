@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "passes/parse_hlsl/generate/coherence.h"
 #include "passes/parse_hlsl/generate/frame.h"
 #include "passes/parse_hlsl/generate/initializers.h"
 #include "passes/parse_hlsl/generate/steps.h"
@@ -87,6 +88,7 @@ void GenerateModule(Program& program, llvm::Module& module) {
   InitializeForExport(builder, functions);
   if (program.options.debug.steps) KeepValues(module);
   globals.OrderGlobals();
+  MakeCoherent(globals.coherent_handles);
   layout::MarkAliases(module, program.options);
   for (const Function* function : program.entry_points) {
     llvm::Function& entry = *functions.FunctionFor(*function);
