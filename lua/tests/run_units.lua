@@ -36,3 +36,10 @@ check.fails("scale.hlsl:7", function()
 end)
 local findings = unit:simulate({ inputs = { In = 1 }, allow_findings = true }).findings
 check.equal(findings[1].location.line, 7)
+
+-- So is a data race.
+unit = weft.load(check.input "race.hlsl", OPTIONS)
+check.fails("data race", function()
+  unit:simulate()
+end)
+check.contains(unit:simulate({ races = false }).printed, "thread 1: wrote 2")

@@ -4,6 +4,7 @@
 // RUN: weft -fspv-entrypoint-name=main -fspv-target-env=vulkan1.3 -T ms_6_5 -E Mesh -fvk-invert-y %s -Fo %t.ms
 // RUN: weft -fspv-entrypoint-name=main -fspv-target-env=vulkan1.3 -T ps_6_5 -E Pixel %s -Fo %t.ps
 // RUN: LD_LIBRARY_PATH=$WEFT_LAVAPIPE/lib %S/draw 1 %t.as %t.ms %t.ps | FileCheck %s
+// RUN: weft -fspv-debug=steps -fspv-target-env=vulkan1.3 -T ms_6_5 -E Mesh %s -Fo %t.steps
 
 // CHECK: row 0: (0.5 3.5 42 1) (1.5 3.5 42 1) (2.5 3.5 42 1) (3.5 3.5 42 1)
 // CHECK: row 3: (0.5 0.5 42 1) (1.5 0.5 42 1) (2.5 0.5 42 1) (3.5 0.5 42 1)

@@ -86,7 +86,7 @@ void GenerateModule(Program& program, llvm::Module& module) {
   }
   CallInOrder(builder, globals, std::move(initializers));
   InitializeForExport(builder, functions);
-  if (program.options.debug.steps) KeepValues(module);
+  if (program.options.debug.steps) KeepValues(program, module);
   globals.OrderGlobals();
   MakeCoherent(globals.coherent_handles);
   layout::MarkAliases(module, program.options);

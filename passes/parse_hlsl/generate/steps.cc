@@ -61,14 +61,38 @@ llvm::Value* FirstElement(llvm::IRBuilderBase& at, llvm::Value* address) {
   return at.CreateGEP(step->getSourceElementType(), base, indices);
 }
 
-// Memory that threads share is not promoted, and a load of it could be a race of its own.
-bool IsOwnMemory(const llvm::Value* address) {
+const llvm::Value* VariableOf(const llvm::Value* address) {
   while (const auto* step = llvm::dyn_cast<llvm::GEPOperator>(address)) {
     address = step->getPointerOperand();
   }
-  const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(address);
-  if (global == nullptr) return llvm::isa<llvm::AllocaInst, llvm::Argument>(address);
+  return address;
+}
+
+// Memory that threads share is not promoted, and a load of it could be a race of its own.
+bool IsOwnMemory(const llvm::Value* variable) {
+  const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(variable);
+  if (global == nullptr) return llvm::isa<llvm::AllocaInst, llvm::Argument>(variable);
   return global->hasLocalLinkage() && global->getAddressSpace() == 0 && !Declaration::Of(*global);
+}
+
+bool IsMeshShader(const Function* function) {
+  const Annotation* stage = Find(function->annotations, Attr::kShader);
+  return stage != nullptr &&
+         stage->arguments[0]->text->text.equals_insensitive(RowOf(Stage::kMesh).name);
+}
+
+void KeepStored(llvm::IRBuilderBase& at, llvm::StoreInst& store, bool may_load) {
+  at.SetInsertPoint(store.getParent(), std::next(store.getIterator()));
+  at.SetCurrentDebugLocation(store.getDebugLoc());
+  if (!may_load) return Keep(at, store.getValueOperand());
+  // A debugger is told of a whole vector when one of its components is set.
+  llvm::Value* vector = LoadVectorAround(at, store.getPointerOperand());
+  Keep(at, vector != nullptr ? vector : store.getValueOperand());
+  // An array that is indexed at run time stays only if something reads it.
+  llvm::Value* first = FirstElement(at, store.getPointerOperand());
+  if (first != store.getPointerOperand() && IsNumeric(store.getAccessType())) {
+    Keep(at, at.CreateLoad(store.getAccessType(), first));
+  }
 }
 
 }  // namespace
@@ -83,7 +107,9 @@ void MarkResume(Builder& b) {
   if (b.program.options.debug.steps) Step(b.ir(), StepKind::kResume);
 }
 
-void KeepValues(llvm::Module& module) {
+void KeepValues(const Program& program, llvm::Module& module) {
+  // Those are passed by address, and cannot be read.
+  const bool has_mesh_outputs = llvm::any_of(program.entry_points, IsMeshShader);
   llvm::SmallVector<llvm::Instruction*, 0> instructions;
   for (llvm::Function& function : module) {
     llvm::append_range(instructions, llvm::make_pointer_range(llvm::instructions(function)));
@@ -98,17 +124,10 @@ void KeepValues(llvm::Module& module) {
     for (llvm::Value* value : described) Keep(at, value);
 
     auto* store = llvm::dyn_cast<llvm::StoreInst>(instruction);
-    if (store == nullptr || !IsOwnMemory(store->getPointerOperand())) continue;
-    // A debugger is told of a whole vector when one of its components is set.
-    at.SetInsertPoint(store->getParent(), std::next(store->getIterator()));
-    at.SetCurrentDebugLocation(store->getDebugLoc());
-    llvm::Value* vector = LoadVectorAround(at, store->getPointerOperand());
-    Keep(at, vector != nullptr ? vector : store->getValueOperand());
-    // An array that is indexed at run time stays only if something reads it.
-    llvm::Value* first = FirstElement(at, store->getPointerOperand());
-    if (first != store->getPointerOperand() && IsNumeric(store->getAccessType())) {
-      Keep(at, at.CreateLoad(store->getAccessType(), first));
-    }
+    if (store == nullptr) continue;
+    const llvm::Value* variable = VariableOf(store->getPointerOperand());
+    if (!IsOwnMemory(variable)) continue;
+    KeepStored(at, *store, !has_mesh_outputs || !llvm::isa<llvm::Argument>(variable));
   }
 }
 

@@ -16,7 +16,7 @@ void MarkStatement(Builder& b, Position position);
 void MarkResume(Builder& b);
 
 // Uses each value that the finished module gives to a variable.
-void KeepValues(llvm::Module& module);
+void KeepValues(const Program& program, llvm::Module& module);
 
 }  // namespace weft::hlsl
 

@@ -34,8 +34,9 @@ void Export(Program& program, Unit& unit) {
     if (names.emplace_back(QualifiedName(*function)) == name) found.push_back(function);
   }
   if (found.empty()) {
-    unit.Error({unit.files.front().path, 1, 1},
-               "the function '" + name + "' is not defined" + DidYouMean(name, names));
+    unit.Error(
+        {unit.files.front().path, 1, 1},
+        "'" + name + "' is not defined, or is a method or a template" + DidYouMean(name, names));
     return;
   }
   Function& function = *found.front();

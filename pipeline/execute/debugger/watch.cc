@@ -187,7 +187,6 @@ class Watcher {
       for (const Watch::Item& item : watch.items) {
         if (watch.line || item.expression.Root() != variable) continue;
         watch.has_fired = true;
-        // What a callee sets through a reference has no line in the variable's own function.
         const std::vector<Frame> last = tracker_.Frames(*lanes.front());
         const Site& own = source_.info.SiteOf(at);
         const Assignment assignment = {
@@ -199,8 +198,12 @@ class Watcher {
           known = assignments_.insert(known,
                                       {assignment, tables_[wave.index].AddEvent(assignment.place)});
         }
-        for (const Thread* thread : lanes)
-          Show(known->second, *thread, tracker_.Frames(*thread, &at), item);
+        for (const Thread* thread : lanes) {
+          std::vector<Frame> frames = tracker_.Frames(*thread, &at);
+          // A callee that sets it through a reference has its own lines, which would hide it.
+          if (!frames.empty()) frames.back().site.line = 0;
+          Show(known->second, *thread, frames, item);
+        }
       }
     }
   }

@@ -19,7 +19,6 @@ namespace {
 
 using llvm::StringRef;
 using llvm::Twine;
-using spirv::Place;
 using spirv::Type;
 using spirv::Variable;
 using spirv::VariableKind;

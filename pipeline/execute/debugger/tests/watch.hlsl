@@ -11,6 +11,14 @@
 // SUM-EMPTY:
 // SUM-NEXT: Out = 1,5,15,24
 
+// So it has when a callee sets it.
+// RUN: sim --watch body.wide,n --threads=3 | FileCheck %s --check-prefix=INOUT
+// INOUT:      n 1789
+// INOUT-NOT:  n -
+// INOUT:      n 789
+// INOUT-NOT:  n -
+// INOUT:      body.wide 5
+
 // A line has its variables once it has run, whether anything uses them or not, at every level.
 // RUN: line() { grep -n "// $1\$" %s | cut -d: -f1; }
 // RUN: for level in -O0 -O3; do sim $level --watch watch.hlsl:$(line last) | FileCheck %s --check-prefix=ALL || exit 1; done
@@ -84,9 +92,9 @@ uint DigitSum(uint n) {
   return sum;
 }
 
-void Reduce(inout uint n) {
+void Reduce(inout uint number) {
   ++calls;
-  n -= 1000;
+  number -= 1000;
 }
 
 [numthreads(4, 1, 1)]

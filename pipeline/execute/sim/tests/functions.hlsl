@@ -9,7 +9,7 @@
 // RUN: weft sim %s --function=Other --expect Out=9
 // RUN: weft sim %s --function=Shade --pixels=2x1 --expect SV_Target=0.5,1.5
 
-// RUN: not weft sim %s --function=Distanse 2>&1 | grep "'Distanse' is not defined; did you mean 'Distance'"
+// RUN: not weft sim %s --function=Distanse 2>&1 | grep "'Distanse' is not defined.*; did you mean 'Distance'"
 // RUN: not weft sim %s --function=Twice 2>&1 | grep "'Twice' is overloaded"
 
 // RUN: weft %s -T lib_6_3 --export Distance | FileCheck %s
