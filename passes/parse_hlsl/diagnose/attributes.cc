@@ -72,8 +72,10 @@ void ReportUnknown(Diagnoser& d, llvm::StringRef name, Position at) {
                                : DidYouMean(name, names);
   // One in a namespace of the user's is likely for a script.
   const bool is_users = name.contains("::") && !name.starts_with("vk::") && near.empty();
+  // DXC takes some qualifiers in brackets too.
+  const bool is_qualifier = d.program.names.Get(name)->qualifier != Qualifier::kNone;
   d.reporter.Warning(at, "unknown-attributes", "unknown attribute " + Quote(name) + near,
-                     {.is_advice = is_users});
+                     {.is_advice = is_users || is_qualifier});
 }
 
 std::string CountOf(size_t arguments) {
@@ -205,19 +207,26 @@ void DiagnoseSubject(Diagnoser& d, const Annotation& annotation, const Variable&
   const bool is_block = variable.block != nullptr && variable.block->variable == &variable;
   const bool holds_struct = type->Is(Type::Kind::kStruct) || type->IsObject(Class::kConstantBuffer);
   const bool is_private = variable.storage == Variable::Storage::kStatic || variable.is_groupshared;
+  if (is_private && (annotation.id == Attr::kVkBinding || annotation.id == Attr::kVkPushConstant)) {
+    d.reporter.Warning(
+        annotation.position, "ignored-attributes",
+        Quote(annotation) + " is ignored, since the application cannot see " + Quote(variable),
+        kAdvice);
+    return;
+  }
   const auto require = [&](bool holds, const char* subject) {
     if (!holds) d.reporter.Tolerate(annotation.position, Quote(annotation) + " is for " + subject);
   };
   switch (annotation.id) {
     case Attr::kVkBinding:
-      return require(!is_private && variable.storage != Variable::Storage::kUniform,
-                     "a resource or a 'cbuffer', and not for a member of one or a static");
+      return require(variable.storage != Variable::Storage::kUniform,
+                     "a resource or a 'cbuffer', and not for a member of one");
     case Attr::kVkCounterBinding:
       return require(
           inner->IsObject(Class::kStructuredBuffer) && object->Has(ObjectKind::kWritable),
           "a structured buffer that has a counter");
     case Attr::kVkPushConstant:
-      return require(holds_struct && !is_block && !is_private, "a global of struct type");
+      return require(holds_struct && !is_block, "a global of struct type");
     case Attr::kVkShaderRecordExt:
     case Attr::kVkShaderRecordNv:
       return require(holds_struct, "a constant buffer or a global of struct type");

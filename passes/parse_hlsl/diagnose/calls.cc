@@ -8,7 +8,15 @@ namespace weft::hlsl {
 
 void DiagnoseArgument(Diagnoser& d, const Expr& argument, const Variable& parameter) {
   if (parameter.passing == Passing::kIn) {
+    // DXC does not compare the coherence of a method's arguments.
+    if (parameter.function->object != nullptr)
+      DiagnoseCoherence(d, argument, parameter.type, kAdvice);
     return DiagnoseImplicitConversion(d, argument, parameter.type);
+  }
+  if (argument.type->components() > 1 &&
+      argument.type->components() < parameter.type->components()) {
+    d.reporter.Extension(argument.position,
+                         Quote(argument.type) + " for a result of " + Quote(parameter.type));
   }
   if (!parameter.is_groupshared) return;
   const Expr& whole = RootOf(argument);
@@ -30,6 +38,7 @@ void DiagnoseBuiltinTemplateArguments(Diagnoser& d, llvm::StringRef name, const 
 }
 
 void DiagnoseBuiltinArguments(Diagnoser& d, llvm::StringRef name, llvm::ArrayRef<Expr*> arguments) {
+  if (name == "Store") return;  // takes any type
   for (const Expr* argument : arguments) DiagnoseUseAsNumber(d, *argument);
   if (name == "printf") {
     for (const Expr* argument : llvm::drop_begin(arguments)) {
@@ -40,7 +49,15 @@ void DiagnoseBuiltinArguments(Diagnoser& d, llvm::StringRef name, llvm::ArrayRef
     const Scalar scalar = arguments[0]->type->scalar;
     if (IsSigned(scalar) || !IsInteger(scalar)) return;
     d.reporter.Tolerate(arguments[0]->position, Quote(name) + " takes signed integers");
+  } else if (name == "DispatchMesh") {
+    const Expr& payload = RootOf(*arguments.back());
+    if (!payload.Is(Expr::Kind::kVariable) || payload.variable->is_groupshared) return;
+    d.reporter.Extension(payload.position, "a payload that is not 'groupshared'");
   } else if (name == "Barrier") {
+    if (const Type* type = arguments[0]->type;
+        type->IsResource() && !type->object->Has(ObjectKind::kWritable)) {
+      d.reporter.Tolerate(arguments[0]->position, "'Barrier' takes flags or a writable resource");
+    }
     constexpr int64_t kKnownFlags[] = {kAllMemoryFlags, kGroupSync | kGroupScope | kDeviceScope};
     for (const auto [argument, known] : llvm::zip(arguments, kKnownFlags)) {
       if ((IntegerOf(d, *argument).value_or(0) & ~known) == 0) continue;

@@ -39,6 +39,9 @@ bool HasMeshRole(const Variable& parameter);
 // Warns unless the profile is of shader model 6.`minor` or later.
 void RequireModel(Diagnoser& d, unsigned minor, const llvm::Twine& what, Position at);
 
+// A resource gains or loses `globallycoherent`. A second warning of the same place is not shown.
+void DiagnoseCoherence(Diagnoser& d, const Expr& value, const Type* to, Weight weight);
+
 // Whether an attribute on a global is on the kind of variable that it is for.
 void DiagnoseSubject(Diagnoser& d, const Annotation& annotation, const Variable& variable);
 

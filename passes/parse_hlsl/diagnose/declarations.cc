@@ -37,7 +37,7 @@ uint16_t PlaceOf(const Variable& variable) {
 // Words that are keywords to DXC, and names to weft.
 bool IsReserved(llvm::StringRef name) {
   return llvm::StringSwitch<bool>(name)
-      .Cases({"bool", "int", "half", "float", "double", "void", "char", "short", "long"}, true)
+      .Cases({"bool", "int", "float", "double", "void", "char", "short", "long"}, true)
       .Cases({"in", "out", "inout", "uniform", "shared", "snorm", "unorm", "linear"}, true)
       .Cases({"centroid", "point", "line", "triangle", "static", "signed", "register"}, true)
       .Cases({"new", "delete", "goto", "union", "try", "catch", "throw", "friend"}, true)
@@ -108,13 +108,12 @@ void DiagnoseName(Diagnoser& d, const Symbol& symbol) {
   d.reporter.Tolerate(symbol.position, Quote(symbol.name->text) + " is a keyword, and no name");
 }
 
-void DiagnoseTypeName(Diagnoser& d, const TypeSymbol& named, Position at) {
+void DiagnoseDeclaredType(Diagnoser& d, const Type* type, Position at) {
   constexpr Scalar kWidened[] = {Scalar::kMin10Float, Scalar::kMin10FloatIn16, Scalar::kMin12Int,
                                  Scalar::kMin12IntIn16};
-  const Type* type = named.type;
-  if (named.position != Position::kNone || !llvm::is_contained(kWidened, type->scalar)) return;
+  if (!llvm::is_contained(kWidened, type->scalar) || !type->IsNumeric()) return;
   d.reporter.Warning(at, "conversion",
-                     Quote(named.name->text) + " is widened to " +
+                     Quote(type->plain) + " is widened to " +
                          Quote(d.program.types.WithScalar(type, Usual(type->scalar))));
 }
 
@@ -165,8 +164,8 @@ void DiagnoseVariable(Diagnoser& d, const Variable& variable, llvm::ArrayRef<Qua
       variable.scope->record->is_interface) {
     d.reporter.Tolerate(at, "an interface has only methods");
   }
-  if (type->Is(Type::Kind::kString) && place == kOnField) {
-    d.reporter.Tolerate(at, "a field cannot be a string");
+  if (type->Is(Type::Kind::kString) && (place & (kOnField | kOnLocal)) != 0) {
+    d.reporter.Extension(at, "a string as " + DescribePlace(place));
   }
   const ObjectKind* object = type->Innermost()->object;
   if (object == nullptr) return;
@@ -200,8 +199,8 @@ void DiagnoseEnumerator(Diagnoser& d, const Variable& enumerator) {
   const int64_t value = enumerator.initializer->integer;
   const unsigned bits = BitWidth(enumerator.type->scalar);
   if (llvm::isIntN(bits, value) || llvm::isUIntN(bits, value)) return;
-  d.reporter.Tolerate(enumerator.position,
-                      "this value does not fit the enum's " + llvm::Twine(bits) + " bits");
+  d.reporter.Warning(enumerator.position, "constant-conversion",
+                     "this value does not fit the enum's " + llvm::Twine(bits) + " bits", kAdvice);
 }
 
 void DiagnoseLeakedCounter(Diagnoser& d, const Symbol& counter, const Symbol& outer) {

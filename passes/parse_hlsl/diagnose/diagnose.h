@@ -54,8 +54,8 @@ void DiagnosePayloadAccess(Diagnoser& d, llvm::ArrayRef<PayloadAccess> accesses,
 
 // The name of what is being declared.
 void DiagnoseName(Diagnoser& d, const Symbol& symbol);
-// A name that is used.
-void DiagnoseTypeName(Diagnoser& d, const TypeSymbol& named, Position at);
+// The type that a declaration begins with, unless that is of an array or in a template.
+void DiagnoseDeclaredType(Diagnoser& d, const Type* type, Position at);
 void DiagnoseObjectType(Diagnoser& d, const Type* type, llvm::ArrayRef<TemplateArgument> arguments,
                         Position at);
 // Before the variable enters its scope. `block` is the cbuffer that it is in, if any.
@@ -77,7 +77,7 @@ void DiagnoseFunction(Diagnoser& d, const Function& function, const Function* ea
 void DiagnoseNumber(Diagnoser& d, llvm::StringRef spelling, const Expr& number);
 void DiagnoseOperator(Diagnoser& d, Tok op, const Expr& left, const Expr& right, Position at);
 void DiagnoseAssignment(Diagnoser& d, Tok op, const Expr& target, const Expr& value, Position at);
-void DiagnoseChoice(Diagnoser& d, const Expr& condition, Position at);
+void DiagnoseChoice(Diagnoser& d, const Expr& condition, const Expr& yes, Position at);
 void DiagnoseSubscript(Diagnoser& d, const Type* container, const Expr& index);
 void DiagnoseImplicitConversion(Diagnoser& d, const Expr& value, const Type* to);
 // `function` is the one whose body has the write, if any.

@@ -178,7 +178,12 @@ void DiagnoseMeshRoles(Diagnoser& d, const Function& entry) {
     bool is_taken = false;
     for (const Variable* parameter : entry.parameters) {
       const Annotation* annotation = Find(parameter->annotations, role);
-      if (annotation == nullptr || !std::exchange(is_taken, true)) continue;
+      if (annotation == nullptr) continue;
+      const Type* element = parameter->type->Innermost();
+      if (role == Attr::kIndices ? IsSigned(element->scalar) : element->IsNumeric()) {
+        d.reporter.Extension(parameter->position, Quote(*annotation) + " of " + Quote(element));
+      }
+      if (!std::exchange(is_taken, true)) continue;
       d.reporter.Error(annotation->position, "only one parameter can be " + Quote(*annotation));
     }
   }

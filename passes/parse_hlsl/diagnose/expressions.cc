@@ -81,6 +81,12 @@ void DiagnoseComma(Diagnoser& d, const Expr& list, Weight weight) {
                      weight);
 }
 
+void DiagnoseFraction(Diagnoser& d, const Expr& value, const Type* to) {
+  if (!value.Is(Kind::kReal) || value.is_cast || std::trunc(value.real) == value.real) return;
+  d.reporter.Warning(value.position, "literal-conversion",
+                     "this number loses its fraction as " + Quote(to));
+}
+
 // A literal keeps its meaning if its bits fit, whatever its sign.
 void DiagnoseLostBits(Diagnoser& d, const Expr& value, Scalar to, unsigned bits,
                       llvm::StringRef flag) {
@@ -144,8 +150,11 @@ void DiagnoseAssignment(Diagnoser& d, Tok op, const Expr& target, const Expr& va
   }
 }
 
-// `a + (b < c) ? x : y`.
-void DiagnoseChoice(Diagnoser& d, const Expr& condition, Position at) {
+void DiagnoseChoice(Diagnoser& d, const Expr& condition, const Expr& yes, Position at) {
+  if (yes.type->Is(Type::Kind::kStruct) || yes.type->Is(Type::Kind::kArray)) {
+    d.reporter.Extension(at, "'?:' on " + Quote(yes.type));
+  }
+  // `a + (b < c) ? x : y`.
   const Tok op = BareOperator(condition);
   if ((op < Tok::kPlus || op > Tok::kPercent) && !IsShift(op)) return;
   const Expr& last = WithoutImplicitConversions(*condition.operands[1]);
@@ -157,6 +166,7 @@ void DiagnoseChoice(Diagnoser& d, const Expr& condition, Position at) {
 // A literal index that is outside is an error. This one may be in code that its constant turns off.
 void DiagnoseSubscript(Diagnoser& d, const Type* container, const Expr& index) {
   DiagnoseUseAsNumber(d, index);
+  DiagnoseFraction(d, index, d.program.types.Get(Scalar::kUint));
   if (!index.is_constant || index.Is(Kind::kInteger)) return;
   const int64_t number = IntegerOf(d, index).value_or(0);
   const int64_t length = container->Is(Type::Kind::kVector)   ? container->columns
@@ -168,6 +178,16 @@ void DiagnoseSubscript(Diagnoser& d, const Type* container, const Expr& index) {
                      "the index " + llvm::Twine(number) + " is outside " + Quote(container));
 }
 
+void DiagnoseCoherence(Diagnoser& d, const Expr& value, const Type* to, Weight weight) {
+  const Type* from = value.type;
+  if (IsCoherent(from) == IsCoherent(to) || !from->Innermost()->IsResource()) return;
+  d.reporter.Warning(value.position, "conversion",
+                     IsCoherent(from)
+                         ? "a 'globallycoherent' resource is taken as one that is not"
+                         : "a resource that is not 'globallycoherent' is taken as one that is",
+                     weight);
+}
+
 void DiagnoseImplicitConversion(Diagnoser& d, const Expr& value, const Type* to) {
   const Type* from = value.type;
   if (value.Is(Kind::kComma)) DiagnoseComma(d, value, {.is_advice = to->Is(Type::Kind::kScalar)});
@@ -175,19 +195,10 @@ void DiagnoseImplicitConversion(Diagnoser& d, const Expr& value, const Type* to)
     d.reporter.Extension(value.position, "a read of a mesh shader's output");
   }
   if (from == to) return;
-  if (!to->IsNumeric()) {
-    if (IsCoherent(from) == IsCoherent(to) || !from->Innermost()->IsResource()) return;
-    d.reporter.Warning(value.position, "conversion",
-                       IsCoherent(from)
-                           ? "a 'globallycoherent' resource is taken as one that is not"
-                           : "a resource that is not 'globallycoherent' is taken as one that is");
-    return;
-  }
-  if (!value.is_constant || !to->Is(Type::Kind::kScalar) || !IsInteger(to->scalar)) return;
-  if (value.Is(Kind::kReal) && !value.is_cast && std::trunc(value.real) != value.real) {
-    d.reporter.Warning(value.position, "literal-conversion",
-                       "this number loses its fraction as " + Quote(to));
-  }
+  if (!to->IsNumeric()) return DiagnoseCoherence(d, value, to, {});
+  if (!value.is_constant || !to->Is(Type::Kind::kScalar) || IsFloat(to->scalar)) return;
+  DiagnoseFraction(d, value, to);
+  if (to->scalar == Scalar::kBool) return;
   DiagnoseLostBits(d, value, to->scalar, BitWidth(to->scalar), "constant-conversion");
 }
 

@@ -98,13 +98,14 @@ void DiagnoseFunction(Diagnoser& d, const Function& function, const Function* ea
   }
   if (function.is_const && function.object == nullptr) {
     d.reporter.Tolerate(function.position, "only a method that is not static can be 'const'");
+  } else if (function.is_const) {
+    d.reporter.Extension(function.position, "a 'const' method");
   }
   if (function.annotations.empty()) return;
   DiagnosePlacement(d, function.annotations, AttributeRow::kOnFunction);
   DiagnoseStage(d, function, earlier);
-  for (const Annotation& annotation : function.annotations) {
-    if (annotation.id != Attr::kRegister && annotation.id != Attr::kPackOffset) continue;
-    d.reporter.Tolerate(annotation.position, "a function has no " + Quote(annotation));
+  if (const Annotation* offset = Find(function.annotations, Attr::kPackOffset)) {
+    d.reporter.Tolerate(offset->position, "a function has no 'packoffset'");
   }
 }
 

@@ -79,7 +79,10 @@ const Expr* FindIncrement(Diagnoser& d, const Expr& expr, unsigned depth = 0) {
     const auto clashes = [&](const Expr* other) {
       return other != operand && Names(*other, variable);
     };
-    if (!OrdersOperands(expr) && llvm::any_of(expr.operands, clashes)) {
+    // `i = ++i` stores what is there already.
+    const bool is_repeated =
+        expr.Is(Kind::kAssign) && !found->is_postfix && expr.operands[0]->Is(Kind::kVariable);
+    if (!is_repeated && !OrdersOperands(expr) && llvm::any_of(expr.operands, clashes)) {
       d.reporter.Warning(found->position, "unsequenced",
                          Quote(*variable) + " changes here, and nothing says whether its other " +
                              "use comes before or after that");
@@ -103,7 +106,8 @@ void DiagnoseDiscarded(Diagnoser& d, const Expr& value) {
                        "the result of " + Quote(NameOf(*written.builtin)) +
                            " is not used, and it changes nothing");
   } else if (written.kind < Kind::kLogical && !RootOf(written).Is(Kind::kBuiltin)) {
-    d.reporter.Warning(written.position, "unused-value", "this value is not used");
+    d.reporter.Warning(written.position, "unused-value", "this value is not used",
+                       {.is_advice = written.Is(Kind::kIndex)});
   }
 }
 
@@ -162,8 +166,8 @@ void DiagnoseSwitch(Diagnoser& d, const Stmt& statement, const Type* selector) {
   if (selector->Is(Type::Kind::kScalar) && selector->scalar == Scalar::kBool) {
     d.reporter.Warning(statement.position, "switch-bool", "this 'switch' is on a bool");
   } else if (IsFloat(selector->scalar)) {
-    d.reporter.Tolerate(statement.position,
-                        "a 'switch' is on an integer; this one drops the fraction");
+    d.reporter.Warning(statement.position, "switch",
+                       "a 'switch' is on an integer; this one drops the fraction", kAdvice);
   }
 
   llvm::SmallVector<const Stmt*, 16> labels;
@@ -178,7 +182,8 @@ void DiagnoseSwitch(Diagnoser& d, const Stmt& statement, const Type* selector) {
     if (label->value->Is(Kind::kInteger) &&
         !llvm::isUIntN(BitWidth(statement.value->type->scalar), label->value->integer)) {
       d.reporter.Warning(label->position, "switch",
-                         "this value is too large, so this is case " + llvm::Twine(label->number));
+                         "this value is too large, so this is case " + llvm::Twine(label->number),
+                         kAdvice);
     }
     if (label->value->type->IsNumeric() && IsFloat(label->value->type->scalar)) {
       d.reporter.Tolerate(label->position, "a case's value must be an integer; this is case " +

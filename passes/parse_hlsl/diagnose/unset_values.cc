@@ -42,9 +42,13 @@ struct State {
   bool is_reached = true;
 };
 
-// DXC follows only scalars.
 bool IsScalar(const Variable& variable) {
   return variable.type->Is(Type::Kind::kScalar) || variable.type->Is(Type::Kind::kEnum);
+}
+
+// DXC follows only scalars, and misses some in templates.
+bool EscapesDxc(const Variable& variable) {
+  return !IsScalar(variable) || (variable.function != nullptr && variable.function->is_instance);
 }
 
 // A mesh may be empty, so its arrays need no value.
@@ -274,7 +278,7 @@ void Report(Diagnoser& d, const Flow::Finding& finding) {
                      is_parameter ? "parameter-usage" : own_flag,
                      (is_parameter ? "the 'out' parameter " : "") + Quote(variable.name->text) +
                          (finding.is_certain ? " has no value " : " may have no value ") + when,
-                     {.is_advice = !IsScalar(variable), .is_optional = !is_parameter});
+                     {.is_advice = EscapesDxc(variable), .is_optional = !is_parameter});
 }
 
 void ReportMissingResult(Diagnoser& d, const Function& function, bool has_return) {
@@ -303,7 +307,7 @@ void DiagnoseBody(Diagnoser& d, const Function& function, bool has_return) {
       d.reporter.Warning(
           parameter->position, "parameter-usage",
           "the 'out' parameter " + Quote(parameter->name->text) + " is never written",
-          {.is_advice = !IsScalar(*parameter)});
+          {.is_advice = EscapesDxc(*parameter)});
     } else if (IsScalar(*parameter)) {
       results.push_back(parameter);
     }
@@ -337,7 +341,7 @@ void DiagnoseInitialValue(Diagnoser& d, const Variable& variable) {
   // `int x = x;` is how C says that a variable needs no value.
   d.reporter.Warning(flow.findings().front().at, "uninitialized",
                      Quote(variable) + " is read in its own initializer",
-                     {.is_advice = !IsScalar(variable) || value->Is(Kind::kVariable)});
+                     {.is_advice = EscapesDxc(variable) || value->Is(Kind::kVariable)});
 }
 
 }  // namespace weft::hlsl

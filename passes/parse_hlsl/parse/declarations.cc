@@ -291,6 +291,9 @@ Variable* ParseVariable(Parser& p, const Specifiers& specifiers, const Declarato
     return nullptr;
   }
 
+  if (IsAuto(type) && sema.program.options.hlsl_version <= 2021) {
+    sema.reporter.Warning(specifiers.position, "c++11-extensions", "'auto' is from HLSL 202x");
+  }
   Expr* deduced =
       IsAuto(type) && p.Accept(Tok::kEqual) ? DeducedValue(sema, ParseAssignment(p)) : nullptr;
   if (deduced != nullptr)

@@ -104,7 +104,6 @@ void ParseTypeArguments(Parser& p, Resolved& resolved) {
   Sema& sema = p.sema;
   if (const auto* named = resolved.As<TypeSymbol>()) {
     resolved.type = named->type;
-    DiagnoseTypeName(sema.diagnoser, *named, resolved.position);
     if (sema.in_pattern && IsDependent(named->type) && p.At(Tok::kLess)) {
       TemplateArguments parts = {{named->type}};
       llvm::append_range(parts, ParseTemplateArguments(p));
@@ -189,6 +188,9 @@ Specifiers ParseSpecifiers(Parser& p, AnnotationList annotations) {
   } else if (specifiers.type->IsObject(ObjectKind::Class::kConstantBuffer) ||
              (p.sema.program.options.reflect && specifiers.type->IsResource())) {
     specifiers.spelling = SpellingOf(p, start);
+  }
+  if (!IsInInstance(p.sema.scope) && !p.At(Tok::kLeftSquare, 1)) {
+    DiagnoseDeclaredType(p.sema.diagnoser, specifiers.type, specifiers.position);
   }
   // On the line after a struct, they begin the next declaration, and a semicolon is missing.
   if (!p.After(Tok::kRightBrace) || p.At(Tok::kSemicolon) || !p.BeginsLine()) {

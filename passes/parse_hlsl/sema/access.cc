@@ -157,8 +157,12 @@ Expr* CheckMember(Sema& sema, Expr* object, const Name* name, Position at) {
   const Type* type = object->type;
   if (HasScalars(type)) return CheckSwizzle(sema, object, name->text, at);
   const bool has_length = type->Is(Type::Kind::kArray) || type->IsObject(ObjectKind::Class::kPatch);
-  if (has_length && name->text == "Length")
+  if (has_length && name->text == "Length") {
+    if (type->Is(Type::Kind::kArray) && sema.program.options.hlsl_version > 2016) {
+      sema.reporter.Extension(at, "an array's 'Length' after HLSL 2016");
+    }
     return MakeInteger(sema, type->count, sema.types.Get(Scalar::kUint), at);
+  }
   const std::string missing = "no member named '" + name->text.str() + "' in ";
   if (!type->Is(Type::Kind::kStruct)) return MakeError(sema, at, missing + Quoted(type));
   if (!type->record->is_complete) return MakeError(sema, at, Quoted(type) + " is incomplete here");

@@ -129,8 +129,10 @@ void Rank(Sema& sema, Candidate& candidate, const Callee& callee, llvm::ArrayRef
       candidate.shared += declared.is_groupshared ? 1 : 0;
     }
     const Type* from = argument->type;
-    if (function == nullptr && from->Is(Type::Kind::kEnum)) from = sema.types.Get(from->scalar);
     const Type* to = parameter.type;
+    if (function == nullptr && from->Is(Type::Kind::kEnum) && !to->Is(Type::Kind::kEnum)) {
+      from = sema.types.Get(from->scalar);
+    }
     if (from->plain == to->plain || to->Is(Type::Kind::kError)) continue;
     // An array for an unbounded parameter, or a struct for its base, is passed as it is.
     const bool is_view = DerivesFrom(from, to) || (to->IsUnbounded());
@@ -329,7 +331,9 @@ Expr* CheckCall(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> argument
   if (best == nullptr || is_tied)
     return ReportFailedCall(sema, callee, arguments, candidates, best);
   if (best->function == nullptr && !best->prevails && callee.builtin_owner == nullptr &&
-      llvm::all_of(arguments, [](const Expr* argument) { return argument->type->IsNumeric(); })) {
+      llvm::all_of(arguments, [](const Expr* argument) {
+        return argument->type->IsNumeric() && !IsLiteral(argument->type->scalar);
+      })) {
     sema.reporter.Extension(callee.position, "'" + callee.name + "(" + ListTypes(arguments) + ")'");
   }
   return best->function != nullptr ? CallFunction(sema, *best->function, callee, arguments)

@@ -104,8 +104,10 @@ bool DerivesFrom(const Type* derived, const Type* base) {
 }
 
 bool Narrows(Scalar from, Scalar to) {
-  return !IsLiteral(from) && to != Scalar::kBool && IsFloat(from) == IsFloat(to) &&
-         Precision(to) < Precision(from);
+  if (IsLiteral(from) || from == Scalar::kBool || to == Scalar::kBool) return false;
+  if (IsFloat(from) == IsFloat(to)) return Precision(to) < Precision(from);
+  const auto bits = [](Scalar scalar) { return IsRelaxed(scalar) ? 16 : BitWidth(scalar); };
+  return bits(to) < bits(from);
 }
 
 bool ShapeConverts(const Type* from, const Type* to) {

@@ -26,7 +26,7 @@ uint64_t ConversionCost(const Type* from, const Type* to);
 // Whether `derived` is `base` or inherits from it.
 bool DerivesFrom(const Type* derived, const Type* base);
 
-// Whether a scalar of type `from` may lose range or digits as a `to` of the same class.
+// Whether a scalar of type `from` may lose range or digits as a `to`, because that is smaller.
 bool Narrows(Scalar from, Scalar to);
 
 // The types of the scalars and objects in `type`, as ValueBuilder::Flatten orders them. A numeric

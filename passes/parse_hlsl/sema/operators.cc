@@ -170,6 +170,12 @@ Expr* CheckAssign(Sema& sema, Tok op, Expr* target, Expr* value, Position at) {
     const Expr& root = RootOf(*target);
     if (root.Is(Kind::kVariable) && root.variable->reads != 0) --root.variable->reads;
   } else if (const Type* common = OperandType(sema, op, target, value, at)) {
+    if (Narrows(value->type->scalar, type->scalar) && value->type->IsNumeric()) {
+      // A shift's count loses nothing that matters.
+      if (IsShift(op))
+        value = Coerce(sema, value, sema.types.WithScalar(value->type, common->scalar));
+      if (value->type->components() <= type->components()) WarnOfLoss(sema, value, type);
+    }
     value = Convert(sema, value->type->Is(Type::Kind::kEnum) ? Coerce(sema, value, common) : value,
                     sema.types.WithScalar(type, common->scalar));
   } else {
@@ -185,7 +191,7 @@ Expr* CheckAssign(Sema& sema, Tok op, Expr* target, Expr* value, Position at) {
 
 Expr* CheckConditional(Sema& sema, Expr* condition, Expr* yes, Expr* no, Position at) {
   if (condition->is_error() || yes->is_error() || no->is_error()) return MakeError(sema);
-  DiagnoseChoice(sema.diagnoser, *condition, at);
+  DiagnoseChoice(sema.diagnoser, *condition, *yes, at);
   const bool short_circuits = sema.program.options.hlsl_version >= 2021;
   // After HLSL 2021, DXC chooses between scalars by a vector's first component.
   if (sema.program.options.hlsl_version > 2021 && condition->type->Is(Type::Kind::kVector) &&

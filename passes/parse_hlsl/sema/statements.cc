@@ -116,7 +116,7 @@ void NoteCounters(Sema& sema) {
   if (sema.program.options.hlsl_version >= 2021) return;
   for (const auto& [name, symbols] : sema.scope->symbols) {
     Overloads& outer = sema.scope->parent->symbols[name];
-    if (!outer.empty() && !sema.leaked_counters.contains(outer.front())) {
+    if (!outer.empty()) {
       DiagnoseLeakedCounter(sema.diagnoser, *symbols.front(), *outer.front());
     }
     outer = symbols;

@@ -26,11 +26,13 @@ void main(uint t : SV_GroupIndex) {
   query.TraceRayInline(Scene, RAY_FLAG_FORCE_OMM_2_STATE, 0, (RayDesc)0);  // warning: ... model 6.9 ...
 }
 //--- -T cs_6_8
+Texture2D Image;
 [numthreads(1, 1, 1)]
 void main() {
   Barrier(NODE_INPUT_MEMORY, 0);  // warning: only a node shader has the memory of nodes [-Whlsl-barrier]
   Barrier(GROUP_SHARED_MEMORY, DEVICE_SCOPE);  // warning: 'DEVICE_SCOPE' needs memory that the device shares ...
   Barrier(0, GROUP_SCOPE);  // warning: 'GROUP_SCOPE' needs memory that the group shares ...
+  Barrier(Image, 0);  // warning: 'Barrier' takes flags or a writable resource ...
   Barrier(ALL_MEMORY, DEVICE_SCOPE | GROUP_SYNC);
 }
 //--- -T as_6_5
@@ -41,9 +43,12 @@ void main() {
   Work work;
   Earlier.SubpassLoad();  // warning: only a pixel shader has subpass inputs ...
   DispatchMesh(1, 1, 1, work);  // error: 'DispatchMesh' takes only data, and 'Work' holds a resource
+  // warning: DXC does not accept a payload that is not 'groupshared' ...
 }
 //--- -T ms_6_5
 void main(in payload Point a, in payload Point b) {}  // error: only one parameter can be 'payload'
+//--- -T ms_6_5
+void main(out indices int3 corners[1]) {}  // warning: DXC does not accept 'indices' of 'int3' ...
 //--- -T hs_6_0
 void Factors(InputPatch<Point, 4> patch) {}
 // warning: this function's input patch must have 3 points, as that of 'main' has ...

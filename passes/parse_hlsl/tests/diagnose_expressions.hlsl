@@ -34,6 +34,7 @@ void Operators(int a, double d, min16int m, int4 v, int list[2], inout int r) {
 struct Packed {
   uint low : 4;
   void Set() const { low = 1; }  // warning: 'Packed::Set' is const, but writes to its object ...
+  // warning: DXC does not accept a 'const' method ...
 };
 void Take(int a);
 float4 Constants(Packed p, inout uint r, inout float f) {
@@ -78,3 +79,22 @@ void Beyond(int a, bool b, out vertices float4 mesh[2]) {
   a = WaveActiveBitOr(a);  // warning: DXC does not accept 'WaveActiveBitOr(int)' ...
   mesh[1] = mesh[0];  // warning: DXC does not accept a read of a mesh shader's output ...
 }
+//--- -enable-16bit-types
+struct Pair { int a, b; };
+void Four(out float4 v);
+void Others(int a, Pair p, int list[2], inout half h, inout float2 v) {
+  h = a;  // warning: conversion from 'int' to the smaller type ... may lose data [-Wconversion]
+  h *= v.x;  // warning: conversion from 'float' to the smaller type ...
+  h *= 0.5;
+  uint16_t bits = 1;
+  bits <<= a;
+  a = list[0.5];  // warning: this number loses its fraction as 'uint' ...
+  a = list.Length;  // warning: DXC does not accept an array's 'Length' after HLSL 2016 ...
+  p = a ? p : p;  // warning: DXC does not accept '?:' on 'Pair' ...
+  Four(v);  // warning: DXC does not accept 'float2' for a result of 'float4' ...
+  auto copy = a;  // warning: 'auto' is from HLSL 202x [-Wc++11-extensions]
+}
+//---
+enum class Mode { kOff };
+RWByteAddressBuffer Bytes;
+export void Keep(Mode mode) { Bytes.Store<Mode>(0, mode); }

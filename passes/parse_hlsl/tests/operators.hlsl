@@ -1,5 +1,5 @@
 // Operators and the types that they take.
-// RUN: %S/Inputs/verify.py %s
+// RUN: %S/Inputs/verify.py %s -Wno-weft-extensions
 
 struct S { int a; };
 

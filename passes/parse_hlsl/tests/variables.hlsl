@@ -1,5 +1,5 @@
 // Variables, arrays and constants.
-// RUN: %S/Inputs/verify.py %s
+// RUN: %S/Inputs/verify.py %s -Wno-c++11-extensions
 
 //---
 int Uniform;

@@ -57,3 +57,13 @@ int Group(int a) { return a & a | a >> a + 1; }  // warning: ... [-Wshift-op-par
 // A template's instances share their warnings.
 template <typename T> int Round() { return 0.5; }  // warning: this number loses its fraction ...
 export int Both() { return Round<int>() + Round<float>(); }  // note: in the instantiation of ...
+//--- -WX
+// Where weft sees more than DXC does.
+globallycoherent RWByteAddressBuffer Flags;
+struct Reader { void Read(RWByteAddressBuffer buffer) {} };
+template <typename T> void Maybe(bool a, out T b) { if (a) b = 1; }  // warning: ... [-Wparameter-usage]
+export void F(Reader reader, float2 v) {
+  Maybe(true, v.x);  // note: in the instantiation of ...
+  reader.Read(Flags);  // warning: ... [-Wconversion]
+  v[0];  // warning: ... [-Wunused-value]
+}
