@@ -1,8 +1,14 @@
 #include "passes/lower_stage_io/mesh.h"
 
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Operator.h"
+#include "pipeline/analysis/flow_graph.h"
 #include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
@@ -99,10 +105,49 @@ void SynchronizeGroup(llvm::IRBuilderBase& builder, llvm::Value* token) {
                 token);
 }
 
+// The loads of an element that the invocation has written to on every way there.
+// SPV_NV_mesh_shader can read its outputs, and so has none.
+llvm::DenseSet<const llvm::Instruction*> FindReadsBack(llvm::ArrayRef<PathAccess> accesses) {
+  using Element = std::pair<llvm::Function*, const llvm::Value*>;
+  llvm::DenseMap<Element, llvm::SmallVector<const llvm::Instruction*, 4>> stores;
+  llvm::SmallVector<std::pair<Element, const llvm::Instruction*>, 4> loads;
+  for (const PathAccess& access : accesses) {
+    if (access.path.empty()) continue;
+    const Element element = {access.user->getFunction(), access.path.front()};
+    if (llvm::isa<llvm::StoreInst>(access.user)) stores[element].push_back(access.user);
+    if (llvm::isa<llvm::LoadInst>(access.user)) loads.emplace_back(element, access.user);
+  }
+  llvm::DenseSet<const llvm::Instruction*> found;
+  std::map<llvm::Function*, FlowGraph> graphs;
+  for (const auto& [element, load] : loads) {
+    if (ExecutionModelOf(*element.first) == spv::ExecutionModel::MeshNV) continue;
+    const FlowGraph& graph = graphs.try_emplace(element.first, *element.first).first->second;
+    const Node reader = graph.node(load->getParent());
+    const auto precedes = [&](const llvm::Instruction* store) {
+      const Node writer = graph.node(store->getParent());
+      if (writer == kNoNode || reader == kNoNode) return false;
+      return writer == reader ? store->comesBefore(load) : graph.Dominates(writer, reader);
+    };
+    if (llvm::any_of(stores[element], precedes)) found.insert(load);
+  }
+  return found;
+}
+
 }  // namespace
 
 bool LowerMeshOutput(Unit& unit, llvm::GlobalVariable& array, Declaration port) {
-  for (const PathAccess& access : FindAccesses(array, array.getValueType())) {
+  const std::vector<PathAccess> accesses = FindAccesses(array, array.getValueType());
+  // SPV_EXT_mesh_shader forbids reading an output, so an invocation that reads its own keeps a
+  // copy.
+  const llvm::DenseSet<const llvm::Instruction*> reads_back = FindReadsBack(accesses);
+  llvm::Type* type = array.getValueType();
+  llvm::Value* copy =
+      reads_back.empty()
+          ? nullptr
+          : new llvm::GlobalVariable(*unit.ir, type, /*isConstant=*/false,
+                                     llvm::GlobalValue::InternalLinkage,
+                                     llvm::UndefValue::get(type), port.name() + ".written");
+  for (const PathAccess& access : accesses) {
     auto* store = llvm::dyn_cast<llvm::StoreInst>(access.user);
     if (access.type == nullptr ||
         !(store != nullptr ? access.operand == 1 : llvm::isa<llvm::LoadInst>(access.user))) {
@@ -111,7 +156,13 @@ bool LowerMeshOutput(Unit& unit, llvm::GlobalVariable& array, Declaration port) 
     }
     llvm::IRBuilder<> builder(access.user);
     const llvm::ArrayRef<llvm::Value*> path = access.path;
-    if (store == nullptr) {
+    if (store != nullptr && copy != nullptr) {
+      builder.CreateStore(store->getValueOperand(), PartAddress(builder, type, copy, path));
+    }
+    if (reads_back.contains(access.user)) {
+      access.user->replaceAllUsesWith(
+          builder.CreateLoad(access.type, PartAddress(builder, type, copy, path)));
+    } else if (store == nullptr) {
       access.user->replaceAllUsesWith(
           path.empty() ? LoadEachVertex(builder, port, access.type)
                        : LoadPort(builder, port, access.type, path.front(), path.drop_front()));

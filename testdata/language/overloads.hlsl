@@ -21,6 +21,12 @@ int Ordinary(int x) { return 1; }
 int Ordinary(uint x) { return 2; }
 int Ordinary(float x) { return 3; }
 
+enum Level { kLow };
+int Nearest(bool x) { return 1; }
+int Nearest(half x) { return 2; }
+int Widest(half x) { return 1; }
+int Widest(double x) { return 2; }
+
 int Where(groupshared int x) { return 1; }
 int Where(inout int x) { return 2; }
 int Changes(inout int x) { return 1; }
@@ -46,11 +52,17 @@ void main() {
   const min16float sixteen = In(1);
   EXPECT(int4(Real(ten.x), Real(ten.y * 2.0), Real(sixteen), Real((half)1)), int4(10, 10, 16, 17));
   EXPECT(int2(Real(abs(-ten.x)), Real(ten.x * 1.0f)), int2(10, 32));
+  EXPECT(int2(Real(ten.x * sixteen), Real((half)1 * 2)), int2(16, 17));
+  EXPECT(Real((half)1 * In(2)), sizeof(half) == 2 ? 17 : 32);
   const min12int twelve = In(1);
   EXPECT(int3(Whole(twelve), Whole(twelve >> 1), Whole((min16int)1)), int3(12, 12, 16));
   EXPECT(int3(Whole(1u), Whole(pack_s8(int4(1, 2, 3, 4))), Whole(pack_u8(uint4(1, 2, 3, 4)))),
          int3(32, -8, 8));
-  EXPECT(Ordinary((uint8_t4_packed)1), 2);
+  EXPECT(int2(Ordinary((uint8_t4_packed)1), Ordinary(kLow)), int2(2, 1));
+  EXPECT(Nearest(kLow), 2);
+#if !__HLSL_ENABLE_16_BIT
+  EXPECT(Widest(In(1)), 2);
+#endif
 
   int local = 0;
   EXPECT(int3(Where(tile), Where(local), Changes(1)), int3(1, 2, 0));

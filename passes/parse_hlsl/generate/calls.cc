@@ -164,9 +164,9 @@ llvm::Value* PassAddress(Frame& f, const Expr& call, size_t index, const Variabl
                              argument.type->plain == type->plain;
   const bool is_out = parameter.passing == Passing::kOut;
   if (MayBeMeshOutput(b.program, argument)) {
-    // Other invocations write the rest of a whole array.
-    const bool needs_copy = is_out && !argument.Is(Expr::Kind::kVariable) &&
-                            (parameter.reads != 0 || StaysPrecise(argument));
+    // Other calls and invocations may write the rest of a struct or an array.
+    const bool needs_copy =
+        is_out && type->IsNumeric() && (parameter.reads != 0 || StaysPrecise(argument));
     return can_be_itself && !needs_copy ? Address(b, place, type)
                                         : copies.Copy(argument, place, type, !is_out);
   }

@@ -30,20 +30,42 @@ unsigned Precision(Scalar scalar) { return IsRelaxed(scalar) ? 16 : BitWidth(sca
 
 bool IsPromotion(Scalar from, Scalar to) {
   if (IsLiteral(from) || from == Scalar::kBool || IsFloat(from) != IsFloat(to)) return false;
-  if (IsFloat(from)) return to > from;
-  return Precision(to) > Precision(from) && (!IsRelaxed(from) || IsSigned(from) == IsSigned(to));
+  if (Usual(from) == Usual(to)) {
+    // From 10 or 12 bits to 16, and from at least 16 to just so many.
+    return IsMinimum(from) && (IsMinimum(to) ? to == Usual(to) || to > from : IsFloat(to));
+  }
+  if (IsFloat(from)) return Usual(to) > Usual(from);
+  return Precision(to) > Precision(from) && (!IsMinimum(from) || IsSigned(from) == IsSigned(to));
 }
 
 uint64_t StepCost(Scalar from, Scalar to, Fault sign, Fault cast) {
   if (from == to) return 0;
-  if (IsPromotion(from, to)) return Cost(Fault::kPromotion);
   const bool same_class = IsFloat(from) ? IsFloat(to) : IsInteger(from) && IsInteger(to);
-  if (same_class && IsLiteral(from) && !IsRelaxed(to)) {
-    return to == Concrete(from) ? 0 : Cost(Fault::kTieBreak);
+  if (!same_class || IsMinimum(from) || Usual(from) != from || Usual(to) != to || IsMinimum(to)) {
+    return Cost(cast);
   }
-  const bool only_sign = same_class && IsInteger(from) && Precision(from) == Precision(to) &&
-                         IsRelaxed(from) == IsRelaxed(to);
-  return Cost(only_sign ? sign : cast);
+  if (IsLiteral(from)) return to == Concrete(from) ? 0 : Cost(Fault::kTieBreak);
+  return Cost(IsInteger(from) && Precision(from) == Precision(to) ? sign : cast);
+}
+
+uint64_t ScalarCost(Scalar from, Scalar to) {
+  const Scalar common = CommonScalar(from, to);
+  const uint64_t up = from != common && IsPromotion(from, common)
+                          ? Cost(Fault::kPromotion)
+                          : StepCost(from, common, Fault::kSignUp, Fault::kCastUp);
+  const uint64_t cost = up + StepCost(common, to, Fault::kSignDown, Fault::kCastDown);
+  const bool has_twin = Usual(from) != from || Usual(to) != to;
+  return cost + (has_twin && Usual(from) != Usual(to) ? Cost(Fault::kTieBreak) : 0);
+}
+
+// To DXC an enum is as far from one number as from another. Its underlying type breaks the tie.
+uint64_t EnumCost(Scalar underlying, Scalar to) {
+  const uint64_t distance = underlying == to                                          ? 0
+                            : IsPromotion(underlying, to)                             ? 1
+                            : IsInteger(to) && Precision(to) == Precision(underlying) ? 2
+                                                                                      : 3;
+  return Cost(Fault::kCastUp) + (to == Scalar::kBool ? Cost(Fault::kCastDown) : 0) +
+         distance * Cost(Fault::kTieBreak);
 }
 
 bool IsOneDimensional(const Type* type) { return type->rows == 1 || type->columns == 1; }
@@ -182,18 +204,10 @@ uint64_t ConversionCost(const Type* from, const Type* to) {
     for (const Type* base = from; DerivesFrom(base, to); base = base->record->base) ++steps;
     return steps != 0 ? steps * Cost(Fault::kPromotion) : Cost(Fault::kCastUp);
   }
-  const Scalar source = Usual(from->scalar);
-  const Scalar target = Usual(to->scalar);
-  const Scalar common = CommonScalar(source, target);
-  uint64_t cost = StepCost(source, common, Fault::kSignUp, Fault::kCastUp) +
-                  StepCost(common, target, Fault::kSignDown, Fault::kCastDown);
-  if (from->scalar != to->scalar) {
-    if (source != from->scalar) cost += Cost(Fault::kTieBreak);
-    if (target != to->scalar) cost += Cost(Fault::kTieBreak);
-  }
+  uint64_t cost = (from->Is(Kind::kEnum) ? EnumCost : ScalarCost)(from->scalar, to->scalar);
   if (from->components() < to->components()) cost += Cost(Fault::kSplat);
   if (from->components() > to->components()) cost += Cost(Fault::kTruncation);
-  if (from->components() == to->components() && (from->kind != to->kind)) {
+  if (from->components() == to->components() && from->kind != to->kind) {
     cost += Cost(Fault::kTieBreak);
   }
   return cost;

@@ -109,6 +109,9 @@ bool ContainsUnseen(const Type* type, llvm::function_ref<bool(const Type*)> want
 
 bool IsSigned(Scalar scalar) { return RowOf(scalar).is_signed; }
 bool IsRelaxed(Scalar scalar) { return RowOf(scalar).precision == 16 && BitWidth(scalar) == 32; }
+bool IsMinimum(Scalar scalar) {
+  return IsRelaxed(scalar) || (Usual(scalar) != scalar && BitWidth(scalar) == 16);
+}
 unsigned BitWidth(Scalar scalar) { return RowOf(scalar).width; }
 
 Scalar Usual(Scalar scalar) { return RowOf(scalar).twin_of.value_or(scalar); }
@@ -122,11 +125,18 @@ Scalar CommonScalar(Scalar a, Scalar b) {
   if (a == b) return a;
   if (Usual(a) != a || Usual(b) != b) {
     const Scalar common = CommonScalar(Usual(a), Usual(b));
-    if (Usual(a) == Usual(b) || RowOf(common).precision != 16) return common;
-    return common == Usual(a) ? a : common == Usual(b) ? b : common;
+    // A minimum-precision type gives way only to an exact one of its class.
+    const auto keeps = [&](Scalar own, Scalar other) {
+      return IsMinimum(own) && Usual(own) == common &&
+             (IsMinimum(other) || RowOf(other).precision == 0 || IsFloat(own) != IsFloat(other));
+    };
+    if (keeps(a, b) && keeps(b, a)) return Usual(a) == a || Usual(b) == b ? common : std::max(a, b);
+    return keeps(a, b) ? a : keeps(b, a) ? b : common;
   }
   if (!IsFloat(a) && !IsFloat(b)) return CommonInteger(a, b);
   const Scalar higher = std::max(a, b);
+  // A `half` of 32 bits stays one only beside what has no precision of its own.
+  if (higher == Scalar::kHalf && RowOf(std::min(a, b)).precision != 0) return Scalar::kFloat;
   return IsLiteral(a) && IsLiteral(b) ? higher : Concrete(higher);
 }
 

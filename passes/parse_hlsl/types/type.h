@@ -60,6 +60,7 @@ constexpr bool IsLiteral(Scalar scalar) {
 }
 bool IsSigned(Scalar scalar);      // false for bool and the unsigned integers
 bool IsRelaxed(Scalar scalar);     // a minimum-precision type
+bool IsMinimum(Scalar scalar);     // the same, even where -enable-16bit-types gives it 16 bits
 unsigned BitWidth(Scalar scalar);  // in the IR
 // What a twin is the same as; any other as it is.
 Scalar Usual(Scalar scalar);
