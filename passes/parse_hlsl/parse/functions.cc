@@ -84,6 +84,10 @@ void ParseFunction(Parser& p, const Specifiers& specifiers, const Declarator& de
   Sema& sema = p.sema;
   Scope* owner = declarator.qualifier != nullptr ? declarator.qualifier : sema.scope;
   const llvm::SaveAndRestore scope(sema.scope, Requalify(sema, declarator.qualifier));
+  if (const UserRecord* result = AsUserRecord(specifiers.type);
+      result != nullptr && result->range.begin == specifiers.position) {
+    sema.reporter.Extension(specifiers.position, "a type that is defined as a function's result");
+  }
   Function& signature = ParseSignature(p, specifiers, declarator);
   if (p.is_lost) return;
   Function* function = DeclareFunction(sema, owner, signature, p.At(Tok::kLeftBrace));

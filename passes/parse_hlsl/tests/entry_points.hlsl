@@ -9,3 +9,6 @@
 [domain("tri")] [partitioning("integer")] [outputtopology("triangle_cw")] [outputcontrolpoints(3)]
 [patchconstantfunc("Absent")]  // error: the patch constant function 'Absent' is not defined
 void main() {}
+//--- --export=Twice
+int Twice(int a) { return a + a; }
+float Twice(float a) { return a + a; }  // error: the function 'Twice' is overloaded; mark one with `export`
