@@ -142,7 +142,7 @@ const Class& ResultHandle::Descriptor() {
 }
 
 llvm::Expected<ResultHandle> Simulate(Call&, const UnitHandle& unit, Slot options) {
-  sim::Settings settings;
+  sim::Settings settings = {.finds_races = false};
   auto max_steps = static_cast<int64_t>(settings.max_steps);
   bool trace = false;
   bool allow_findings = false;

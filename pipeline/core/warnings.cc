@@ -22,6 +22,7 @@ constexpr Row kRows[] = {
     {"comment", "most"},
     {"constant-conversion", "conversion"},
     {"dangling-else", "parentheses"},
+    {"data-race", "", kAdvice},
     {"direct3d-limits", "", kAdvice},
     {"division-by-zero", "", kAdvice},
     {"dxc-compat", "", kAdvice},

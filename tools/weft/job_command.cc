@@ -237,7 +237,12 @@ void AddFindings(llvm::Expected<std::vector<sim::Finding>> findings, Unit& unit)
     return;
   }
   for (const sim::Finding& finding : *findings) {
-    unit.Error(finding.location, finding.message);
+    // Shaders that count on the lanes of a wave running in step have races, and work.
+    if (finding.kind != sim::Finding::Kind::kDataRace) {
+      unit.Error(finding.location, finding.message);
+    } else if (!unit.Warning(finding.location, "data-race", finding.message)) {
+      continue;
+    }
     if (finding.origin.line != 0) unit.Note(finding.origin, finding.note);
   }
 }

@@ -1,10 +1,11 @@
 // Each kind of data race names both of its lines, and what is ordered or harmless is not reported.
 // RUN: fails() { "$@"; test $? = 1; }
 // RUN: weft %s -T cs_6_0 -fspv-target-env=vulkan1.1 -Zi -Fo %t.spv
-// RUN: sim() { weft sim %t.spv --wave=4 --set 'Out=0*16' "$@"; }
+// RUN: sim() { weft sim %t.spv --wave=4 --set 'Out=0*16' -Werror=data-race "$@"; }
 // RUN: for mode in 1 2 3 4 5 6 7 8 9 10; do fails sim --set Mode=$mode --groups=2 || exit 1; done 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not=error:
 // RUN: sim --set Mode=1 --no-races --expect Out=_
+// RUN: weft sim %t.spv --wave=4 --set Mode=1 --set 'Out=0*16' -WX 2>&1 | grep 'warning: .* data race'
 // RUN: sim --set Mode=6 --wave=8 --expect Out=7,6,5,4,3,2,1,0
 // RUN: for mode in 20 21 22 23 24 25 26; do for wave in 1 4 32; do \
 // RUN:   sim --set Mode=$mode --wave=$wave --groups=3 --set 'Out=0*24' --expect Out=_ || exit 1; done; done

@@ -144,7 +144,7 @@ class Sessions(unittest.TestCase):
         self.assertEqual(self.start(), ("exception", 0))
         self.assertEqual(client.where(0), ["main:19"])
         self.assertIn("reads tile[3] in a data race with thread 3", client.output)
-        self.assertEqual(self.finish(), 1)
+        self.assertEqual(self.finish(), 0)
         self.assertRegex(client.output, r"digits.hlsl:17:\d+: note: thread 3 writes it here")
 
     def test_pause(self):
