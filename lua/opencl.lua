@@ -25,6 +25,7 @@ return weft.pipeline {
     "remove-dead-code",
   }),
 
+  -- Little is left for these, but released scripts and saved units name `inline:2`.
   weft.when(optimizing, { "inline", "promote-variables" }),
 
   "lower-expect-assume",

@@ -24,6 +24,7 @@ unsigned ComponentCount(const llvm::Type* type) {
 bool Expansion::Replace(Unit& unit, llvm::CallInst& call, const Spelling& spelling,
                         IrOp operation) {
   Expansion expansion(unit, call, spelling);
+  const llvm::Instruction* before = call.getPrevNode();
   llvm::Value* value = nullptr;
   if (HasTypes(call, operation != IrOp::kNone ? std::string_view(RowOf(operation).types)
                                               : spelling.types)) {
@@ -40,6 +41,15 @@ bool Expansion::Replace(Unit& unit, llvm::CallInst& call, const Spelling& spelli
       call.hasMetadataOtherThanDebugLoc()) {
     for (const llvm::StringRef kind : {kRelaxedMetadata, llvm::StringLiteral("weft.precise")}) {
       if (llvm::MDNode* node = call.getMetadata(kind)) instruction->setMetadata(kind, node);
+    }
+  }
+  if (llvm::MDNode* mark =
+          call.hasMetadataOtherThanDebugLoc() ? call.getMetadata("weft.precise") : nullptr) {
+    for (llvm::Instruction* made = call.getPrevNode(); made != before && made != nullptr;
+         made = made->getPrevNode()) {
+      if (llvm::isa<llvm::BinaryOperator, llvm::UnaryOperator>(made) &&
+          made->getType()->isFPOrFPVectorTy())
+        made->setMetadata("weft.precise", mark);
     }
   }
   if (!call.getType()->isVoidTy()) call.replaceAllUsesWith(value);

@@ -4,7 +4,29 @@
 -- reference, and a test holds both against the bindings.
 
 ---@alias weft.Form "source"|"ir"|"spirv"|"binary"
----@alias weft.Property "tokens"|"dispatched"|"reducible"|"structured"
+---@alias weft.Property
+---| "tokens"
+---| "dispatched"
+---| "reducible"
+---| "structured"
+---| "typed-memory"
+---| "plain-integers"
+---| "imported"
+---| "opencl-expanded"
+---| "wrapped"
+---| "flat-arrays"
+---| "expanded"
+---| "inlined"
+---| "promoted"
+---| "unrolled"
+---| "direct-resources"
+---| "stage-io"
+---| "bound"
+---| "laid-out"
+---| "finished"
+---| "hints-lowered"
+---| "declared"
+
 ---@alias weft.Kind "function"|"block"|"instruction"|"parameter"|"global"|"constant"|"metadata"
 ---@alias weft.Entry string|table|fun(unit: weft.Unit)
 ---@alias weft.AnyValue weft.Function|weft.Block|weft.Instruction|weft.Value
@@ -54,7 +76,7 @@
 ---@class weft.SimulateOptions: weft.JobOptions
 ---@field trace? boolean
 ---@field max_steps? integer
----@field races? boolean whether to look for data races; true by default
+---@field races? boolean whether a data race counts as undefined behaviour
 ---@field allow_findings? boolean undefined behaviour is listed, rather than an error
 
 ---@class weft.DispatchOptions: weft.JobOptions
@@ -78,6 +100,7 @@
 ---@field needs weft.Property[]
 ---@field provides weft.Property[]
 ---@field invalidates weft.Property[]
+---@field includes string[] the passes whose work it does too
 ---@field options { name: string, summary: string, default: boolean|integer|string }[]
 
 ---@class weft.Diagnostic: weft.Location

@@ -11,8 +11,10 @@
 #include "lua/host/interpreter.h"
 #include "lua/host/resolve.h"
 #include "passes/registry.h"
+#include "pipeline/core/property.h"
 #include "pipeline/debug/watch.h"
 #include "pipeline/run/load.h"
+#include "pipeline/run/order.h"
 #include "pipeline/run/properties.h"
 #include "pipeline/run/render_diagnostics.h"
 #include "pipeline/support/near_name.h"
@@ -30,34 +32,49 @@ std::string Suggest(Call&, StringRef wrong, std::vector<StringRef> names) {
 
 llvm::Error Validate(Call&, Slot entry) { return Resolve(entry, std::nullopt).takeError(); }
 
-// The steps for options as weft.load takes them, with a `language` besides.
-llvm::Expected<Steps> ResolveFor(Slot pipeline, Slot table) {
+// An empty unit, for options as weft.load takes them, with a `language` besides.
+llvm::Expected<Unit> UnitFor(Slot table) {
   StringRef language = "hlsl";
   Fields fields(table);
   llvm::Expected<Options> options = ReadOptions(fields.Get("language", language));
   if (!options) return options.takeError();
   if (language != "hlsl" && language != "ir") return Fail("the language is \"hlsl\" or \"ir\"");
-  const Unit unit = CreateUnit(language == "ir" ? "a.ll" : "a.hlsl", "", std::move(*options));
+  Unit unit = CreateUnit(language == "ir" ? "a.ll" : "a.hlsl", "", std::move(*options));
   if (unit.HasErrors()) return Fail(unit.diagnostics.front().message);
-  return Resolve(pipeline, OptionsHandle::Of(unit));
+  return unit;
 }
 
 llvm::Expected<std::vector<std::string>> Labels(Call&, Slot pipeline, Slot options) {
-  llvm::Expected<Steps> steps = ResolveFor(pipeline, options);
+  llvm::Expected<Unit> unit = UnitFor(options);
+  if (!unit) return unit.takeError();
+  llvm::Expected<Steps> steps = Resolve(pipeline, OptionsHandle::Of(*unit));
   if (!steps) return steps.takeError();
   std::vector<std::string> labels;
   for (Occurrence& occurrence : Occurrences(*steps)) labels.push_back(std::move(occurrence.label));
   return labels;
 }
 
-// A pipeline may be a slice of another, so it starts in whatever form its first pass takes.
-llvm::Expected<std::vector<std::string>> Complaints(Call&, Slot pipeline, Slot options) {
-  llvm::Expected<Steps> steps = ResolveFor(pipeline, options);
-  if (!steps) return steps.takeError();
-  for (const Occurrence& first : Occurrences(*steps)) {
-    if (!first.step->takes_any_form) return CheckOrder(*steps, StockPasses(), first.step->takes);
+// A pipeline does not say what it is for, but its passes do: one that reads only the other
+// language, or that is only for kernels, decides where the options do not.
+void FitToPasses(Unit& unit, const Steps& steps) {
+  for (const Occurrence& occurrence : Occurrences(steps)) {
+    const Pass* pass = occurrence.step->pass;
+    if (pass == nullptr || Applies(*pass, unit)) continue;
+    if (pass->takes == Form::kSource) {
+      unit.language = unit.language == Language::kHlsl ? Language::kIr : Language::kHlsl;
+    } else if (pass->provides.Has(Property::kOpenClExpanded) && unit.options.triple.empty()) {
+      ChooseTriple(unit, "spirv64");
+    }
   }
-  return std::vector<std::string>();
+}
+
+llvm::Expected<std::vector<std::string>> Complaints(Call&, Slot pipeline, Slot options) {
+  llvm::Expected<Unit> unit = UnitFor(options);
+  if (!unit) return unit.takeError();
+  llvm::Expected<Steps> steps = Resolve(pipeline, OptionsHandle::Of(*unit));
+  if (!steps) return steps.takeError();
+  FitToPasses(*unit, *steps);
+  return CheckOrder(*steps, StockPasses(), *unit);
 }
 
 llvm::Expected<RunOptions> ReadRunOptions(Slot table, const RunOptions& host) {
@@ -114,14 +131,16 @@ std::vector<Record> Passes(Call&) {
       const Datum value = std::visit([](auto v) { return Datum(v); }, DefaultOf(option));
       options.push_back({{"name", option.name}, {"summary", option.summary}, {"default", value}});
     }
-    passes.push_back({{"name", pass->name},
-                      {"summary", pass->summary},
-                      {"takes", RowOf(pass->takes).name},
-                      {"gives", RowOf(pass->gives).name},
-                      {"needs", PropertyNames(pass->needs)},
-                      {"provides", PropertyNames(pass->provides)},
-                      {"invalidates", PropertyNames(pass->invalidates)},
-                      {"options", options}});
+    passes.push_back(
+        {{"name", pass->name},
+         {"summary", pass->summary},
+         {"takes", RowOf(pass->takes).name},
+         {"gives", RowOf(pass->gives).name},
+         {"needs", PropertyNames(pass->needs)},
+         {"provides", PropertyNames(pass->provides)},
+         {"invalidates", PropertyNames(pass->invalidates)},
+         {"includes", std::vector<StringRef>(pass->includes.begin(), pass->includes.end())},
+         {"options", options}});
   }
   return passes;
 }

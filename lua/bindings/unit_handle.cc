@@ -8,6 +8,7 @@
 #include "lua/bindings/jobs.h"
 #include "lua/bindings/spirv_handles.h"
 #include "lua/host/interpreter.h"
+#include "passes/registry.h"
 #include "pipeline/debug/diff.h"
 #include "pipeline/debug/listing.h"
 #include "pipeline/ir/declaration.h"
@@ -96,7 +97,7 @@ llvm::Expected<std::vector<StringRef>> PropertiesOf(Call&, const UnitHandle& sel
   if (llvm::Error error = self.state->CheckEdits()) return error;
   std::vector<StringRef> names;
   for (const PropertyRow& row : PropertyTable()) {
-    if (self->form != Form::kIr || row.verify(*self->ir)) continue;
+    if (self->form != row.form || VerifyProperty(*self, row.property, StockPasses())) continue;
     names.push_back(row.name);
   }
   return names;

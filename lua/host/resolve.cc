@@ -17,6 +17,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "lua/host/interpreter.h"
 #include "passes/registry.h"
+#include "pipeline/core/property.h"
 #include "pipeline/run/properties.h"
 #include "pipeline/support/near_name.h"
 
@@ -155,9 +156,11 @@ struct Resolver {
     if (step.name.empty() || !llvm::all_of(step.name, is_plain)) {
       return Fail("the name of a pass is made of letters, digits, '-' and '_'");
     }
-    const std::optional<Form> form = FormNamed(takes.value_or("ir"));
+    // To declare a property is to take its form.
+    const bool is_on_spirv =
+        step.needs.Has(Property::kDeclared) || step.provides.Has(Property::kDeclared);
+    const std::optional<Form> form = FormNamed(takes.value_or(is_on_spirv ? "spirv" : "ir"));
     if (!form) return Fail("a pass takes \"source\", \"ir\", \"spirv\" or \"binary\"");
-    // Properties are of IR, so to declare one is to take IR.
     step.takes_any_form = !takes && needs.empty() && provides.empty();
     step.takes = step.gives = *form;
 

@@ -5,7 +5,7 @@ local weft = require "weft"
 
 local unit = weft.pipeline({ "parse-ir" }):run(weft.load(check.input "search.ll"))
 check.equal(unit.form, "ir")
-check.equal(unit:properties(), "tokens dispatched reducible")
+check.contains(table.concat(unit:properties(), " "), "tokens dispatched reducible typed-memory")
 check.equal(unit:globals()().name, "limit")
 
 local search = unit:functions()()

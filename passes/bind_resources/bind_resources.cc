@@ -17,7 +17,9 @@
 #include "passes/bind_resources/resource.h"
 #include "passes/bind_resources/shared_slots.h"
 #include "passes/bind_resources/slots.h"
+#include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
@@ -319,6 +321,56 @@ class Binder {
 
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) { return Binder(unit).Run(); }
 
+bool LacksBinding(const llvm::GlobalVariable& global, Declaration declaration) {
+  const Attributes attributes = declaration.attributes();
+  if (attributes.Has(Attr::kVkConstantId)) return !FindDecoration(attributes, Decoration::SpecId);
+  if (global.use_empty() || !global.isDeclaration() || attributes.Has(Attr::kPointee) ||
+      attributes.Has(Attr::kPort)) {
+    return false;
+  }
+  if (const std::optional<StorageClass> storage = UnboundStorage(attributes))
+    return !HasStorage(global, *storage);
+  // A buffer that has been laid out is no object any more.
+  const DeclaredType type = declaration.type().Innermost();
+  const bool is_block = type.Is(Kind::kStruct) && (HasStorage(global, StorageClass::Uniform) ||
+                                                   HasStorage(global, StorageClass::StorageBuffer));
+  return (is_block || type.Is(Kind::kObject)) && !FindDecoration(attributes, Decoration::Binding);
+}
+
+Flaw FindCounter(const Unit& unit) {
+  return FindCall(
+      unit, [](const llvm::Function& callee) { return IsOperation(&callee, IrOp::kCounter); });
+}
+
+Flaw Verify(const Unit& unit) {
+  for (const llvm::GlobalVariable& global : unit.ir->globals()) {
+    const std::optional<Declaration> declaration = Declaration::Of(global);
+    if (declaration && LacksBinding(global, *declaration))
+      return "@" + global.getName().str() + " has none";
+  }
+  return FindCounter(unit);
+}
+
+bool ReliesOn(const Unit& unit, Property need) {
+  const auto some_global_has = [&](Attr id) {
+    return llvm::any_of(unit.ir->globals(), [&](const llvm::GlobalVariable& global) {
+      return AttributesOf(global).Has(id);
+    });
+  };
+  switch (need) {
+    case Property::kWrapped:  // which orders the counters, and makes resources of parameters
+      return unit.options.preserve_bindings || FindCounter(unit);
+    case Property::kDirectResources:
+      return FindCounter(unit) || some_global_has(kCombined);
+    case Property::kStageIo:  // a stream would be taken for a resource
+      return llvm::any_of(unit.ir->globals(), [](const llvm::GlobalVariable& global) {
+        return AttributesOf(global).Has(Attr::kPort) && IsHandleType(global.getValueType());
+      });
+    default:
+      return true;
+  }
+}
+
 }  // namespace
 }  // namespace weft::bind_resources
 
@@ -328,6 +380,11 @@ const Pass& BindResources() {
   static constexpr Pass kPass = {
       .name = "bind-resources",
       .summary = "Give resources their sets and bindings, and images their types",
+      .needs = {Property::kImported, Property::kWrapped, Property::kFlatArrays,
+                Property::kDirectResources, Property::kStageIo},
+      .provides = {Property::kBound},
+      .verify = bind_resources::Verify,
+      .relies_on = bind_resources::ReliesOn,
       .run = bind_resources::Run,
   };
   return kPass;

@@ -13,7 +13,9 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "passes/branch_cleanup/steps.h"
+#include "pipeline/analysis/convergence_regions.h"
 #include "pipeline/analysis/flow_graph.h"
+#include "pipeline/analysis/leaves.h"
 #include "pipeline/analysis/merge_markers.h"
 #include "pipeline/analysis/tokens.h"
 #include "pipeline/core/pass.h"
@@ -28,12 +30,15 @@ namespace {
 // Each round may leave work for the next, but real code is done after two.
 constexpr int kMaxRounds = 4;
 
+// What follows a loop stays out of it.
 bool MergeBlocks(const FlowGraph& graph) {
+  const ConvergenceRegions regions(graph);
   bool changed = false;
   for (Node node = 1; node < graph.size(); ++node) {
     if (graph.predecessors(node).size() > 1) continue;
     changed |= llvm::FoldSingleEntryPHINodes(graph.block(node));
-    if (graph.successors(graph.predecessors(node).front()).size() > 1) continue;
+    const Node from = graph.predecessors(node).front();
+    if (graph.successors(from).size() > 1 || regions.region(from) != regions.region(node)) continue;
     changed |= llvm::MergeBlockIntoPredecessor(graph.block(node));
   }
   return changed;
@@ -46,6 +51,7 @@ FlowGraph Simplify(llvm::Function& function, bool& changed) {
     FlowGraph graph(function);
     changed |= RemoveUnreachableBlocks(graph);
     changed |= RetireLoopTokens(graph);
+    changed |= HoistLeaves(graph);
     if (MergeBlocks(graph)) {
       changed = true;
       graph = FlowGraph(function);

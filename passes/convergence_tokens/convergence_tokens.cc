@@ -78,7 +78,8 @@ const Pass& ConvergenceTokens() {
       .name = "convergence-tokens",
       .summary = "Give every convergent call the token of its loop or function",
       .provides = {Property::kTokens},
-      .run = Run};
+      .run = Run,
+  };
   return kPass;
 }
 

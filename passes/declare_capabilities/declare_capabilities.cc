@@ -21,6 +21,7 @@
 #include "passes/declare_capabilities/requirements.h"
 #include "passes/declare_capabilities/rules.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/target.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/spirv/operands.h"
@@ -92,6 +93,13 @@ Outcome Run(Unit& unit, const PassArguments&) {
   return ChangedIf(Preamble(unit.spirv) != before);
 }
 
+// Whether the declarations are enough is for the validator to say: a script may have its reasons.
+Flaw Verify(const Unit& unit) {
+  if (unit.spirv[Section::kMemoryModel].empty()) return "there is no OpMemoryModel";
+  if (unit.spirv[Section::kCapabilities].empty()) return "there is no OpCapability";
+  return std::nullopt;
+}
+
 }  // namespace
 
 const Pass& DeclareCapabilities() {
@@ -99,6 +107,8 @@ const Pass& DeclareCapabilities() {
       .name = "declare-capabilities",
       .summary = "Declare the capabilities, extensions, memory model and interfaces in use",
       .takes = Form::kSpirv,
+      .provides = {Property::kDeclared},
+      .verify = Verify,
       .run = Run,
   };
   return kPass;

@@ -13,6 +13,7 @@
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/IR/Intrinsics.h"
+#include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/target.h"
@@ -64,13 +65,19 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   return RefuseWhatIsLeft(unit) ? outcome : Outcome::kFailed;
 }
 
+Flaw Verify(const Unit& unit) {
+  return FindCall(unit,
+                  [&](const llvm::Function& callee) { return !unit.target().CanCall(callee); });
+}
+
 }  // namespace
 
 const Pass& DispatchIntrinsics() {
   static constexpr Pass kPass = {
       .name = "dispatch-intrinsics",
-      .summary = "maps each hlsl.* operation to the target's",
+      .summary = "Map each hlsl.* operation to the target's",
       .provides = {Property::kDispatched},
+      .verify = Verify,
       .run = Run,
   };
   return kPass;

@@ -20,6 +20,7 @@
 #include "llvm/ADT/Twine.h"
 #include "passes/emit/limits.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/spirv/binary.h"
 #include "pipeline/spirv/operands.h"
@@ -87,6 +88,7 @@ const Pass& Emit() {
       .summary = "Number the ids and encode the binary",
       .takes = Form::kSpirv,
       .gives = Form::kBinary,
+      .needs = {Property::kDeclared},
       .run = Run,
   };
   return kPass;

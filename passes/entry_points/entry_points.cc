@@ -17,12 +17,14 @@
 #include <string>
 #include <utility>
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "passes/entry_points/convention.h"
 #include "passes/entry_points/counter_order.h"
 #include "passes/entry_points/shader.h"
 #include "passes/entry_points/wrapper.h"
+#include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/target.h"
@@ -122,21 +124,31 @@ bool DeclareShaders(Unit& unit, const Convention& convention,
   return good;
 }
 
+const Convention& ConventionOf(const Unit& unit) {
+  return unit.target().IsSpirv() ? SpirvConvention() : NeutralConvention();
+}
+
+bool IsShader(const llvm::Function& function) {
+  return AttributesOf(function).Has(Attr::kShader) || function.hasFnAttribute(kShaderAttribute);
+}
+
+bool IsEntryPoint(const llvm::Function& function) {
+  const Attributes attributes = AttributesOf(function);
+  return attributes.Has(Attr::kEntryPoint) || attributes.Has(Attr::kStage);
+}
+
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
-  const Convention& convention = unit.target().IsSpirv() ? SpirvConvention() : NeutralConvention();
+  const Convention& convention = ConventionOf(unit);
   const Outcome prepared = convention.prepare(unit);
   if (prepared == Outcome::kFailed) return prepared;
 
   llvm::SmallVector<llvm::Function*, 4> shaders;
   llvm::SmallVector<llvm::Function*, 4> roots;
   for (llvm::Function& function : *unit.ir) {
-    if (function.isDeclaration()) continue;
-    const Attributes attributes = AttributesOf(function);
-    if (attributes.Has(Attr::kEntryPoint) || attributes.Has(Attr::kStage)) continue;
-    const bool is_shader =
-        attributes.Has(Attr::kShader) || function.hasFnAttribute(kShaderAttribute);
+    if (function.isDeclaration() || IsEntryPoint(function)) continue;
+    const bool is_shader = IsShader(function);
     if (is_shader) shaders.push_back(&function);
-    if (is_shader || attributes.Has(Attr::kExport)) roots.push_back(&function);
+    if (is_shader || AttributesOf(function).Has(Attr::kExport)) roots.push_back(&function);
   }
   if (!roots.empty()) {
     if (llvm::Function* initializer = unit.ir->getFunction(kStaticInitializer)) {
@@ -148,6 +160,20 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   return ChangedIf(convention.finish(*unit.ir) || !roots.empty() || prepared == Outcome::kChanged);
 }
 
+Flaw Verify(const Unit& unit) {
+  for (const llvm::Function& function : *unit.ir) {
+    if (function.isDeclaration() || !IsShader(function) || IsEntryPoint(function)) continue;
+    return "@" + function.getName().str() + " has no entry point";
+  }
+  if (llvm::any_of(*unit.ir, IsEntryPoint)) return std::nullopt;
+  // A library without shaders has no entry point to show that the pass has run.
+  Unit copy = ScratchCopy(unit);
+  const Convention& convention = ConventionOf(unit);
+  if (convention.prepare(copy) == Outcome::kUnchanged && !convention.finish(*copy.ir))
+    return std::nullopt;
+  return "some variables are not yet as the target has them";
+}
+
 }  // namespace
 }  // namespace weft::entry_points
 
@@ -157,7 +183,12 @@ const Pass& EntryPoints() {
   static constexpr Pass kPass = {
       .name = "entry-points",
       .summary = "Wrap each shader in an entry point, with its inputs, outputs and modes",
-      .invalidates = {Property::kTokens, Property::kDispatched, Property::kStructured},
+      .provides = {Property::kWrapped},
+      .invalidates = {Property::kTokens, Property::kDispatched, Property::kStructured,
+                      Property::kExpanded, Property::kInlined, Property::kDirectResources,
+                      Property::kStageIo, Property::kBound, Property::kLaidOut,
+                      Property::kFinished},
+      .verify = entry_points::Verify,
       .run = entry_points::Run,
   };
   return kPass;

@@ -8,6 +8,7 @@
 // Intrinsics without a row stay: tokens, hints, lifetimes, resources and copies are for other
 // passes.
 
+#include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
@@ -16,12 +17,21 @@
 namespace weft::passes {
 namespace {
 
+Rewrite Choose(const TargetTable& table, const llvm::Function& callee) {
+  const TargetRow* row = FindRow(table, callee);
+  if (row == nullptr || row->spelling.empty()) return {};
+  return {.spelling = &row->spelling, .operation = row->operation};
+}
+
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   const TargetTable& table = TableOf(unit.target());
-  return RewriteCalls(unit, [&](const llvm::Function& callee) -> Rewrite {
-    const TargetRow* row = FindRow(table, callee);
-    if (row == nullptr || row->spelling.empty()) return {};
-    return {.spelling = &row->spelling, .operation = row->operation};
+  return RewriteCalls(unit, [&](const llvm::Function& callee) { return Choose(table, callee); });
+}
+
+Flaw Verify(const Unit& unit) {
+  const TargetTable& table = TableOf(unit.target());
+  return FindCall(unit, [&](const llvm::Function& callee) {
+    return Choose(table, callee).spelling != nullptr;
   });
 }
 
@@ -30,8 +40,10 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
 const Pass& ExpandIntrinsics() {
   static constexpr Pass kPass = {
       .name = "expand-intrinsics",
-      .summary = "spells LLVM's intrinsics as SPIR-V instructions and plain IR",
-      .provides = {Property::kDispatched},
+      .summary = "Spell LLVM's intrinsics as SPIR-V instructions and plain IR",
+      .provides = {Property::kDispatched, Property::kExpanded},
+      .invalidates = {Property::kFinished},
+      .verify = Verify,
       .run = Run,
   };
   return kPass;

@@ -5,7 +5,10 @@
 //   %i = call i64 @_Z13get_global_idj(i32 0)   =>   %v = spirv.BuiltIn.GlobalInvocationId()
 //                                                   %i = extractelement <3 x i64> %v, i32 0
 
+#include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
+#include "pipeline/core/target.h"
 #include "pipeline/core/unit.h"
 #include "targets/opencl/functions.h"
 #include "targets/rewrite.h"
@@ -19,12 +22,20 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   });
 }
 
+Flaw Verify(const Unit& unit) {
+  return FindCall(
+      unit, [](const llvm::Function& callee) { return FindOpenClFunction(callee) != nullptr; });
+}
+
 }  // namespace
 
 const Pass& ExpandOpenclFunctions() {
   static constexpr Pass kPass = {
       .name = "expand-opencl-functions",
       .summary = "Spell OpenCL C's built-in functions as SPIR-V instructions and plain IR",
+      .provides = {Property::kOpenClExpanded},
+      .verify = Verify,
+      .applies = [](const Unit& unit) { return unit.target().HasPhysicalPointers(); },
       .run = Run,
   };
   return kPass;

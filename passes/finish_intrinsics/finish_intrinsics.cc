@@ -14,11 +14,13 @@
 #include <tuple>
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/MathExtras.h"
 #include "passes/finish_intrinsics/entry_effects.h"
 #include "passes/finish_intrinsics/ray_queries.h"
+#include "pipeline/analysis/leaves.h"
+#include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
@@ -55,7 +57,7 @@ Outcome Replace(CallInst& call, Value* value) {
   return Outcome::kChanged;
 }
 
-llvm::ConstantInt* Word(CallInst& call, auto value) {
+llvm::ConstantInt* Word(const CallInst& call, auto value) {
   return llvm::ConstantInt::get(llvm::Type::getInt32Ty(call.getContext()),
                                 static_cast<uint32_t>(value));
 }
@@ -141,20 +143,31 @@ Outcome SplitGather(CallInst& call) {
   return Replace(call, is_sparse ? builder.CreateInsertValue(result, texels, 1) : texels);
 }
 
-Outcome FinishGather(State& state, CallInst& call) {
-  const bool is_constant = IsDefinite(call.getArgOperand(5));
+bool NeedsSplit(const CallInst& call) {
   llvm::Type* offsets = call.getArgOperand(5)->getType();
   llvm::Type* texels = call.getType()->getNumContainedTypes() == 2
                            ? call.getType()->getContainedType(1)
                            : call.getType();
-  if (!is_constant && call.getArgOperand(4) == Word(call, Mask::ConstOffsets) &&
-      texels->isVectorTy() && offsets->isArrayTy() && offsets->getArrayNumElements() == 4) {
-    return SplitGather(call);
-  }
+  return !IsDefinite(call.getArgOperand(5)) &&
+         call.getArgOperand(4) == Word(call, Mask::ConstOffsets) && texels->isVectorTy() &&
+         offsets->isArrayTy() && offsets->getArrayNumElements() == 4;
+}
+
+Outcome FinishGather(State& state, CallInst& call) {
+  if (NeedsSplit(call)) return SplitGather(call);
+  const bool is_constant = IsDefinite(call.getArgOperand(5));
   const bool became_constant = is_constant && call.getArgOperand(4) == Word(call, Mask::Offset);
   if (became_constant) call.setArgOperand(4, Word(call, Mask::ConstOffset));
   CheckOffset(state, call);
   return ChangedIf(became_constant);
+}
+
+bool IsOnOwnVariable(const CallInst& call) {
+  const Value* root = RootOf(call.getArgOperand(0));
+  const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(root);
+  return llvm::isa<llvm::AllocaInst>(root) ||
+         (global != nullptr && global->getAddressSpace() == 0 &&
+          !AttributesOf(*global).Has(Attr::kStorage));
 }
 
 Outcome FinishAtomic(State& state, CallInst& call) {
@@ -169,8 +182,7 @@ Outcome FinishAtomic(State& state, CallInst& call) {
     call.setArgOperand(1, scope);
     return ChangedIf(changes);
   }
-  if (llvm::isa<llvm::AllocaInst>(root) || (global != nullptr && global->getAddressSpace() == 0 &&
-                                            !AttributesOf(*global).Has(Attr::kStorage))) {
+  if (IsOnOwnVariable(call)) {
     return state.unit.Error(call,
                             "an atomic operation needs groupshared memory or a writable resource, "
                             "not a local or static variable");
@@ -178,11 +190,16 @@ Outcome FinishAtomic(State& state, CallInst& call) {
   return Outcome::kUnchanged;
 }
 
+bool HasVaryingLane(const CallInst& call) {
+  const Value* index = call.getArgOperand(2);
+  return !IsDefinite(index) && index->getType()->isIntegerTy(32);
+}
+
 // A quad broadcast needs a constant index, or from SPIR-V 1.5 one that all lanes share. A shuffle
 // takes any, but need not see helper lanes. So all four are read, and the index chooses.
 Outcome FinishQuadRead(State& /*state*/, CallInst& call) {
+  if (!HasVaryingLane(call)) return Outcome::kUnchanged;
   Value* index = call.getArgOperand(2);
-  if (IsDefinite(index) || !index->getType()->isIntegerTy(32)) return Outcome::kUnchanged;
   llvm::IRBuilder<> builder(&call);
   Value* chosen = nullptr;
   for (unsigned lane = 0; lane < 4; ++lane) {
@@ -200,20 +217,25 @@ bool MayBeIn(const CallInst& call, std::initializer_list<Model> models) {
   return !model || llvm::is_contained(models, *model);
 }
 
+bool IsOutsidePixelShader(const CallInst& call) { return !MayBeIn(call, {Model::Fragment}); }
+
+bool LacksQuad(const CallInst& call) {
+  return !MayBeIn(call, {Model::Fragment, Model::GLCompute, Model::MeshEXT, Model::TaskEXT});
+}
+
 Outcome FinishHelperLane(State& /*state*/, CallInst& call) {
-  if (MayBeIn(call, {Model::Fragment})) return Outcome::kUnchanged;
+  if (!IsOutsidePixelShader(call)) return Outcome::kUnchanged;
   return Replace(call, llvm::Constant::getNullValue(call.getType()));
 }
 
 Outcome CheckDiscard(State& state, CallInst& call) {
-  if (MayBeIn(call, {Model::Fragment})) return Outcome::kUnchanged;
+  if (!IsOutsidePixelShader(call)) return Outcome::kUnchanged;
   return state.unit.Error(call, "only a pixel shader can discard or clip");
 }
 
 Outcome CheckDerivative(State& state, CallInst& call) {
   if (OperationOf(&call).Has(OperationRow::kGivesTexels)) CheckOffset(state, call);
-  if (MayBeIn(call, {Model::Fragment, Model::GLCompute, Model::MeshEXT, Model::TaskEXT}))
-    return Outcome::kUnchanged;
+  if (!LacksQuad(call)) return Outcome::kUnchanged;
   return state.unit.Error(
       call,
       "this needs derivatives, which only pixel, compute, mesh and amplification shaders have; to "
@@ -231,10 +253,8 @@ std::optional<DeclaredType> ContentsOf(const std::optional<DirectHandle>& handle
   return contents.Is(DeclaredType::Kind::kArray) ? std::optional(contents) : std::nullopt;
 }
 
-Outcome LacksLayout(State& state, CallInst& call) {
-  return state.unit.Error(call,
-                          "the buffer's layout is not known: run `legalize-resources` and "
-                          "`lay-out-buffers` before `finish-intrinsics`");
+Outcome IsNoBuffer(State& state, CallInst& call) {
+  return state.unit.Error(call, "this needs a structured or byte-address buffer");
 }
 
 Outcome FinishStride(State& state, CallInst& call) {
@@ -242,7 +262,7 @@ Outcome FinishStride(State& state, CallInst& call) {
   const std::optional<Attribute> stride =
       contents ? FindDecoration(contents->attributes(), spv::Decoration::ArrayStride)
                : std::nullopt;
-  if (!stride || !call.getType()->isIntegerTy(32)) return LacksLayout(state, call);
+  if (!stride || !call.getType()->isIntegerTy(32)) return IsNoBuffer(state, call);
   return Replace(call, Word(call, stride->Int(1).value_or(0)));
 }
 
@@ -264,7 +284,7 @@ llvm::GlobalVariable* AddWideView(llvm::GlobalVariable& buffer) {
 
 Outcome FinishWideBuffer(State& state, CallInst& call) {
   const std::optional<DirectHandle> handle = AsDirectHandle(call.getArgOperand(0));
-  if (!ContentsOf(handle)) return LacksLayout(state, call);
+  if (!ContentsOf(handle)) return IsNoBuffer(state, call);
   llvm::GlobalVariable*& view = state.wide_views[handle->resource];
   if (view == nullptr) view = AddWideView(*handle->resource);
   llvm::IRBuilder<> builder(&call);
@@ -293,15 +313,20 @@ Outcome FinishKill(State& state, CallInst& call) {
 
 // OpKill and its kin end their blocks, so what only they lead to goes.
 void EndBlocksAt(llvm::ArrayRef<CallInst*> exits) {
-  llvm::SmallSetVector<llvm::Function*, 2> functions;
+  llvm::SmallMapVector<llvm::Function*, llvm::SmallVector<CallInst*>, 2> functions;
+  for (CallInst* exit : exits) functions[exit->getFunction()].push_back(exit);
+  for (const auto& [function, own] : functions) HoldInIteration(own);
   for (CallInst* exit : exits) {
     llvm::BasicBlock& block = *exit->getParent();
     block.splitBasicBlock(exit->getNextNode());
     KeepOnlyEdge(block, nullptr);
-    functions.insert(block.getParent());
   }
-  for (llvm::Function* function : functions) TidyBlocks(*function);
+  for (const auto& [function, own] : functions) TidyBlocks(*function);
 }
+
+bool Always(const CallInst& /*call*/) { return true; }
+
+bool GoesOn(const CallInst& call) { return !llvm::isa<llvm::UnreachableInst>(call.getNextNode()); }
 
 // For the operation, or for all with the trait.
 struct Rule {
@@ -309,27 +334,36 @@ struct Rule {
   uint16_t trait;
   unsigned operands;  // at least
   Outcome (*finish)(State& state, CallInst& call);
+  // Whether the call would be wrong if it stayed as it is.
+  bool (*is_due)(const CallInst& call);
+  Properties needs = {};
 };
+
+constexpr Properties kForConstants = {Property::kInlined, Property::kPromoted, Property::kUnrolled};
+constexpr Properties kForLayout = {Property::kInlined, Property::kDirectResources,
+                                   Property::kLaidOut};
+constexpr Properties kForEntryPoint = {Property::kWrapped};
 
 // The first that fits applies.
 constexpr Rule kRules[] = {
-    {IrOp::kImmediate, 0, 1, FinishImmediate},
-    {IrOp::kInterlock, 0, 0, NoteInterlock},
-    {IrOp::kStride, 0, 1, FinishStride},
-    {IrOp::kWideBuffer, 0, 1, FinishWideBuffer},
-    {IrOp::kSpirvGroupNonUniformQuadBroadcast, 0, 3, FinishQuadRead},
-    {IrOp::kSpirvExecutionMode, 0, 1, FinishExecutionMode},
-    {IrOp::kSpirvExecutionModeId, 0, 1, FinishExecutionMode},
-    {IrOp::kSpirvIsHelperInvocationEXT, 0, 0, FinishHelperLane},
-    {IrOp::kBuiltInHelperInvocation, 0, 0, FinishHelperLane},
-    {IrOp::kSpirvKill, 0, 0, FinishKill},
-    {IrOp::kSpirvTerminateInvocation, 0, 0, FinishKill},
-    {IrOp::kSpirvDemoteToHelperInvocation, 0, 0, CheckDiscard},
-    {IrOp::kNone, OperationRow::kGathers, 6, FinishGather},
-    {IrOp::kNone, OperationRow::kAtomic, 3, FinishAtomic},
-    {IrOp::kNone, OperationRow::kEndsInvocation, 0, NoteExit},
-    {IrOp::kNone, OperationRow::kDerivative, 0, CheckDerivative},
-    {IrOp::kNone, OperationRow::kGivesTexels, 0, CheckOffset},
+    {IrOp::kImmediate, 0, 1, FinishImmediate, Always, kForConstants},
+    {IrOp::kInterlock, 0, 0, NoteInterlock, Always, kForEntryPoint},
+    {IrOp::kStride, 0, 1, FinishStride, Always, kForLayout},
+    {IrOp::kWideBuffer, 0, 1, FinishWideBuffer, Always, kForLayout},
+    {IrOp::kSpirvGroupNonUniformQuadBroadcast, 0, 3, FinishQuadRead, HasVaryingLane},
+    {IrOp::kSpirvExecutionMode, 0, 1, FinishExecutionMode, Always, kForEntryPoint},
+    {IrOp::kSpirvExecutionModeId, 0, 1, FinishExecutionMode, Always, kForEntryPoint},
+    {IrOp::kSpirvIsHelperInvocationEXT, 0, 0, FinishHelperLane, IsOutsidePixelShader},
+    {IrOp::kBuiltInHelperInvocation, 0, 0, FinishHelperLane, IsOutsidePixelShader},
+    {IrOp::kSpirvKill, 0, 0, FinishKill, GoesOn},
+    {IrOp::kSpirvTerminateInvocation, 0, 0, FinishKill, GoesOn},
+    {IrOp::kSpirvDemoteToHelperInvocation, 0, 0, CheckDiscard, IsOutsidePixelShader},
+    {IrOp::kNone, OperationRow::kGathers, 6, FinishGather, NeedsSplit},
+    {IrOp::kNone, OperationRow::kAtomic, 3, FinishAtomic, IsOnOwnVariable, kForEntryPoint},
+    {IrOp::kNone, OperationRow::kEndsInvocation, 0, NoteExit, GoesOn},
+    {IrOp::kNone, OperationRow::kDerivative, 0, CheckDerivative, LacksQuad},
+    {IrOp::kNone, OperationRow::kGivesTexels, 0, CheckOffset,
+     [](const CallInst&) { return false; }},
 };
 
 const Rule* RuleFor(const llvm::Function& function) {
@@ -363,6 +397,25 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   return outcome;
 }
 
+Flaw Verify(const Unit& unit) {
+  return FindInstruction(unit, [](llvm::Instruction& instruction) {
+    if (MovesRayQuery(instruction)) return true;
+    const auto* call = llvm::dyn_cast<CallInst>(&instruction);
+    const llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+    const Rule* rule = callee != nullptr ? RuleFor(*callee) : nullptr;
+    return rule != nullptr && call->arg_size() >= rule->operands && rule->is_due(*call);
+  });
+}
+
+bool ReliesOn(const Unit& unit, Property need) {
+  if (need == Property::kDispatched) return true;
+  if (kForConstants.Has(need) && FindInstruction(unit, MovesRayQuery)) return true;
+  return llvm::any_of(*unit.ir, [&](const llvm::Function& function) {
+    const Rule* rule = RuleFor(function);
+    return rule != nullptr && rule->needs.Has(need);
+  });
+}
+
 }  // namespace
 }  // namespace weft::finish_intrinsics
 
@@ -371,8 +424,12 @@ namespace weft::passes {
 const Pass& FinishIntrinsics() {
   static constexpr Pass kPass = {
       .name = "finish-intrinsics",
-      .summary = "settles the intrinsics that depend on constants, layout or the stage",
-      .needs = {Property::kDispatched},
+      .summary = "Settle the intrinsics that depend on constants, layout or the stage",
+      .needs = {Property::kDispatched, Property::kWrapped, Property::kInlined, Property::kPromoted,
+                Property::kUnrolled, Property::kDirectResources, Property::kLaidOut},
+      .provides = {Property::kFinished},
+      .verify = finish_intrinsics::Verify,
+      .relies_on = finish_intrinsics::ReliesOn,
       .run = finish_intrinsics::Run,
   };
   return kPass;

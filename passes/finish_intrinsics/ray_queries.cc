@@ -76,14 +76,12 @@ Outcome ResolveIn(Unit& unit, llvm::Function& function) {
   llvm::SmallVector<llvm::Instruction*> values;
   bool changed = false;
   for (llvm::Instruction& instruction : llvm::make_early_inc_range(InstructionsOf(function))) {
+    if (!MovesRayQuery(instruction)) continue;
     auto* store = llvm::dyn_cast<StoreInst>(&instruction);
-    llvm::Type* type =
-        store != nullptr ? store->getValueOperand()->getType() : instruction.getType();
-    if (!type->isTargetExtTy() && !type->isAggregateType()) continue;
-    if (!HoldsQuery(type)) continue;
     if (store == nullptr) {
       values.push_back(&instruction);
-    } else if (type->isStructTy() || !llvm::isa<llvm::Constant>(store->getValueOperand())) {
+    } else if (store->getValueOperand()->getType()->isStructTy() ||
+               !llvm::isa<llvm::Constant>(store->getValueOperand())) {
       copies.push_back(store);
     } else {
       store->eraseFromParent();
@@ -117,6 +115,12 @@ Outcome ResolveIn(Unit& unit, llvm::Function& function) {
 }
 
 }  // namespace
+
+bool MovesRayQuery(const llvm::Instruction& instruction) {
+  const auto* store = llvm::dyn_cast<StoreInst>(&instruction);
+  llvm::Type* type = store != nullptr ? store->getValueOperand()->getType() : instruction.getType();
+  return (type->isTargetExtTy() || type->isAggregateType()) && HoldsQuery(type);
+}
 
 Outcome ResolveRayQueryCopies(Unit& unit) {
   Outcome outcome = Outcome::kUnchanged;

@@ -9,6 +9,9 @@
 
 namespace weft::finish_intrinsics {
 
+// Whether it has a query as its value, or stores one.
+bool MovesRayQuery(const llvm::Instruction& instruction);
+
 // Replaces each variable that only ever holds a copy of one query with that query's own variable.
 // Any other copy is an error.
 Outcome ResolveRayQueryCopies(Unit& unit);

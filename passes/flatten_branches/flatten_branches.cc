@@ -233,7 +233,7 @@ constexpr PassOption kOptions[] = {
 const Pass& FlattenBranches() {
   static constexpr Pass kPass = {
       .name = "flatten-branches",
-      .summary = "replace small branches, and those marked [flatten], by selects",
+      .summary = "Replace small branches, and those marked [flatten], by selects",
       .options = kOptions,
       .invalidates = {Property::kStructured},
       .run = Run,

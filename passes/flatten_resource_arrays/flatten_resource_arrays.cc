@@ -11,6 +11,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Support/MathExtras.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
@@ -32,6 +33,14 @@ uint64_t ElementCount(DeclaredType type) {
     count = llvm::SaturatingMultiply<uint64_t>(count, type.count());
   }
   return count;
+}
+
+uint64_t ElementsToFlatten(const llvm::GlobalVariable& global) {
+  const std::optional<Declaration> declaration = Declaration::Of(global);
+  const bool is_array = declaration && global.isDeclaration() &&
+                        declaration->type().Is(Kind::kArray) &&
+                        declaration->type().Innermost().Is(Kind::kObject);
+  return is_array ? ElementCount(declaration->type()) : 0;
 }
 
 std::string Subscripts(DeclaredType type, uint64_t index) {
@@ -97,13 +106,9 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   if (!unit.options.flatten_resource_arrays) return Outcome::kUnchanged;
   bool changed = false;
   for (llvm::GlobalVariable& global : llvm::make_early_inc_range(unit.ir->globals())) {
-    const std::optional<Declaration> declaration = Declaration::Of(global);
-    if (!declaration || !global.isDeclaration() || !declaration->type().Is(Kind::kArray) ||
-        !declaration->type().Innermost().Is(Kind::kObject)) {
-      continue;
-    }
-    const uint64_t count = ElementCount(declaration->type());
+    const uint64_t count = ElementsToFlatten(global);
     if (count == 0) continue;
+    const std::optional<Declaration> declaration = Declaration::Of(global);
     if (count > kMaxElements) {
       return unit.Error(declaration->location(), "cannot flatten an array of more than " +
                                                      llvm::Twine(kMaxElements) + " resources");
@@ -114,12 +119,29 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   return ChangedIf(changed);
 }
 
+Flaw Verify(const Unit& unit) {
+  for (const llvm::GlobalVariable& global : unit.ir->globals()) {
+    // One that is left for another kind of use has been flattened.
+    const bool has_handles =
+        global.use_empty() || llvm::any_of(global.users(), [](const llvm::User* user) {
+          return IsOperation(user, IrOp::kHandle);
+        });
+    if (has_handles && ElementsToFlatten(global) != 0)
+      return "@" + global.getName().str() + " is an array";
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 const Pass& FlattenResourceArrays() {
   static constexpr Pass kPass = {
       .name = "flatten-resource-arrays",
       .summary = "Split arrays of resources into their elements, if the options ask for it",
+      .provides = {Property::kFlatArrays},
+      .invalidates = {Property::kDirectResources},
+      .verify = Verify,
+      .applies = [](const Unit& unit) { return unit.options.flatten_resource_arrays; },
       .run = Run,
   };
   return kPass;

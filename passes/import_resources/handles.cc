@@ -153,8 +153,7 @@ bool Handles::DeclareResource(llvm::IntrinsicInst& call) {
   const std::optional<int64_t> number = ConstantOperand(call, binding.number);
   const std::optional<int64_t> count = main ? ConstantOperand(*main, kCountOperand) : std::nullopt;
   if (!set || !number || !count) {
-    unit_.Error(call,
-                "a resource's binding must be constant: run `inline` and `promote-variables`");
+    unit_.Error(call, "a resource's binding must be constant");
     return false;
   }
   llvm::GlobalVariable*& global = by_binding_[{binding.intrinsic, *set, *number, call.getType()}];

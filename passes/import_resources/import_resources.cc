@@ -20,8 +20,10 @@
 #include "passes/import_resources/handles.h"
 #include "passes/import_resources/shapes.h"
 #include "passes/import_resources/texels.h"
+#include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
+#include "pipeline/core/target.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
@@ -322,6 +324,16 @@ class Importer {
 
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) { return Importer(unit).Run(); }
 
+Flaw Verify(const Unit& unit) {
+  return FindCall(unit, [](const llvm::Function& callee) {
+    const llvm::FunctionType* type = callee.getFunctionType();
+    return callee.isIntrinsic() &&
+           (IsResourceType(type->getReturnType()) || llvm::any_of(type->params(), IsResourceType));
+  });
+}
+
+bool ReliesOn(const Unit& unit, Property /*need*/) { return Verify(unit).has_value(); }
+
 }  // namespace
 }  // namespace weft::import_resources
 
@@ -331,8 +343,18 @@ const Pass& ImportResources() {
   static constexpr Pass kPass = {
       .name = "import-resources",
       .summary = "Declare the resources of Clang's IR, and give their accesses typed paths",
-      .invalidates = {Property::kDispatched},
-      .run = import_resources::Run};
+      .needs = {Property::kTypedMemory, Property::kInlined, Property::kPromoted},
+      .provides = {Property::kImported},
+      .invalidates = {Property::kDispatched, Property::kExpanded, Property::kDirectResources,
+                      Property::kBound, Property::kLaidOut},
+      .verify = import_resources::Verify,
+      .applies =
+          [](const Unit& unit) {
+            return unit.language == Language::kIr && !unit.target().HasPhysicalPointers();
+          },
+      .relies_on = import_resources::ReliesOn,
+      .run = import_resources::Run,
+  };
   return kPass;
 }
 

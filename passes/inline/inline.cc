@@ -58,6 +58,8 @@ bool IsRoot(const llvm::Function& function) {
   if (!function.hasFnAttribute(llvm::Attribute::AlwaysInline) && Declaration::Of(function)) {
     return true;
   }
+  // `entry-points` has yet to call it.
+  if (function.getName() == kStaticInitializer && function.use_empty()) return true;
   if (function.isDiscardableIfUnused()) return function.hasAddressTaken();
   if (!function.hasHiddenVisibility() || function.hasAddressTaken()) return true;
   // Clang leaves behind the hidden functions that it has inlined.
@@ -81,6 +83,10 @@ bool HasLegalCalls(llvm::Function& function) {
 
 bool NeedsCaller(const llvm::Instruction& instruction) {
   return OperationOf(&instruction).Has(OperationRow::kNeedsCaller);
+}
+
+bool CanBeCalled(llvm::Function& function) {
+  return HasLegalCalls(function) && llvm::none_of(InstructionsOf(function), NeedsCaller);
 }
 
 std::string SourceName(const llvm::Function& function) {
@@ -197,10 +203,6 @@ class Inliner {
     return true;
   }
 
-  static bool CanBeCalled(llvm::Function& function) {
-    return HasLegalCalls(function) && llvm::none_of(InstructionsOf(function), NeedsCaller);
-  }
-
   bool Inline(llvm::CallInst& call, Calls& pending) {
     llvm::Function& callee = *call.getCalledFunction();
     const Facts& facts = facts_[&callee];
@@ -251,15 +253,51 @@ constexpr PassOption kOptions[] = {
     {"limit", "the most instructions to copy", int64_t{2'000'000}},
 };
 
+// Takes away the functions that call no others until only cycles, and their callers, are left.
+Flaw FindRecursion(llvm::Module& module) {
+  llvm::DenseMap<const llvm::Function*, size_t> calls_left;
+  std::vector<const llvm::Function*> done;
+  for (llvm::Function& function : module) {
+    if (!function.empty() && (calls_left[&function] = CallsIn(function).size()) == 0)
+      done.push_back(&function);
+  }
+  for (size_t i = 0; i < done.size(); ++i) {
+    for (const llvm::Use& use : done[i]->uses()) {
+      const auto* call = llvm::dyn_cast<llvm::CallInst>(use.getUser());
+      if (call == nullptr || !call->isCallee(&use) || DefinedCallee(*call) == nullptr) continue;
+      if (--calls_left[call->getFunction()] == 0) done.push_back(call->getFunction());
+    }
+  }
+  for (const llvm::Function& function : module) {
+    if (calls_left.lookup(&function) != 0)
+      return "@" + function.getName().str() + " leads to recursion";
+  }
+  return std::nullopt;
+}
+
+Flaw Verify(const Unit& unit) {
+  for (llvm::Function& function : *unit.ir) {
+    if (function.empty() || function.isVarArg() || function.use_empty() || CanBeCalled(function))
+      continue;
+    return "@" + function.getName().str() + " takes or needs what only its caller can have";
+  }
+  return FindRecursion(*unit.ir);
+}
+
 }  // namespace
 
 const Pass& Inline() {
+  static constexpr std::string_view kIncludes[] = {"promote-variables"};
   static constexpr Pass kPass = {
       .name = "inline",
-      .summary = "replace calls by the bodies of their functions",
+      .summary = "Replace calls by the bodies of their functions",
       .options = kOptions,
       .needs = {Property::kTokens},
-      .invalidates = {Property::kReducible, Property::kStructured},
+      .provides = {Property::kInlined},
+      .invalidates = {Property::kReducible, Property::kStructured, Property::kPromoted,
+                      Property::kUnrolled, Property::kDirectResources, Property::kFinished},
+      .includes = kIncludes,
+      .verify = Verify,
       .run = Run,
   };
   return kPass;

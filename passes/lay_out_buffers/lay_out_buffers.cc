@@ -15,6 +15,7 @@
 #include "passes/lay_out_buffers/names.h"
 #include "passes/lay_out_buffers/transposed_matrices.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
@@ -40,6 +41,11 @@ std::optional<DeclaredType> ContentsOf(DeclaredType object) {
   if (!kind.IsBuffer() || object.element().Is(Kind::kVoid)) return std::nullopt;
   return kind.Is(Class::kStructuredBuffer) ? DeclaredType::Array(object.element(), 0)
                                            : object.element();
+}
+
+bool IsBarePointee(Declaration declaration) {
+  return declaration.attributes().Has(Attr::kPointee) &&
+         !declaration.attributes().Has(Attr::kStorage);
 }
 
 Usage UsageOf(Declaration buffer) {
@@ -77,7 +83,7 @@ class Planner {
     std::optional<Declaration> result;
     if (attributes.Has(Attr::kPerTask)) {
       result = TaskBlock(global, declaration);
-    } else if (attributes.Has(Attr::kPointee) && !attributes.Has(Attr::kStorage)) {
+    } else if (IsBarePointee(declaration)) {
       result = Pointee(global, declaration);
     } else if (const DeclaredType object = declaration.type().Innermost();
                object.Is(Kind::kObject)) {
@@ -205,6 +211,33 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   return ChangedIf(changed);
 }
 
+std::optional<DeclaredType> ContentsToLayOut(const llvm::GlobalVariable& global) {
+  const std::optional<Declaration> declaration = Declaration::Of(global);
+  if (!declaration || !global.isDeclaration()) return std::nullopt;
+  if (declaration->attributes().Has(Attr::kPerTask) || IsBarePointee(*declaration))
+    return declaration->type();
+  const DeclaredType object = declaration->type().Innermost();
+  return object.Is(Kind::kObject) ? ContentsOf(object) : std::nullopt;
+}
+
+Flaw Verify(const Unit& unit) {
+  for (const llvm::GlobalVariable& global : unit.ir->globals()) {
+    if (!global.use_empty() && ContentsToLayOut(global))
+      return "@" + global.getName().str() + " has none";
+  }
+  return std::nullopt;
+}
+
+// It must find every access to a matrix that it transposes. Bindings only have to come first.
+bool ReliesOn(const Unit& unit, Property need) {
+  return need != Property::kBound &&
+         llvm::any_of(unit.ir->globals(), [](const llvm::GlobalVariable& global) {
+           const std::optional<DeclaredType> contents =
+               global.use_empty() ? std::nullopt : ContentsToLayOut(global);
+           return contents && HasTransposedMatrix(*contents);
+         });
+}
+
 }  // namespace
 }  // namespace weft::lay_out_buffers
 
@@ -214,6 +247,10 @@ const Pass& LayOutBuffers() {
   static constexpr Pass kPass = {
       .name = "lay-out-buffers",
       .summary = "Turn buffers into blocks with offsets and strides",
+      .needs = {Property::kInlined, Property::kDirectResources, Property::kBound},
+      .provides = {Property::kLaidOut},
+      .verify = lay_out_buffers::Verify,
+      .relies_on = lay_out_buffers::ReliesOn,
       .run = lay_out_buffers::Run,
   };
   return kPass;

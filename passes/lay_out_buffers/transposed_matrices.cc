@@ -75,6 +75,11 @@ class Accessor {
 
 }  // namespace
 
+bool HasTransposedMatrix(DeclaredType type) {
+  Unit none;
+  return Transposer(none).StoredType(type) != type;
+}
+
 DeclaredType Transposer::StoredType(DeclaredType type) {
   if (IsTransposed(type)) {
     return DeclaredType::Matrix(type.element(), type.columns(), type.count())

@@ -11,6 +11,8 @@
 
 namespace weft::lay_out_buffers {
 
+bool HasTransposedMatrix(DeclaredType type);
+
 class Transposer {
  public:
   explicit Transposer(Unit& unit) : unit_(unit) {}

@@ -12,6 +12,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/IRBuilder.h"
+#include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
@@ -181,6 +182,10 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   return ChangedIf(changed);
 }
 
+Flaw Verify(const Unit& unit) {
+  return FindLeftover(unit, TouchesOdd, [](Unit& copy) { Run(copy, {}); });
+}
+
 }  // namespace
 }  // namespace weft::legalize_integers
 
@@ -189,8 +194,11 @@ namespace weft::passes {
 const Pass& LegalizeIntegers() {
   static constexpr Pass kPass = {
       .name = "legalize-integers",
-      .summary = "compute integers of odd widths in 32 or 64 bits",
+      .summary = "Compute integers of odd widths in 32 or 64 bits",
+      .provides = {Property::kPlainIntegers},
       .invalidates = {Property::kStructured},
+      .verify = legalize_integers::Verify,
+      .applies = [](const Unit& unit) { return unit.language == Language::kIr; },
       .run = legalize_integers::Run,
   };
   return kPass;

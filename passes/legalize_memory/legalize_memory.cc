@@ -11,7 +11,9 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "pipeline/analysis/memory.h"
+#include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/walk.h"
@@ -103,6 +105,20 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   return ChangedIf(changed);
 }
 
+// Other memory may stay bytes until `select-instructions`.
+bool TreatsResourceAsBytes(llvm::Instruction& instruction) {
+  if (!llvm::isa<llvm::MemIntrinsic>(instruction) && !instruction.isLifetimeStartOrEnd())
+    return false;
+  return llvm::any_of(llvm::cast<llvm::CallInst>(instruction).args(), [](llvm::Value* argument) {
+    llvm::Type* pointee = argument->getType()->isPointerTy() ? PointeeOf(argument) : nullptr;
+    return pointee != nullptr && ContainsHandle(pointee);
+  });
+}
+
+Flaw Verify(const Unit& unit) {
+  return FindLeftover(unit, TreatsResourceAsBytes, [](Unit& copy) { Run(copy, {}); });
+}
+
 }  // namespace
 }  // namespace weft::legalize_memory
 
@@ -111,7 +127,10 @@ namespace weft::passes {
 const Pass& LegalizeMemory() {
   static constexpr Pass kPass = {
       .name = "legalize-memory",
-      .summary = "turn byte copies and byte offsets into typed accesses",
+      .summary = "Turn byte copies and byte offsets into typed accesses",
+      .provides = {Property::kTypedMemory},
+      .verify = legalize_memory::Verify,
+      .applies = [](const Unit& unit) { return unit.language == Language::kIr; },
       .run = legalize_memory::Run,
   };
   return kPass;

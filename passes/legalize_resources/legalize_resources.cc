@@ -19,6 +19,7 @@
 #include "passes/legalize_resources/choices.h"
 #include "passes/legalize_resources/tables.h"
 #include "pipeline/analysis/memory.h"
+#include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
@@ -63,6 +64,10 @@ bool HoldsHandleAsData(llvm::Instruction& instruction) {
   }
   auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
   return ContainsHandle((store != nullptr ? store->getValueOperand() : &instruction)->getType());
+}
+
+bool IsIllegal(llvm::Instruction& value) {
+  return IsPointerChoice(value) || HoldsHandleAsData(value);
 }
 
 bool IsArray(const llvm::GlobalVariable& resource) {
@@ -233,11 +238,8 @@ Outcome LegalizeHandles(Unit& unit) {
 
 // A choice of buffers first becomes a choice of pointers, so handles go first.
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
-  const auto is_illegal = [](llvm::Instruction& value) {
-    return IsPointerChoice(value) || HoldsHandleAsData(value);
-  };
   const auto has_illegal = [&](llvm::Function& function) {
-    return llvm::any_of(InstructionsOf(function), is_illegal);
+    return llvm::any_of(InstructionsOf(function), IsIllegal);
   };
   if (llvm::none_of(*unit.ir, has_illegal)) return Outcome::kUnchanged;
   Outcome outcome = LegalizeHandles(unit);
@@ -253,16 +255,26 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   return outcome;
 }
 
+Flaw Verify(const Unit& unit) { return FindInstruction(unit, IsIllegal); }
+
+bool ReliesOn(const Unit& unit, Property /*need*/) { return Verify(unit).has_value(); }
+
 }  // namespace
 }  // namespace weft::legalize_resources
 
 namespace weft::passes {
 
 const Pass& LegalizeResources() {
+  static constexpr std::string_view kIncludes[] = {"promote-variables"};
   static constexpr Pass kPass = {
       .name = "legalize-resources",
-      .summary = "turn run-time choices of resources and pointers into indices and branches",
+      .summary = "Turn run-time choices of resources and pointers into indices and branches",
+      .needs = {Property::kInlined},
+      .provides = {Property::kDirectResources},
       .invalidates = {Property::kReducible, Property::kStructured},
+      .includes = kIncludes,
+      .verify = legalize_resources::Verify,
+      .relies_on = legalize_resources::ReliesOn,
       .run = legalize_resources::Run,
   };
   return kPass;

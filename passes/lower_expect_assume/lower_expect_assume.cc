@@ -12,7 +12,9 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
 #include "llvm/Transforms/Utils/Local.h"
+#include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 
 namespace weft::passes {
@@ -27,6 +29,15 @@ bool IsAssume(llvm::Intrinsic::ID id) {
   return id == llvm::Intrinsic::assume || id == llvm::Intrinsic::spv_assume;
 }
 
+bool IsNamed(const Unit& unit) {
+  return llvm::is_contained(unit.options.extensions, "SPV_KHR_expect_assume");
+}
+
+bool IsToLower(const llvm::Function& function, bool named) {
+  const llvm::Intrinsic::ID id = function.getIntrinsicID();
+  return (IsExpect(id) || IsAssume(id)) && !(named && function.isTargetIntrinsic());
+}
+
 void Keep(llvm::CallInst& call) {
   llvm::IRBuilder<> builder(&call);
   llvm::Value* value = call.getArgOperand(0);
@@ -39,12 +50,12 @@ void Keep(llvm::CallInst& call) {
 }
 
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
-  const bool named = llvm::is_contained(unit.options.extensions, "SPV_KHR_expect_assume");
+  const bool named = IsNamed(unit);
   bool changed = false;
   llvm::SmallVector<llvm::WeakTrackingVH, 8> operands;
   for (llvm::Function& function : llvm::make_early_inc_range(*unit.ir)) {
     const llvm::Intrinsic::ID id = function.getIntrinsicID();
-    if ((!IsExpect(id) && !IsAssume(id)) || (named && function.isTargetIntrinsic())) continue;
+    if (!IsToLower(function, named)) continue;
     for (llvm::User* user : llvm::make_early_inc_range(function.users())) {
       auto& call = *llvm::cast<llvm::CallInst>(user);
       if (named) {
@@ -62,13 +73,22 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   return ChangedIf(changed);
 }
 
+Flaw Verify(const Unit& unit) {
+  return FindCall(unit,
+                  [&](const llvm::Function& callee) { return IsToLower(callee, IsNamed(unit)); });
+}
+
 }  // namespace
 
 const Pass& LowerExpectAssume() {
   static constexpr Pass kPass = {
       .name = "lower-expect-assume",
       .summary = "Pass expectations and assumptions on to SPV_KHR_expect_assume, or drop them",
-      .run = Run};
+      .provides = {Property::kHintsLowered},
+      .verify = Verify,
+      .applies = [](const Unit& unit) { return unit.language == Language::kIr; },
+      .run = Run,
+  };
   return kPass;
 }
 

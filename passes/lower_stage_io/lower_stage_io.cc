@@ -13,7 +13,9 @@
 #include "llvm/IR/IRBuilder.h"
 #include "passes/lower_stage_io/interpolation.h"
 #include "passes/lower_stage_io/mesh.h"
+#include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
+#include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
@@ -34,16 +36,18 @@ std::optional<Declaration> PortOf(const llvm::GlobalVariable& global) {
   return declaration->parameters().front();
 }
 
+bool IsStageOperation(const llvm::Function& function) {
+  const OperationRow& row = OperationOf(&function);
+  return row.Has(OperationRow::kReadsInput) ||
+         llvm::is_contained({IrOp::kStreamAppend, IrOp::kStreamRestart, IrOp::kDispatchMesh},
+                            row.id);
+}
+
 // In the order of the code, which decides the order of the variables that they add.
 llvm::SmallVector<llvm::CallInst*, 8> FindCalls(llvm::Module& module) {
   llvm::SmallPtrSet<const llvm::Value*, 4> operations;
   for (const llvm::Function& function : module) {
-    const OperationRow& row = OperationOf(&function);
-    if (row.Has(OperationRow::kReadsInput) ||
-        llvm::is_contained({IrOp::kStreamAppend, IrOp::kStreamRestart, IrOp::kDispatchMesh},
-                           row.id)) {
-      operations.insert(&function);
-    }
+    if (IsStageOperation(function)) operations.insert(&function);
   }
   llvm::SmallVector<llvm::CallInst*, 8> calls;
   if (operations.empty()) return calls;
@@ -113,6 +117,20 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   return ChangedIf(changed);
 }
 
+Flaw Verify(const Unit& unit) {
+  for (const llvm::GlobalVariable& global : unit.ir->globals()) {
+    if (PortOf(global)) return "@" + global.getName().str() + " is a port";
+  }
+  return FindCall(unit, IsStageOperation);
+}
+
+bool ReliesOn(const Unit& unit, Property need) {
+  if (need != Property::kDirectResources) return Verify(unit).has_value();
+  return llvm::any_of(unit.ir->globals(), [](const llvm::GlobalVariable& global) {
+    return PortOf(global).has_value();
+  });
+}
+
 }  // namespace
 }  // namespace weft::lower_stage_io
 
@@ -122,6 +140,12 @@ const Pass& LowerStageIo() {
   static constexpr Pass kPass = {
       .name = "lower-stage-io",
       .summary = "Tie streams, mesh outputs and attribute evaluation to their stage variables",
+      .needs = {Property::kWrapped, Property::kInlined, Property::kPromoted,
+                Property::kDirectResources},
+      .provides = {Property::kStageIo},
+      .invalidates = {Property::kLaidOut, Property::kFinished},
+      .verify = lower_stage_io::Verify,
+      .relies_on = lower_stage_io::ReliesOn,
       .run = lower_stage_io::Run,
   };
   return kPass;

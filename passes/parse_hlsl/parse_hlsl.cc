@@ -33,10 +33,12 @@ Outcome Run(Unit& unit, const PassArguments&) {
 const Pass& ParseHlsl() {
   static constexpr Pass kPass = {
       .name = "parse-hlsl",
-      .summary = "Turns HLSL into LLVM IR with target-neutral operations",
+      .summary = "Turn HLSL into LLVM IR with target-neutral operations",
       .takes = Form::kSource,
       .gives = Form::kIr,
-      .run = Run};
+      .applies = [](const Unit& unit) { return unit.language == Language::kHlsl; },
+      .run = Run,
+  };
   return kPass;
 }
 

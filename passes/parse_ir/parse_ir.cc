@@ -37,11 +37,14 @@ Outcome Run(Unit& unit, const PassArguments&) {
 }  // namespace
 
 const Pass& ParseIr() {
-  static constexpr Pass kPass = {.name = "parse-ir",
-                                 .summary = "Read and verify LLVM IR, as text or bitcode",
-                                 .takes = Form::kSource,
-                                 .gives = Form::kIr,
-                                 .run = Run};
+  static constexpr Pass kPass = {
+      .name = "parse-ir",
+      .summary = "Read and verify LLVM IR, as text or bitcode",
+      .takes = Form::kSource,
+      .gives = Form::kIr,
+      .applies = [](const Unit& unit) { return unit.language == Language::kIr; },
+      .run = Run,
+  };
   return kPass;
 }
 

@@ -7,9 +7,13 @@
 //   store %y, %s.b[%i]                         store %y, %b[%i]
 //   use(load %s.a)                             use(%x)
 
+#include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/access_paths.h"
+#include "pipeline/ir/operation_table.h"
+#include "pipeline/ir/operations.h"
 #include "pipeline/transform/promote.h"
 
 namespace weft::passes {
@@ -23,13 +27,30 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   return ChangedIf(changed);
 }
 
+// Where later passes must see what a value is, and a variable would hide it.
+bool IsTraced(llvm::Instruction& instruction) {
+  if (IsOperation(&instruction, IrOp::kImmediate)) return true;
+  const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+  if (load == nullptr) return false;
+  return ContainsHandle(load->getType()) || load->getType()->isPointerTy() ||
+         llvm::any_of(load->users(), [](const llvm::User* user) {
+           return OperationOf(user).Has(OperationRow::kReadsInput);
+         });
+}
+
+Flaw Verify(const Unit& unit) {
+  return FindLeftover(unit, IsTraced, [](Unit& copy) { Run(copy, {}); });
+}
+
 }  // namespace
 
 const Pass& PromoteVariables() {
   static constexpr Pass kPass = {
       .name = "promote-variables",
-      .summary = "turn local and static variables into values, and propagate constants",
-      .invalidates = {Property::kReducible, Property::kStructured},
+      .summary = "Turn local and static variables into values, and propagate constants",
+      .provides = {Property::kPromoted},
+      .invalidates = {Property::kReducible, Property::kStructured, Property::kUnrolled},
+      .verify = Verify,
       .run = Run,
   };
   return kPass;

@@ -6,7 +6,7 @@
 //   done: store 1, %p                     done: store 1, %p
 //
 // A wave operation needs its loop's token, and so keeps that loop even from a block that leaves it.
-// A loop that nothing leaves stays.
+// A loop that nothing leaves stays, as does one that may wait for another invocation.
 
 #include <cstdint>
 #include <vector>
@@ -18,6 +18,9 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
 #include "passes/remove_dead_code/stores.h"
+#include "pipeline/analysis/convergence_regions.h"
+#include "pipeline/analysis/leaves.h"
+#include "pipeline/analysis/sharing.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
@@ -56,6 +59,10 @@ bool WorksByComponent(const llvm::Instruction& instruction) {
       instruction);
 }
 
+bool OnlyMarksPlace(const llvm::Instruction& instruction) {
+  return instruction.getType()->isTokenTy() || IsLeave(&instruction);
+}
+
 Components AllOf(const llvm::Value* value) {
   return HasTrackedComponents(value) ? (Components{1} << PartCount(value->getType())) - 1 : kAll;
 }
@@ -69,11 +76,18 @@ class Liveness {
         deciders_(function.getMaxBlockNumber()),
         live_blocks_(function.getMaxBlockNumber()) {
     post_dominators_.recalculate(function);
-    for (llvm::BasicBlock* block : order) FindDecided(*block);
+    llvm::BitVector seen(function.getMaxBlockNumber());
+    bool has_cycle = false;
+    for (llvm::BasicBlock* block : order) {
+      FindDecided(*block);
+      seen.set(block->getNumber());
+      for (const llvm::BasicBlock* to : llvm::successors(block)) has_cycle |= seen[to->getNumber()];
+    }
     states_.reserve(kInstructionsInBlock * order.size());
     for (llvm::BasicBlock* block : Backwards(order)) {
       for (llvm::Instruction& instruction : llvm::reverse(*block)) Pass(instruction);
     }
+    if (has_cycle) KeepLoops();
   }
 
   bool Sweep() {
@@ -83,7 +97,7 @@ class Liveness {
       const Components needed = states_[instruction].needed;
       if (needed == 0 && instruction->isTerminator()) {
         if (instruction->getNumSuccessors() > 1) undecided.push_back(instruction->getParent());
-      } else if (needed == 0 && !instruction->getType()->isTokenTy()) {
+      } else if (needed == 0 && !OnlyMarksPlace(*instruction)) {
         dead.push_back(instruction);
       } else if (llvm::isa<llvm::InsertElementInst>(instruction) &&
                  NamedComponent(*instruction) != 0 &&
@@ -120,6 +134,40 @@ class Liveness {
     while (!stack_.empty()) Propagate(*stack_.pop_back_val());
   }
 
+  void Keep(llvm::Instruction& instruction) {
+    Need(&instruction, kAll);
+    while (!stack_.empty()) Propagate(*stack_.pop_back_val());
+  }
+
+  // A loop that may wait for another invocation is an effect. One that stays keeps its leaves.
+  void KeepLoops() {
+    const FlowGraph graph(function_);
+    const ConvergenceRegions loops(graph, ConvergenceRegions::Tokens::kIgnore);
+    std::vector<bool> waits(graph.size());
+    for (const Node node : llvm::reverse(llvm::seq(graph.size()))) {
+      const Node header = loops.region(node);
+      if (header == 0) continue;
+      if (!waits[header]) waits[header] = llvm::any_of(*graph.block(node), Listens);
+      if (node == header && waits[header]) waits[loops.parent(header)] = true;
+    }
+    std::vector<bool> stays(graph.size());
+    for (const Node node : llvm::seq(graph.size())) {
+      const Node header = loops.region(node);
+      const auto is_outside = [&](Node to) { return !loops.Contains(header, to); };
+      if (header == 0 || llvm::none_of(graph.successors(node), is_outside)) continue;
+      llvm::Instruction& exit = *graph.block(node)->getTerminator();
+      if (waits[header]) Keep(exit);
+      if (states_[&exit].needed != 0) stays[header] = true;
+    }
+    for (const Node header : loops.Headers()) {
+      llvm::Instruction* token = stays[header] ? loops.Token(header) : nullptr;
+      if (token == nullptr) continue;
+      for (llvm::User* user : token->users()) {
+        if (IsLeave(user)) Keep(*llvm::cast<llvm::Instruction>(user));
+      }
+    }
+  }
+
   // Null if the ways from `block` end apart.
   llvm::BasicBlock* Meeting(llvm::BasicBlock& block) const {
     return post_dominators_.getNode(&block)->getIDom()->getBlock();
@@ -142,7 +190,7 @@ class Liveness {
   bool IsRoot(llvm::Instruction& instruction) {
     if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) return !stores_.Hold(*store);
     if (!instruction.isTerminator()) {
-      return HasEffect(instruction) && !instruction.getType()->isTokenTy();
+      return HasEffect(instruction) && !OnlyMarksPlace(instruction);
     }
     return !llvm::isa<llvm::BranchInst, llvm::SwitchInst>(instruction) ||
            Meeting(*instruction.getParent()) == nullptr;
@@ -246,7 +294,7 @@ namespace weft::passes {
 const Pass& RemoveDeadCode() {
   static constexpr Pass kPass = {
       .name = "remove-dead-code",
-      .summary = "remove the values, vector components, branches and loops that no effect needs",
+      .summary = "Remove the values, vector components, branches and loops that no effect needs",
       .invalidates = {Property::kStructured},
       .run = remove_dead_code::Run,
   };

@@ -281,7 +281,7 @@ namespace weft::passes {
 const Pass& RemoveRedundancy() {
   static constexpr Pass kPass = {
       .name = "remove-redundancy",
-      .summary = "reuse values that were already computed, loaded or stored",
+      .summary = "Reuse values that were already computed, loaded or stored",
       .invalidates = {Property::kStructured},
       .run = remove_redundancy::Run,
   };

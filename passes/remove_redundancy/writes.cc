@@ -6,6 +6,7 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "pipeline/analysis/memory.h"
+#include "pipeline/analysis/sharing.h"
 #include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/declaration.h"
@@ -18,25 +19,6 @@ namespace {
 
 // The most loops, and the most stores, that one question looks at.
 constexpr unsigned kMaxSearch = 32;
-
-bool SaysCoherent(Attributes attributes) {
-  return attributes.Has(Attr::kGloballyCoherent) ||
-         llvm::any_of(attributes.All(Attr::kDecorate), [](Attribute attribute) {
-           const auto decoration = static_cast<spv::Decoration>(attribute.Int().value_or(0));
-           return decoration == spv::Decoration::Coherent ||
-                  decoration == spv::Decoration::Volatile;
-         });
-}
-
-bool IsCoherentGlobal(const llvm::GlobalVariable& global) {
-  const std::optional<Declaration> declaration = Declaration::Of(global);
-  if (!declaration) return false;
-  const DeclaredType type = declaration->type().Innermost();
-  if (SaysCoherent(declaration->attributes()) || SaysCoherent(type.attributes())) return true;
-  return type.Is(DeclaredType::Kind::kStruct) && llvm::any_of(type.fields(), [](Declaration field) {
-           return SaysCoherent(field.attributes());
-         });
-}
 
 // Whether two accesses to one object differ in a constant index.
 bool AreDisjoint(llvm::LoadInst& load, llvm::StoreInst& store) {
@@ -91,7 +73,7 @@ Writes::Object Writes::ObjectOf(llvm::Value* pointer) {
   } else if (llvm::GlobalVariable* global = GlobalOf(root)) {
     const std::optional<int64_t> group = AliasGroupOf(*global);
     object = {group ? first_views_.try_emplace(*group, global).first->second : global,
-              IsCoherentGlobal(*global) ? Sharing::kCoherent : Sharing::kShared};
+              weft::IsCoherent(*global) ? Sharing::kCoherent : Sharing::kShared};
   }
   return object;
 }
@@ -99,7 +81,7 @@ Writes::Object Writes::ObjectOf(llvm::Value* pointer) {
 bool Writes::IsCoherent(const llvm::CallInst& call) {
   return llvm::any_of(call.args(), [&](llvm::Value* argument) {
     const std::optional<DirectHandle> handle = AsDirectHandle(argument);
-    return handle && IsCoherentGlobal(*handle->resource);
+    return handle && weft::IsCoherent(*handle->resource);
   });
 }
 

@@ -83,7 +83,7 @@ class Body {
     llvm::Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
     if (callee == nullptr || !OperationOf(callee).Has(OperationRow::kEndsInvocation)) return false;
     if (!llvm::isa<llvm::UnreachableInst>(call->getNextNode())) {
-      s_.builder.Fail("'" + OperationName(call) + "' must end its block: run `finish-intrinsics`");
+      s_.builder.Fail("'" + OperationName(call) + "' must end its block");
     }
     SelectCall(s_, *call);
     return true;

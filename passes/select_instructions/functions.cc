@@ -62,6 +62,8 @@ Callee ClassifyOperation(llvm::StringRef name) {
       return {.kind = Kind::kBuffer};
     case IrOp::kAddress:
       return {.kind = Kind::kAddress};
+    case IrOp::kLeaveLoop:
+      return {.kind = Kind::kIgnored};
     case IrOp::kNonUniform:
     case IrOp::kPrecise:
       return {.kind = Kind::kIdentity};

@@ -23,6 +23,7 @@
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/walk.h"
+#include "pipeline/transform/precise.h"
 #include "pipeline/transform/typed_memory.h"
 
 namespace weft::selection {
@@ -154,6 +155,7 @@ Outcome Untraceable(Unit& unit, const llvm::Instruction& access) {
 // Other compilers' IR may treat memory as bytes. Only selection knows the SPIR-V type at each
 // pointer, so a first one finds such accesses, and a second starts afresh once they are typed.
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
+  SettlePrecise(*unit.ir, /*everywhere=*/unit.options.ieee_strict);
   UntypedAccesses untyped;
   Outcome outcome = SelectModule(unit, untyped);
   if (untyped.accesses.empty()) return outcome;
@@ -171,13 +173,17 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
 namespace weft::passes {
 
 const Pass& SelectInstructions() {
-  static constexpr std::string_view kIncludes[] = {"legalize-memory"};  // for what that has left
+  static constexpr std::string_view kIncludes[] = {"legalize-memory", "propagate-precise"};
   static constexpr Pass kPass = {
       .name = "select-instructions",
-      .summary = "Turns LLVM IR into SPIR-V instructions",
+      .summary = "Turn LLVM IR into SPIR-V instructions",
       .takes = Form::kIr,
       .gives = Form::kSpirv,
-      .needs = {Property::kDispatched, Property::kStructured},
+      .needs = {Property::kDispatched, Property::kStructured, Property::kPlainIntegers,
+                Property::kImported, Property::kOpenClExpanded, Property::kWrapped,
+                Property::kExpanded, Property::kInlined, Property::kDirectResources,
+                Property::kStageIo, Property::kBound, Property::kLaidOut, Property::kFinished,
+                Property::kHintsLowered},
       .includes = kIncludes,
       .run = selection::Run,
   };

@@ -11,6 +11,7 @@
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/transform/precise.h"
 
 namespace weft::passes {
 namespace {
@@ -18,7 +19,7 @@ namespace {
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   // OpenCL C's arithmetic is IEEE's.
   const bool exact = unit.options.ieee_strict || HasPhysicalPointers(*unit.ir);
-  bool changed = false;
+  bool changed = !exact && MarkPrecise(*unit.ir);
   for (llvm::Function& function : *unit.ir) {
     if (function.empty()) continue;
     changed |= weft::Simplify(function, exact ? FloatRules::kExact : FloatRules::kHlsl);
@@ -29,10 +30,12 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
 }  // namespace
 
 const Pass& Simplify() {
+  static constexpr std::string_view kIncludes[] = {"propagate-precise"};
   static constexpr Pass kPass = {
       .name = "simplify",
-      .summary = "fold constants and branches, and apply algebraic and vector identities",
+      .summary = "Fold constants and branches, and apply algebraic and vector identities",
       .invalidates = {Property::kReducible, Property::kStructured},
+      .includes = kIncludes,
       .run = Run,
   };
   return kPass;

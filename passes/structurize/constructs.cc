@@ -259,6 +259,15 @@ class Builder {
 
   int Size(const Step& arm) const { return arm.node == kNoNode ? 0 : nest_[arm.node].size; }
 
+  // Of two arms that do not meet again, the second gets the merge block. Only there do drivers
+  // promise that a quad is together, so it is for the arm that needs that, as after `else
+  // discard;`.
+  bool RatherFollows(const Step& first, const Step& second) const {
+    if (first.node == kNoNode || !nest_[first.node].convergent || Size(second) > kLargeArm)
+      return false;
+    return second.node == kNoNode || !nest_[second.node].convergent || !nest_[second.node].goes_on;
+  }
+
   // Both arms start at the same open end.
   Step BuildIf(llvm::Value* condition, Step first, Step second, uint32_t control,
                const Scope& scope) {
@@ -283,7 +292,8 @@ class Builder {
     llvm::BasicBlock* header = second.edge->from = first.edge->from;
     Router::Fork(condition, *first.edge, *second.edge);
     if (first_falls != second_falls ? first_falls
-                                    : Size(first) > std::max(kLargeArm, Size(second))) {
+                                    : Size(first) > std::max(kLargeArm, Size(second)) ||
+                                          (!first_falls && RatherFollows(first, second))) {
       std::swap(first, second);
     }
     Edges ends;

@@ -16,6 +16,7 @@ struct Contents {
   unsigned instructions = 0;
   Node token_from = kAfterAllNodes;  // the first block that defines a token which this one uses
   bool needs_token = false;
+  bool communicates = false;  // known only in a function whose loops say where they end
   bool is_switch = false;
   // Whether several blocks lead here only to return, and a copy is cheaper than a flag.
   bool is_shared_return = false;

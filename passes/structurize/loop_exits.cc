@@ -22,6 +22,7 @@ constexpr unsigned kMaxDrawnLoops = 2;
 struct Subtree {
   unsigned instructions = 0;
   unsigned loops = 0;
+  bool communicates = false;
   Node token_from = kAfterAllNodes;   // defines a token that it uses
   Node leads_under = kAfterAllNodes;  // dominates a block that it leads to
 };
@@ -33,6 +34,7 @@ std::vector<Subtree> SumUp(const FlowGraph& graph, const ConvergenceRegions& reg
     Subtree& own = subtrees[node];
     own.loops += regions.IsHeader(node) ? 1 : 0;
     own.instructions += contents[node].instructions;
+    own.communicates |= contents[node].communicates;
     own.token_from = std::min(own.token_from, contents[node].token_from);
     for (const Node to : graph.successors(node)) {
       if (contents[to].is_shared_return) continue;
@@ -41,6 +43,7 @@ std::vector<Subtree> SumUp(const FlowGraph& graph, const ConvergenceRegions& reg
     Subtree& above = subtrees[graph.immediate_dominator(node)];
     above.instructions += own.instructions;
     above.loops += own.loops;
+    above.communicates |= own.communicates;
     above.token_from = std::min(above.token_from, own.token_from);
     above.leads_under = std::min(above.leads_under, own.leads_under);
   }
@@ -116,7 +119,9 @@ class Widener {
 
     const Subtree& subtree = subtrees_[to];
     const bool goes_on = subtree.leads_under < to;
-    if (subtree.token_from < to || (goes_on && subtree.loops > kMaxDrawnLoops)) return;
+    if (subtree.token_from < to || subtree.communicates ||
+        (goes_on && subtree.loops > kMaxDrawnLoops))
+      return;
     if (exit.after_test && (!goes_on || subtree.instructions > kMaxDrawnInstructions)) return;
     ready_.emplace(goes_on, exit.after_test, subtree.instructions, to);
   }

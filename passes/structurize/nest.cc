@@ -101,11 +101,15 @@ void Nest::NoteEdge(Node from, Node to) {
 void Nest::SumUp(Node node) {
   Place& own = places_[node];
   own.convergent |= contents_[node].needs_token;
+  const llvm::ArrayRef<Node> targets = graph_.successors(node);
+  own.goes_on |= targets.empty() ? llvm::isa<llvm::ReturnInst>(graph_.block(node)->getTerminator())
+                                 : own.continues || own.leads_under < node;
   if (IsLoopHeader(node)) ++own.size;  // for the continue target
   if (node == 0) return;
   Place& parent = places_[own.parent];
   parent.size += own.size;
   parent.convergent |= own.convergent;
+  parent.goes_on |= own.goes_on;
   parent.leads_under = std::min(parent.leads_under, own.leads_under);
   if (!IsLoopHeader(own.parent) || own.role == Role::kFollower) parent.continues |= own.continues;
 }

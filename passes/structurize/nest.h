@@ -54,6 +54,7 @@ class Nest {
     // Of the block with all that is placed under it.
     int size = 1;
     bool convergent = false;
+    bool goes_on = false;    // whether some way through it does not end the invocation
     bool continues = false;  // whether it leads to the continue target of the loop around it
     Node leads_under = kAfterAllNodes;  // the first parent of what it leads to
   };

@@ -6,6 +6,7 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "pipeline/analysis/leaves.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft {
@@ -33,6 +34,8 @@ class Copier {
       if (!body.members.contains(from)) Arrive(from, from);
     }
   }
+
+  llvm::CallInst* token() const { return token_; }
 
   // Returns the copy of the header. With `heads_loop`, that keeps its phis and its token.
   llvm::BasicBlock* Copy(const Iteration& iteration, bool heads_loop = false) {
@@ -185,6 +188,7 @@ class Copier {
 
 void UnrollFully(const LoopBody& body, Spills& spills) {
   Copier copier(body, spills);
+  if (copier.token() != nullptr) DiscountLeaves(*copier.token());
   for (Iteration iteration = Iteration::First(body);; iteration = iteration.Next()) {
     copier.Copy(iteration);
     if (!iteration.repeats()) return;

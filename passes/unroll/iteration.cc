@@ -6,6 +6,7 @@
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "pipeline/analysis/leaves.h"
 #include "pipeline/transform/fold_instruction.h"
 
 namespace weft {
@@ -97,7 +98,7 @@ llvm::Constant* Iteration::Fold(llvm::Instruction& instruction) const {
 // Whether a copy will be gone in the end. An element of a local array that constants choose becomes
 // a plain value.
 bool Iteration::IsFree(const llvm::Instruction& instruction) const {
-  if (llvm::isa<llvm::ConvergenceControlInst>(instruction)) return true;
+  if (llvm::isa<llvm::ConvergenceControlInst>(instruction) || IsLeave(&instruction)) return true;
   if (llvm::isa<llvm::PHINode>(instruction)) return instruction.getParent() == body_->header();
   const llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction);
   if (pointer == nullptr) pointer = &instruction;

@@ -19,6 +19,7 @@
 #include "pipeline/analysis/convergence_regions.h"
 #include "pipeline/analysis/hints.h"
 #include "pipeline/analysis/tokens.h"
+#include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
@@ -31,6 +32,7 @@
 namespace weft::passes {
 namespace {
 
+constexpr int64_t kDefaultLimit = 250000;
 constexpr int64_t kMaxTrips = 4096;
 constexpr int64_t kMaxUnaskedTrips = 16;
 constexpr int64_t kMaxPartialCost = 512;
@@ -41,7 +43,7 @@ constexpr int kMaxRounds = 24;
 
 constexpr PassOption kOptions[] = {
     {"required-only", "unroll only where an operand must become a constant", false},
-    {"limit", "the most instructions that the copies in one function may have", int64_t{250000}},
+    {"limit", "the most instructions that the copies in one function may have", kDefaultLimit},
 };
 
 // The headers of the loops that compute an operand of `hlsl.immediate`, through local arrays too.
@@ -210,15 +212,27 @@ Outcome Run(Unit& unit, const PassArguments& arguments) {
   return ChangedIf(changed);
 }
 
+Flaw Verify(const Unit& unit) {
+  const PassArguments required = {{{"required-only", true}, {"limit", kDefaultLimit}}};
+  return FindLeftover(
+      unit, [](llvm::Instruction& it) { return IsOperation(&it, IrOp::kImmediate); },
+      [&](Unit& copy) { Run(copy, required); });
+}
+
 }  // namespace
 
 const Pass& Unroll() {
+  static constexpr std::string_view kIncludes[] = {"promote-variables"};
   static constexpr Pass kPass = {
       .name = "unroll",
       .summary = "Unroll loops that ask for it, that compute an immediate, or that are tiny",
       .options = kOptions,
+      .provides = {Property::kUnrolled},
       .invalidates = {Property::kReducible, Property::kStructured},
-      .run = Run};
+      .includes = kIncludes,
+      .verify = Verify,
+      .run = Run,
+  };
   return kPass;
 }
 

@@ -16,12 +16,13 @@ Node FindRoot(std::vector<Node>& links, Node node) {
 
 }  // namespace
 
-ConvergenceRegions::ConvergenceRegions(const FlowGraph& graph)
+ConvergenceRegions::ConvergenceRegions(const FlowGraph& graph, Tokens tokens)
     : graph_(graph), regions_(graph.size(), 0), parents_(graph.size(), 0) {
   parents_[0] = kNoNode;
   std::vector<Node> outermost(graph.size());
   std::iota(outermost.begin(), outermost.end(), 0);
   const bool has_tokens =
+      tokens == Tokens::kFollow &&
       llvm::Intrinsic::getDeclarationIfExists(
           graph.block(0)->getModule(), llvm::Intrinsic::experimental_convergence_loop) != nullptr;
   for (Node header = graph.size() - 1; header > 0; --header) {

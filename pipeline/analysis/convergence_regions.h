@@ -16,7 +16,9 @@ namespace weft {
 // A region is named by its header. Node 0, which heads no loop, names the whole function.
 class ConvergenceRegions {
  public:
-  explicit ConvergenceRegions(const FlowGraph& graph);
+  // Without tokens, the regions are the natural loops.
+  enum class Tokens : uint8_t { kFollow, kIgnore };
+  explicit ConvergenceRegions(const FlowGraph& graph, Tokens tokens = Tokens::kFollow);
 
   // The innermost region around a block. A header is in its own region.
   Node region(Node node) const { return regions_[node]; }

@@ -6,6 +6,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "pipeline/analysis/convergence_regions.h"
 #include "pipeline/analysis/irreducible_cycles.h"
+#include "pipeline/analysis/leaves.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
 
@@ -134,6 +135,7 @@ bool RetireLoopTokens(llvm::Function& function,
        IntrinsicCalls(function, llvm::Intrinsic::experimental_convergence_loop)) {
     llvm::Value* parent = ConvergenceToken(*token);
     if (parent == nullptr || keeps_token(*token->getParent())) continue;
+    DiscountLeaves(*token);
     token->replaceAllUsesWith(parent);
     token->eraseFromParent();
     changed = true;
@@ -166,6 +168,12 @@ bool SplitAtRegionExits(llvm::Function& function) {
     if (token == nullptr) continue;
     if (!is_token && current != nullptr && token != current) exits.push_back(&instruction);
     current = token;
+    // LLVM's passes join a leave's block to what follows the loop.
+    if (IsLeave(call) && !instruction.getNextNode()->isTerminator() &&
+        !llvm::isa<llvm::UnreachableInst>(instruction.getParent()->getTerminator())) {
+      exits.push_back(instruction.getNextNode());
+      current = nullptr;
+    }
   }
   for (llvm::Instruction* first : llvm::reverse(exits)) {
     first->getParent()->splitBasicBlock(first, "left");

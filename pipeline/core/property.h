@@ -1,5 +1,5 @@
-// What passes promise each other. The pass that provides a property has its verifier, and
-// pipeline/run/properties.cc its name.
+// What passes promise each other. Each has a row in pipeline/run/properties.cc, which says what it
+// means.
 
 #ifndef PIPELINE_CORE_PROPERTY_H_
 #define PIPELINE_CORE_PROPERTY_H_
@@ -15,6 +15,24 @@ enum class Property : uint8_t {
   kDispatched,
   kReducible,
   kStructured,
+
+  kTypedMemory,
+  kPlainIntegers,
+  kImported,
+  kOpenClExpanded,
+  kWrapped,
+  kFlatArrays,
+  kExpanded,
+  kInlined,
+  kPromoted,
+  kUnrolled,
+  kDirectResources,
+  kStageIo,
+  kBound,
+  kLaidOut,
+  kFinished,
+  kHintsLowered,
+  kDeclared,
 };
 
 }  // namespace weft

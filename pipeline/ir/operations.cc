@@ -46,12 +46,14 @@ void Mangle(llvm::Type* type, llvm::raw_ostream& out) {
 void SetEffect(llvm::Function& function, Effect effect) {
   llvm::AttrBuilder attributes(function.getContext());
   attributes.addAttribute(llvm::Attribute::NoUnwind);
-  if (effect == Effect::kConvergent || effect == Effect::kConvergentWrites) {
+  if (effect == Effect::kConvergent || effect == Effect::kConvergentWrites ||
+      effect == Effect::kMarksPlace) {
     attributes.addAttribute(llvm::Attribute::Convergent);
   }
   if (effect == Effect::kPure) attributes.addAttribute(llvm::Attribute::Speculatable);
   if (effect != Effect::kWrites && effect != Effect::kConvergentWrites) {
-    attributes.addAttribute(llvm::Attribute::WillReturn);
+    // What may not return is never removed as unused.
+    if (effect != Effect::kMarksPlace) attributes.addAttribute(llvm::Attribute::WillReturn);
     attributes.addMemoryAttr(effect == Effect::kReads ? llvm::MemoryEffects::readOnly()
                                                       : llvm::MemoryEffects::none());
   }

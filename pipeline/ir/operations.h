@@ -25,6 +25,7 @@ enum class Effect : uint8_t {
   kWrites,            // has any side effect
   kConvergent,        // a function of its operands in the lanes that run it together
   kConvergentWrites,  // both, as a barrier
+  kMarksPlace,        // does nothing, but says by its token which iteration it is in
 };
 
 // The function that stands for an operation with this result.

@@ -97,7 +97,8 @@ const char* BrokenEffect(const llvm::CallBase& call, Effect effect) {
   if (effect != Effect::kPure && call.hasFnAttr(llvm::Attribute::Speculatable)) {
     return "is not speculatable";
   }
-  const bool is_convergent = effect == Effect::kConvergent || effect == Effect::kConvergentWrites;
+  const bool is_convergent = effect == Effect::kConvergent || effect == Effect::kConvergentWrites ||
+                             effect == Effect::kMarksPlace;
   return is_convergent && !call.isConvergent() ? "is convergent" : nullptr;
 }
 

@@ -7,6 +7,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "pipeline/run/order.h"
 #include "pipeline/run/properties.h"
 #include "pipeline/run/read_ir.h"
 #include "pipeline/spirv/validation.h"
@@ -18,50 +19,10 @@ using llvm::StringRef;
 
 std::string Quoted(StringRef name) { return ("`" + name + "`").str(); }
 
-// Words what is wrong with an order, and how to mend it.
-class Advisor {
- public:
-  explicit Advisor(PassList known) : known_(known) {}
-
-  void NoteChange(const Step& step) {
-    for (const PropertyRow& row : PropertyTable()) {
-      if (step.invalidates.Has(row.property)) spoilers_[row.name] = step.name;
-    }
-  }
-
-  std::string MissingProperty(const Step& step, const PropertyRow& row) const {
-    std::string message = Quoted(step.name) + " needs " + row.phrase.str();
-    const auto* provider =
-        llvm::find_if(known_, [&](const Pass* pass) { return pass->provides.Has(row.property); });
-    if (provider == known_.end()) return message;
-    const StringRef spoiler = spoilers_.lookup(row.name);
-    return message + ": run " + Quoted((*provider)->name) +
-           (spoiler.empty() ? " first" : " after " + Quoted(spoiler));
-  }
-
-  std::string WrongForm(const Step& step, Form form) const {
-    std::vector<std::string> fixes;
-    for (const Pass* pass : known_) {
-      const bool fits = form < step.takes ? pass->takes == form : pass->takes == step.takes;
-      if (fits && pass->gives != pass->takes) fixes.push_back(Quoted(pass->name));
-    }
-    std::string message =
-        (Quoted(step.name) + " takes " + RowOf(step.takes).phrase + ", not " + RowOf(form).phrase)
-            .str();
-    if (fixes.empty() || step.takes == Form::kSource) return message;
-    const std::string fix = llvm::join(fixes, " or ");
-    return message + (form < step.takes ? ": run " + fix + " first" : ": run it before " + fix);
-  }
-
- private:
-  PassList known_;
-  llvm::SmallDenseMap<StringRef, StringRef> spoilers_;  // the last pass to invalidate a property
-};
-
 class Runner {
  public:
   Runner(Unit& unit, PassList known, const RunOptions& options, Observers observers)
-      : unit_(unit), advisor_(known), options_(options), observers_(observers) {}
+      : unit_(unit), known_(known), options_(options), observers_(observers) {}
 
   ExitStatus Run(const Steps& steps) {
     occurrences_ = Occurrences(steps);
@@ -70,6 +31,7 @@ class Runner {
       unit_.Error(Location(), llvm::toString(std::move(error)));
       return ExitStatus::kBadUsage;
     }
+    ParseIfNeeded();
     RunList(steps, 1);
     return end_.value_or(ExitStatus::kDone);
   }
@@ -93,6 +55,23 @@ class Runner {
                                      ", which comes before " + Quoted(options_.start_after));
     }
     return llvm::Error::success();
+  }
+
+  // Steps that start from IR are a part of a pipeline, and may be tried on a source.
+  void ParseIfNeeded() {
+    const auto* first = llvm::find_if(llvm::ArrayRef(occurrences_), [](const Occurrence& it) {
+      return !it.step->takes_any_form;
+    });
+    const auto* parser = llvm::find_if(known_, [&](const Pass* pass) {
+      return pass->takes == Form::kSource && pass->applies != nullptr && pass->applies(unit_);
+    });
+    if (unit_.form != Form::kSource || first == llvm::ArrayRef(occurrences_).end() ||
+        first->step->takes == Form::kSource || parser == known_.end()) {
+      return;
+    }
+    parser_ = llvm::cantFail(MakeStep(**parser));
+    labels_[&parser_] = parser_.name;
+    Execute(parser_, 1);
   }
 
   // These return whether anything changed.
@@ -153,19 +132,28 @@ class Runner {
     return run.outcome == Outcome::kChanged;
   }
 
-  // A property that no pass has provided may hold all the same, as it does of hand-written IR.
+  // A property that no pass has provided may hold all the same, as it does of hand-written IR, or
+  // may not matter to this unit.
   bool HasWhatItNeeds(const Step& step) {
-    const Location input = {.file = unit_.files.empty() ? "" : unit_.files.front().path};
+    const auto input = [&] {
+      return Location{.file = unit_.files.empty() ? "" : unit_.files.front().path};
+    };
     if (!step.takes_any_form && unit_.form != step.takes) {
-      unit_.Error(input, advisor_.WrongForm(step, unit_.form));
+      unit_.Error(input(), WrongForm(step, unit_.form, known_, unit_));
       return false;
     }
+    if (unit_.properties.HasAll(step.needs)) return true;
     for (const PropertyRow& row : PropertyTable()) {
-      if (!step.needs.Has(row.property) || unit_.properties.Has(row.property)) continue;
-      if (unit_.form != Form::kIr) continue;
-      if (const std::optional<std::string> flaw = row.verify(*unit_.ir)) {
-        unit_.Error(input, advisor_.MissingProperty(step, row));
-        unit_.Note(input, *flaw);
+      if (!step.needs.Has(row.property) || unit_.properties.Has(row.property) ||
+          unit_.form != row.form) {
+        continue;
+      }
+      if (!ReliesOn(step, row.property)) {
+        doubted_.Add({row.property});
+        doubted_.Add(step.provides);
+      } else if (const Flaw flaw = VerifyProperty(unit_, row.property, known_)) {
+        unit_.Error(input(), MissingProperty(Order(), step, row.property, known_, unit_));
+        unit_.Note(input(), *flaw);
       } else {
         unit_.properties.Add({row.property});
       }
@@ -173,20 +161,34 @@ class Runner {
     return !unit_.HasErrors();
   }
 
+  bool ReliesOn(const Step& step, Property need) const {
+    if (step.pass == nullptr) return true;
+    return Applies(*step.pass, unit_) &&
+           (step.pass->relies_on == nullptr || step.pass->relies_on(unit_, need));
+  }
+
+  std::vector<const Step*> Order() const {
+    std::vector<const Step*> order;
+    for (const Occurrence& occurrence : occurrences_) {
+      if (!skipped_.contains(occurrence.step)) order.push_back(occurrence.step);
+    }
+    return order;
+  }
+
   void Record(const Step& step, Outcome outcome) {
-    if (!step.takes_any_form) unit_.form = step.gives;
+    if (!step.takes_any_form && std::exchange(unit_.form, step.gives) != step.gives) {
+      unit_.properties = {};
+    }
     if (outcome == Outcome::kChanged) {
-      advisor_.NoteChange(step);
       unit_.properties.Remove(step.foreign ? unit_.properties : step.invalidates);
     }
     unit_.properties.Add(step.provides);
+    // Whatever needs these will verify them.
+    if (!step.foreign) unit_.properties.Remove(doubted_);
     const bool suspect =
         step.foreign && (outcome == Outcome::kChanged || step.provides != Properties());
     if (!suspect && !options_.verify_each) return;
-    if (unit_.form == Form::kIr) Verify(step);
-    if (const std::optional<std::string> flaw = FlawInSpirv(step)) {
-      Blame(step, "left invalid SPIR-V: " + *flaw);
-    }
+    Verify(step);
   }
 
   // A binary from weft's own passes is left to `validate`, which knows the target's rules.
@@ -199,12 +201,14 @@ class Runner {
   }
 
   void Verify(const Step& step) {
-    if (llvm::Error error = VerifyIr(*unit_.ir)) {
+    if (llvm::Error error =
+            unit_.form == Form::kIr ? VerifyIr(*unit_.ir) : llvm::Error::success()) {
       return Blame(step, "left invalid IR: " + llvm::toString(std::move(error)));
     }
+    if (const Flaw flaw = FlawInSpirv(step)) return Blame(step, "left invalid SPIR-V: " + *flaw);
     for (const PropertyRow& row : PropertyTable()) {
-      if (!unit_.properties.Has(row.property)) continue;
-      if (const std::optional<std::string> flaw = row.verify(*unit_.ir)) {
+      if (!unit_.properties.Has(row.property) || unit_.form != row.form) continue;
+      if (const Flaw flaw = VerifyProperty(unit_, row.property, known_)) {
         return Blame(step, "left IR without " + row.phrase + ", against its declaration: " + *flaw);
       }
     }
@@ -216,53 +220,19 @@ class Runner {
   }
 
   Unit& unit_;
-  Advisor advisor_;
+  PassList known_;
   const RunOptions& options_;
   Observers observers_;
   std::vector<Occurrence> occurrences_;
   llvm::DenseMap<const Step*, StringRef> labels_;
   StepSet skipped_;
+  Step parser_;
+  // What a pass has gone without, and what that pass provides. Out of order, neither is sure to
+  // hold.
+  Properties doubted_;
   const Step* start_after_ = nullptr;  // until it is reached
   const Step* stop_after_ = nullptr;
   std::optional<ExitStatus> end_;
-};
-
-struct OrderChecker {
-  void Check(const Steps& steps) {
-    for (const Step& step : steps) {
-      if (step.run) {
-        CheckPass(step);
-        continue;
-      }
-      // A second round shows what the end of a loop does to its start.
-      const std::pair before(form, properties);
-      Check(step.body);
-      if (step.rounds > 1 && before != std::pair(form, properties)) Check(step.body);
-    }
-  }
-
-  void CheckPass(const Step& step) {
-    if (!step.takes_any_form) {
-      if (form != step.takes) Complain(advisor.WrongForm(step, form));
-      form = step.gives;
-    }
-    for (const PropertyRow& row : PropertyTable()) {
-      if (!step.needs.Has(row.property) || properties.Has(row.property)) continue;
-      Complain(advisor.MissingProperty(step, row));
-    }
-    advisor.NoteChange(step);
-    properties.Remove(step.invalidates);
-    properties.Add(step.provides);
-  }
-
-  void Complain(std::string message) {
-    if (!llvm::is_contained(complaints, message)) complaints.push_back(std::move(message));
-  }
-
-  Advisor advisor;
-  Form form;
-  Properties properties;
-  std::vector<std::string> complaints;
 };
 
 }  // namespace
@@ -275,12 +245,6 @@ ExitStatus RunSteps(Unit& unit, const Steps& steps, PassList known, const RunOpt
                     Observers observers) {
   if (unit.HasErrors()) return ExitStatus::kBadInput;
   return Runner(unit, known, options, observers).Run(steps);
-}
-
-std::vector<std::string> CheckOrder(const Steps& steps, PassList known, Form start) {
-  OrderChecker checker = {.advisor = Advisor(known), .form = start};
-  checker.Check(steps);
-  return std::move(checker.complaints);
 }
 
 }  // namespace weft

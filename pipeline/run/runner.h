@@ -5,7 +5,6 @@
 #define PIPELINE_RUN_RUNNER_H_
 
 #include <string>
-#include <vector>
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
@@ -39,12 +38,9 @@ class RunObserver {
 using Observers = llvm::ArrayRef<RunObserver*>;
 
 // Of the options, this obeys where to start and stop, what to skip, and `verify_each`. Advice names
-// the passes in `known`.
+// the passes in `known`, whose parser also reads a source that the steps would take for IR.
 ExitStatus RunSteps(Unit& unit, const Steps& steps, PassList known, const RunOptions& options = {},
                     Observers observers = {});
-
-// What RunSteps could refuse about the order, going by the declarations alone.
-std::vector<std::string> CheckOrder(const Steps& steps, PassList known, Form start);
 
 }  // namespace weft
 

@@ -188,6 +188,7 @@ llvm::Expected<Step> MakeStep(const Pass& pass, const PassArguments& given) {
               .needs = pass.needs,
               .provides = pass.provides,
               .invalidates = pass.invalidates,
+              .pass = &pass,
               .run = [run = pass.run, arguments = std::move(arguments)](Unit& unit) {
                 return run(unit, arguments);
               }};

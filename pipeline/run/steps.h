@@ -34,6 +34,7 @@ struct Step {
   Properties needs;
   Properties provides;
   Properties invalidates;
+  const Pass* pass = nullptr;  // if it is one of the program's own
   // From a script or from LLVM: what it leaves is always verified, and a flaw is no fault of
   // weft's.
   bool foreign = false;

@@ -44,6 +44,7 @@ llvm::Value* SimplifyExact(llvm::Instruction& instruction, llvm::IRBuilderBase& 
 // Floating-point operators, as HLSL allows where nothing is `precise`.
 llvm::Value* SimplifyFloat(llvm::Instruction& instruction, llvm::IRBuilderBase& builder,
                            const Precision& precision);
+llvm::Value* SimplifyFloatCall(llvm::CallInst& call, const Precision& precision);
 // `extractelement`, `insertelement` and `shufflevector`.
 llvm::Value* SimplifyVector(llvm::Instruction& instruction, llvm::IRBuilderBase& builder);
 // `insertvalue`.

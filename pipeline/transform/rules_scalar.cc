@@ -6,6 +6,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/PatternMatch.h"
 #include "pipeline/ir/access_paths.h"
+#include "pipeline/ir/operation_table.h"
 #include "pipeline/transform/rules.h"
 
 namespace weft {
@@ -345,7 +346,35 @@ Value* SimplifyFloat(Instruction& instruction, llvm::IRBuilderBase& builder,
     case Instruction::FMul:
       return SimplifyProduct(*operation, builder, precision);
     default:
-      return SimplifyQuotient(*operation, builder);
+      return IsZero(left) ? left : SimplifyQuotient(*operation, builder);
+  }
+}
+
+// What is weighted by zero may be the only use of a resource, which then need not be bound.
+Value* SimplifyFloatCall(llvm::CallInst& call, const Precision& precision) {
+  const auto is_zero = [](const Value* value) {
+    const auto* constant = llvm::dyn_cast<Constant>(value);
+    return constant != nullptr && constant->isZeroValue();
+  };
+  if (llvm::none_of(call.args(), llvm::IsaPred<Constant>) || precision.IsPrecise(call))
+    return nullptr;
+  switch (OperationOf(&call).id) {
+    case IrOp::kGlslFMix:
+      if (call.arg_size() != 3 || call.getArgOperand(0)->getType() != call.getType() ||
+          call.getArgOperand(1)->getType() != call.getType())
+        return nullptr;
+      if (IsZero(call.getArgOperand(2))) return call.getArgOperand(0);
+      return AsNumber(call.getArgOperand(2)) != nullptr && match(call.getArgOperand(2), m_FPOne())
+                 ? call.getArgOperand(1)
+                 : nullptr;
+    case IrOp::kSpirvDot:
+    case IrOp::kSpirvMatrixTimesScalar:
+    case IrOp::kSpirvMatrixTimesVector:
+    case IrOp::kSpirvVectorTimesMatrix:
+    case IrOp::kSpirvMatrixTimesMatrix:
+      return llvm::any_of(call.args(), is_zero) ? Constant::getNullValue(call.getType()) : nullptr;
+    default:
+      return nullptr;
   }
 }
 

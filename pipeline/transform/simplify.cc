@@ -200,9 +200,11 @@ class Walk {
     switch (instruction.getOpcode()) {
       case llvm::Instruction::Alloca:
       case llvm::Instruction::Load:
-      case llvm::Instruction::Call:
       case llvm::Instruction::ExtractValue:
         return nullptr;
+      case llvm::Instruction::Call:
+        if (rules_ == FloatRules::kExact) return nullptr;
+        return SimplifyFloatCall(llvm::cast<llvm::CallInst>(instruction), precision_);
       case llvm::Instruction::InsertValue:
         return SimplifyInsertion(llvm::cast<llvm::InsertValueInst>(instruction));
       case llvm::Instruction::GetElementPtr:

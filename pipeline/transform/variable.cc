@@ -6,6 +6,7 @@
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Module.h"
+#include "pipeline/analysis/convergence_regions.h"
 #include "pipeline/analysis/memory.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/transform/debug_values.h"
@@ -134,6 +135,20 @@ llvm::GlobalVariable* TableOf(llvm::Constant* contents, llvm::Module& module) {
                                   llvm::GlobalValue::NotThreadLocal, /*AddressSpace=*/0);
 }
 
+// An index among descriptors may be uniform only in the iteration that made the copy.
+bool HoldsEverywhere(llvm::Value* root, const Variable& variable, const llvm::LoadInst& copy,
+                     const FlowGraph& graph) {
+  auto* contents = llvm::dyn_cast<llvm::CallInst>(root);
+  if (contents == nullptr) return true;
+  const std::optional<DirectHandle> handle = AsDirectHandle(contents->getArgOperand(0));
+  if (handle && llvm::isa<llvm::Constant>(handle->index)) return true;
+  const ConvergenceRegions regions(graph);
+  const Node header = regions.region(graph.node(copy.getParent()));
+  return header == 0 || llvm::all_of(variable.accesses, [&](const Access& access) {
+           return regions.Contains(header, graph.node(access.instruction()->getParent()));
+         });
+}
+
 // Where the value that `store` writes can be read for as long as the variable can, or null.
 llvm::Value* LastingSource(const Variable& variable, llvm::StoreInst& store,
                            const FlowGraph& graph) {
@@ -150,6 +165,7 @@ llvm::Value* LastingSource(const Variable& variable, llvm::StoreInst& store,
   }
   // Vulkan takes only a uniform index into push constants, and a copy is the way around that.
   if (IsPushConstant(RootOf(load->getPointerOperand()))) return nullptr;
+  if (!HoldsEverywhere(RootOf(load->getPointerOperand()), variable, *load, graph)) return nullptr;
   const bool written_first = llvm::all_of(variable.accesses, [&](const Access& access) {
     const llvm::Instruction* other = access.instruction();
     if (other->getParent() == store.getParent()) return other == &store || store.comesBefore(other);

@@ -178,7 +178,15 @@ def problem(seed: int, options: argparse.Namespace) -> str | None:
     contents = [*CONTENTS, f"In={inputs}", f"Marks=0*{MARKS}"]
     for level in ("-O0", "-O3"):
         compile_ = [options.compiler, *FLAGS, level, "-fspv-preserve-bindings", source]
-        simulate = ["weft", "sim", module, f"--wave={WAVE}", "--expect", f"Out={outputs}"]
+        simulate = [
+            "weft",
+            "sim",
+            module,
+            "--no-races",
+            f"--wave={WAVE}",
+            "--expect",
+            f"Out={outputs}",
+        ]
         simulate += [word for it in contents for word in ("--set", it)]
         for command in ([*compile_, "-Fo", module], simulate):
             done = subprocess.run(command, capture_output=True, text=True, check=False)

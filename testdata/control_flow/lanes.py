@@ -154,6 +154,8 @@ def run_block(block: Block, lanes: list[Lane]) -> None:
             line.split()[0]: lane.operands(pattern.findall(line)[0])[0] for line in phis
         }
     for line in block.lines[len(phis) : -1]:
+        if "@hlsl.leave_loop" in line:  # only its token counts
+            continue
         name, _, text = line.partition(" = ")
         if WAVE_SUM.search(text):
             total = sum(lane.operands(text.rpartition("(")[2])[-1] for lane in lanes) % 2**32

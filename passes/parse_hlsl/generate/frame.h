@@ -14,7 +14,8 @@ namespace weft::hlsl {
 struct JumpTargets {
   llvm::BasicBlock* on_break = nullptr;
   llvm::BasicBlock* on_continue = nullptr;
-  llvm::SwitchInst* labels = nullptr;
+  unsigned loops = 0;                  // around the statement
+  llvm::SwitchInst* labels = nullptr;  // null unless `break` leaves a switch
   llvm::BasicBlock* last_label = nullptr;
 };
 

@@ -5,6 +5,7 @@
 #include "llvm/Support/SaveAndRestore.h"
 #include "passes/parse_hlsl/generate/frame.h"
 #include "passes/parse_hlsl/generate/steps.h"
+#include "pipeline/analysis/leaves.h"
 
 namespace weft::hlsl {
 namespace {
@@ -76,7 +77,7 @@ void EmitLoop(Frame& f, const Stmt& stmt) {
   llvm::BasicBlock* header = f.builder.NewBlock();
   llvm::BasicBlock* latch = f.builder.NewBlock();
   llvm::BasicBlock* exit = f.builder.NewBlock();
-  const llvm::SaveAndRestore jumps(f.jumps, JumpTargets{exit, latch});
+  const llvm::SaveAndRestore jumps(f.jumps, JumpTargets{exit, latch, f.jumps.loops + 1});
   f.builder.Join(header);
   llvm::Value* outer_token = f.builder.token();
   f.builder.set_token(
@@ -111,7 +112,8 @@ void EmitSwitch(Frame& f, const Stmt& stmt) {
   llvm::SwitchInst* labels = f.ir().CreateSwitch(selector, exit);
   AddBranchHint(labels, stmt.annotations);
   f.ir().ClearInsertionPoint();
-  const llvm::SaveAndRestore jumps(f.jumps, JumpTargets{exit, f.jumps.on_continue, labels});
+  const llvm::SaveAndRestore jumps(f.jumps,
+                                   JumpTargets{exit, f.jumps.on_continue, f.jumps.loops, labels});
   for (const Stmt* child : stmt.children) Emit(f, *child);
   f.builder.Join(exit);
 }
@@ -134,11 +136,14 @@ void EmitLabel(Frame& f, const Stmt& stmt) {
 
 void EmitReturn(Frame& f, const Stmt& stmt) {
   llvm::Value* value = stmt.value != nullptr ? Emit(f, *stmt.value) : nullptr;
-  if (f.builder.function()->getReturnType()->isVoidTy()) {
-    f.ir().CreateRetVoid();
+  const bool has_result = !f.builder.function()->getReturnType()->isVoidTy();
+  if (has_result)
+    value = f.builder.Precise(value, Find(f.source->annotations, Attr::kPrecise) != nullptr);
+  if (f.jumps.loops != 0) AddLeave(f.ir(), *f.builder.token(), f.jumps.loops);
+  if (has_result) {
+    f.ir().CreateRet(value);
   } else {
-    f.ir().CreateRet(
-        f.builder.Precise(value, Find(f.source->annotations, Attr::kPrecise) != nullptr));
+    f.ir().CreateRetVoid();
   }
   f.ir().ClearInsertionPoint();
 }
@@ -164,6 +169,7 @@ void Emit(Frame& f, const Stmt& stmt) {
     case Stmt::Kind::kSwitch:
       return EmitSwitch(f, stmt);
     case Stmt::Kind::kBreak:
+      if (f.jumps.labels == nullptr) AddLeave(f.ir(), *f.builder.token());
       return f.builder.Jump(f.jumps.on_break);
     case Stmt::Kind::kContinue:
       return f.builder.Jump(f.jumps.on_continue);

@@ -6,7 +6,9 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/raw_ostream.h"
+#include "lua/host/stock_order.h"
 #include "passes/registry.h"
+#include "pipeline/debug/ir_tables.h"
 #include "pipeline/run/properties.h"
 #include "pipeline/run/steps.h"
 #include "pipeline/support/files.h"
@@ -17,9 +19,12 @@ namespace {
 
 using llvm::StringRef;
 
-constexpr char kHelp[] = R"(usage: weft passes [--markdown]
+constexpr char kHelp[] = R"(usage: weft passes [--markdown | --ir]
 
 Lists the passes, with the forms and properties that each declares, and its options.
+
+  --markdown   as a page of the manual, in their stock order
+  --ir         list the operations, attributes and objects that passes hand to each other instead
 
 Example, for the order in which they run:
   echo 'weft.pipeline "vulkan"' | weft script
@@ -27,12 +32,12 @@ Example, for the order in which they run:
 
 constexpr char kPageOpening[] = R"(# Passes
 
-`weft passes --markdown` writes this page from the passes' declarations. The stock pipelines in
-[lua/](../lua) give their order. An option is set as `NAME(OPTION=VALUE)` in `weft opt -p`, or with
-`weft.pass` in [Lua](lua.md).
+`weft passes --markdown` writes this page from the passes' declarations, in the order of
+[the pipeline for Vulkan](../lua/vulkan.lua). [Writing a pass](writing-a-pass.md#order) explains the
+columns. An option is set as `NAME(OPTION=VALUE)` in `weft opt -p`, or with `weft.pass` in [Lua](lua.md).
 
-| pass | job | form | needs | provides | invalidates |
-|---|---|---|---|---|---|
+| pass | job | form | needs | provides | invalidates | includes |
+|---|---|---|---|---|---|---|
 )";
 
 std::string Forms(const Pass& pass) {
@@ -42,6 +47,10 @@ std::string Forms(const Pass& pass) {
 
 std::string List(Properties properties) { return llvm::join(PropertyNames(properties), ", "); }
 
+std::string Included(const Pass& pass) {
+  return llvm::join(std::vector<StringRef>(pass.includes.begin(), pass.includes.end()), ", ");
+}
+
 void PrintText(llvm::raw_ostream& out) {
   for (const Pass* pass : StockPasses()) {
     out << pass->name << "\n    " << pass->summary << "\n    form: " << Forms(*pass);
@@ -50,6 +59,7 @@ void PrintText(llvm::raw_ostream& out) {
           std::pair("invalidates", pass->invalidates)}) {
       if (properties != Properties()) out << "; " << verb << ": " << List(properties);
     }
+    if (!pass->includes.empty()) out << "; includes: " << Included(*pass);
     out << "\n";
     for (const PassOption& option : pass->options) {
       out << "    option " << option.name << "=" << OptionText(DefaultOf(option)) << ": "
@@ -60,19 +70,19 @@ void PrintText(llvm::raw_ostream& out) {
 
 void PrintMarkdown(llvm::raw_ostream& out) {
   out << kPageOpening;
-  for (const Pass* pass : StockPasses()) {
+  for (const Pass* pass : PassesInStockOrder()) {
     out << "| `" << pass->name << "` | " << pass->summary << " | " << Forms(*pass) << " | "
         << List(pass->needs) << " | " << List(pass->provides) << " | " << List(pass->invalidates)
-        << " |\n";
+        << " | " << Included(*pass) << " |\n";
   }
   out << "\n## Options\n\n| pass | option | default | meaning |\n|---|---|---|---|\n";
-  for (const Pass* pass : StockPasses()) {
+  for (const Pass* pass : PassesInStockOrder()) {
     for (const PassOption& option : pass->options) {
       out << "| `" << pass->name << "` | `" << option.name << "` | `"
           << OptionText(DefaultOf(option)) << "` | " << option.summary << " |\n";
     }
   }
-  out << "\n## Properties\n\n| property | the IR has |\n|---|---|\n";
+  out << "\n## Properties\n\n| property | the unit has |\n|---|---|\n";
   for (const PropertyRow& row : PropertyTable()) {
     out << "| " << row.name << " | " << row.phrase << " |\n";
   }
@@ -80,12 +90,14 @@ void PrintMarkdown(llvm::raw_ostream& out) {
 
 ExitStatus Run(Arguments& arguments) {
   const bool markdown = arguments.TakeSwitch("--markdown");
+  const bool ir = arguments.TakeSwitch("--ir");
   if (!arguments.rest().empty()) {
     return Fail(ExitStatus::kBadUsage, "unexpected '" + arguments.rest().front() + "'");
   }
   std::string text;
   llvm::raw_string_ostream out(text);
-  (markdown ? PrintMarkdown : PrintText)(out);
+  const auto print_passes = markdown ? PrintMarkdown : PrintText;
+  (ir ? PrintIrTables : print_passes)(out);
   if (llvm::Error error = WriteFile("-", text))
     return Fail(ExitStatus::kBadInput, std::move(error));
   return ExitStatus::kDone;

@@ -1,0 +1,30 @@
+// What is wrong with an order of passes, going by their contracts alone, and how to mend it.
+// `pipeline:check()` and the runner both take their words from here.
+
+#ifndef PIPELINE_RUN_ORDER_H_
+#define PIPELINE_RUN_ORDER_H_
+
+#include <string>
+#include <vector>
+
+#include "llvm/ADT/ArrayRef.h"
+#include "pipeline/core/unit.h"
+#include "pipeline/run/steps.h"
+
+namespace weft {
+
+// All that a run could refuse about the order, on some unit with the options, language and target
+// of `unit`. An order that starts past the source is taken for a part of a longer one.
+std::vector<std::string> CheckOrder(const Steps& steps, PassList known, const Unit& unit);
+
+// "`b` needs ...: run `a` first". The advice is the pass, and the place for it in `order`, that
+// leave the least wrong.
+std::string MissingProperty(llvm::ArrayRef<const Step*> order, const Step& step, Property property,
+                            PassList known, const Unit& unit);
+
+// "`b` takes LLVM IR, not ...: run it before `a`".
+std::string WrongForm(const Step& step, Form form, PassList known, const Unit& unit);
+
+}  // namespace weft
+
+#endif  // PIPELINE_RUN_ORDER_H_
