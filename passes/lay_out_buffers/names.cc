@@ -61,7 +61,9 @@ llvm::StringRef StructName(DeclaredType type) {
     if (name[i] == '>' && depth > 0) --depth;
     if (name[i] == ':' && depth == 0) start = i + 1, end = name.size();
   }
-  return name.slice(start, end);
+  // One without a name has a description in parentheses.
+  const llvm::StringRef own = name.slice(start, end);
+  return own.starts_with("(") ? "" : own;
 }
 
 std::string BlockName(Declaration buffer) {

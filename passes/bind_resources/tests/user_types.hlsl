@@ -6,6 +6,8 @@
 typedef float2 Motion;
 namespace scene {
 struct Lamp { float power; };
+// CHECK-DAG: UserTypeGOOGLE "globallycoherent rwstructuredbuffer:<scene::Lamp>"
+globallycoherent RWStructuredBuffer<Lamp> Inside;
 }
 
 // CHECK-DAG: %Bare UserTypeGOOGLE "texture3d"
@@ -14,7 +16,9 @@ struct Lamp { float power; };
 // CHECK-DAG: %Samples UserTypeGOOGLE "texture2dms:<float4,8>"
 // CHECK-DAG: %Lamps UserTypeGOOGLE "structuredbuffer:<scene::Lamp>"
 // CHECK-DAG: %Frame UserTypeGOOGLE "cbuffer"
+// CHECK-DAG: %Empty UserTypeGOOGLE "texture1d"
 Texture3D Bare;
+Texture1D<> Empty;
 const Texture2D<TEXEL> Expanded[2];
 RWTexture2D< Motion > Named;
 Texture2DMS<float4, 8> Samples;

@@ -1,9 +1,9 @@
 // Types have the names that engines know from DXC's modules.
 //
-// RUN: weft -T cs_6_0 %s | FileCheck %s
+// RUN: weft -T cs_6_0 %s | FileCheck %s --implicit-check-not=unnamed
 
 namespace world {
-template <typename T> struct Cell { T value; };
+template <typename T> struct Cell { T value; struct { int tag; } extra; };
 }
 struct Draw { uint first; };
 

@@ -77,14 +77,24 @@ const Type* ParseTypeName(Parser& p, const Specifiers& specifiers) {
 }
 
 // The tokens from `start` to the cursor as DXC prints a type, less the spaces after commas.
-const Name* SpellingOf(Parser& p, TokenIndex start) {
-  std::string text;
-  for (const Token& token : llvm::ArrayRef(p.tokens()).slice(start, p.index - start)) {
-    const llvm::StringRef word = token.name != nullptr ? token.name->text : Spelling(token.kind);
-    const bool joins = !text.empty() && (token.kind == Tok::kGreater
-                                             ? text.back() == '>'
-                                             : llvm::isAlnum(text.back()) && token.name != nullptr);
-    text += joins ? " " : "";
+const Name* SpellingOf(Parser& p, TokenIndex start, const Specifiers& resource) {
+  llvm::ArrayRef<Token> tokens = llvm::ArrayRef(p.tokens()).slice(start, p.index - start);
+  if (tokens.size() == 3 && tokens[1].kind == Tok::kLess) tokens = tokens.take_front();
+  const Type* element = resource.type->element;
+  std::string text = (resource.modifiers & kCoherent) != 0 ? "globallycoherent" : "";
+  for (const Token& token : tokens) {
+    llvm::StringRef word = token.name != nullptr ? token.name->text : Spelling(token.kind);
+    const char last = text.empty() ? ' ' : text.back();
+    if (token.kind == Tok::kGreater
+            ? last == '>'
+            : llvm::isAlnum(last) && (token.name != nullptr || token.kind == Tok::kLeftSquare)) {
+      text += ' ';
+    }
+    // A struct that is named without its namespace gets it.
+    if (last == '<' && element != nullptr && element->Is(Type::Kind::kStruct) &&
+        llvm::StringRef(element->record->name).rsplit("::").second == word) {
+      word = element->record->name;
+    }
     text += word;
   }
   return p.sema.program.names.Get(text);
@@ -187,7 +197,7 @@ Specifiers ParseSpecifiers(Parser& p, AnnotationList annotations) {
     ReportMissingType(p);
   } else if (specifiers.type->IsObject(ObjectKind::Class::kConstantBuffer) ||
              (p.sema.program.options.reflect && specifiers.type->IsResource())) {
-    specifiers.spelling = SpellingOf(p, start);
+    specifiers.spelling = SpellingOf(p, start, specifiers);
   }
   if (!IsInInstance(p.sema.scope) && !p.At(Tok::kLeftSquare, 1)) {
     DiagnoseDeclaredType(p.sema.diagnoser, specifiers.type, specifiers.position);
