@@ -55,17 +55,18 @@ uint64_t ScalarCost(Scalar from, Scalar to) {
                           : StepCost(from, common, Fault::kSignUp, Fault::kCastUp);
   const uint64_t cost = up + StepCost(common, to, Fault::kSignDown, Fault::kCastDown);
   const bool has_twin = Usual(from) != from || Usual(to) != to;
-  return cost + (has_twin && Usual(from) != Usual(to) ? Cost(Fault::kTieBreak) : 0);
+  const unsigned ties = (has_twin && Usual(from) != Usual(to) ? 1 : 0) +
+                        (IsMinimum(from) && IsInteger(from) && !IsInteger(to) ? 1 : 0);
+  return cost + ties * Cost(Fault::kTieBreak);
 }
 
 // To DXC an enum is as far from one number as from another. Its underlying type breaks the tie.
 uint64_t EnumCost(Scalar underlying, Scalar to) {
-  const uint64_t distance = underlying == to                                          ? 0
-                            : IsPromotion(underlying, to)                             ? 1
-                            : IsInteger(to) && Precision(to) == Precision(underlying) ? 2
-                                                                                      : 3;
+  unsigned ties = IsSigned(underlying) != IsSigned(to) ? 1 : 0;
+  if (!IsPromotion(underlying, to)) ties += Precision(to) == Precision(underlying) ? 2 : 4;
+  ties = underlying == to ? 0 : IsInteger(to) ? 1 + ties : 7;
   return Cost(Fault::kCastUp) + (to == Scalar::kBool ? Cost(Fault::kCastDown) : 0) +
-         distance * Cost(Fault::kTieBreak);
+         ties * Cost(Fault::kTieBreak);
 }
 
 bool IsOneDimensional(const Type* type) { return type->rows == 1 || type->columns == 1; }
