@@ -9,6 +9,13 @@
 #include "../intrinsics/expect.hlsli"
 
 enum Parts { kHead = 1, kArm = 2, kLeg = 4 };
+enum Top { kTop = 0x80000000, kAboveTop = kTop + 1 };
+enum Huge { kSmall, kHuge = 0x100000000 };
+enum Side { kLeft = -1, kRight = 1 };
+struct Packed {
+  Parts parts : 3;
+  Side side : 2;
+};
 
 int KindOf(Parts parts) { return 1; }
 int KindOf(int number) { return 2; }
@@ -36,6 +43,7 @@ void Intrinsics() {
   EXPECT(clamp(0x100000000, -1, 9), 9);
   EXPECT(min(0xFFFFFFFF, 5) - 6 < 0, true);
   EXPECT(sign(0xFFFFFFFF - 1), 1);
+  EXPECT(floor(0.99999999999), 0);
   EXPECT(KindOf(In((half)1) * sqrt(2.0) * max(1.0, 2)), 4);
 }
 
@@ -50,6 +58,9 @@ void Enums() {
   parts &= ~kHead;
   EXPECT(parts, 6);
   EXPECT(int3(KindOf(parts ^ kArm), KindOf(~parts), KindOf(parts | 1)), int3(1, 1, 2));
+  const Packed packed = {In(kLeg), kLeft};
+  EXPECT(int2(packed.parts, packed.side), int2(4, -1));
+  EXPECT(int3((float)In(kAboveTop) > 0, kTop >> 31, kAboveTop / kTop), 1);
 }
 
 void Wide() {
@@ -58,6 +69,7 @@ void Wide() {
   EXPECT((uint)((yes ? 0x300000000 : 0) >> 32), 3);
   EXPECT((uint64_t)(In(0), 0x100000000), 0x100000000ull);
   EXPECT((double)max(0.1, 0.05), 0.1l);
+  EXPECT(int2(sizeof(Huge), (uint64_t)In(kHuge) >> 32), int2(8, 1));
   EXPECT((double)select(yes, 0.1, 0.2), 0.1l);
 }
 

@@ -1,4 +1,4 @@
-// A method writes to a `const` local itself, and to a copy of anything else that is read-only.
+// A method writes to a `const` local or static itself, and to a copy of anything else that is read-only.
 // RUN: weft sim -T cs_6_6 -no-warnings %s --set Seeds=1 --set Constants=2 --set Viewed=3 --set Failed=-1 --expect Failed=0
 // RUN: weft sim -T cs_6_6 -no-warnings -O0 %s --set Seeds=1 --set Constants=2 --set Viewed=3 --set Failed=-1 --expect Failed=0
 // RUN: weft sim -T cs_6_6 -no-warnings -DFOLD %s --set Seeds=1 --set Constants=2 --set Viewed=3 --set Failed=-1 --expect Failed=0
@@ -59,7 +59,7 @@ void main() {
   EXPECT(int2(constant.Outside(), constant.state), int2(4, 2));
   ConstantBuffer<Random> view = Viewed;
   EXPECT(int2(view.Next(), view.state), int2(4, 3));
-  EXPECT(int2(kFixed.Next(), kFixed.Next()), int2(5, 5));
+  EXPECT(int2(kFixed.Next(), kFixed.Next()), int2(5, 6));
   EXPECT(((Random)7).Next(), 8);
 
   table[0].Restart(local);

@@ -82,7 +82,6 @@ std::optional<BuiltinSignature> OnLiterals(TypeTable& types, BuiltinSignature si
       IsFloat(deduced) != IsFloat(literal)) {
     return std::nullopt;
   }
-  if (form.domain == Domain::kFloat) return signature;
   signature.result = types.WithScalar(signature.result, literal);
   for (BuiltinParameter& parameter : signature.parameters) {
     if (parameter.type->scalar == deduced) {

@@ -78,7 +78,7 @@ bool IsChoice(const BuiltinSignature& signature);
 bool HasEffect(const BuiltinSignature& signature);
 
 // The signature that works on whole values of the type `literal`, if the result follows the
-// arguments' type. What has no 64-bit form, such as `sin`, still works in `float`.
+// arguments' type. It is only for folding: `sin` has no 64-bit instruction.
 std::optional<BuiltinSignature> OnLiterals(TypeTable& types, BuiltinSignature signature,
                                            Scalar literal);
 

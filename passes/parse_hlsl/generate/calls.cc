@@ -78,7 +78,7 @@ bool StaysPrecise(const Expr& expr) {
   if (!IsPrecise(expr)) return false;
   if (expr.type->IsNumeric()) return IsFloat(expr.type->scalar);
   const Variable* root = RootVariable(expr);
-  return root != nullptr && root->storage <= Storage::kLocalStatic;
+  return root != nullptr && root->is_private();
 }
 
 // Whether it is in a constant buffer, which a local variable may stand for.
@@ -87,12 +87,12 @@ bool IsInConstantBuffer(const Expr& expr) {
   return expr.Is(Expr::Kind::kContents) || (whole != nullptr && IsInConstantBuffer(*whole));
 }
 
-// A callee may write to a `const` local, as in DXC. Anything else that is read-only, it gets a copy
-// of.
+// A callee may write to a `const` local or static, as in DXC. Anything else that is read-only, it
+// gets a copy of.
 llvm::Value* Lend(Builder& b, const Expr& expr, const Place& place, bool is_written) {
   const Variable* root = RootVariable(expr);
   const bool is_own = expr.category == Category::kWritable ||
-                      (root != nullptr && root->is_local() && root->is_written &&
+                      (root != nullptr && root->is_private() && root->is_written &&
                        !IsInConstantBuffer(expr) && place.kind == Place::Kind::kMemory);
   return is_written && !is_own ? b.Spill(Load(b, place)) : Address(b, place, expr.type);
 }

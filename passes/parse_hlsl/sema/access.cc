@@ -263,8 +263,9 @@ void MarkLent(Sema& sema, Expr* target, Function* method) {
   MarkAddressed(sema, target);
   const Expr& root = RootOf(*target);
   Symbol* lender = root.Is(Kind::kThis) ? sema.function : nullptr;
-  if (root.Is(Kind::kVariable) && root.variable->is_local() && !root.variable->is_written) {
+  if (root.Is(Kind::kVariable) && root.variable->is_private() && !root.variable->is_written) {
     lender = root.variable;
+    if (!root.variable->is_local()) ++sema.program.written_globals;
   }
   if (lender == nullptr) return;
   if (method != nullptr && !method->writes_object) return method->lenders.push_back(lender);

@@ -98,7 +98,6 @@ Expr* KeepLiteral(Sema& sema, Expr* call, llvm::ArrayRef<Expr*> arguments) {
   whole->is_constant = true;
   Expr* number = Fold(sema, whole);
   if (number == whole) return call;  // only the device can compute it
-  number->type = sema.types.WithScalar(number->type, literal);
   return number;
 }
 

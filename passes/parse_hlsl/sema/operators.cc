@@ -21,6 +21,12 @@ bool IsUnscopedEnum(const Type* type) {
   return type->Is(Type::Kind::kEnum) && !AsUserRecord(type)->is_scoped;
 }
 
+// As in DXC, an enum that is unsigned only because of its values is an `int` beside other types.
+Scalar ScalarAmongOthers(const Type* type) {
+  const bool follows_values = type->Is(Type::Kind::kEnum) && AsUserRecord(type)->follows_values;
+  return follows_values && type->scalar == Scalar::kUint ? Scalar::kInt : type->scalar;
+}
+
 // The scalar type in which `op` works.
 Scalar OperandScalar(Tok op, Scalar left, Scalar right) {
   if (IsLogical(op)) return Scalar::kBool;
@@ -61,7 +67,8 @@ const Type* OperandType(Sema& sema, Tok op, const Expr* left, const Expr* right,
   if (IsUnscopedEnum(left->type) && left->type->plain == right->type->plain && !IsLogical(op)) {
     return left->type->plain;
   }
-  return sema.types.WithScalar(shape, OperandScalar(op, left->type->scalar, right->type->scalar));
+  const Scalar first = IsShift(op) ? left->type->scalar : ScalarAmongOthers(left->type);
+  return sema.types.WithScalar(shape, OperandScalar(op, first, ScalarAmongOthers(right->type)));
 }
 
 Expr* Operand(Sema& sema, Expr* expr, const Type* type) {

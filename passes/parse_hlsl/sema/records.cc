@@ -32,6 +32,9 @@ void PlaceBits(Sema& sema, Field& field, const Field* previous, int64_t bit_widt
   }
   field.bit_width = bit_width;
   field.word = word;
+  const UserRecord* record = AsUserRecord(type);
+  field.has_sign =
+      record != nullptr && record->follows_values ? record->has_negative : IsSigned(type->scalar);
   const unsigned used = previous != nullptr ? previous->bit_offset + previous->bit_width : 0;
   if (used != 0 && WordOf(previous->word) == WordOf(word) && used + field.bit_width <= width) {
     field.index = previous->index;
@@ -49,6 +52,32 @@ const Type* UnderlyingType(Sema& sema, const Type* written, Position at) {
   // DXC gives every enum 32 bits in a buffer.
   if (BitWidth(written->scalar) >= 32) return written;
   return IsSigned(written->scalar) ? usual : sema.types.Get(Scalar::kUint);
+}
+
+// Gives an enum, and its enumerators, the first of `int`, `uint` and the 64-bit types that holds
+// all their values.
+const Type* FitValues(Sema& sema, UserRecord& record) {
+  llvm::SmallVector<Variable*, 16> items;
+  int64_t least = 0;
+  int64_t most = 0;
+  for (const Overloads& symbols : llvm::make_second_range(record.members->symbols)) {
+    if (Variable* item = FirstAs<Variable>(symbols)) {
+      items.push_back(item);
+      least = std::min(least, item->initializer->integer);
+      most = std::max(most, item->initializer->integer);
+    }
+  }
+  record.has_negative = least < 0;
+  if (least >= INT32_MIN && most <= INT32_MAX) return record.type;
+  record.base = sema.types.Get(least < 0            ? Scalar::kInt64
+                               : most <= UINT32_MAX ? Scalar::kUint
+                                                    : Scalar::kUint64);
+  record.type = sema.types.Enum(&record);
+  for (Variable* item : items) {
+    item->type = item->initializer->type = record.type;
+    sema.program.initial_values.erase(item);
+  }
+  return record.type;
 }
 
 }  // namespace
@@ -160,9 +189,11 @@ UserRecord& DefineEnum(Sema& sema, const Name* name, Position at, const Type* ba
   record.base = UnderlyingType(sema, base, at);
   record.type = sema.types.Enum(&record);
   record.is_complete = true;
-  DeclareType(sema, name, at, record.type);
+  record.follows_values = base == nullptr && !is_scoped;
+  TypeSymbol& named = DeclareType(sema, name, at, record.type);
   const llvm::SaveAndRestore scope(sema.scope, record.members);
   read(record);
+  if (record.follows_values) named.type = FitValues(sema, record);
   // Inside the braces, even a scoped enum's values were plain numbers.
   record.is_scoped = is_scoped;
   return record;
@@ -178,10 +209,11 @@ Variable& AddEnumerator(Sema& sema, UserRecord& record, const Declarator& declar
   }
   const Position at = declarator.position;
   auto* item = sema.program.NewSymbol<Variable>(declarator.name, at, record.members);
-  item->type = record.type;
+  const bool is_too_wide = record.follows_values && !llvm::isInt<32>(static_cast<int64_t>(number));
+  item->type = is_too_wide ? sema.types.Get(Scalar::kLiteralInt) : record.type;
   item->storage = Variable::Storage::kConstant;
   item->is_const = true;
-  item->initializer = MakeInteger(sema, static_cast<int64_t>(number), record.type, at);
+  item->initializer = MakeInteger(sema, static_cast<int64_t>(number), item->type, at);
   DiagnoseEnumerator(sema.diagnoser, *item);
   sema.symbols.Declare(record.members, item);
   if (!is_scoped) sema.symbols.Declare(record.members->parent, item);

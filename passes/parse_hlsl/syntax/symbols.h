@@ -118,6 +118,10 @@ struct Variable : Symbol {
   const Name* spelling = nullptr;  // of a resource's type as written, where the module shows that
 
   bool is_precise() const { return Find(annotations, Attr::kPrecise) != nullptr; }
+  // Whether each invocation has one of its own.
+  bool is_private() const {
+    return is_local() || storage == Storage::kStatic || storage == Storage::kLocalStatic;
+  }
   bool is_local() const { return storage <= Storage::kParameter; }
   bool has_default() const { return initializer != nullptr || deferred_default.start != 0; }
 };
@@ -150,8 +154,8 @@ struct Function : Symbol {
   bool is_instance = false;  // of a template or in one, so parsed only if it is called
   bool is_used = false;
   bool writes_object = false;  // by itself or through another method
-  // Until it is known to write: the `const` locals that it is called on, and the methods that call
-  // it on their own object.
+  // Until it is known to write: the `const` variables that it is called on, and the methods that
+  // call it on their own object.
   llvm::TinyPtrVector<Symbol*> lenders = {};
   unsigned instantiation_depth = 0;
   Position first_use = Position::kNone;
@@ -177,8 +181,10 @@ struct UserRecord : Record {
   Symbol* stands_for = nullptr;  // a template, where this is only its guise as an argument
   bool is_being_defined = false;
   bool is_interface = false;
-  bool is_unnamed = false;  // even by a typedef
-  bool is_scoped = false;   // an `enum class`
+  bool is_unnamed = false;      // even by a typedef
+  bool follows_values = false;  // an enum that names no type, and so takes one that holds them
+  bool has_negative = false;    // of such an enum's values
+  bool is_scoped = false;       // an `enum class`
 };
 
 inline const UserRecord* AsUserRecord(const Type* type) {

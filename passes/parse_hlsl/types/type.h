@@ -88,6 +88,7 @@ struct Field {
   uint8_t bit_width = 0;                  // 0 unless it is a bit-field
   const Variable* declaration = nullptr;  // null in a built-in struct
   const Type* word = nullptr;             // that holds it, if it is a bit-field
+  bool has_sign = false;                  // whether its top bit is one, if it is a bit-field
   bool is_precise = false;
 
   const Type* member_type() const { return word != nullptr ? word : type; }

@@ -387,7 +387,7 @@ llvm::Value* ValueBuilder::Components(Value value, llvm::ArrayRef<int> component
 llvm::Value* ValueBuilder::ExtractBits(llvm::Value* word, const Field& field) {
   if (field.bit_width == 0) return word;
   const unsigned width = word->getType()->getIntegerBitWidth();
-  if (IsSigned(field.type->scalar)) {
+  if (field.has_sign) {
     llvm::Value* high = ir_.CreateShl(word, width - field.bit_offset - field.bit_width);
     return ir_.CreateAShr(high, width - field.bit_width);
   }
