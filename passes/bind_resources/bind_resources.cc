@@ -78,6 +78,12 @@ std::string UserType(const Resource& resource) {
   return kind.lower() + (arguments.empty() ? "" : ":<") + arguments.str();
 }
 
+// By an earlier run of this pass.
+bool IsBoundAsCombined(const llvm::GlobalVariable& global) {
+  const Attributes attributes = AttributesOf(global);
+  return attributes.Has(kCombined) && FindDecoration(attributes, Decoration::Binding);
+}
+
 class Binder {
  public:
   explicit Binder(Unit& unit) : unit_(unit), module_(*unit.ir) {}
@@ -203,6 +209,8 @@ class Binder {
              other.slot->set == sampler.slot->set && other.slot->binding == sampler.slot->binding;
     });
     if (texture == resources_.end()) {
+      if (sampler.global->use_empty() && llvm::any_of(module_.globals(), IsBoundAsCombined))
+        return true;
       return Fail(sampler.declaration, "no texture with vk::combinedImageSampler has set " +
                                            llvm::Twine(sampler.slot->set) + " and binding " +
                                            llvm::Twine(sampler.slot->binding));
@@ -351,6 +359,15 @@ Flaw Verify(const Unit& unit) {
   return FindCounter(unit);
 }
 
+bool TakesResources(const llvm::Function& function) {
+  const std::optional<Declaration> declaration = Declaration::Of(function);
+  return declaration && declaration->attributes().Has(Attr::kShader) &&
+         llvm::any_of(declaration->parameters(), [](Declaration parameter) {
+           return parameter.attributes().Has(Attr::kUniform) ||
+                  HoldsResource(parameter.type().ValueType());
+         });
+}
+
 bool ReliesOn(const Unit& unit, Property need) {
   const auto some_global_has = [&](Attr id) {
     return llvm::any_of(unit.ir->globals(), [&](const llvm::GlobalVariable& global) {
@@ -359,7 +376,8 @@ bool ReliesOn(const Unit& unit, Property need) {
   };
   switch (need) {
     case Property::kWrapped:  // which orders the counters, and makes resources of parameters
-      return unit.options.preserve_bindings || FindCounter(unit);
+      return unit.options.preserve_bindings || FindCounter(unit) ||
+             llvm::any_of(*unit.ir, TakesResources);
     case Property::kDirectResources:
       return FindCounter(unit) || some_global_has(kCombined);
     case Property::kStageIo:  // a stream would be taken for a resource

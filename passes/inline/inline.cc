@@ -17,6 +17,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "passes/inline/inline_call.h"
 #include "pipeline/analysis/memory.h"
+#include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
@@ -275,10 +276,27 @@ Flaw FindRecursion(llvm::Module& module) {
   return std::nullopt;
 }
 
+// `import-resources` cannot follow one through a call.
+bool PassesForeignResource(const llvm::Function& function) {
+  const auto is_resource = [](llvm::Value* argument) {
+    const auto* local = argument->getType()->isPointerTy()
+                            ? llvm::dyn_cast<llvm::AllocaInst>(RootOf(argument))
+                            : nullptr;
+    return HoldsResource(local != nullptr ? local->getAllocatedType() : argument->getType());
+  };
+  return HoldsResource(function.getReturnType()) ||
+         llvm::any_of(function.users(), [&](const llvm::User* user) {
+           const auto* call = llvm::dyn_cast<llvm::CallInst>(user);
+           return call != nullptr && llvm::any_of(call->args(), is_resource);
+         });
+}
+
 Flaw Verify(const Unit& unit) {
   for (llvm::Function& function : *unit.ir) {
-    if (function.empty() || function.isVarArg() || function.use_empty() || CanBeCalled(function))
-      continue;
+    if (function.empty() || function.isVarArg() || function.use_empty()) continue;
+    const bool is_foreign =
+        unit.language == Language::kIr && !function.hasFnAttribute(llvm::Attribute::NoInline);
+    if (CanBeCalled(function) && !(is_foreign && PassesForeignResource(function))) continue;
     return "@" + function.getName().str() + " takes or needs what only its caller can have";
   }
   return FindRecursion(*unit.ir);

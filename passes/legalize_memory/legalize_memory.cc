@@ -111,7 +111,7 @@ bool TreatsResourceAsBytes(llvm::Instruction& instruction) {
     return false;
   return llvm::any_of(llvm::cast<llvm::CallInst>(instruction).args(), [](llvm::Value* argument) {
     llvm::Type* pointee = argument->getType()->isPointerTy() ? PointeeOf(argument) : nullptr;
-    return pointee != nullptr && ContainsHandle(pointee);
+    return pointee != nullptr && HoldsResource(pointee);
   });
 }
 
@@ -129,6 +129,7 @@ const Pass& LegalizeMemory() {
       .name = "legalize-memory",
       .summary = "Turn byte copies and byte offsets into typed accesses",
       .provides = {Property::kTypedMemory},
+      .invalidates = {Property::kPromoted},
       .verify = legalize_memory::Verify,
       .applies = [](const Unit& unit) { return unit.language == Language::kIr; },
       .run = legalize_memory::Run,

@@ -24,7 +24,9 @@
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/access_paths.h"
+#include "pipeline/ir/attributes.h"
 #include "pipeline/ir/declaration.h"
+#include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
@@ -257,7 +259,19 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
 
 Flaw Verify(const Unit& unit) { return FindInstruction(unit, IsIllegal); }
 
-bool ReliesOn(const Unit& unit, Property /*need*/) { return Verify(unit).has_value(); }
+bool ReliesOn(const Unit& unit, Property need) {
+  if (need == Property::kInlined) return Verify(unit).has_value();
+  // A shader's parameter is a resource only once an entry point passes one.
+  return llvm::any_of(*unit.ir,
+                      [](const llvm::Function& function) {
+                        return AttributesOf(function).Has(Attr::kShader) &&
+                               llvm::any_of(function.args(), [](const llvm::Argument& it) {
+                                 return !it.use_empty() && (it.getType()->isPointerTy() ||
+                                                            ContainsHandle(it.getType()));
+                               });
+                      }) &&
+         Verify(unit);
+}
 
 }  // namespace
 }  // namespace weft::legalize_resources
@@ -269,7 +283,7 @@ const Pass& LegalizeResources() {
   static constexpr Pass kPass = {
       .name = "legalize-resources",
       .summary = "Turn run-time choices of resources and pointers into indices and branches",
-      .needs = {Property::kInlined},
+      .needs = {Property::kWrapped, Property::kInlined},
       .provides = {Property::kDirectResources},
       .invalidates = {Property::kReducible, Property::kStructured},
       .includes = kIncludes,

@@ -11,7 +11,6 @@
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
-#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/transform/promote.h"
@@ -32,7 +31,7 @@ bool IsTraced(llvm::Instruction& instruction) {
   if (IsOperation(&instruction, IrOp::kImmediate)) return true;
   const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
   if (load == nullptr) return false;
-  return ContainsHandle(load->getType()) || load->getType()->isPointerTy() ||
+  return HoldsResource(load->getType()) || load->getType()->isPointerTy() ||
          llvm::any_of(load->users(), [](const llvm::User* user) {
            return OperationOf(user).Has(OperationRow::kReadsInput);
          });

@@ -18,6 +18,7 @@
 #include "passes/unroll/iteration.h"
 #include "pipeline/analysis/convergence_regions.h"
 #include "pipeline/analysis/hints.h"
+#include "pipeline/analysis/merge_markers.h"
 #include "pipeline/analysis/tokens.h"
 #include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
@@ -111,7 +112,9 @@ class Unroller {
         patience_(8 * std::min<int64_t>(room_, INT32_MAX)) {}
 
   bool Run() {
-    bool changed = RemoveUnreachableBlocks(function_);
+    // The markers of an earlier `structurize` would keep its loops from being copied.
+    bool changed = has_immediates_ && RemoveMergeMarkers(function_);
+    changed |= RemoveUnreachableBlocks(function_);
     for (int round = 0; round < kMaxRounds; ++round) {
       changed |= SplitAtRegionExits(function_);
       left_for_later_ = false;

@@ -48,6 +48,11 @@ Flaw FindCall(const Unit& unit, llvm::function_ref<bool(const llvm::Function&)> 
   return std::nullopt;
 }
 
+bool HoldsResource(llvm::Type* type) {
+  return type->isTargetExtTy() || IsHandleType(type) ||
+         llvm::any_of(type->subtypes(), HoldsResource);
+}
+
 Unit ScratchCopy(const Unit& unit) {
   Unit copy;
   copy.options = unit.options;

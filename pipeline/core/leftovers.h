@@ -18,6 +18,10 @@ Flaw FindInstruction(const Unit& unit, InstructionTest unwanted);
 // The first function that is `unwanted` and has a call, in words.
 Flaw FindCall(const Unit& unit, llvm::function_ref<bool(const llvm::Function&)> unwanted);
 
+// Whether a value of this type has a resource in it, be that a handle or as another front end has
+// it.
+bool HoldsResource(llvm::Type* type);
+
 // A unit to try a pass on. Its IR is in the context of `unit`, which must outlive it.
 Unit ScratchCopy(const Unit& unit);
 

@@ -17,13 +17,14 @@ namespace weft {
 // of `unit`. An order that starts past the source is taken for a part of a longer one.
 std::vector<std::string> CheckOrder(const Steps& steps, PassList known, const Unit& unit);
 
-// "`b` needs ...: run `a` first". The advice is the pass, and the place for it in `order`, that
-// leave the least wrong.
+// "`b` needs ...: run `a` first". The advice is the one pass to add, move or remove that leaves the
+// least wrong with `order`.
 std::string MissingProperty(llvm::ArrayRef<const Step*> order, const Step& step, Property property,
                             PassList known, const Unit& unit);
 
-// "`b` takes LLVM IR, not ...: run it before `a`".
-std::string WrongForm(const Step& step, Form form, PassList known, const Unit& unit);
+// "`b` takes LLVM IR, not ...: move `b` before `a`", likewise.
+std::string WrongForm(llvm::ArrayRef<const Step*> order, const Step& step, Form form,
+                      PassList known, const Unit& unit);
 
 }  // namespace weft
 

@@ -139,7 +139,7 @@ class Runner {
       return Location{.file = unit_.files.empty() ? "" : unit_.files.front().path};
     };
     if (!step.takes_any_form && unit_.form != step.takes) {
-      unit_.Error(input(), WrongForm(step, unit_.form, known_, unit_));
+      unit_.Error(input(), WrongForm(Order(), step, unit_.form, known_, unit_));
       return false;
     }
     if (unit_.properties.HasAll(step.needs)) return true;
@@ -151,12 +151,14 @@ class Runner {
       if (!ReliesOn(step, row.property)) {
         doubted_.Add({row.property});
         doubted_.Add(step.provides);
-      } else if (const Flaw flaw = VerifyProperty(unit_, row.property, known_)) {
+        continue;
+      }
+      if (const Flaw flaw = VerifyProperty(unit_, row.property, known_)) {
         unit_.Error(input(), MissingProperty(Order(), step, row.property, known_, unit_));
         unit_.Note(input(), *flaw);
-      } else {
-        unit_.properties.Add({row.property});
+        return false;
       }
+      unit_.properties.Add({row.property});
     }
     return !unit_.HasErrors();
   }
