@@ -31,12 +31,37 @@
 ---@alias weft.Entry string|table|fun(unit: weft.Unit)
 ---@alias weft.AnyValue weft.Function|weft.Block|weft.Instruction|weft.Value
 ---@alias weft.Place weft.Instruction|weft.SpirvInstruction|weft.Function|weft.Value|weft.Location
+--- A list is for the parts of a vector, array or struct.
+---@alias weft.Operand weft.AnyValue|number|boolean|any[]
+---@alias weft.Trait "atomic"|"derivative"|"ends_invocation"|"gathers"|"per_lane"|"per_wave"|"samples"
 ---@alias weft.Values number|boolean|string|table
 
 ---@class weft.Location
 ---@field file? string
 ---@field line? integer
 ---@field column? integer
+---@field function_name? string the source's function around it
+---@field inlined_at? weft.Location the call to that function, once it is inlined
+
+--- An operation's name or a function, and then the operands.
+---@class weft.Call
+---@field [integer] string|weft.Operand
+---@field type? string of the result, where the operands do not tell
+
+---@class weft.Operation
+---@field name string
+---@field types string such as "f:==", for the result and the operands; empty for SPIR-V's
+---@field effect "pure"|"looks_up"|"reads"|"writes"|"convergent"|"convergent_writes"|"marks_place"
+---@field traits table<weft.Trait, true>
+---@field meaning string
+
+---@class weft.TypeInfo
+---@field kind "integer"|"float"|"vector"|"array"|"struct"|"handle"|"pointer"|"void"|"other"
+---@field scalar string of a vector; otherwise the type itself
+---@field bits? integer of a number, or of each in a vector
+---@field count? integer of the parts; 0 for an array without a bound
+---@field element? string of a vector or array
+---@field members? string[] of a struct
 
 ---@class weft.LoadOptions
 ---@field profile? string -T, such as "cs_6_5"
@@ -112,6 +137,9 @@
 ---@field name string
 ---@field type string as HLSL spells it
 ---@field attributes { name: string, arguments: any[] }[]
+---@field object? string of a resource or an array of them, such as "Texture2D"
+---@field fields? weft.Declaration[] of a struct, or of the struct in an array or buffer
+---@field parameters weft.Declaration[]
 ---@field location? weft.Location
 
 ---@class weft.Loop
@@ -171,6 +199,10 @@ function weft.fixpoint(body, rounds) end
 ---@param no? weft.Entry
 ---@return weft.Entry
 function weft.when(condition, yes, no) end
+
+--- The operations that a pass on IR can call.
+---@return weft.Operation[]
+function weft.operations() end
 
 --- What weft's passes declare.
 ---@return weft.PassDescription[]
@@ -266,6 +298,16 @@ function Pipeline:try(unit, options) end
 ---@field path string
 local Unit = {}
 
+--- Adds resources, variables and `export` functions, and gives them by name.
+---@param text string
+---@return table<string, any>
+function Unit:add_hlsl(text) end
+
+--- Adds functions and globals in LLVM's syntax, and gives them by name.
+---@param text string
+---@return table<string, any>
+function Unit:add_ir(text) end
+
 ---@return { name: string, id: integer, set: integer, binding: integer, count: integer }[]
 function Unit:bindings() end
 
@@ -275,6 +317,11 @@ function Unit:bytes() end
 
 ---@return weft.Unit
 function Unit:clone() end
+
+---@param type string such as "<2 x float>"
+---@param value weft.Operand
+---@return weft.Value
+function Unit:constant(type, value) end
 
 ---@param id integer
 ---@return weft.SpirvInstruction?
@@ -355,12 +402,17 @@ function Unit:text() end
 ---@return { pass: string, seconds: number, changed: boolean }[]
 function Unit:timings() end
 
+---@param type string
+---@return weft.TypeInfo
+function Unit:type_info(type) end
+
 ---@param message string
 ---@param at? weft.Place
 ---@param flag? string for -Wno-FLAG; "script" by default
 function Unit:warn(message, at, flag) end
 
 ---@class weft.Function
+---@field attributes table<string, true|string> LLVM's, such as { convergent = true }
 ---@field blocks weft.Block[]
 ---@field declaration? weft.Declaration
 ---@field kind weft.Kind
@@ -370,6 +422,18 @@ function Unit:warn(message, at, flag) end
 ---@field users weft.Instruction[]
 ---@field value nil
 local Function = {}
+
+---@param name string such as "vk::binding"
+---@param ... integer|string|weft.Value
+function Function:add_attribute(name, ...) end
+
+---@param name string
+function Function:remove_attribute(name) end
+
+--- An empty block, which needs a terminator.
+---@param name? string
+---@return weft.Block
+function Function:add_block(name) end
 
 ---@return fun(): weft.Instruction
 function Function:instructions() end
@@ -401,11 +465,11 @@ function Function:text() end
 ---@field value nil
 local Block = {}
 
---- Adds an instruction at the very end, as after erasing the terminator.
----@param text string
----@param ... weft.AnyValue
+--- Adds an instruction before the terminator, if there is one, or a phi after the others.
+---@param what string|weft.Call
+---@param ... weft.Operand
 ---@return weft.Instruction
-function Block:append(text, ...) end
+function Block:append(what, ...) end
 
 ---@param other weft.Block
 ---@return boolean
@@ -415,44 +479,74 @@ function Block:dominates(other) end
 function Block:text() end
 
 ---@class weft.Instruction
+---@field attributes? table<string, true|string> LLVM's, of a call and its callee
 ---@field block weft.Block
 ---@field callee? weft.Function
+---@field cases? { value?: weft.Value, block: weft.Block }[] of a branch or switch; the default is last
 ---@field convergent boolean
 ---@field divergent boolean whether the result may differ between lanes
+---@field element_type? string what an `alloca` holds, or a `getelementptr` starts from
+---@field elements nil
+---@field flags table<"exact"|"nsw"|"nuw"|"precise"|"relaxed"|"volatile", true>
+---@field incoming? { value: weft.AnyValue, block: weft.Block }[] of a phi
+---@field indices? integer[] of `extractvalue`, `insertvalue` and `shufflevector`, from 0
 ---@field kind weft.Kind
 ---@field location? weft.Location
 ---@field name string
+---@field next? weft.Instruction in its block
 ---@field opcode string such as "fadd"
 ---@field operands weft.AnyValue[] for a call, its arguments
 ---@field operation? string such as "hlsl.all", "spirv.OpDot" or "llvm.umax"
+---@field predicate? string of a comparison, such as "ult", or of an `atomicrmw`
 ---@field token? weft.Instruction
+---@field traits table<weft.Trait, true> of an operation
 ---@field type string
+---@field undefined false
+---@field unsigned nil
 ---@field users weft.Instruction[]
 ---@field value nil
 local Instruction = {}
 
+--- Splits the block here, and puts an `if` with two empty sides into the gap.
+---@param condition weft.AnyValue|boolean
+---@return weft.Block yes
+---@return weft.Block no
+function Instruction:branch_before(condition) end
+
 function Instruction:erase() end
 
----@param text string in LLVM's syntax, with $1, $2... for the other arguments
----@param ... weft.AnyValue
+---@param what string|weft.Call text is in LLVM's syntax, with $1, $2... for the other arguments
+---@param ... weft.Operand
 ---@return weft.Instruction
-function Instruction:insert_after(text, ...) end
+function Instruction:insert_after(what, ...) end
 
----@param text string in LLVM's syntax, with $1, $2... for the other arguments
----@param ... weft.AnyValue
+---@param what string|weft.Call text is in LLVM's syntax, with $1, $2... for the other arguments
+---@param ... weft.Operand
 ---@return weft.Instruction
-function Instruction:insert_before(text, ...) end
+function Instruction:insert_before(what, ...) end
+
+---@param other weft.Instruction of the same function
+function Instruction:move_before(other) end
+
+--- Gives a phi its value for the edges from a block, or takes them away.
+---@param block weft.Block
+---@param value? weft.Operand
+function Instruction:set_incoming(block, value) end
+
+--- Moves this and all after it to a new block, to which the old one jumps.
+---@return weft.Block
+function Instruction:split() end
 
 --- Gives its users the value instead, and erases it.
----@param value weft.AnyValue|number|boolean
+---@param value weft.Operand
 function Instruction:replace(value) end
 
 --- The value itself goes on using this instruction, if it does.
----@param value weft.AnyValue|number|boolean
+---@param value weft.Operand
 function Instruction:replace_uses(value) end
 
 ---@param position integer from 1
----@param value weft.AnyValue|number|boolean
+---@param value weft.Operand
 function Instruction:set_operand(position, value) end
 
 ---@return string
@@ -461,12 +555,24 @@ function Instruction:text() end
 --- A parameter, global or constant.
 ---@class weft.Value
 ---@field declaration? weft.Declaration
+---@field element_type? string what a global holds
+---@field elements? weft.Value[] of a constant vector, array or struct
+---@field initializer? weft.Value of a global
 ---@field kind weft.Kind
 ---@field name string
 ---@field type string
+---@field undefined boolean whether it is `undef` or `poison`
+---@field unsigned? integer of an integer constant
 ---@field users weft.Instruction[]
----@field value? number|boolean of a scalar constant
+---@field value? number|boolean of a scalar constant; an integer is taken as signed
 local Value = {}
+
+---@param name string such as "vk::binding"
+---@param ... integer|string|weft.Value
+function Value:add_attribute(name, ...) end
+
+---@param name string
+function Value:remove_attribute(name) end
 
 ---@return string
 function Value:text() end

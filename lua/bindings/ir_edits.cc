@@ -1,207 +1,73 @@
 #include "lua/bindings/ir_edits.h"
 
-#include <string>
 #include <vector>
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/AsmParser/LLParser.h"
-#include "llvm/AsmParser/SlotMapping.h"
-#include "llvm/IR/Constants.h"
-#include "llvm/IR/Instructions.h"
-#include "llvm/IR/Module.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/SourceMgr.h"
-#include "pipeline/run/read_ir.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "lua/bindings/ir_calls.h"
+#include "lua/bindings/ir_operands.h"
+#include "lua/bindings/ir_text.h"
+#include "lua/bindings/loose_ends.h"
+#include "pipeline/analysis/merge_markers.h"
 
 namespace weft::lua {
 namespace {
 
 using llvm::StringRef;
 
-constexpr int kFirstOperandArgument = 3;  // after the handle and the text
-
-std::string TypeText(const llvm::Type* type) {
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  type->print(stream, /*IsForDebug=*/false, /*NoDetails=*/true);
-  return text;
+llvm::Expected<llvm::Instruction*> Make(const IrRef& owner, Slot what, llvm::Function& user) {
+  owner.state->PrepareToAdd();
+  if (what.type() == LUA_TTABLE) return MakeCall(what, user);
+  StringRef text;
+  if (llvm::Error error = Read(what, text)) return error;
+  std::vector<Slot> arguments;
+  for (int i = what.index() + 1; i <= lua_gettop(what.state()); ++i) {
+    arguments.emplace_back(what.state(), i);
+  }
+  return ParseInstruction(text, arguments, user);
 }
 
-const llvm::Function* OwnerOf(const llvm::Value* value) {
-  if (const auto* instruction = llvm::dyn_cast<llvm::Instruction>(value)) {
-    return instruction->getFunction();
+// It takes the location of `neighbour`. LLVM wants one on each call in a function that has any.
+Datum Place(const IrRef& owner, llvm::Instruction& made, llvm::BasicBlock& block,
+            llvm::BasicBlock::iterator place, const llvm::Instruction* neighbour) {
+  made.insertInto(&block, place);
+  if (neighbour != nullptr) made.setDebugLoc(neighbour->getDebugLoc());
+  llvm::DISubprogram* scope = block.getParent()->getSubprogram();
+  if (!made.getDebugLoc() && scope != nullptr && llvm::isa<llvm::CallBase>(made)) {
+    made.setDebugLoc(llvm::DILocation::get(made.getContext(), 0, 0, scope));
   }
-  if (const auto* block = llvm::dyn_cast<llvm::BasicBlock>(value)) return block->getParent();
-  const auto* parameter = llvm::dyn_cast<llvm::Argument>(value);
-  return parameter != nullptr ? parameter->getParent() : nullptr;
+  owner.state->Touch();
+  return owner.Wrap(&owner.state->loose_ends.AwaitToken(made));
 }
 
-// A handle's value, if it can be used in `function`.
-llvm::Expected<llvm::Value*> ReadUsable(Slot slot, const llvm::Function& function) {
-  IrRef ref;
-  if (llvm::Error error = Read(slot, ref)) return error;
-  llvm::Value* value = ref.value;
-  if (&value->getContext() != &function.getContext()) return Fail("the value is of another unit");
-  if (const llvm::Function* owner = OwnerOf(value); owner != nullptr && owner != &function) {
-    return Fail("the value is of @" + owner->getName() + ", not of @" + function.getName());
+// Variables belong in the entry block, and the token of a function or loop in its first block.
+bool StaysInHead(const llvm::Instruction& instruction) {
+  if (const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
+    return variable->isStaticAlloca();
   }
-  if (value->getType()->isVoidTy()) return Fail("that instruction has no result");
-  return value;
+  const auto* token = llvm::dyn_cast<llvm::ConvergenceControlInst>(&instruction);
+  return token != nullptr && !token->isAnchor();
 }
 
-llvm::Expected<llvm::Value*> ReadOfType(Slot slot, llvm::Type* type, const llvm::Function& user) {
-  lua_State* state = slot.state();
-  if (slot.type() == LUA_TBOOLEAN && type->isIntOrIntVectorTy(1)) {
-    return llvm::ConstantInt::getBool(type, lua_toboolean(state, slot.index()) != 0);
+llvm::Expected<llvm::BasicBlock*> Split(const InstructionHandle& self) {
+  llvm::BasicBlock& head = *self->getParent();
+  if (head.getTerminator() == nullptr) return Fail("a block without a terminator cannot be split");
+  if (llvm::isa<llvm::PHINode>(self.get())) return Fail("a block cannot be split at a phi");
+  llvm::SmallVector<llvm::Instruction*> staying;
+  for (llvm::Instruction& later : llvm::make_range(self->getIterator(), head.end())) {
+    if (StaysInHead(later)) staying.push_back(&later);
   }
-  if (slot.type() == LUA_TNUMBER && type->isFPOrFPVectorTy()) {
-    return llvm::ConstantFP::get(type, lua_tonumber(state, slot.index()));
+  llvm::BasicBlock* rest = head.splitBasicBlock(self->getIterator());
+  for (llvm::Instruction* instruction : staying) {
+    instruction->moveBefore(head.getTerminator()->getIterator());
   }
-  if (slot.type() == LUA_TNUMBER && type->isIntOrIntVectorTy()) {
-    int64_t number = 0;
-    if (llvm::Error error = Read(slot, number)) return error;
-    const unsigned width = type->getScalarSizeInBits();
-    if (!llvm::isIntN(width, number) && !llvm::isUIntN(width, number)) {
-      return Fail(llvm::Twine(number) + " does not fit in " + TypeText(type));
-    }
-    return llvm::ConstantInt::get(type, llvm::APInt(64, number).sextOrTrunc(width));
-  }
-  if (slot.type() != LUA_TUSERDATA) return slot.Mismatch("a value of type " + TypeText(type));
-  llvm::Expected<llvm::Value*> value = ReadUsable(slot, user);
-  if (!value || (*value)->getType() == type) return value;
-  return Fail("expected a value of type " + TypeText(type) + ", got " +
-              TypeText((*value)->getType()));
-}
-
-// LLVM's parser reads only whole modules. So the instruction is parsed in a scratch module, with a
-// stand-in for each operand and global, and then moved.
-class InstructionParser {
- public:
-  explicit InstructionParser(llvm::Function& function)
-      : function_(function), module_(*function.getParent()), scratch_("", function.getContext()) {}
-
-  llvm::Expected<llvm::Instruction*> Parse(StringRef text, llvm::ArrayRef<llvm::Value*> operands) {
-    if (text.contains('\n') || text.contains("blockaddress") || text.size() > kMaxIrNesting) {
-      return Fail("expected one instruction, on one short line, without a blockaddress");
-    }
-    for (const llvm::GlobalValue& global : module_.global_values()) {
-      if (!global.hasName() || !text.contains(global.getName())) continue;
-      new llvm::GlobalVariable(scratch_, llvm::Type::getInt8Ty(module_.getContext()), false,
-                               llvm::GlobalValue::ExternalLinkage, nullptr, global.getName(),
-                               nullptr, llvm::GlobalValue::NotThreadLocal,
-                               global.getAddressSpace());
-    }
-    if (llvm::Error error = Run(Wrapped(text, operands))) return error;
-    llvm::Function& host = *scratch_.getFunction(kHost);
-    llvm::Instruction& instruction = host.front().front();
-    // The instruction, the `unreachable` after it, and one for each label.
-    const size_t labels = llvm::count_if(operands, llvm::IsaPred<llvm::BasicBlock>);
-    if (host.getInstructionCount() != labels + 2 ||
-        llvm::is_contained(instruction.operands(), &instruction)) {
-      return Fail("expected one instruction");
-    }
-    if (llvm::Error error = Reconnect(host, instruction, operands)) return error;
-    instruction.removeFromParent();
-    return &instruction;
-  }
-
- private:
-  static constexpr llvm::StringLiteral kHost = "weft.host";
-
-  std::string Wrapped(StringRef text, llvm::ArrayRef<llvm::Value*> operands) const {
-    std::vector<std::string> parameters;
-    std::string labels;
-    for (const auto [index, operand] : llvm::enumerate(operands)) {
-      const std::string name = "$" + llvm::utostr(index + 1);
-      if (llvm::isa<llvm::BasicBlock>(operand)) {
-        labels += name + ": unreachable\n";
-      } else {
-        parameters.push_back(TypeText(operand->getType()) + " %" + name);
-      }
-    }
-    std::string line;
-    for (const char c : text) line += c == '$' && !line.ends_with('@') ? "%$" : std::string(1, c);
-    return ("define " + TypeText(function_.getReturnType()) + " @" + kHost + "(" +
-            llvm::join(parameters, ", ") + ") {\n" + line + "\nunreachable\n" + labels + "}\n")
-        .str();
-  }
-
-  llvm::Error Run(const std::string& source) {
-    llvm::SlotMapping slots;
-    for (llvm::StructType* type : module_.getIdentifiedStructTypes()) {
-      if (type->hasName()) slots.NamedTypes[type->getName()] = type;
-    }
-    llvm::SourceMgr sources;
-    sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(source), {});
-    llvm::SMDiagnostic failure;
-    llvm::LLParser parser(source, sources, failure, &scratch_, nullptr, module_.getContext(),
-                          &slots);
-    return parser.Run(false) ? Fail(failure.getMessage()) : llvm::Error::success();
-  }
-
-  llvm::Error Reconnect(llvm::Function& host, llvm::Instruction& instruction,
-                        llvm::ArrayRef<llvm::Value*> operands) {
-    const auto real = [&](llvm::Value* value) -> llvm::Value* {
-      size_t number = 0;
-      if (OwnerOf(value) != &host) return value;
-      if (value->getName().drop_front().getAsInteger(10, number)) return nullptr;
-      return number - 1 < operands.size() ? operands[number - 1] : nullptr;
-    };
-    auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction);
-    if (!llvm::all_of(instruction.operand_values(), real) ||
-        (phi != nullptr && !llvm::all_of(phi->blocks(), real)) || !host.use_empty()) {
-      return Fail("name the values and blocks of the function as $1, $2...");
-    }
-    for (llvm::Use& use : instruction.operands()) use.set(real(use.get()));
-    for (unsigned i = 0; phi != nullptr && i < phi->getNumIncomingValues(); ++i) {
-      phi->setIncomingBlock(i, llvm::cast<llvm::BasicBlock>(real(phi->getIncomingBlock(i))));
-    }
-    for (llvm::GlobalVariable& global : scratch_.globals()) {
-      global.replaceAllUsesWith(module_.getNamedValue(global.getName()));
-    }
-    // The parser declares intrinsics by itself.
-    for (llvm::Function& intrinsic : scratch_) {
-      if (&intrinsic == &host) continue;
-      intrinsic.replaceAllUsesWith(
-          module_.getOrInsertFunction(intrinsic.getName(), intrinsic.getFunctionType())
-              .getCallee());
-    }
-    return llvm::Error::success();
-  }
-
-  llvm::Function& function_;
-  llvm::Module& module_;
-  llvm::Module scratch_;
-};
-
-llvm::Expected<Datum> Insert(Call& call, const IrRef& anchor, llvm::BasicBlock& block,
-                             llvm::BasicBlock::iterator place, StringRef text) {
-  std::vector<llvm::Value*> operands;
-  for (int i = kFirstOperandArgument; i <= lua_gettop(call.state); ++i) {
-    if (llvm::Error error =
-            ReadUsable({call.state, i}, *block.getParent()).moveInto(operands.emplace_back())) {
-      return Fail("$" + llvm::Twine(operands.size()) + ": " + llvm::toString(std::move(error)));
-    }
-  }
-  llvm::Expected<llvm::Instruction*> made =
-      InstructionParser(*block.getParent()).Parse(text, operands);
-  if (!made) return Fail("in '" + text + "': " + llvm::toString(made.takeError()));
-  (*made)->insertInto(&block, place);
-  if (const auto* neighbour = llvm::dyn_cast<llvm::Instruction>(anchor.value)) {
-    (*made)->setDebugLoc(neighbour->getDebugLoc());
-  }
-  anchor.state->Touch();
-  return anchor.Wrap(*made);
+  self.state->Touch();
+  return rest;
 }
 
 }  // namespace
-
-llvm::MutableArrayRef<llvm::Use> VisibleOperands(llvm::Instruction& instruction) {
-  const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-  return {instruction.op_begin(),
-          call != nullptr ? call->arg_size() : instruction.getNumOperands()};
-}
 
 llvm::Error SetOperand(Call&, const InstructionHandle& self, int64_t position, Slot value) {
   const llvm::MutableArrayRef<llvm::Use> operands = VisibleOperands(*self.get());
@@ -211,7 +77,7 @@ llvm::Error SetOperand(Call&, const InstructionHandle& self, int64_t position, S
   }
   llvm::Use& use = operands[position - 1];
   llvm::Expected<llvm::Value*> replacement =
-      ReadOfType(value, use->getType(), *self->getFunction());
+      ReadOperand(value, *self->getFunction(), use->getType());
   if (!replacement) return replacement.takeError();
   if (*replacement == use.get()) return llvm::Error::success();
   use.set(*replacement);
@@ -221,7 +87,7 @@ llvm::Error SetOperand(Call&, const InstructionHandle& self, int64_t position, S
 
 llvm::Error ReplaceUses(Call&, const InstructionHandle& self, Slot value) {
   llvm::Expected<llvm::Value*> replacement =
-      ReadOfType(value, self->getType(), *self->getFunction());
+      ReadOperand(value, *self->getFunction(), self->getType());
   if (!replacement) return replacement.takeError();
   if (*replacement == self.get()) return Fail("an instruction cannot replace itself");
   if (!self->use_empty()) self.state->Touch();
@@ -246,16 +112,103 @@ llvm::Error EraseInstruction(Call&, const InstructionHandle& self) {
   return llvm::Error::success();
 }
 
-llvm::Expected<Datum> InsertBefore(Call& call, const InstructionHandle& self, StringRef text) {
-  return Insert(call, self, *self->getParent(), self->getIterator(), text);
+llvm::Error SetIncoming(Call&, const InstructionHandle& self, const BlockHandle& from, Slot value) {
+  auto* phi = llvm::dyn_cast<llvm::PHINode>(self.get());
+  if (phi == nullptr) return Fail("only a phi has incoming values");
+  if (from->getParent() != phi->getFunction()) return Fail("the block is of another function");
+  llvm::Value* incoming = nullptr;
+  if (!value.IsNil()) {
+    llvm::Error error = ReadOperand(value, *phi->getFunction(), phi->getType()).moveInto(incoming);
+    if (error) return error;
+  }
+  phi->removeIncomingValueIf([&](unsigned i) { return phi->getIncomingBlock(i) == from.get(); },
+                             /*DeletePHIIfEmpty=*/false);
+  // LLVM wants an entry for each edge, and the branch may be yet to come.
+  const auto edges = llvm::count(llvm::successors(from.get()), phi->getParent());
+  for (int i = 0; incoming != nullptr && (i == 0 || i < edges); ++i) {
+    phi->addIncoming(incoming, from.get());
+  }
+  self.state->Touch();
+  return llvm::Error::success();
 }
 
-llvm::Expected<Datum> InsertAfter(Call& call, const InstructionHandle& self, StringRef text) {
-  return Insert(call, self, *self->getParent(), std::next(self->getIterator()), text);
+llvm::Error MoveBefore(Call&, const InstructionHandle& self, const InstructionHandle& other) {
+  if (self->getFunction() != other->getFunction()) {
+    return Fail("an instruction cannot move to another function");
+  }
+  if (self.get() == other.get() || self->getNextNode() == other.get())
+    return llvm::Error::success();
+  self->moveBefore(other->getIterator());
+  self.state->Touch();
+  return llvm::Error::success();
 }
 
-llvm::Expected<Datum> AppendInstruction(Call& call, const BlockHandle& self, StringRef text) {
-  return Insert(call, self, *self.get(), self->end(), text);
+llvm::Expected<Datum> InsertBefore(Call&, const InstructionHandle& self, Slot what) {
+  llvm::Expected<llvm::Instruction*> made = Make(self, what, *self->getFunction());
+  if (!made) return made.takeError();
+  return Place(self, **made, *self->getParent(), self->getIterator(), self.get());
+}
+
+llvm::Expected<Datum> InsertAfter(Call&, const InstructionHandle& self, Slot what) {
+  llvm::Expected<llvm::Instruction*> made = Make(self, what, *self->getFunction());
+  if (!made) return made.takeError();
+  llvm::BasicBlock& block = *self->getParent();
+  auto place = std::next(self->getIterator());
+  // Phis stay together.
+  while (!llvm::isa<llvm::PHINode>(*made) && place != block.end() &&
+         llvm::isa<llvm::PHINode>(*place)) {
+    ++place;
+  }
+  return Place(self, **made, block, place, self.get());
+}
+
+llvm::Expected<Datum> AppendInstruction(Call&, const BlockHandle& self, Slot what) {
+  llvm::Expected<llvm::Instruction*> made = Make(self, what, *self->getParent());
+  if (!made) return made.takeError();
+  llvm::BasicBlock& block = *self.get();
+  auto place = block.end();
+  if (llvm::isa<llvm::PHINode>(*made)) {
+    place = block.getFirstNonPHIIt();
+  } else if (llvm::Instruction* last = block.getTerminator(); last && !(*made)->isTerminator()) {
+    llvm::Instruction* marker = last->getPrevNode();
+    place = (marker != nullptr && IsMergeMarker(*marker) ? marker : last)->getIterator();
+  }
+  return Place(self, **made, block, place, block.empty() ? nullptr : &block.back());
+}
+
+llvm::Expected<Datum> AddBlock(Call&, const FunctionHandle& self, std::optional<StringRef> name) {
+  if (self->empty()) return Fail("@" + self->getName() + " has no body");
+  if (name && name->contains('\0')) return Fail("a name cannot hold a null character");
+  self.state->Touch();
+  return self.Wrap(llvm::BasicBlock::Create(self->getContext(), name.value_or(""), self.get()));
+}
+
+llvm::Expected<Datum> SplitBlock(Call&, const InstructionHandle& self) {
+  llvm::Expected<llvm::BasicBlock*> rest = Split(self);
+  if (!rest) return rest.takeError();
+  return self.Wrap(*rest);
+}
+
+llvm::Expected<Results> BranchBefore(Call&, const InstructionHandle& self, Slot condition) {
+  llvm::Function& function = *self->getFunction();
+  llvm::LLVMContext& context = function.getContext();
+  llvm::Expected<llvm::Value*> test =
+      ReadOperand(condition, function, llvm::Type::getInt1Ty(context));
+  if (!test) return test.takeError();
+  llvm::BasicBlock* head = self->getParent();
+  llvm::Expected<llvm::BasicBlock*> rest = Split(self);
+  if (!rest) return rest.takeError();
+
+  const auto add_side = [&] {
+    llvm::BasicBlock* side = llvm::BasicBlock::Create(context, "", &function, *rest);
+    llvm::BranchInst::Create(*rest, side)->setDebugLoc(self->getDebugLoc());
+    return side;
+  };
+  llvm::BasicBlock* yes = add_side();
+  llvm::BasicBlock* no = add_side();
+  head->getTerminator()->eraseFromParent();
+  llvm::BranchInst::Create(yes, no, *test, head)->setDebugLoc(self->getDebugLoc());
+  return Results{{self.Wrap(yes), self.Wrap(no)}};
 }
 
 }  // namespace weft::lua

@@ -1,26 +1,34 @@
-// How scripts change the IR. Each edit refuses what could corrupt LLVM's memory, such as a value of
-// another type or unit. What is merely invalid is left to the verifier, which runs after the pass.
+// How scripts change the code of a function. Each edit refuses what could corrupt LLVM's memory.
+// What is merely invalid is left to the verifier, which runs after the pass.
 
 #ifndef LUA_BINDINGS_IR_EDITS_H_
 #define LUA_BINDINGS_IR_EDITS_H_
+
+#include <optional>
 
 #include "lua/bindings/ir_handles.h"
 
 namespace weft::lua {
 
-// A call's arguments, or all the operands of another instruction.
-llvm::MutableArrayRef<llvm::Use> VisibleOperands(llvm::Instruction& instruction);
-
-// A `value` is a handle, or a Lua number or boolean that takes the type of what it replaces.
+// A `value` is a handle, or a Lua constant that takes the type of what it replaces.
 llvm::Error SetOperand(Call& call, const InstructionHandle& self, int64_t position, Slot value);
+llvm::Error SetIncoming(Call& call, const InstructionHandle& self, const BlockHandle& from,
+                        Slot value);
 llvm::Error ReplaceUses(Call& call, const InstructionHandle& self, Slot value);
 llvm::Error ReplaceInstruction(Call& call, const InstructionHandle& self, Slot value);
 llvm::Error EraseInstruction(Call& call, const InstructionHandle& self);
+llvm::Error MoveBefore(Call& call, const InstructionHandle& self, const InstructionHandle& other);
 
-// `text` is one instruction in LLVM's syntax, where $1, $2... are the call's further arguments.
-llvm::Expected<Datum> InsertBefore(Call& call, const InstructionHandle& self, llvm::StringRef text);
-llvm::Expected<Datum> InsertAfter(Call& call, const InstructionHandle& self, llvm::StringRef text);
-llvm::Expected<Datum> AppendInstruction(Call& call, const BlockHandle& self, llvm::StringRef text);
+// `what` is a call as a table, or one instruction in LLVM's syntax, where $1, $2... are the further
+// arguments.
+llvm::Expected<Datum> InsertBefore(Call& call, const InstructionHandle& self, Slot what);
+llvm::Expected<Datum> InsertAfter(Call& call, const InstructionHandle& self, Slot what);
+llvm::Expected<Datum> AppendInstruction(Call& call, const BlockHandle& self, Slot what);
+
+llvm::Expected<Datum> AddBlock(Call& call, const FunctionHandle& self,
+                               std::optional<llvm::StringRef> name);
+llvm::Expected<Datum> SplitBlock(Call& call, const InstructionHandle& self);
+llvm::Expected<Results> BranchBefore(Call& call, const InstructionHandle& self, Slot condition);
 
 }  // namespace weft::lua
 

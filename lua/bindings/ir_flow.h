@@ -12,7 +12,7 @@ namespace weft::lua {
 llvm::Expected<std::vector<Record>> Loops(Call& call, const FunctionHandle& function);
 llvm::Expected<std::vector<Record>> Regions(Call& call, const FunctionHandle& function);
 
-llvm::Expected<std::vector<Datum>> Successors(Call& call, const BlockHandle& block);
+std::vector<Datum> Successors(Call& call, const BlockHandle& block);
 llvm::Expected<std::vector<Datum>> Predecessors(Call& call, const BlockHandle& block);
 llvm::Expected<Datum> Dominator(Call& call, const BlockHandle& block);
 llvm::Expected<bool> Dominates(Call& call, const BlockHandle& block, const BlockHandle& other);

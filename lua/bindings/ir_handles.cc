@@ -8,10 +8,11 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
+#include "lua/bindings/ir_details.h"
 #include "lua/bindings/ir_edits.h"
 #include "lua/bindings/ir_flow.h"
-#include "pipeline/ir/attributes.h"
-#include "pipeline/ir/declaration.h"
+#include "lua/bindings/ir_globals.h"
+#include "lua/bindings/ir_operands.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/run/properties.h"
 
@@ -48,12 +49,7 @@ StringRef Kind(Call&, IrRef self) {
   return llvm::isa<llvm::Constant>(value) ? "constant" : "metadata";
 }
 
-std::string Type(Call&, IrRef self) {
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  self.value->getType()->print(stream, /*IsForDebug=*/false, /*NoDetails=*/true);
-  return text;
-}
+std::string Type(Call&, IrRef self) { return TypeText(self.value->getType()); }
 
 std::string Text(Call&, IrRef self) {
   std::string text;
@@ -82,48 +78,6 @@ std::vector<Datum> Users(Call&, IrRef self) {
   return users;
 }
 
-Datum Scalar(const llvm::Value* value) {
-  if (value == nullptr || value->getType()->isVectorTy()) return {};
-  if (const auto* integer = llvm::dyn_cast<llvm::ConstantInt>(value)) {
-    if (integer->getBitWidth() == 1) return integer->isOne();
-    return integer->getValue().trySExtValue();
-  }
-  const auto* real = llvm::dyn_cast<llvm::ConstantFP>(value);
-  if (real == nullptr || value->getType()->getScalarSizeInBits() > 64) return {};
-  return real->getValueAPF().convertToDouble();
-}
-
-Datum ConstantValue(Call&, IrRef self) { return Scalar(self.value); }
-
-Datum DeclarationOf(Call&, IrRef self) {
-  const auto* global = llvm::dyn_cast<llvm::GlobalObject>(self.value);
-  const std::optional<Declaration> declared = global ? Declaration::Of(*global) : std::nullopt;
-  if (!declared) return {};
-  std::vector<Record> attributes;
-  for (const Attribute attribute : declared->attributes().All()) {
-    std::vector<Datum> arguments;
-    // An attribute that the shader made up has its name as its first argument.
-    const bool is_users = attribute.Is(Attr::kUser);
-    const StringRef name = is_users ? attribute.String().value_or("") : attribute.name();
-    for (unsigned i = is_users ? 1 : 0; i < attribute.size(); ++i) {
-      if (const std::optional<StringRef> text = attribute.String(i)) {
-        arguments.emplace_back(*text);
-      } else if (const std::optional<int64_t> number = attribute.Int(i)) {
-        arguments.emplace_back(*number);
-      } else if (const std::optional<DeclaredType> type = attribute.Type(i)) {
-        arguments.emplace_back(type->ToString());
-      } else {
-        arguments.push_back(self.Wrap(attribute.Constant(i)));
-      }
-    }
-    attributes.push_back({{"name", name}, {"arguments", arguments}});
-  }
-  return Record{{"name", declared->name()},
-                {"type", declared->type().ToString()},
-                {"attributes", attributes},
-                {"location", LocationRecord(declared->location())}};
-}
-
 // Of functions and blocks.
 
 std::vector<Datum> Blocks(Call&, const FunctionHandle& self) { return WrapAll(self, *self.get()); }
@@ -149,6 +103,8 @@ Datum Terminator(Call&, const BlockHandle& self) { return self.Wrap(self->getTer
 StringRef Opcode(Call&, const InstructionHandle& self) { return self->getOpcodeName(); }
 
 Datum BlockOf(Call&, const InstructionHandle& self) { return self.Wrap(self->getParent()); }
+
+Datum Next(Call&, const InstructionHandle& self) { return self.Wrap(self->getNextNode()); }
 
 std::vector<Datum> Operands(Call&, const InstructionHandle& self) {
   std::vector<Datum> operands;
@@ -177,15 +133,16 @@ bool IsConvergent(Call&, const InstructionHandle& self) {
 }
 
 Datum Token(Call&, const InstructionHandle& self) {
-  const auto* call = llvm::dyn_cast<llvm::CallBase>(self.get());
+  self.state->loose_ends.CompleteTokens(*self->getModule());
+  // That may have made a call without a token anew.
+  const auto* call = llvm::dyn_cast_or_null<llvm::CallBase>(static_cast<llvm::Value*>(self.value));
   return self.Wrap(call != nullptr ? ConvergenceToken(*call) : nullptr);
 }
 
-Datum Where(Call&, const InstructionHandle& self) {
-  return LocationRecord(LocationOf(*self.get()));
-}
-
 constexpr Member kFunctionMembers[] = {
+    Method<AddAttribute>("add_attribute"),
+    Method<AddBlock>("add_block"),
+    Getter<LlvmAttributesOf>("attributes"),
     Getter<Blocks>("blocks"),
     Getter<DeclarationOf>("declaration"),
     Method<FunctionInstructions>("instructions"),
@@ -194,10 +151,11 @@ constexpr Member kFunctionMembers[] = {
     Getter<Name>("name"),
     Getter<Parameters>("parameters"),
     Method<Regions>("regions"),
+    Method<RemoveAttribute>("remove_attribute"),
     Method<Text>("text"),
     Getter<Type>("type"),
     Getter<Users>("users"),
-    Getter<ConstantValue>("value"),
+    Getter<ScalarOf>("value"),
 };
 
 constexpr Member kBlockMembers[] = {
@@ -216,41 +174,64 @@ constexpr Member kBlockMembers[] = {
     Getter<Terminator>("terminator"),
     Method<Text>("text"),
     Getter<Type>("type"),
-    Getter<ConstantValue>("value"),
+    Getter<ScalarOf>("value"),
 };
 
 constexpr Member kInstructionMembers[] = {
+    Getter<LlvmAttributesOf>("attributes"),
     Getter<BlockOf>("block"),
+    Method<BranchBefore>("branch_before"),
     Getter<Callee>("callee"),
+    Getter<CasesOf>("cases"),
     Getter<IsConvergent>("convergent"),
     Getter<IsDivergent>("divergent"),
+    Getter<ElementTypeOf>("element_type"),
+    Getter<ElementsOf>("elements"),
     Method<EraseInstruction>("erase"),
+    Getter<FlagsOf>("flags"),
+    Getter<IncomingOf>("incoming"),
+    Getter<IndicesOf>("indices"),
     Method<InsertAfter>("insert_after"),
     Method<InsertBefore>("insert_before"),
     Getter<Kind>("kind"),
-    Getter<Where>("location"),
+    Getter<PlaceOf>("location"),
+    Method<MoveBefore>("move_before"),
     Getter<Name>("name"),
+    Getter<Next>("next"),
     Getter<Opcode>("opcode"),
     Getter<Operands>("operands"),
     Getter<Operation>("operation"),
+    Getter<PredicateOf>("predicate"),
     Method<ReplaceInstruction>("replace"),
     Method<ReplaceUses>("replace_uses"),
+    Method<SetIncoming>("set_incoming"),
     Method<SetOperand>("set_operand"),
+    Method<SplitBlock>("split"),
     Method<Text>("text"),
     Getter<Token>("token"),
+    Getter<TraitSetOf>("traits"),
     Getter<Type>("type"),
+    Getter<IsUndefined>("undefined"),
+    Getter<UnsignedOf>("unsigned"),
     Getter<Users>("users"),
-    Getter<ConstantValue>("value"),
+    Getter<ScalarOf>("value"),
 };
 
 constexpr Member kValueMembers[] = {
+    Method<AddAttribute>("add_attribute"),
     Getter<DeclarationOf>("declaration"),
+    Getter<ElementTypeOf>("element_type"),
+    Getter<ElementsOf>("elements"),
+    Getter<InitializerOf>("initializer"),
     Getter<Kind>("kind"),
     Getter<Name>("name"),
+    Method<RemoveAttribute>("remove_attribute"),
     Method<Text>("text"),
     Getter<Type>("type"),
+    Getter<IsUndefined>("undefined"),
+    Getter<UnsignedOf>("unsigned"),
     Getter<Users>("users"),
-    Getter<ConstantValue>("value"),
+    Getter<ScalarOf>("value"),
 };
 
 }  // namespace

@@ -53,6 +53,7 @@ llvm::Expected<std::vector<uint32_t>> FinishedBinary(const UnitHandle& unit) {
   if (llvm::Error error = unit.state->CheckEdits()) return error;
   if (unit->form == Form::kBinary) return unit->binary;
   Unit copy = CloneUnit(*unit);
+  LooseEnds(unit.state->loose_ends).Lower(copy);
   // A Lua pass is no place in a stock pipeline, but the pass before it is.
   for (const Timing& timing : unit.state->timings) {
     if (!timing.foreign) copy.last_pass = timing.pass;

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "lua/bindings/ir_calls.h"
 #include "lua/bindings/ir_handles.h"
 #include "lua/bindings/jobs.h"
 #include "lua/bindings/spirv_handles.h"
@@ -100,6 +101,7 @@ llvm::Expected<Results> Run(Call& call, Slot pipeline, const UnitHandle& unit, S
   llvm::Expected<Steps> steps = Resolve(pipeline, OptionsHandle::Of(*unit), unit);
   if (!steps) return steps.takeError();
   if (llvm::Error error = unit.state->CheckEdits()) return error;
+  unit.state->FinishEdits();
 
   const size_t first = unit->HasErrors() ? 0 : unit->diagnostics.size();
   TimeKeeper keeper(*unit.state);
@@ -167,6 +169,7 @@ constexpr Member kFunctions[] = {
     Method<RaiseAtScript>("fail"),
     Method<Labels>("labels"),
     Method<Log>("log"),
+    Method<Operations>("operations"),
     Method<Passes>("passes"),
     Method<Run>("run"),
     Method<Suggest>("suggest"),

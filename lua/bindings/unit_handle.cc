@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "llvm/Support/Path.h"
+#include "lua/bindings/ir_details.h"
+#include "lua/bindings/ir_globals.h"
 #include "lua/bindings/ir_handles.h"
 #include "lua/bindings/jobs.h"
 #include "lua/bindings/spirv_handles.h"
@@ -27,6 +29,7 @@ using llvm::StringRef;
 
 llvm::Expected<UnitHandle> Adopt(Unit unit) {
   if (unit.HasErrors()) return FailWithDiagnostics(unit);
+  unit.options.debug.calls = true;
   return UnitHandle::Own(std::move(unit));
 }
 
@@ -142,6 +145,8 @@ llvm::Expected<Location> ReadPlace(const UnitHandle& unit, Slot at) {
   if (at.type() != LUA_TUSERDATA) {
     Fields fields(at);
     fields.Get("file", location.file).Get("line", location.line).Get("column", location.column);
+    fields.Take("function_name");
+    fields.Take("inlined_at");
     if (llvm::Error error = fields.Finish()) return error;
     return location;
   }
@@ -171,9 +176,12 @@ llvm::Error Report(Call&, const UnitHandle& self, StringRef message, Slot at,
 }
 
 constexpr Member kMembers[] = {
+    Method<AddHlsl>("add_hlsl"),
+    Method<AddIr>("add_ir"),
     Method<Bindings>("bindings"),
     Method<Bytes>("bytes"),
     Method<Clone>("clone"),
+    Method<MakeConstant>("constant"),
     Method<Definition>("definition"),
     Method<Diagnostics>("diagnostics"),
     Method<Diff>("diff"),
@@ -197,6 +205,7 @@ constexpr Member kMembers[] = {
     Method<SpirvInstructions>("spirv"),
     Method<Text>("text"),
     Method<Timings>("timings"),
+    Method<TypeInfo>("type_info"),
     Method<Report<Severity::kWarning>>("warn"),
 };
 
@@ -204,6 +213,7 @@ constexpr Member kMembers[] = {
 
 llvm::Error UnitState::CheckEdits() {
   if (edits == edits_checked || unit->form != Form::kIr) return llvm::Error::success();
+  loose_ends.CompleteTokens(*unit->ir);
   if (llvm::Error error = VerifyIr(*unit->ir)) {
     return Fail("the unit's IR is invalid: " + llvm::toString(std::move(error)));
   }
@@ -211,10 +221,21 @@ llvm::Error UnitState::CheckEdits() {
   return llvm::Error::success();
 }
 
+void UnitState::PrepareToAdd() {
+  if (!loose_ends.IsOpen()) loose_ends.NoteLowering(*unit, !llvm::errorToBool(CheckEdits()));
+}
+
+void UnitState::FinishEdits() {
+  if (!loose_ends.IsOpen() || llvm::errorToBool(CheckEdits())) return;
+  loose_ends.Lower(*unit);
+  flow.reset();
+}
+
 bool TimeKeeper::After(const Unit&, const PassRun& run) {
   state_.timings.push_back(
       {run.label.str(), run.seconds, run.outcome == Outcome::kChanged, run.step.foreign});
   state_.ForgetSpirv();
+  state_.loose_ends = {};
   if (run.outcome != Outcome::kUnchanged) ++state_.edits;
   if (run.outcome != Outcome::kFailed) state_.edits_checked = state_.edits;
   return true;

@@ -6,9 +6,11 @@
 
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "lua/bindings/binding.h"
+#include "lua/bindings/loose_ends.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/run/runner.h"
 
@@ -28,10 +30,14 @@ struct UnitState {
   // Call after an edit.
   void Touch() {
     ++edits;
-    unit->properties = {};
+    loose_ends.Remember(std::exchange(unit->properties, {}));
   }
   // Fails if edits have left the IR invalid, since LLVM's analyses and passes may crash on that.
   llvm::Error CheckEdits();
+  // Call before code is added.
+  void PrepareToAdd();
+  // Call when a script has done editing. Leaves invalid IR as it is.
+  void FinishEdits();
   // Call when passes have run, which may have moved or replaced anything.
   void ForgetSpirv() { spirv.reset(); }
 
@@ -39,6 +45,7 @@ struct UnitState {
   std::unique_ptr<Unit> owned;
   size_t edits = 0;
   size_t edits_checked = 0;
+  LooseEnds loose_ends;
   std::vector<Timing> timings;
   std::shared_ptr<FlowFacts> flow;
   std::shared_ptr<SpirvView> spirv;

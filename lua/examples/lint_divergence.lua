@@ -5,21 +5,21 @@
 
 local weft = require "weft"
 
-local HAZARDS = {
-  { pattern = "^spirv%.OpDPd", what = "a derivative" },
-  { pattern = "^spirv%.OpFwidth", what = "a derivative" },
-  { pattern = "ImplicitLod$", what = "sampling with implicit derivatives" },
-  { pattern = "^spirv%.OpImageQueryLod$", what = "a query of the level of detail" },
-  { pattern = "^spirv%.OpControlBarrier$", what = "a barrier" },
-}
+---@param it weft.Instruction
+---@return string?
+local function hazard(it)
+  if it.operation == "spirv.OpControlBarrier" then return "a barrier" end
+  if it.operation == "spirv.OpImageQueryLod" then return "a query of the level of detail" end
+  if not it.traits.derivative then return nil end
+  return it.traits.samples and "sampling with implicit derivatives" or "a derivative"
+end
 
 ---@param unit weft.Unit
 local function lint(unit)
-  for instruction in unit:instructions() do
-    for _, hazard in ipairs(HAZARDS) do
-      if (instruction.operation or ""):find(hazard.pattern) and instruction.block.divergent then
-        unit:warn(hazard.what .. " in divergent control flow", instruction, "divergence")
-      end
+  for it in unit:instructions() do
+    local what = hazard(it)
+    if what and it.block.divergent then
+      unit:warn(what .. " in divergent control flow", it, "divergence")
     end
   end
 end

@@ -79,6 +79,7 @@ struct LuaPass {
     Interpreter& interpreter = Call{state}.interpreter();
     const bool done = interpreter.Call(state, 1, 0);
     handle.state->ForgetSpirv();
+    if (done) handle.state->FinishEdits();
     if (done) return ChangedIf(handle.state->edits != edits);
     // The error of a nested run on this unit would only repeat what the unit already says.
     const std::vector<Diagnostic> error = interpreter.TakeError();

@@ -4,6 +4,7 @@
 local native = require "weft.native"
 
 local weft = { load = native.load, source = native.source, passes = native.passes }
+weft.operations = native.operations
 
 local Pipeline = {
   __index = function(_, key)

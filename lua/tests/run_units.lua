@@ -40,6 +40,6 @@ check.equal(findings[1].location.line, 7)
 -- So is a data race.
 unit = weft.load(check.input "race.hlsl", OPTIONS)
 check.fails("data race", function()
-  unit:simulate()
+  unit:simulate { races = true }
 end)
 check.contains(unit:simulate({ races = false }).printed, "thread 1: wrote 2")

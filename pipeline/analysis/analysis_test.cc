@@ -132,7 +132,7 @@ TEST_F(AnalysisTest, DivergenceEndsAtTheJoinAndAtReductions) {
     all:   br label %end
     end:   ret void
   )");
-  const Divergence divergence(function());
+  const Divergence divergence(*function().getParent());
   EXPECT_TRUE(divergence.IsDivergent(Named("mark")));
   EXPECT_FALSE(divergence.IsDivergent(Named("count")));
   for (const llvm::BasicBlock& block : function()) {

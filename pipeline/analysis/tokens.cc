@@ -34,9 +34,13 @@ bool IsAnchor(const llvm::Value* value) {
   return token != nullptr && token->isAnchor();
 }
 
+bool IsNone(const llvm::Value* token) {
+  return token == nullptr || llvm::isa<llvm::ConstantTokenNone>(token);
+}
+
 bool LacksToken(const llvm::Instruction& instruction) {
   return NeedsToken(instruction) &&
-         ConvergenceToken(llvm::cast<llvm::CallBase>(instruction)) == nullptr;
+         IsNone(ConvergenceToken(llvm::cast<llvm::CallBase>(instruction)));
 }
 
 struct Completion {
@@ -52,7 +56,7 @@ struct Completion {
   }
 
   bool IsMissing(const llvm::Value* token) const {
-    return token == nullptr || (anchors == Anchors::kReplace && IsAnchor(token));
+    return IsNone(token) || (anchors == Anchors::kReplace && IsAnchor(token));
   }
 
   void Run() {

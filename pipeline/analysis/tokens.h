@@ -28,7 +28,8 @@ enum class Anchors : uint8_t { kKeep, kReplace };
 
 // Gives the function and each of its loops a token, and each convergent call that has none the
 // token of its innermost region. Within an irreducible cycle that is an anchor. The function
-// becomes `convergent`. One without convergent calls is left alone.
+// becomes `convergent`. One without convergent calls is left alone. A call whose token is `none`
+// gets its token in place, while one without a bundle has to be made anew.
 bool CompleteTokens(llvm::Function& function, Anchors anchors = Anchors::kKeep);
 
 }  // namespace weft
