@@ -24,7 +24,7 @@
 #include "pipeline/ir/walk.h"
 #include "pipeline/transform/control_flow.h"
 
-namespace weft::passes {
+namespace weft::branch_cleanup {
 namespace {
 
 // Each round may leave work for the next, but real code is done after two.
@@ -110,6 +110,9 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
 }
 
 }  // namespace
+}  // namespace weft::branch_cleanup
+
+namespace weft::passes {
 
 const Pass& BranchCleanup() {
   static constexpr Pass kPass = {
@@ -117,7 +120,7 @@ const Pass& BranchCleanup() {
       .summary = "Simplify and legalize branches and switches, and make every cycle a natural loop",
       .provides = {Property::kReducible},
       .invalidates = {Property::kStructured},
-      .run = Run};
+      .run = branch_cleanup::Run};
   return kPass;
 }
 

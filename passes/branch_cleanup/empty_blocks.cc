@@ -13,7 +13,7 @@
 #include "llvm/IR/Instructions.h"
 #include "passes/branch_cleanup/steps.h"
 
-namespace weft {
+namespace weft::branch_cleanup {
 namespace {
 
 using Values = llvm::SmallVector<llvm::Value*, 4>;
@@ -128,4 +128,4 @@ class Bypasser {
 
 bool BypassEmptyBlocks(const FlowGraph& graph) { return Bypasser(graph).Run(); }
 
-}  // namespace weft
+}  // namespace weft::branch_cleanup

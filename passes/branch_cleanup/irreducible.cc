@@ -18,7 +18,7 @@
 #include "passes/branch_cleanup/steps.h"
 #include "pipeline/analysis/irreducible_cycles.h"
 
-namespace weft {
+namespace weft::branch_cleanup {
 namespace {
 
 class Dispatch {
@@ -110,4 +110,4 @@ bool MakeReducible(const FlowGraph& graph) {
   return !cycles.empty();
 }
 
-}  // namespace weft
+}  // namespace weft::branch_cleanup

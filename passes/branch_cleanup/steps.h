@@ -7,7 +7,7 @@
 #include "llvm/IR/Function.h"
 #include "pipeline/analysis/flow_graph.h"
 
-namespace weft {
+namespace weft::branch_cleanup {
 
 // Folds branches that have no choice, and rewrites the switches that SPIR-V cannot spell.
 bool LegalizeTerminators(llvm::Function& function);
@@ -18,6 +18,6 @@ bool BypassEmptyBlocks(const FlowGraph& graph);
 // Gives each cycle with several entries a header that chooses between them.
 bool MakeReducible(const FlowGraph& graph);
 
-}  // namespace weft
+}  // namespace weft::branch_cleanup
 
 #endif  // PASSES_BRANCH_CLEANUP_STEPS_H_

@@ -11,7 +11,7 @@
 #include "pipeline/analysis/hints.h"
 #include "pipeline/analysis/merge_markers.h"
 
-namespace weft {
+namespace weft::branch_cleanup {
 namespace {
 
 // Leads the default to a new switch with the last `count` cases.
@@ -94,4 +94,4 @@ bool LegalizeTerminators(llvm::Function& function) {
   return changed;
 }
 
-}  // namespace weft
+}  // namespace weft::branch_cleanup

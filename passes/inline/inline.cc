@@ -29,7 +29,7 @@
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/promote.h"
 
-namespace weft::passes {
+namespace weft::inlining {
 namespace {
 
 using Calls = llvm::SmallVector<llvm::CallInst*, 8>;
@@ -303,20 +303,23 @@ Flaw Verify(const Unit& unit) {
 }
 
 }  // namespace
+}  // namespace weft::inlining
+
+namespace weft::passes {
 
 const Pass& Inline() {
   static constexpr std::string_view kIncludes[] = {"promote-variables"};
   static constexpr Pass kPass = {
       .name = "inline",
       .summary = "Replace calls by the bodies of their functions",
-      .options = kOptions,
+      .options = inlining::kOptions,
       .needs = {Property::kTokens},
       .provides = {Property::kInlined},
       .invalidates = {Property::kReducible, Property::kStructured, Property::kPromoted,
                       Property::kUnrolled, Property::kDirectResources, Property::kFinished},
       .includes = kIncludes,
-      .verify = Verify,
-      .run = Run,
+      .verify = inlining::Verify,
+      .run = inlining::Run,
   };
   return kPass;
 }

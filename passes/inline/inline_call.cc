@@ -10,7 +10,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "pipeline/ir/operations.h"
 
-namespace weft {
+namespace weft::inlining {
 namespace {
 
 using Blocks = llvm::SmallVector<llvm::BasicBlock*, 16>;
@@ -180,4 +180,4 @@ void InlineCall(llvm::CallInst& call, Transfer transfer) {
   call.eraseFromParent();
 }
 
-}  // namespace weft
+}  // namespace weft::inlining

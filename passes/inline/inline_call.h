@@ -7,7 +7,7 @@
 
 #include "llvm/IR/Instructions.h"
 
-namespace weft {
+namespace weft::inlining {
 
 enum class Transfer : uint8_t {
   kCopy,
@@ -19,6 +19,6 @@ enum class Transfer : uint8_t {
 // inlined. Inlining the later calls of a block first keeps the cost linear.
 void InlineCall(llvm::CallInst& call, Transfer transfer);
 
-}  // namespace weft
+}  // namespace weft::inlining
 
 #endif  // PASSES_INLINE_INLINE_CALL_H_

@@ -22,7 +22,7 @@
 #include "pipeline/core/unit.h"
 #include "spirv/unified1/spirv.hpp11"
 
-namespace weft {
+namespace weft::structurize {
 namespace {
 
 // From this many selections that each end the one around them, as in a row of `else if`s, the rest
@@ -443,4 +443,4 @@ class Builder {
 
 std::optional<Location> BuildConstructs(const Nest& nest) { return Builder(nest).Run(); }
 
-}  // namespace weft
+}  // namespace weft::structurize

@@ -8,12 +8,12 @@
 #include "passes/structurize/nest.h"
 #include "pipeline/ir/location.h"
 
-namespace weft {
+namespace weft::structurize {
 
 // If constructs would nest deeper than SPIR-V allows, gives the place where, and leaves the
 // function without a body.
 std::optional<Location> BuildConstructs(const Nest& nest);
 
-}  // namespace weft
+}  // namespace weft::structurize
 
 #endif  // PASSES_STRUCTURIZE_CONSTRUCTS_H_

@@ -8,7 +8,7 @@
 #include "pipeline/analysis/tokens.h"
 #include "pipeline/ir/operations.h"
 
-namespace weft {
+namespace weft::structurize {
 namespace {
 
 constexpr unsigned kMaxCopiedInstructions = 4;
@@ -44,4 +44,4 @@ std::vector<Contents> ContentsOf(const FlowGraph& graph) {
   return all;
 }
 
-}  // namespace weft
+}  // namespace weft::structurize

@@ -8,7 +8,7 @@
 
 #include "pipeline/analysis/flow_graph.h"
 
-namespace weft {
+namespace weft::structurize {
 
 inline constexpr Node kAfterAllNodes = std::numeric_limits<Node>::max();
 
@@ -25,6 +25,6 @@ struct Contents {
 // By node.
 std::vector<Contents> ContentsOf(const FlowGraph& graph);
 
-}  // namespace weft
+}  // namespace weft::structurize
 
 #endif  // PASSES_STRUCTURIZE_CONTENTS_H_

@@ -9,7 +9,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Instructions.h"
 
-namespace weft {
+namespace weft::structurize {
 namespace {
 
 // Code in a loop may run once for each iteration in which some lane leaves. These bound what is
@@ -160,4 +160,4 @@ void WidenLoops(const FlowGraph& graph, llvm::ArrayRef<Contents> contents,
   for (const Node header : llvm::reverse(llvm::drop_begin(headers))) widener.Widen(header);
 }
 
-}  // namespace weft
+}  // namespace weft::structurize

@@ -10,13 +10,13 @@
 #include "pipeline/analysis/convergence_regions.h"
 #include "pipeline/analysis/flow_graph.h"
 
-namespace weft {
+namespace weft::structurize {
 
 // Widens each region until its exits lead to one block, as far as that moves no convergent call
 // and leaves the code after the loop outside it.
 void WidenLoops(const FlowGraph& graph, llvm::ArrayRef<Contents> contents,
                 ConvergenceRegions& regions);
 
-}  // namespace weft
+}  // namespace weft::structurize
 
 #endif  // PASSES_STRUCTURIZE_LOOP_EXITS_H_

@@ -11,7 +11,7 @@
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 
-namespace weft {
+namespace weft::structurize {
 namespace {
 
 // A case of more blocks, which is most of its switch, goes after it instead: what falls through
@@ -235,4 +235,4 @@ void Nest::CheckReach(Node from, Node to) {
   if (labels.nodes.back() == to) labels.wrapped = true;
 }
 
-}  // namespace weft
+}  // namespace weft::structurize

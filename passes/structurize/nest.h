@@ -24,7 +24,7 @@
 #include "pipeline/analysis/convergence_regions.h"
 #include "pipeline/analysis/flow_graph.h"
 
-namespace weft {
+namespace weft::structurize {
 
 using Position = int;
 inline constexpr Position kEndOfFunction = std::numeric_limits<Position>::max();
@@ -105,6 +105,6 @@ class Nest {
   std::vector<std::pair<Node, Node>> far_returns_;
 };
 
-}  // namespace weft
+}  // namespace weft::structurize
 
 #endif  // PASSES_STRUCTURIZE_NEST_H_

@@ -5,7 +5,7 @@
 #include "pipeline/analysis/flow_graph.h"
 #include "pipeline/transform/spills.h"
 
-namespace weft {
+namespace weft::structurize {
 namespace {
 
 constexpr unsigned kMaxFlagDepth = 8;
@@ -93,4 +93,4 @@ void RepairDominance(llvm::Function& function) {
   spills.MakePhis(graph);
 }
 
-}  // namespace weft
+}  // namespace weft::structurize

@@ -6,7 +6,7 @@
 #include "llvm/IR/Function.h"
 #include "llvm/IR/Instructions.h"
 
-namespace weft {
+namespace weft::structurize {
 
 // Replaces the only test of a selector by a phi of `true` and `false`.
 void NarrowToFlag(llvm::ICmpInst& test);
@@ -15,6 +15,6 @@ void NarrowToFlag(llvm::ICmpInst& test);
 // This carries such values through phis, and removes the phis that turn out to be needless.
 void RepairDominance(llvm::Function& function);
 
-}  // namespace weft
+}  // namespace weft::structurize
 
 #endif  // PASSES_STRUCTURIZE_REPAIR_H_

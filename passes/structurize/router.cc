@@ -11,7 +11,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "passes/structurize/repair.h"
 
-namespace weft {
+namespace weft::structurize {
 namespace {
 
 void Connect(const Edge& edge, llvm::BasicBlock* to) {
@@ -234,4 +234,4 @@ void Router::Finish() {
   RepairDominance(function_);
 }
 
-}  // namespace weft
+}  // namespace weft::structurize

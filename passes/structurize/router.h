@@ -17,7 +17,7 @@
 #include "passes/structurize/nest.h"
 #include "pipeline/ir/walk.h"
 
-namespace weft {
+namespace weft::structurize {
 
 // An edge that does not lead anywhere yet.
 struct Edge {
@@ -93,6 +93,6 @@ class Router {
   std::vector<llvm::ICmpInst*> tests_;
 };
 
-}  // namespace weft
+}  // namespace weft::structurize
 
 #endif  // PASSES_STRUCTURIZE_ROUTER_H_

@@ -30,7 +30,7 @@
 #include "pipeline/core/unit.h"
 #include "pipeline/transform/control_flow.h"
 
-namespace weft::passes {
+namespace weft::structurize {
 namespace {
 
 // Gives the edge its own copy of a block that returns.
@@ -85,6 +85,9 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
 }
 
 }  // namespace
+}  // namespace weft::structurize
+
+namespace weft::passes {
 
 const Pass& Structurize() {
   static constexpr Pass kPass = {
@@ -92,7 +95,7 @@ const Pass& Structurize() {
       .summary = "Give every loop and branch its merge block and continue target",
       .needs = {Property::kReducible},
       .provides = {Property::kStructured},
-      .run = Run};
+      .run = structurize::Run};
   return kPass;
 }
 

@@ -9,7 +9,7 @@
 #include "pipeline/analysis/leaves.h"
 #include "pipeline/ir/operations.h"
 
-namespace weft {
+namespace weft::unroll {
 namespace {
 
 // An edge to the old header, which is to lead to the next copy, with the values for its phis.
@@ -203,4 +203,4 @@ void UnrollPartly(const LoopBody& body, unsigned count, Spills& spills) {
   copier.CloseLoop(header);
 }
 
-}  // namespace weft
+}  // namespace weft::unroll

@@ -7,7 +7,7 @@
 #include "passes/unroll/iteration.h"
 #include "pipeline/transform/spills.h"
 
-namespace weft {
+namespace weft::unroll {
 
 // Constants must end the loop.
 void UnrollFully(const LoopBody& body, Spills& spills);
@@ -15,6 +15,6 @@ void UnrollFully(const LoopBody& body, Spills& spills);
 // Leaves a loop whose iteration is `count` of the old ones, each with its exits.
 void UnrollPartly(const LoopBody& body, unsigned count, Spills& spills);
 
-}  // namespace weft
+}  // namespace weft::unroll
 
 #endif  // PASSES_UNROLL_COPIES_H_

@@ -9,7 +9,7 @@
 #include "pipeline/analysis/leaves.h"
 #include "pipeline/transform/fold_instruction.h"
 
-namespace weft {
+namespace weft::unroll {
 namespace {
 
 // A merge instruction, a branch, and two labels with a branch between them.
@@ -143,4 +143,4 @@ void Iteration::Branch(llvm::Instruction& terminator) {
   }
 }
 
-}  // namespace weft
+}  // namespace weft::unroll

@@ -11,7 +11,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/IR/Instructions.h"
 
-namespace weft {
+namespace weft::unroll {
 
 // A convergence region without irreducible cycles.
 struct LoopBody {
@@ -61,6 +61,6 @@ class Iteration {
   int64_t work_ = 0;
 };
 
-}  // namespace weft
+}  // namespace weft::unroll
 
 #endif  // PASSES_UNROLL_ITERATION_H_

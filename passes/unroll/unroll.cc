@@ -30,7 +30,7 @@
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/promote.h"
 
-namespace weft::passes {
+namespace weft::unroll {
 namespace {
 
 constexpr int64_t kDefaultLimit = 250000;
@@ -223,18 +223,21 @@ Flaw Verify(const Unit& unit) {
 }
 
 }  // namespace
+}  // namespace weft::unroll
+
+namespace weft::passes {
 
 const Pass& Unroll() {
   static constexpr std::string_view kIncludes[] = {"promote-variables"};
   static constexpr Pass kPass = {
       .name = "unroll",
       .summary = "Unroll loops that ask for it, that compute an immediate, or that are tiny",
-      .options = kOptions,
+      .options = unroll::kOptions,
       .provides = {Property::kUnrolled},
       .invalidates = {Property::kReducible, Property::kStructured},
       .includes = kIncludes,
-      .verify = Verify,
-      .run = Run,
+      .verify = unroll::Verify,
+      .run = unroll::Run,
   };
   return kPass;
 }

@@ -115,7 +115,7 @@ void DiagnoseReachedBuiltin(Diagnoser& d, const Expr& call, Stage stage) {
   } else if (name == "TraceRayInline" &&
              (IntegerOf(d, *call.operands[2]).value_or(0) & kForceMicromaps) != 0) {
     RequireModel(d, 9, "'RAY_FLAG_FORCE_OMM_2_STATE'", call.operands[2]->position);
-  } else if (name.starts_with("CalculateLevelOfDetail") &&
+  } else if ((name == "CalculateLevelOfDetail" || name == "CalculateLevelOfDetailUnclamped") &&
              call.operands[1]->type->IsObject(ObjectKind::Class::kSampler) &&
              call.operands[1]->type->object->Has(ObjectKind::kCompares)) {
     RequireModel(d, 8, Quote(name) + " with a comparison sampler", call.position);
