@@ -152,12 +152,13 @@ class Liveness {
     }
     std::vector<bool> stays(graph.size());
     for (const Node node : llvm::seq(graph.size())) {
-      const Node header = loops.region(node);
-      const auto is_outside = [&](Node to) { return !loops.Contains(header, to); };
-      if (header == 0 || llvm::none_of(graph.successors(node), is_outside)) continue;
       llvm::Instruction& exit = *graph.block(node)->getTerminator();
-      if (waits[header]) Keep(exit);
-      if (states_[&exit].needed != 0) stays[header] = true;
+      for (const Node to : graph.successors(node)) {
+        for (Node left = loops.region(node); !loops.Contains(left, to); left = loops.parent(left)) {
+          if (waits[left]) Keep(exit);
+          if (states_[&exit].needed != 0) stays[left] = true;
+        }
+      }
     }
     for (const Node header : loops.Headers()) {
       llvm::Instruction* token = stays[header] ? loops.Token(header) : nullptr;
