@@ -150,6 +150,10 @@ class Binder {
         if (!LowerUnbound(resource, *storage)) return false;
         continue;
       }
+      if (attributes.Has(Attr::kHeap) && unit_.options.descriptor_heap) {
+        if (!LowerHeap(resource)) return false;
+        continue;
+      }
       if (!CheckNumbers(*declaration)) return false;
       resources_.push_back(resource);
       if (resource.kind().Has(ObjectKind::kAppends | ObjectKind::kConsumes)) {
@@ -196,6 +200,31 @@ class Binder {
       declaration.With(Attr::kStorage, {storage}).AttachTo(*resource.global);
       changed_ = true;
     }
+    return true;
+  }
+
+  // With SPV_EXT_descriptor_heap, each type that is taken from a heap is a view of one built-in.
+  bool LowerHeap(const Resource& resource) {
+    llvm::GlobalVariable& global = *resource.global;
+    const Declaration declaration = resource.declaration;
+    if (global.use_empty() || FindDecoration(declaration.attributes(), Decoration::BuiltIn))
+      return true;
+    if (const auto uses = CounterUses(global); !uses.empty()) {
+      unit_.Error(*uses.front(),
+                  "with -fspv-use-descriptor-heap, a buffer from the heap has no counter");
+      return false;
+    }
+    if (!Lower(resource)) return false;
+    if (resource.kind().Is(Class::kImage) && !unit_.options.vulkan_memory_model &&
+        FindDecoration(AttributesOf(global), Decoration::Coherent)) {
+      return Fail(declaration,
+                  "with -fspv-use-descriptor-heap, a coherent image from the heap needs "
+                  "-fspv-use-vulkan-memory-model");
+    }
+    Decorate(global, Decoration::BuiltIn,
+             {resource.kind().Is(Class::kSampler) ? spv::BuiltIn::SamplerHeapEXT
+                                                  : spv::BuiltIn::ResourceHeapEXT});
+    changed_ = true;
     return true;
   }
 
@@ -268,7 +297,7 @@ class Binder {
     }
     llvm::GlobalVariable& global = *resource.global;
     declaration.WithType(InOneDimension(declaration.type(), *element)).AttachTo(global);
-    Bind(global, *resource.slot);
+    if (resource.slot) Bind(global, *resource.slot);
 
     // A subpass input without an index is the depth or stencil attachment.
     if (const auto index = declaration.attributes().Int(Attr::kVkInputAttachmentIndex)) {
@@ -333,7 +362,7 @@ bool LacksBinding(const llvm::GlobalVariable& global, Declaration declaration) {
   const Attributes attributes = declaration.attributes();
   if (attributes.Has(Attr::kVkConstantId)) return !FindDecoration(attributes, Decoration::SpecId);
   if (global.use_empty() || !global.isDeclaration() || attributes.Has(Attr::kPointee) ||
-      attributes.Has(Attr::kPort)) {
+      attributes.Has(Attr::kPort) || FindDecoration(attributes, Decoration::BuiltIn)) {
     return false;
   }
   if (const std::optional<StorageClass> storage = UnboundStorage(attributes))

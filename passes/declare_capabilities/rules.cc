@@ -181,6 +181,7 @@ class Collector {
       case Op::OpSUDotAccSat:
         return VisitIntegerDot(definitions_.TypeOf(Operand(0)));
       case Op::OpRayQueryInitializeKHR:
+      case Op::OpHitObjectTraceRayEXT:
         return UseBits(OperandKind::kRayFlags, ConstantOperand(2));
       case Op::OpTraceRayKHR:
         return UseBits(OperandKind::kRayFlags, ConstantOperand(1));
@@ -298,7 +299,10 @@ class Collector {
 
   void VisitAtomic() {
     using enum Capability;
-    const Instruction& type = definitions_.Pointee(definitions_.TypeOf(Operand(0)));
+    // An untyped pointer has no pointee.
+    const Instruction& type = at_->type != 0
+                                  ? definitions_[at_->type]
+                                  : definitions_.Pointee(definitions_.TypeOf(Operand(0)));
     const uint32_t width = OperandAt(type, 0);
     if (type.opcode == Op::OpTypeInt && width == 64) Need(Int64Atomics);
     if (type.opcode != Op::OpTypeFloat) return;

@@ -32,6 +32,11 @@ constexpr std::pair<Op, StageLimit> kInstructions[] = {
     {Op::OpIgnoreIntersectionNV, {"IgnoreHit", {kAnyHit}}},
     {Op::OpTerminateRayKHR, {"AcceptHitAndEndSearch", {kAnyHit}}},
     {Op::OpTerminateRayNV, {"AcceptHitAndEndSearch", {kAnyHit}}},
+    {Op::OpReorderThreadWithHintEXT, {"MaybeReorderThread", {kRayGeneration}}},
+    {Op::OpReorderThreadWithHitObjectEXT, {"MaybeReorderThread", {kRayGeneration}}},
+    {Op::OpHitObjectTraceRayEXT, {"a hit object", kTracing}},
+    {Op::OpHitObjectRecordMissEXT, {"a hit object", kTracing}},
+    {Op::OpHitObjectRecordEmptyEXT, {"a hit object", kTracing}},
     {Op::OpSetMeshOutputsEXT, {"SetMeshOutputCounts", {kMesh}}},
 };
 
@@ -51,6 +56,8 @@ constexpr std::pair<BuiltIn, StageLimit> kBuiltIns[] = {
     {BuiltIn::InstanceId, {"InstanceIndex", kWithObject}},
     {BuiltIn::RayGeometryIndexKHR, {"GeometryIndex", kWithObject}},
     {BuiltIn::HitKindKHR, {"HitKind", {kAnyHit, kClosestHit}}},
+    {BuiltIn::HitTriangleVertexPositionsKHR, {"TriangleObjectPositions", {kAnyHit, kClosestHit}}},
+    {BuiltIn::RemainingRecursionLevelsAMDX, {"GetRemainingRecursionLevels", {kCompute}}},
     {BuiltIn::PrimitiveId,
      {"the primitive's index", kWithObject | Stages{kHull, kDomain, kGeometry, kPixel, kMesh}}},
 };

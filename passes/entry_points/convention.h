@@ -30,6 +30,9 @@ struct Convention {
                                            SharedData kind);
   // The port of one primitive's indices, in a mesh shader.
   Declaration (*add_mesh_indices)(llvm::Function& entry, Declaration parameter);
+  // Makes a node's parameters that are its input and its outputs their ports.
+  void (*declare_node_ports)(const Shader& node, llvm::Function& entry,
+                             llvm::MutableArrayRef<Declaration> ports);
   // Waits until all of a patch's control points are written.
   void (*synchronize_patch)(llvm::IRBuilderBase& builder);
   // Runs after all shaders are wrapped. Returns whether it changed anything.

@@ -69,7 +69,9 @@ bool Wrap(Unit& unit, const Convention& convention, const Shader& shader, llvm::
   AddLlvmAttributes(shader, *entry);
   source.removeFnAttr(kShaderAttribute);
   source.removeFnAttr(kGroupSizeAttribute);
-  SetAttributes(source, attributes.Without(Attr::kShader).Without(Attr::kVkSpvExecutionMode));
+  SetAttributes(source, attributes.Without(Attr::kShader)
+                            .Without(Attr::kVkSpvExecutionMode)
+                            .Without(Attr::kClipPlanes));
   return convention.declare_entry(unit, shader, *entry) &&
          BuildWrapper(unit, convention, shader, source, *entry);
 }

@@ -81,7 +81,8 @@ bool DeclareEntry(Unit& unit, const Shader& shader, llvm::Function& entry) {
                               .With(Attr::kStage, {llvm::StringRef(RowOf(shader.stage).name)});
   for (const Attribute attribute : source.attributes().All()) {
     const AttributeRow& row = *FindAttribute(attribute.name());
-    if (row.origin == AttributeRow::kBrackets && row.id != Attr::kShader) {
+    if (row.origin == AttributeRow::kBrackets && row.id != Attr::kShader &&
+        row.id != Attr::kClipPlanes) {
       attributes = attributes.With(attribute);
     }
   }
@@ -160,6 +161,8 @@ const Convention& NeutralConvention() {
       .declare_elements = DeclareElements,
       .add_shared_data = AddSharedData,
       .add_mesh_indices = AddMeshIndices,
+      .declare_node_ports = [](const Shader&, llvm::Function&,
+                               llvm::MutableArrayRef<Declaration>) {},
       .synchronize_patch = SynchronizePatch,
       .finish = [](llvm::Module&) { return false; },
   };

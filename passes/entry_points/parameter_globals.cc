@@ -40,7 +40,7 @@ llvm::GlobalVariable* AddPortGlobal(llvm::Module& module, Declaration parameter,
       parameter.type().ValueType());
 }
 
-llvm::Value* StreamHandle(llvm::IRBuilderBase& builder, Declaration parameter, Declaration port) {
+llvm::Value* PortHandle(llvm::IRBuilderBase& builder, Declaration parameter, Declaration port) {
   return Handles(builder, AddPortGlobal(*builder.GetInsertBlock()->getModule(), parameter, port));
 }
 

@@ -12,7 +12,7 @@ namespace weft::entry_points {
 
 // These stand for their port until lower-stage-io.
 llvm::GlobalVariable* AddPortGlobal(llvm::Module& module, Declaration parameter, Declaration port);
-llvm::Value* StreamHandle(llvm::IRBuilderBase& builder, Declaration parameter, Declaration port);
+llvm::Value* PortHandle(llvm::IRBuilderBase& builder, Declaration parameter, Declaration port);
 
 // A function's `uniform` parameters. Resources are bound as globals are, and the rest make up the
 // constant buffer `$Params`.

@@ -79,6 +79,7 @@ constexpr auto kNamedBuiltIns = std::to_array<SystemValue>({
 
 constexpr std::pair<Stage, StagePoints> kStagePoints[] = {
     {Stage::kCompute, {kComputeIn}},
+    {Stage::kNode, {kComputeIn}},
     {Stage::kVertex, {kVertexIn, kVertexOut}},
     {Stage::kPixel, {kPixelIn, kPixelOut}},
     {Stage::kHull, {kHullIn, kHullPointOut, kHullPointIn}},

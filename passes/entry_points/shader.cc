@@ -6,6 +6,7 @@
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
+#include "passes/entry_points/node_checks.h"
 #include "passes/entry_points/warnings.h"
 #include "pipeline/core/target.h"
 
@@ -20,6 +21,7 @@ constexpr llvm::StringLiteral kDomains[] = {"tri", "quad", "isoline"};
 constexpr llvm::StringLiteral kPartitionings[] = {"integer", "fractional_even", "fractional_odd",
                                                   "pow2"};
 constexpr llvm::StringLiteral kHullTopologies[] = {"point", "line", "triangle_cw", "triangle_ccw"};
+constexpr llvm::StringLiteral kLaunches[] = {"broadcasting", "coalescing", "thread"};
 // By their number of corners, less one.
 constexpr llvm::StringLiteral kMeshTopologies[] = {"point", "line", "triangle"};
 
@@ -49,9 +51,7 @@ std::optional<Stage> StageOf(Unit& unit, Declaration source) {
   const llvm::StringRef name = source.attributes().String(Attr::kShader).value_or("");
   const std::optional<Stage> stage = FindStage(&StageRow::name, name.lower());
   if (stage && stage != Stage::kLibrary) return stage;
-  unit.Error(source.location(), name.equals_insensitive("node")
-                                    ? "'" + source.name() + "': work graphs are not supported"
-                                    : "'" + source.name() + "' has unknown stage '" + name + "'");
+  unit.Error(source.location(), "'" + source.name() + "' has unknown stage '" + name + "'");
   return std::nullopt;
 }
 
@@ -65,6 +65,8 @@ class Reader {
       case Stage::kCompute:
       case Stage::kAmplification:
         return ReadGroupSize();
+      case Stage::kNode:
+        return ReadNode();
       case Stage::kMesh:
         return ReadGroupSize() && ReadMesh();
       case Stage::kGeometry:
@@ -118,7 +120,9 @@ class Reader {
       }
       threads = llvm::SaturatingMultiply<uint64_t>(threads, count);
     }
-    const uint64_t limit = shader_.stage == Stage::kCompute ? kMaxThreads : kMaxMeshThreads;
+    const uint64_t limit = shader_.stage == Stage::kCompute || shader_.stage == Stage::kNode
+                               ? kMaxThreads
+                               : kMaxMeshThreads;
     if (threads > limit) {
       Warn(shader_.source, threads > kMaxThreads ? kStageRules : kDirect3dLimits,
            "a group of " + llvm::Twine(threads) + " threads is more than the " +
@@ -128,6 +132,16 @@ class Reader {
            "a group may have at most " + llvm::Twine(kMaxThreadsInZ) + " threads in Z");
     }
     return true;
+  }
+
+  bool ReadNode() {
+    if (!attributes_.Has(Attr::kNodeLaunch)) {
+      shader_.launch = Launch::kBroadcasting;
+    } else if (!ReadChoice(Attr::kNodeLaunch, kLaunches, shader_.launch)) {
+      return false;
+    }
+    const bool has_size = shader_.launch != Launch::kThread || attributes_.Has(Attr::kNumThreads);
+    return (!has_size || ReadGroupSize()) && CheckNode(unit_, shader_);
   }
 
   // Vulkan lets the domain shader say how to tessellate, so a hull shader may leave that out.

@@ -17,6 +17,7 @@ namespace weft::entry_points {
 enum class Domain : uint8_t { kTriangle, kQuad, kIsoline };
 enum class Partitioning : uint8_t { kInteger, kFractionalEven, kFractionalOdd, kPowerOfTwo };
 enum class Topology : uint8_t { kPoint, kLine, kClockwise, kCounterclockwise };
+enum class Launch : uint8_t { kBroadcasting, kCoalescing, kThread };
 
 struct Shader {
   // Reports "pixel shader 'main' needs WHAT", and returns false.
@@ -27,6 +28,7 @@ struct Shader {
   std::optional<Domain> domain = std::nullopt;
   std::optional<Partitioning> partitioning = std::nullopt;
   std::optional<Topology> topology = std::nullopt;  // of a hull shader
+  std::optional<Launch> launch = std::nullopt;      // of a node
   unsigned output_vertices = 0;                     // of a hull, geometry or mesh shader
   unsigned output_primitives = 0;                   // of a mesh shader
   unsigned corners = 0;                             // of each of those

@@ -5,6 +5,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
+#include "passes/entry_points/node_checks.h"
 #include "passes/entry_points/parameter_globals.h"
 #include "passes/entry_points/signature.h"
 #include "passes/entry_points/signature_checks.h"
@@ -27,6 +28,7 @@ enum class Role : uint8_t {
   kStream,      // lower-stage-io writes its port at each Append
   kMeshOutput,  // lower-stage-io sends each store to its port
   kIndices,
+  kOfNode,  // a handle, as a stream is
   kShared,  // worked on in place
   kUniform,
 };
@@ -37,6 +39,7 @@ struct Parameter {
   std::optional<PortId> input = std::nullopt;
   std::optional<PortId> output = std::nullopt;
   SharedData shared = SharedData::kMeshPayload;
+  size_t node_port = 0;
 };
 
 // The user's function, or a patch constant function.
@@ -98,11 +101,12 @@ class Wrapper {
       if (!patch_function) return false;
       AddInvocationId(declaration);
     }
-    if (!Plan(main) || (patch_function && !Plan(*patch_function)) || signature_.failed() ||
-        !CheckElements(unit_, shader_, signature_.elements()) ||
+    if (!Plan(main) || (patch_function && !Plan(*patch_function)) || !PlanClipPlanes() ||
+        signature_.failed() || !CheckElements(unit_, shader_, signature_.elements()) ||
         !convention_.declare_elements(unit_, entry_, signature_.elements())) {
       return false;
     }
+    convention_.declare_node_ports(shader_, entry_, node_ports_);
 
     Locate(declaration);
     if (llvm::Function* initializer = unit_.ir->getFunction(kStaticInitializer)) {
@@ -114,6 +118,7 @@ class Wrapper {
     }
     Call(main, invocation);
     if (patch_function) CallPatchFunction(*patch_function, invocation);
+    if (clip_distances_) WriteClipDistances(*clip_distances_);
     builder_.CreateRetVoid();
     return true;
   }
@@ -137,6 +142,10 @@ class Wrapper {
         unit_.ir->getFunction(hull.attributes().String(Attr::kPatchConstantFunc).value_or(""));
     if (function != nullptr && !function->isDeclaration()) {
       if (const std::optional<Declaration> declaration = Declaration::Of(*function)) {
+        // It goes once it is inlined, as the shader's own function does.
+        if (!declaration->attributes().Has(Attr::kExport)) {
+          function->setLinkage(llvm::Function::InternalLinkage);
+        }
         return Callee{function, *declaration, kPatchIn, kPatchOut};
       }
     }
@@ -179,6 +188,49 @@ class Wrapper {
                         Describe(RayParametersOf(shader_.stage)[callee.parameters.size()]));
     }
     return true;
+  }
+
+  // The function that gives a vertex shader's [clipplanes], or null.
+  llvm::Function* ClipPlanes() const {
+    const std::optional<Attribute> planes = shader_.source.attributes().Find(Attr::kClipPlanes);
+    auto* function =
+        planes ? llvm::dyn_cast_if_present<llvm::Function>(planes->Constant()) : nullptr;
+    const bool is_usable =
+        function != nullptr && function->arg_empty() && function->getReturnType()->isArrayTy();
+    return shader_.stage == Stage::kVertex && is_usable ? function : nullptr;
+  }
+
+  const Element* FindOutput(spv::BuiltIn built_in) {
+    const auto* found = llvm::find_if(signature_.elements(), [&](const Element& element) {
+      return element.IsOutput() && element.row->built_in == built_in;
+    });
+    return found != signature_.elements().end() ? found : nullptr;
+  }
+
+  bool PlanClipPlanes() {
+    const llvm::Function* planes = ClipPlanes();
+    if (planes == nullptr || signature_.failed()) return true;
+    if (!FindOutput(spv::BuiltIn::Position) || FindOutput(spv::BuiltIn::ClipDistance)) {
+      return shader_.Needs(unit_, "an SV_Position and no SV_ClipDistance for its [clipplanes]");
+    }
+    llvm::LLVMContext& context = entry_.getContext();
+    const DeclaredType type = DeclaredType::Array(DeclaredType::Scalar(context, Kind::kFloat),
+                                                  planes->getReturnType()->getArrayNumElements());
+    const Attributes semantic = Attributes::Get(context).With(Attr::kSemantic, {"SV_ClipDistance"});
+    clip_distances_ =
+        signature_.Add(Declaration::Get("", type, semantic, shader_.source.location()), kVertexOut);
+    return true;
+  }
+
+  void WriteClipDistances(PortId port) {
+    llvm::Value* planes = builder_.CreateCall(ClipPlanes());
+    llvm::Value* position = LoadPort(builder_, FindOutput(spv::BuiltIn::Position)->declaration,
+                                     llvm::FixedVectorType::get(builder_.getFloatTy(), 4));
+    for (unsigned i = 0; i < planes->getType()->getArrayNumElements(); ++i) {
+      llvm::Value* distance = CallOperation(builder_, IrOp::kFdot, builder_.getFloatTy(),
+                                            {position, builder_.CreateExtractValue(planes, i)});
+      StorePort(builder_, signature_.Port(port), distance, nullptr, {builder_.getInt32(i)});
+    }
   }
 
   static llvm::Type* PatchType(const Callee& hull) {
@@ -225,6 +277,11 @@ class Wrapper {
     if (AsObject(type, ObjectKind::Class::kStream) != nullptr) {
       parameter.output = signature_.Add(OneVertex(declaration), kGeometryOut);
       return assign(Role::kStream, Stage::kGeometry);
+    }
+    if (IsOfNode(declaration)) {
+      parameter.node_port = node_ports_.size();
+      node_ports_.push_back(declaration);
+      return assign(Role::kOfNode, Stage::kNode);
     }
     if (attributes.Has(Attr::kPayload)) {
       return assign(Role::kShared, Stage::kMesh) && PlanShared(parameter, SharedData::kMeshPayload);
@@ -307,7 +364,10 @@ class Wrapper {
   llvm::Value* InitialValue(const Callee& callee, const Parameter& parameter) {
     llvm::Type* type = parameter.declaration.type().ValueType();
     if (parameter.role == Role::kStream && parameter.output) {
-      return StreamHandle(builder_, parameter.declaration, signature_.Port(*parameter.output));
+      return PortHandle(builder_, parameter.declaration, signature_.Port(*parameter.output));
+    }
+    if (parameter.role == Role::kOfNode) {
+      return PortHandle(builder_, parameter.declaration, node_ports_[parameter.node_port]);
     }
     if (parameter.role == Role::kUniform) return LoadUniform(callee, parameter.declaration);
     if (!parameter.input) return nullptr;
@@ -385,6 +445,8 @@ class Wrapper {
   Signature signature_;
   llvm::IRBuilder<> builder_;
   std::optional<PortId> invocation_id_;
+  std::optional<PortId> clip_distances_;
+  llvm::SmallVector<Declaration, 2> node_ports_;
   std::optional<Patch> input_patch_;
   std::optional<Patch> output_patch_;
   std::optional<UniformParameters> uniforms_;

@@ -7,17 +7,19 @@
 //   hlsl.stride(buffer)                             24
 //
 // When it is done, no `hlsl.immediate`, `stride`, `wide_buffer` or `interlock` is left, nor any
-// copy of a ray query.
+// copy of a ray query, nor a hit object as a value.
 
 #include <set>
 #include <string>
 #include <tuple>
+#include <utility>
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include "passes/finish_intrinsics/entry_effects.h"
+#include "passes/finish_intrinsics/hit_objects.h"
 #include "passes/finish_intrinsics/ray_queries.h"
 #include "pipeline/analysis/leaves.h"
 #include "pipeline/core/leftovers.h"
@@ -46,6 +48,7 @@ struct State {
   Unit& unit;
   bool has_interlocks = false;
   llvm::SmallVector<CallInst*> exits;
+  llvm::SmallVector<CallInst*> hit_operations;  // of the current function
   // Those with a warning. Inlining and unrolling make many calls of one.
   std::set<std::tuple<std::string, unsigned, unsigned>> far_offsets;
   llvm::DenseMap<llvm::GlobalVariable*, llvm::GlobalVariable*> wide_views;
@@ -182,6 +185,11 @@ Outcome FinishAtomic(State& state, CallInst& call) {
     call.setArgOperand(1, scope);
     return ChangedIf(changes);
   }
+  if (IsOperation(root, IrOp::kNodeRecords) ||
+      IsOperation(root, IrOp::kSpirvAllocateNodePayloadsAMDX) ||
+      (global != nullptr && HasStorage(*global, spv::StorageClass::NodePayloadAMDX))) {
+    return state.unit.Error(call, "SPIR-V has no atomic operations on the records of a node");
+  }
   if (IsOnOwnVariable(call)) {
     return state.unit.Error(call,
                             "an atomic operation needs groupshared memory or a writable resource, "
@@ -302,6 +310,11 @@ Outcome NoteInterlock(State& state, CallInst& /*call*/) {
   return Outcome::kChanged;
 }
 
+Outcome NoteHitOperation(State& state, CallInst& call) {
+  state.hit_operations.push_back(&call);
+  return Outcome::kChanged;
+}
+
 Outcome NoteExit(State& state, CallInst& call) {
   state.exits.push_back(&call);
   return Outcome::kChanged;
@@ -366,9 +379,12 @@ constexpr Rule kRules[] = {
      [](const CallInst&) { return false; }},
 };
 
+constexpr Rule kHitRule = {IrOp::kNone, 0, 0, NoteHitOperation, Always, kForConstants};
+
 const Rule* RuleFor(const llvm::Function& function) {
   const OperationRow& row = OperationOf(&function);
   if (row.id == IrOp::kNone || function.use_empty()) return nullptr;
+  if (IsHitOperation(row.id)) return &kHitRule;
   const auto* rule = llvm::find_if(kRules, [&](const Rule& candidate) {
     return candidate.operation == row.id || (!row.IsNeutral() && row.Has(candidate.trait));
   });
@@ -391,6 +407,7 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
       if (rule == nullptr || call->arg_size() < rule->operands) continue;
       outcome = std::max(outcome, rule->finish(state, *call));
     }
+    if (!LowerHitObjects(unit, std::exchange(state.hit_operations, {}))) outcome = Outcome::kFailed;
   }
   EndBlocksAt(state.exits);
   if (state.has_interlocks) PlaceInterlocks(*unit.ir);

@@ -60,13 +60,21 @@ Usage UsageOf(Declaration buffer) {
 llvm::SmallVector<llvm::Value*, 8> RootsOf(llvm::GlobalVariable& global) {
   llvm::SmallVector<llvm::Value*, 8> roots;
   for (llvm::User* user : global.users()) {
-    if (IsOperation(user, IrOp::kAddress)) roots.push_back(user);
+    if (IsOperation(user, IrOp::kAddress) ||
+        IsOperation(user, IrOp::kSpirvAllocateNodePayloadsAMDX)) {
+      roots.push_back(user);
+    }
     if (!AsDirectHandle(user)) continue;
     for (llvm::User* access : user->users()) {
       if (IsOperation(access, IrOp::kBuffer)) roots.push_back(access);
     }
   }
   return roots;
+}
+
+// Whether it is the input or an output of a node.
+bool HoldsRecords(Declaration declaration) {
+  return declaration.type().attributes().Has(Attr::kNodePayloads);
 }
 
 class Planner {
@@ -83,6 +91,8 @@ class Planner {
     std::optional<Declaration> result;
     if (attributes.Has(Attr::kPerTask)) {
       result = TaskBlock(global, declaration);
+    } else if (HoldsRecords(declaration) && !attributes.Has(Attr::kStorage)) {
+      result = Records(global, declaration);
     } else if (IsBarePointee(declaration)) {
       result = Pointee(global, declaration);
     } else if (const DeclaredType object = declaration.type().Innermost();
@@ -147,8 +157,10 @@ class Planner {
     Decoration block = Decoration::Block;
     const std::string name = BlockName(buffer);
     if (!buffer.attributes().Has(Attr::kStorage)) {
-      // Before SPIR-V 1.4, a storage buffer is a uniform one with another decoration.
-      const bool has_class = unit_.SpirvVersion() >= 0x00010400;
+      // Before SPIR-V 1.4, a storage buffer is a uniform one with another decoration. In a heap
+      // only the class tells the two apart.
+      const bool has_class = unit_.SpirvVersion() >= 0x00010400 ||
+                             FindDecoration(buffer.attributes(), Decoration::BuiltIn);
       const bool is_storage = usage != Usage::kConstantBuffer;
       if (is_storage && !has_class) block = Decoration::BufferBlock;
       buffer = buffer.With(Attr::kStorage, {is_storage && has_class ? StorageClass::StorageBuffer
@@ -171,6 +183,21 @@ class Planner {
     if (!laid_out) return std::nullopt;
     return pointee.WithType(laid_out->type)
         .With(Attr::kStorage, {StorageClass::PhysicalStorageBuffer});
+  }
+
+  // Their array has no stride.
+  std::optional<Declaration> Records(llvm::GlobalVariable& global, Declaration records) {
+    const DeclaredType type = records.type();
+    const std::optional<DeclaredType> stored = Transposed(global, type);
+    const bool is_input = !records.attributes().Has(Attr::kPointee);
+    if (!stored || (is_input && *stored != type && !transposer_.Rewrite(global, type))) {
+      return std::nullopt;
+    }
+    const std::optional<LaidOut> record =
+        DecoratedTypes(unit_, Usage::kNodeRecord, &storage_).Of(stored->element(), records);
+    if (!record) return std::nullopt;
+    return records.WithType(type.WithElement(record->type))
+        .With(Attr::kStorage, {StorageClass::NodePayloadAMDX});
   }
 
   // The payload of SPV_NV_mesh_shader is a block of inputs or outputs.
@@ -201,9 +228,11 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   Planner planner(unit);
   bool changed = false;
   for (llvm::GlobalVariable& global : unit.ir->globals()) {
-    if (global.use_empty() && !unit.options.preserve_bindings) continue;
     const std::optional<Declaration> declaration = Declaration::Of(global);
     if (!declaration || !global.isDeclaration()) continue;
+    if (global.use_empty() && !unit.options.preserve_bindings && !HoldsRecords(*declaration)) {
+      continue;
+    }
     const Outcome outcome = planner.LayOut(global, *declaration);
     if (outcome == Outcome::kFailed) return outcome;
     changed |= outcome == Outcome::kChanged;
@@ -214,8 +243,11 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
 std::optional<DeclaredType> ContentsToLayOut(const llvm::GlobalVariable& global) {
   const std::optional<Declaration> declaration = Declaration::Of(global);
   if (!declaration || !global.isDeclaration()) return std::nullopt;
-  if (declaration->attributes().Has(Attr::kPerTask) || IsBarePointee(*declaration))
+  const Attributes attributes = declaration->attributes();
+  if (attributes.Has(Attr::kPerTask) || IsBarePointee(*declaration) ||
+      (HoldsRecords(*declaration) && !attributes.Has(Attr::kStorage))) {
     return declaration->type();
+  }
   const DeclaredType object = declaration->type().Innermost();
   return object.Is(Kind::kObject) ? ContentsOf(object) : std::nullopt;
 }

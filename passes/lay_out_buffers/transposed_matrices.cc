@@ -107,6 +107,9 @@ DeclaredType Transposer::StoredType(DeclaredType type) {
 
 bool Transposer::Rewrite(llvm::Value& root, DeclaredType type) {
   for (const PathAccess& access : FindAccesses(root, type.ValueType())) {
+    // The start of the memory stays where it is.
+    if (llvm::isa<llvm::CallInst>(access.user) && access.user->getOperand(access.operand) == &root)
+      continue;
     Accessor accessor(*this, root, type, *access.user);
     auto* store = llvm::dyn_cast<llvm::StoreInst>(access.user);
     if (access.type != nullptr && store != nullptr) {

@@ -210,7 +210,7 @@ bool CheckBoundaries(Unit& unit, llvm::Function& function) {
         return false;
       }
       if (!is_call && llvm::isa<llvm::CallInst>(operand) && !AsDirectHandle(operand)) {
-        unit.Error(instruction,
+        unit.Error(*llvm::cast<llvm::CallInst>(operand),
                    "a resource that is made at run time cannot be chosen at run time as well");
         return false;
       }

@@ -5,14 +5,15 @@
 //   vertices[i].uv.x = u;      =>  out.var.UV[i].x = u;
 //   EvaluateAttributeCentroid(input.uv)  =>  InterpolateAtCentroid(&in.var.UV)
 //
-// When it is done, no `port` global is left, nor any operation on streams, on interpolation or to
-// dispatch meshes.
+// When it is done, no `port` global is left, nor any operation on streams, on nodes, on
+// interpolation or to dispatch meshes.
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/IRBuilder.h"
 #include "passes/lower_stage_io/interpolation.h"
 #include "passes/lower_stage_io/mesh.h"
+#include "passes/lower_stage_io/nodes.h"
 #include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
@@ -38,7 +39,7 @@ std::optional<Declaration> PortOf(const llvm::GlobalVariable& global) {
 
 bool IsStageOperation(const llvm::Function& function) {
   const OperationRow& row = OperationOf(&function);
-  return row.Has(OperationRow::kReadsInput) ||
+  return row.Has(OperationRow::kReadsInput) || IsNodeOperation(row.id) ||
          llvm::is_contained({IrOp::kStreamAppend, IrOp::kStreamRestart, IrOp::kDispatchMesh},
                             row.id);
 }
@@ -78,20 +79,23 @@ bool LowerStreamCall(Unit& unit, llvm::CallInst& call) {
 
 bool LowerCalls(Unit& unit, llvm::ArrayRef<llvm::CallInst*> calls) {
   llvm::SmallVector<llvm::CallInst*, 8> interpolations;
+  llvm::SmallVector<llvm::CallInst*, 8> of_nodes;
   for (llvm::CallInst* call : calls) {
     const OperationRow& row = OperationOf(call);
     if (row.Has(OperationRow::kReadsInput)) {
       interpolations.push_back(call);
+    } else if (IsNodeOperation(row.id)) {
+      of_nodes.push_back(call);
     } else if (!(row.id == IrOp::kDispatchMesh ? LowerDispatchMesh(unit, *call)
                                                : LowerStreamCall(unit, *call))) {
       return false;
     }
   }
-  return LowerInterpolations(unit, interpolations);
+  return LowerInterpolations(unit, interpolations) && LowerNodeCalls(unit, of_nodes);
 }
 
-void EraseStream(llvm::GlobalVariable& stream) {
-  for (llvm::User* user : llvm::make_early_inc_range(stream.users())) {
+void EraseHandles(llvm::GlobalVariable& port) {
+  for (llvm::User* user : llvm::make_early_inc_range(port.users())) {
     if (auto* handle = llvm::dyn_cast<llvm::Instruction>(user)) {
       handle->replaceAllUsesWith(llvm::PoisonValue::get(handle->getType()));
       handle->eraseFromParent();
@@ -107,7 +111,7 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
     const std::optional<Declaration> port = PortOf(global);
     if (!port) continue;
     if (IsHandleType(global.getValueType())) {
-      EraseStream(global);
+      EraseHandles(global);
     } else if (!LowerMeshOutput(unit, global, *port)) {
       return Outcome::kFailed;
     }

@@ -50,7 +50,10 @@ Id SelectFunctionCall(Selector& s, llvm::CallInst& call, const Callee& callee) {
 }
 
 Id SelectBuiltIn(Selector& s, llvm::CallInst& call, const Callee& callee) {
-  const Id variable = s.globals.BuiltIn(static_cast<spv::BuiltIn>(callee.number), s.PlainOf(&call));
+  const auto built_in = static_cast<spv::BuiltIn>(callee.number);
+  const bool is_triangle = built_in == spv::BuiltIn::HitTriangleVertexPositionsKHR;
+  const Id variable =
+      s.globals.BuiltIn(built_in, is_triangle ? s.types.TriangleCorners() : s.PlainOf(&call));
   return s.builder.failed() ? 0 : AsValue(s, Load(s, variable), call.getType());
 }
 

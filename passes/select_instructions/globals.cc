@@ -148,6 +148,8 @@ Id Globals::Splat(const Type* type, uint64_t bits) {
 
 Id Globals::Operand(llvm::Constant* constant) {
   if (auto* global = llvm::dyn_cast<llvm::GlobalVariable>(constant)) return Variable(global);
+  auto* text = llvm::dyn_cast<llvm::ConstantDataArray>(constant);
+  if (text != nullptr && text->isString()) return types_.Text(text->getAsString());
   return Constant(constant, types_.Plain(constant->getType()));
 }
 
@@ -266,6 +268,17 @@ void Globals::Annotate(Id id, Attributes attributes) {
       builder_, attributes, std::nullopt,
       [&](llvm::Constant* constant) { return Operand(constant); }, annotations);
   selection::Annotate(builder_, id, std::move(annotations));
+}
+
+Id Globals::Heap(spv::BuiltIn built_in) {
+  if (const Id known = built_ins_.lookup(Word(built_in))) return known;
+  constexpr StorageClass kStorage = StorageClass::UniformConstant;
+  const Id id = builder_.AddGlobal(Op::OpUntypedVariableKHR,
+                                   types_.UntypedPointer(kStorage, types_.Void()), Word(kStorage));
+  builder_.Name(id, built_in == spv::BuiltIn::SamplerHeapEXT ? "SamplerDescriptorHeap"
+                                                             : "ResourceDescriptorHeap");
+  builder_.Decorate(id, Decoration::BuiltIn, Word(built_in));
+  return built_ins_[Word(built_in)] = id;
 }
 
 Id Globals::BuiltIn(spv::BuiltIn built_in, const Type* type) {

@@ -29,7 +29,9 @@ class Globals {
   Id Existing(llvm::GlobalVariable* global) const { return variables_.lookup(global); }
   // The Input variable for a built-in: the module's own if it declares one.
   Id BuiltIn(spv::BuiltIn built_in, const Type* type);
-  // A constant in its plain type, or a variable.
+  // The untyped variable of a descriptor heap.
+  Id Heap(spv::BuiltIn built_in);
+  // A constant in its plain type, a node's name, or a variable.
   Id Operand(llvm::Constant* constant);
 
   // Gives `id` the decorations that the attributes list, which may name constants and globals.

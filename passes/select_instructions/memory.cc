@@ -6,6 +6,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/Support/MathExtras.h"
 #include "passes/select_instructions/conversions.h"
+#include "passes/select_instructions/heaps.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft::selection {
@@ -231,6 +232,7 @@ void SelectCopy(Selector& s, llvm::MemCpyInst& copy) {
 Id SelectHandle(Selector& s, llvm::CallInst& call) {
   const std::optional<DirectHandle> handle = AsDirectHandle(&call);
   if (!handle || !handle->index->getType()->isIntegerTy(32)) return s.Unsupported(call);
+  if (IsViewOfHeap(*handle->resource)) return SelectFromHeap(s, *handle);
   const Id variable = s.globals.Variable(handle->resource);
   if (!s.TypeOf(variable)->Is(Op::OpTypePointer)) return s.Unsupported(call);
 

@@ -52,6 +52,9 @@ class Operation {
   Id Select() {
     if (opcode_ == Op::OpArrayLength && call_.arg_size() == 1) return SelectArrayLength();
     if (opcode_ == Op::OpImageTexelPointer) return SelectTexelPointer();
+    if (opcode_ == Op::OpAllocateNodePayloadsAMDX || opcode_ == Op::OpIsNodePayloadValidAMDX) {
+      return SelectOnNodeOutput();
+    }
     if (opcode_ == Op::OpExtInst) words_ = {s_.builder.Import(callee_.set), callee_.number};
     if (callee_.grammar != nullptr) {
       AddOperands(callee_.grammar->Operands());
@@ -88,6 +91,10 @@ class Operation {
     if (opcode_ == Op::OpExtInst && callee_.grammar != nullptr &&
         RelaxedSign(call_.getMetadata(kRelaxedMetadata)).value_or(false)) {
       return s_.types.WithSign(s_.PlainOf(&call_), true);
+    }
+    if (opcode_ == Op::OpRayQueryGetIntersectionTriangleVertexPositionsKHR ||
+        opcode_ == Op::OpHitObjectGetIntersectionTriangleVertexPositionsEXT) {
+      return s_.types.TriangleCorners();
     }
     return pointee_ != nullptr && pointee_->Is(Op::OpTypeInt) && call_.getType()->isIntegerTy() &&
                    class_ == InstructionClass::kAtomic
@@ -238,6 +245,20 @@ class Operation {
         {Extract(s_, pair, 0U), ConvertTexels(s_, Extract(s_, pair, 1), wanted_texels, is_signed)});
   }
 
+  // The first operand is a global that only carries the type of the output's payloads.
+  Id SelectOnNodeOutput() {
+    auto* output = llvm::dyn_cast<llvm::GlobalVariable>(Next());
+    const std::optional<Declaration> declaration = output ? Declaration::Of(*output) : std::nullopt;
+    if (!declaration) return s_.Unsupported(call_);
+    const Type* payloads = s_.types.Declared(declaration->type());
+    const bool allocates = opcode_ == Op::OpAllocateNodePayloadsAMDX;
+    const Type* pointer = s_.types.Pointer(spv::StorageClass::NodePayloadAMDX, payloads);
+    // The extension asks for the type itself, which the validator refuses. DXC gives a value too.
+    if (!allocates) words_.push_back(s_.globals.Undef(pointer));
+    while (!arguments_.empty()) AddId();
+    return s_.Emit(opcode_, allocates ? pointer : s_.types.Bool(), {}, words_);
+  }
+
   Id SelectArrayLength() {
     const Id block = s_.Get(Next());
     const Type* pointer = s_.TypeOf(block);
@@ -252,6 +273,11 @@ class Operation {
     const Type* pointer = s_.TypeOf(image);
     if (!pointer->Is(Op::OpTypePointer) || !pointer->element->Is(Op::OpTypeImage)) {
       return s_.Unsupported(call_);
+    }
+    if (pointer->untyped) {
+      return s_.Pure(Op::OpUntypedImageTexelPointerEXT,
+                     s_.types.UntypedPointer(spv::StorageClass::Image, pointer->element->element),
+                     {pointer->element->id, image, s_.Get(Next()), s_.Get(Next())});
     }
     const Id texel =
         s_.Pure(opcode_, s_.types.Pointer(spv::StorageClass::Image, pointer->element->element),

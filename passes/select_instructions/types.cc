@@ -109,6 +109,10 @@ void Types::Decode(Type& type, llvm::ArrayRef<uint32_t> operands, const Annotati
     case Op::OpTypeSampledImage:
       type.element = part(0);
       break;
+    case Op::OpTypeNodePayloadArrayAMDX:  // it is indexed as any other
+      type.opcode = Op::OpTypeRuntimeArray;
+      type.element = part(0);
+      break;
     case Op::OpTypePointer:
       type.storage = static_cast<StorageClass>(word(0));
       type.element = part(1);
@@ -159,6 +163,28 @@ const Type* Types::Struct(llvm::ArrayRef<const Type*> members) {
 const Type* Types::Pointer(StorageClass storage, const Type* pointee) {
   return Make(Op::OpTypePointer, {Word(storage), pointee->id});
 }
+
+const Type* Types::UntypedPointer(StorageClass storage, const Type* pointee) {
+  const Type* pointer = Make(Op::OpTypeUntypedPointerKHR, {Word(storage)});
+  const Type*& view = untyped_[{pointer, pointee}];
+  if (view == nullptr) {
+    Type& type = storage_.emplace_back(*pointer);
+    type.opcode = Op::OpTypePointer;
+    type.storage = storage;
+    type.element = pointee;
+    type.untyped = true;
+    view = &type;
+  }
+  return view;
+}
+
+const Type* Types::DescriptorArray(const Type* descriptor, Id stride) {
+  return Array(descriptor, 0,
+               {{.opcode = Op::OpDecorateId,
+                 .operands = {0, Word(spv::Decoration::ArrayStrideIdEXT), stride}}});
+}
+
+const Type* Types::TriangleCorners() { return Array(Vector(Make(Op::OpTypeFloat, {32}), 3), 3); }
 
 const Type* Types::Function(const Type* result, llvm::ArrayRef<const Type*> parameters) {
   Words operands = {result->id};
@@ -304,6 +330,8 @@ const Type* Types::Declared(DeclaredType type) {
 }
 
 const Type* Types::MakeDeclared(DeclaredType type) {
+  if (type.Is(Kind::kArray) && type.attributes().Has(Attr::kNodePayloads))
+    return NodePayloads(type);
   Annotations annotations;
   CollectAnnotations(builder_, type.attributes(), std::nullopt, nullptr, annotations);
   switch (type.kind()) {
@@ -363,6 +391,26 @@ const Type* Types::DeclaredStruct(DeclaredType type, Annotations annotations) {
   }
   return Make(Op::OpTypeStruct, members, std::move(annotations),
               type.attributes().Has(Attr::kWrapper));
+}
+
+// Its decorations take numbers, a node's name, and the global that has another such type.
+const Type* Types::NodePayloads(DeclaredType type) {
+  const auto id_of = [&](llvm::Constant* operand) -> Id {
+    if (auto* number = llvm::dyn_cast<llvm::ConstantInt>(operand))
+      return Uint(number->getLimitedValue());
+    auto* text = llvm::dyn_cast<llvm::ConstantDataArray>(operand);
+    if (text != nullptr && text->isString()) return Text(text->getAsString());
+    auto* global = llvm::dyn_cast<llvm::GlobalVariable>(operand);
+    const std::optional<Declaration> other = global ? Declaration::Of(*global) : std::nullopt;
+    if (other && other->attributes().Has(Attr::kPointee)) return Declared(other->type())->id;
+    return Unsupported(
+               "the attributes of a node's input or output take no specialization constants")
+        ->id;
+  };
+  Annotations annotations;
+  CollectAnnotations(builder_, type.attributes(), std::nullopt, id_of, annotations);
+  return Make(Op::OpTypeNodePayloadArrayAMDX, {Declared(type.element())->id},
+              std::move(annotations));
 }
 
 const Type* Types::DeclaredInstruction(DeclaredType type, Annotations annotations) {
@@ -471,6 +519,12 @@ Id Types::Number(const Type* type, uint64_t bits) {
         llvm::ConstantInt::get(builder_.context(), llvm::APInt(width, bits));
   }
   return id;
+}
+
+Id Types::Text(llvm::StringRef text) {
+  Words words;
+  spirv::AppendString(words, text);
+  return Make(Op::OpConstantStringAMDX, words)->id;
 }
 
 Id Types::Uint(uint32_t value) {

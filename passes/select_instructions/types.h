@@ -46,8 +46,9 @@ struct Type {
   llvm::SmallVector<const Type*, 0> members;
   spv::StorageClass storage = spv::StorageClass::Function;  // of a pointer
   bool wrapper = false;                                     // a block around a buffer's contents
-  uint32_t stride = 0;                                      // of a laid-out array
-  llvm::SmallVector<uint32_t, 0> offsets;                   // of a laid-out struct
+  bool untyped = false;                    // of a pointer: only weft knows its pointee
+  uint32_t stride = 0;                     // of a laid-out array
+  llvm::SmallVector<uint32_t, 0> offsets;  // of a laid-out struct
 };
 
 class Types {
@@ -61,6 +62,15 @@ class Types {
   const Type* Vector(const Type* scalar, uint32_t count);
   const Type* Struct(llvm::ArrayRef<const Type*> members);
   const Type* Pointer(spv::StorageClass storage, const Type* pointee);
+  // OpTypeUntypedPointerKHR, which is to the rest of selection a pointer to `pointee`.
+  const Type* UntypedPointer(spv::StorageClass storage, const Type* pointee);
+  const Type* BufferDescriptor(spv::StorageClass storage) {
+    return Make(Op::OpTypeBufferEXT, {Word(storage)});
+  }
+  // An unbounded array whose stride is the constant `stride`.
+  const Type* DescriptorArray(const Type* descriptor, Id stride);
+  // Three vectors of three floats, which as a plain type would be a matrix.
+  const Type* TriangleCorners();
   const Type* SampledImage(const Type* image) { return Make(Op::OpTypeSampledImage, {image->id}); }
   const Type* Function(const Type* result, llvm::ArrayRef<const Type*> parameters);
   // An integer, or a vector or array of integers, with that signedness. Other types stay.
@@ -80,6 +90,8 @@ class Types {
   // An integer or float constant, from its bits.
   Id Number(const Type* type, uint64_t bits);
   Id Uint(uint32_t value);
+  // The name of a node.
+  Id Text(llvm::StringRef text);
 
  private:
   const Type* Make(Op opcode, llvm::ArrayRef<uint32_t> operands, Annotations annotations = {},
@@ -93,6 +105,7 @@ class Types {
   const Type* PlainExtension(llvm::TargetExtType* type);
   const Type* MakeDeclared(DeclaredType type);
   const Type* DeclaredStruct(DeclaredType type, Annotations annotations);
+  const Type* NodePayloads(DeclaredType type);
   const Type* DeclaredInstruction(DeclaredType type, Annotations annotations);
   template <typename Key, typename Maker>
   const Type* Cached(Key* key, Maker make);
@@ -103,6 +116,7 @@ class Types {
   llvm::DenseMap<const void*, const Type*> by_source_;  // an LLVM type or a declared type's node
   llvm::DenseMap<std::pair<const Type*, llvm::Type*>, bool> matches_;
   llvm::DenseMap<const Type*, llvm::Type*> shapes_;
+  llvm::DenseMap<std::pair<const Type*, const Type*>, const Type*> untyped_;  // with the pointee
   unsigned depth_ = 0;
 };
 

@@ -99,6 +99,7 @@ struct Options {
   bool preserve_bindings = false;
   bool preserve_interface = false;
   bool unknown_image_format = false;
+  bool descriptor_heap = false;  // SPV_EXT_descriptor_heap, in place of arrays of descriptors
   bool legacy_buffer_matrix_order = false;
   uint32_t max_id = 0x3FFFFF;
 

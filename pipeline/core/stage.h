@@ -28,6 +28,7 @@ enum class Stage : uint8_t {
   kCallable,
   kMesh,
   kAmplification,
+  kNode,
 };
 
 struct StageRow {
@@ -53,6 +54,7 @@ inline constexpr StageRow kStages[] = {
     {Stage::kCallable, "callable", "", "a callable shader"},
     {Stage::kMesh, "mesh", "ms", "a mesh shader"},
     {Stage::kAmplification, "amplification", "as", "an amplification shader"},
+    {Stage::kNode, "node", "", "a node shader"},
 };
 
 constexpr const StageRow& RowOf(Stage stage) { return kStages[static_cast<size_t>(stage)]; }
@@ -86,7 +88,8 @@ class Stages {
 };
 
 // Those with [numthreads] and groupshared memory.
-inline constexpr Stages kGroupStages = {Stage::kCompute, Stage::kMesh, Stage::kAmplification};
+inline constexpr Stages kGroupStages = {Stage::kCompute, Stage::kMesh, Stage::kAmplification,
+                                        Stage::kNode};
 inline constexpr Stages kDerivativeStages = kGroupStages | Stages{Stage::kPixel};
 inline constexpr Stages kRayStages = {Stage::kRayGeneration, Stage::kIntersection,
                                       Stage::kAnyHit,        Stage::kClosestHit,

@@ -61,9 +61,10 @@ constexpr StringRef kOrigins[] = {
     "source", "source, for Vulkan", "source, for SPIR-V only", "source", "front end",
     "weft",   "weft, for SPIR-V"};
 constexpr StringRef kClasses[] = {
-    "image",   "structured buffer", "byte buffer", "counter", "acceleration structure",
-    "sampler", "constant buffer",   "stream",      "patch",   "ray query",
-    "pointer"};
+    "image",        "structured buffer", "byte buffer", "counter",    "acceleration structure",
+    "sampler",      "constant buffer",   "stream",      "node input", "node output",
+    "node records", "hit object",        "patch",       "ray query",  "pointer"};
+static_assert(std::size(kClasses) == static_cast<size_t>(ObjectKind::Class::kPointer) + 1);
 
 constexpr Flag kTraits[] = {{OperationRow::kPerLane, "per lane"},
                             {OperationRow::kPerWave, "per wave"},
@@ -88,7 +89,10 @@ constexpr Flag kObjectFlags[] = {{ObjectKind::kWritable, "writable"},
                                  {ObjectKind::kAppends, "appends"},
                                  {ObjectKind::kConsumes, "consumes"},
                                  {ObjectKind::kTextureBuffer, "bound as a view"},
-                                 {ObjectKind::kUnnamed, "no type of the source"}};
+                                 {ObjectKind::kUnnamed, "no type of the source"},
+                                 {ObjectKind::kEmpty, "empty"},
+                                 {ObjectKind::kOfGroup, "of a group"},
+                                 {ObjectKind::kOfDispatch, "of a dispatch"}};
 
 std::string Words(llvm::ArrayRef<Flag> flags, uint16_t bits) {
   llvm::SmallVector<StringRef> words;

@@ -69,6 +69,7 @@ constexpr Rows<Options, bool> kOptionSwitches = {
     {OPT_reflect, &Options::reflect},
     {OPT_preserve_bindings, &Options::preserve_bindings},
     {OPT_preserve_interface, &Options::preserve_interface},
+    {OPT_descriptor_heap, &Options::descriptor_heap},
     {OPT_unknown_image_format, &Options::unknown_image_format},
     {OPT_legacy_buffer_matrix_order, &Options::legacy_buffer_matrix_order},
     {OPT_auto_shift_bindings, &Options::auto_shift_bindings},

@@ -103,6 +103,8 @@ def legacy_buffer_matrix_order : Switch<"fspv-use-legacy-buffer-matrix-order",
 def flatten_resource_arrays : Switch<"fspv-flatten-resource-arrays", "One binding per array element">;
 def unknown_image_format : Switch<"fspv-use-unknown-image-format",
     "Storage images have no format unless they name one">;
+def descriptor_heap : Switch<"fspv-use-descriptor-heap",
+    "Reach the descriptor heaps through SPV_EXT_descriptor_heap">;
 def preserve_bindings : Switch<"fspv-preserve-bindings", "Keep unused resources">;
 def preserve_interface : Switch<"fspv-preserve-interface", "Keep unused inputs and outputs">;
 def stage_io_order : Equals<"fvk-stage-io-order", "ORDER", "Order of locations: decl (default) or alpha">;
@@ -220,5 +222,4 @@ foreach name = ["ast-dump", "fcgl"] in def : Switch<name, "use --stop-after=pars
 def : Equals<"Oconfig", "PASSES", "weft does not run spirv-opt; choose passes with --pipeline">;
 def : Switch<"Odump", "use `weft passes`">;
 def : Switch<"metal", "weft writes SPIR-V">;
-def : Switch<"fspv-use-descriptor-heap", "weft emulates heaps with descriptor indexing">;
 }

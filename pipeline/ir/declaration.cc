@@ -408,6 +408,7 @@ llvm::Type* DeclaredType::ValueType() const {
     case Kind::kObject:
       if (object()->Is(ObjectKind::Class::kPatch))
         return llvm::ArrayType::get(element().ValueType(), count());
+      if (object()->Is(ObjectKind::Class::kHitObject)) return llvm::Type::getInt32Ty(context());
       return HandleType(context(), ToString());
     case Kind::kPointer:
       return llvm::Type::getInt64Ty(context());

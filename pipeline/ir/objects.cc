@@ -69,6 +69,20 @@ constexpr ObjectKind kRows[] = {
     {.name = "PointStream", .object_class = kStream, .vertices = 1},
     {.name = "LineStream", .object_class = kStream, .vertices = 2},
     {.name = "TriangleStream", .object_class = kStream, .vertices = 3},
+    {"DispatchNodeInputRecord", kNodeInput, kOfDispatch},
+    {"RWDispatchNodeInputRecord", kNodeInput, kOfDispatch | kWritable},
+    {"GroupNodeInputRecords", kNodeInput, kOfGroup},
+    {"RWGroupNodeInputRecords", kNodeInput, kOfGroup | kWritable},
+    {"EmptyNodeInput", kNodeInput, kOfGroup | kEmpty},
+    {"ThreadNodeInputRecord", kNodeInput},
+    {"RWThreadNodeInputRecord", kNodeInput, kWritable},
+    {"NodeOutput", kNodeOutput},
+    {"NodeOutputArray", kNodeOutput, kLayered},
+    {"EmptyNodeOutput", kNodeOutput, kEmpty},
+    {"EmptyNodeOutputArray", kNodeOutput, kEmpty | kLayered},
+    {"GroupNodeOutputRecords", kNodeRecords, kOfGroup | kWritable},
+    {"ThreadNodeOutputRecords", kNodeRecords, kWritable},
+    {"dx::HitObject", kHitObject},
     {"InputPatch", kPatch},
     {"OutputPatch", kPatch, kWritable},
     {"vk::BufferPointer", kPointer},
@@ -78,8 +92,8 @@ constexpr ObjectKind kRows[] = {
 
 ObjectKind::Element ObjectKind::element() const {
   if (Is(kImage)) return Element::kTexel;
-  const bool is_plain =
-      Is(kByteBuffer) || Is(kAccelerationStructure) || Is(kSampler) || Is(kRayQuery);
+  const bool is_plain = Is(kByteBuffer) || Is(kAccelerationStructure) || Is(kSampler) ||
+                        Is(kRayQuery) || Is(kHitObject) || Has(kEmpty);
   return is_plain ? Element::kNone : Element::kAny;
 }
 

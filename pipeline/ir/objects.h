@@ -23,10 +23,14 @@ struct ObjectKind {
     kSampler,
     kConstantBuffer,  // its element's members are reached with `.`
 
-    kStream,    // a handle that only an entry point's parameter makes
-    kPatch,     // an array of `count` elements
-    kRayQuery,  // lives in a variable, and is passed by reference; `count` has its flags
-    kPointer,   // vk::BufferPointer, a 64-bit address; `count` is its alignment
+    kStream,       // a handle that only an entry point's parameter makes
+    kNodeInput,    // likewise: the records that a node of a work graph is launched with
+    kNodeOutput,   // likewise: another node, or with kLayered an array of them
+    kNodeRecords,  // a handle of records that are allocated for an output
+    kHitObject,    // an i32 that only operations make sense of; 0 is the object without a hit
+    kPatch,        // an array of `count` elements
+    kRayQuery,     // lives in a variable, and is passed by reference; `count` has its flags
+    kPointer,      // vk::BufferPointer, a 64-bit address; `count` is its alignment
   };
 
   enum class Shape : uint8_t { kNone, k1D, k2D, k3D, kCube, kBuffer, kSubpass };
@@ -42,6 +46,10 @@ struct ObjectKind {
     kConsumes = 1 << 7,
     kTextureBuffer = 1 << 8,  // a constant buffer that is bound as a read-only view
     kUnnamed = 1 << 9,        // the source cannot use it as a type: `cbuffer`, `tbuffer`, a counter
+    // Of a node's records.
+    kEmpty = 1 << 10,       // they hold nothing, and only their number counts
+    kOfGroup = 1 << 11,     // a group shares them, and not one thread
+    kOfDispatch = 1 << 12,  // all groups of a dispatch share one
   };
 
   // What the first template argument is.
@@ -54,6 +62,11 @@ struct ObjectKind {
   bool Is(Class wanted) const { return object_class == wanted; }
   bool Has(uint16_t any_of) const { return (flags & any_of) != 0; }
   bool IsResource() const { return object_class <= Class::kConstantBuffer; }
+  bool IsOfNode() const {
+    return Is(Class::kNodeInput) || Is(Class::kNodeOutput) || Is(Class::kNodeRecords);
+  }
+  // Whether its methods take its address.
+  bool IsAddressed() const { return Is(Class::kRayQuery) || Is(Class::kHitObject); }
   // Whether `hlsl.buffer` points into it.
   bool IsBuffer() const {
     return Is(Class::kStructuredBuffer) || Is(Class::kByteBuffer) || Is(Class::kCounter) ||

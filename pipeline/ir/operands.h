@@ -9,7 +9,12 @@
 namespace weft {
 
 // `hlsl.barrier(i32 memory, i32 semantics)` takes the flags of HLSL's Barrier().
-enum BarrierMemory : uint8_t { kUavMemory = 1, kGroupSharedMemory = 2 };
+enum BarrierMemory : uint8_t {
+  kUavMemory = 1,
+  kGroupSharedMemory = 2,
+  kNodeInputMemory = 4,
+  kNodeOutputMemory = 8,
+};
 enum BarrierSemantics : uint8_t { kGroupSync = 1, kGroupScope = 2, kDeviceScope = 4 };
 
 // `hlsl.sample`, `sample_level`, `gather`, `fetch` and `read` all take these, with `i1 false` for

@@ -21,6 +21,7 @@ uint64_t Place(Rules rules, Extent member, uint64_t free) {
 }  // namespace
 
 Rules RulesFor(LayoutRules flag, Usage usage) {
+  if (usage == Usage::kNodeRecord) return kPacked;
   const bool is_constant = usage == Usage::kConstantBuffer;
   switch (flag) {
     case LayoutRules::kDefault:

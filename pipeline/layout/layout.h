@@ -30,7 +30,7 @@ struct Rules {
 // As C packs, and as `sizeof` counts.
 inline constexpr Rules kPacked = {};
 
-enum class Usage : uint8_t { kConstantBuffer, kTextureBuffer, kStorageBuffer };
+enum class Usage : uint8_t { kConstantBuffer, kTextureBuffer, kStorageBuffer, kNodeRecord };
 Rules RulesFor(LayoutRules flag, Usage usage);
 
 // The room that a value takes, in bytes.

@@ -33,7 +33,9 @@ Value* CompareExchange(Expansion& e) {
 Value* EmitBarrier(Expansion& e, uint64_t memory, uint64_t flags) {
   Semantics semantics = Semantics::MaskNone;
   if ((flags & (kGroupScope | kDeviceScope)) != 0) {
-    if ((memory & kUavMemory) != 0) semantics = Semantics::UniformMemory | Semantics::ImageMemory;
+    // A node's records have no semantics of their own, and lie where buffers do.
+    if ((memory & (kUavMemory | kNodeInputMemory | kNodeOutputMemory)) != 0)
+      semantics = Semantics::UniformMemory | Semantics::ImageMemory;
     if ((memory & kGroupSharedMemory) != 0) semantics = semantics | Semantics::WorkgroupMemory;
   }
   if (semantics != Semantics::MaskNone) {

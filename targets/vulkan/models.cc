@@ -19,6 +19,7 @@ constexpr std::pair<Stage, Model> kModels[] = {
     {Stage::kHull, Model::TessellationControl},
     {Stage::kDomain, Model::TessellationEvaluation},
     {Stage::kCompute, Model::GLCompute},
+    {Stage::kNode, Model::GLCompute},
     {Stage::kRayGeneration, Model::RayGenerationKHR},
     {Stage::kIntersection, Model::IntersectionKHR},
     {Stage::kAnyHit, Model::AnyHitKHR},

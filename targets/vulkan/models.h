@@ -15,7 +15,7 @@ namespace weft::vulkan {
 // Mesh shading is NVIDIA's where SPV_EXT_mesh_shader is not available. A library has no model.
 spv::ExecutionModel ModelOf(const Unit& unit, Stage stage);
 
-// Nothing for a kernel.
+// Nothing for a kernel. A node is a compute shader to SPIR-V.
 std::optional<Stage> StageOf(spv::ExecutionModel model);
 
 // The stages in which a built-in input may change while the shader runs: a ray tracing call may

@@ -117,6 +117,7 @@ constexpr TargetRow kRows[] = {
     {IrOp::kIsHelperLane, Expand(IsHelperLane, Effect::kReads)},
     {IrOp::kSetMeshOutputs,
      Adapt("OpSetMeshOutputsEXT", SetMeshOutputs, Effect::kConvergentWrites)},
+    {IrOp::kNodeRecursionLevels, {"BuiltIn.RemainingRecursionLevelsAMDX"}},
 
     {IrOp::kPrintf, Acts("DebugPrintf")},
     {IrOp::kDebugBreak, Acts("DebugBreak")},
@@ -129,6 +130,7 @@ constexpr TargetRow kRows[] = {
     {IrOp::kReportHit, Acts("OpReportIntersectionKHR")},
     {IrOp::kIgnoreHit, Expand(IgnoreHit, Effect::kWrites)},
     {IrOp::kAcceptHit, Expand(AcceptHit, Effect::kWrites)},
+    {IrOp::kReorder, Acts("OpReorderThreadWithHintEXT")},
     {IrOp::kRayLaunchIndex, {"BuiltIn.LaunchIdKHR"}},
     {IrOp::kRayLaunchSize, {"BuiltIn.LaunchSizeKHR"}},
     {IrOp::kRayWorldOrigin, {"BuiltIn.WorldRayOriginKHR"}},
@@ -145,6 +147,7 @@ constexpr TargetRow kRows[] = {
     {IrOp::kRayPrimitiveIndex, {"BuiltIn.PrimitiveId"}},
     {IrOp::kRayObjectToWorld, {"BuiltIn.ObjectToWorldKHR"}},
     {IrOp::kRayWorldToObject, {"BuiltIn.WorldToObjectKHR"}},
+    {IrOp::kRayPositions, {"BuiltIn.HitTriangleVertexPositionsKHR"}},
 
     {IrOp::kQueryTrace, Acts("OpRayQueryInitializeKHR")},
     {IrOp::kQueryProceed, Acts("OpRayQueryProceedKHR")},
@@ -170,6 +173,7 @@ constexpr TargetRow kRows[] = {
     {IrOp::kQueryObjectDirection, Asks("OpRayQueryGetIntersectionObjectRayDirectionKHR")},
     {IrOp::kQueryObjectToWorld, Asks("OpRayQueryGetIntersectionObjectToWorldKHR")},
     {IrOp::kQueryWorldToObject, Asks("OpRayQueryGetIntersectionWorldToObjectKHR")},
+    {IrOp::kQueryPositions, Asks("OpRayQueryGetIntersectionTriangleVertexPositionsKHR")},
 };
 
 }  // namespace

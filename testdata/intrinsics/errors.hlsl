@@ -17,8 +17,8 @@ float4 main(float2 uv : UV, uint flags : FLAGS) : SV_Target {
   // CALLS: errors.hlsl:[[@LINE+2]]:{{.*}} error:
   // CALLS: float4 Sample(SamplerState, float2 coordinate, [int2 offset, float clamp, out uint status])
   Image.Sample(uv);
-  // CALLS: errors.hlsl:[[@LINE+1]]:{{.*}} error: {{.*}}work graphs
-  GetRemainingRecursionLevels();
+  // CALLS: errors.hlsl:[[@LINE+1]]:{{.*}} error: {{.*}}sampler feedback
+  FeedbackTexture2D<0> feedback;
 #endif
   // CHECK: errors.hlsl:[[@LINE+1]]:{{.*}} error: 'InterlockedAdd' needs a 32-bit or 64-bit integer
   InterlockedAdd(Floats[0], 1);

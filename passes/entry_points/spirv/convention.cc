@@ -5,6 +5,7 @@
 #include "passes/entry_points/spirv/globals.h"
 #include "passes/entry_points/spirv/locations.h"
 #include "passes/entry_points/spirv/modes.h"
+#include "passes/entry_points/spirv/nodes.h"
 #include "passes/entry_points/spirv/ray_queries.h"
 #include "passes/entry_points/spirv/stage_variables.h"
 #include "pipeline/ir/decorations.h"
@@ -117,6 +118,7 @@ const Convention& SpirvConvention() {
       .declare_elements = DeclareElements,
       .add_shared_data = AddSharedData,
       .add_mesh_indices = AddMeshIndices,
+      .declare_node_ports = DeclareNodePayloads,
       .synchronize_patch = SynchronizePatch,
       .finish = LowerGlobals,
   };

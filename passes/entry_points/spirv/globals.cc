@@ -18,6 +18,7 @@ constexpr StorageRow kStorage[] = {
     {Attr::kTracedPayload, StorageClass::RayPayloadKHR},
     {Attr::kCallableData, StorageClass::CallableDataKHR},
     {Attr::kHitAttributes, StorageClass::HitAttributeKHR},
+    {Attr::kHitObjectAttributes, StorageClass::HitObjectAttributeEXT},
 };
 
 Attributes WithStorage(Attributes attributes) {

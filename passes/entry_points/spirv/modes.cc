@@ -2,6 +2,7 @@
 
 #include <cassert>
 
+#include "passes/entry_points/spirv/nodes.h"
 #include "pipeline/core/target.h"
 #include "pipeline/ir/decorations.h"
 
@@ -41,7 +42,7 @@ constexpr Flag kInputPrimitives[] = {
     {Attr::kTriangleAdj, Mode::InputTrianglesAdjacency},
 };
 
-// By the enumerators of shader.h.
+// By Domain, Partitioning and Topology.
 constexpr Mode kDomains[] = {Mode::Triangles, Mode::Quads, Mode::Isolines};
 constexpr Mode kPartitionings[] = {Mode::SpacingEqual, Mode::SpacingFractionalEven,
                                    Mode::SpacingFractionalOdd};
@@ -78,10 +79,10 @@ bool AddGroupSize(Unit& unit, const Shader& shader, llvm::Function& entry) {
                         "-fspv-target-env=vulkan1.3 for a specialization constant in [numthreads]");
   }
   const std::optional<Attribute> size = shader.source.attributes().Find(Attr::kNumThreads);
-  assert(size && "ReadShader asks for it");
+  assert((size || shader.launch == Launch::kThread) && "ReadShader asks for it");
   llvm::SmallVector<AttributeArgument, 3> operands;
   for (unsigned i = 0; i < 3; ++i) {
-    const std::optional<int64_t> count = size->Int(i);
+    const std::optional<int64_t> count = size ? size->Int(i) : 1;
     operands.push_back(count ? AttributeArgument(*count) : AttributeArgument(size->Constant(i)));
   }
   AddExecutionMode(entry, has_id ? Mode::LocalSizeId : Mode::LocalSize, operands);
@@ -136,6 +137,7 @@ bool AddExecutionModes(Unit& unit, const Shader& shader, llvm::Function& entry) 
   AddOptions(unit.options, entry);
   if (shader.stage == Stage::kPixel) return AddPixel(unit, shader.source, entry);
   if (kGroupStages.Has(shader.stage) && !AddGroupSize(unit, shader, entry)) return false;
+  if (shader.stage == Stage::kNode) return AddNodeModes(unit, shader, entry);
   if (!AddTessellation(unit, shader, entry)) return false;
   if (shader.stage == Stage::kGeometry) AddGeometry(shader, entry);
   if (shader.corners != 0) AddExecutionMode(entry, kMeshes[shader.corners - 1]);

@@ -12,9 +12,9 @@ namespace weft::hlsl {
 namespace {
 
 constexpr BuiltinTable (*kTables[])() = {
-    MathBuiltins, MatrixBuiltins, TextureBuiltins,         BufferBuiltins,
-    BitBuiltins,  WaveBuiltins,   SynchronizationBuiltins, StageBuiltins,
-    RayBuiltins,  VulkanBuiltins, TessellationBuiltins,
+    MathBuiltins, MatrixBuiltins,          TextureBuiltins, BufferBuiltins, BitBuiltins,
+    WaveBuiltins, SynchronizationBuiltins, StageBuiltins,   RayBuiltins,    VulkanBuiltins,
+    NodeBuiltins, TessellationBuiltins,
 };
 
 bool BelongsTo(const BuiltinRow& row, const Type* object) {

@@ -97,8 +97,8 @@ const Type* FindBuiltinType(TypeTable& types, llvm::StringRef name);
 // RAY_FLAG_NONE, vk::DeviceScope and the other built-in `uint` constants.
 std::optional<uint32_t> FindBuiltinConstant(llvm::StringRef name);
 
-// For a name that HLSL has and weft lacks, the feature that it is part of: "work graphs". Otherwise
-// empty.
+// For a name that HLSL has and weft lacks, the feature that it is part of: "sampler feedback".
+// Otherwise empty.
 llvm::StringRef UnsupportedFeature(llvm::StringRef name);
 
 }  // namespace weft::hlsl

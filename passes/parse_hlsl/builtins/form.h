@@ -37,6 +37,8 @@ struct Slot {
     kString,
     kRay,
     kScene,
+    kHit,
+    kPositions,
     kResource,
     kRest,  // any number of arguments
     // The rest are the operands of textures. Those that an object has no use for vanish.
@@ -99,6 +101,8 @@ inline constexpr SlotName kSlotNames[] = {
     {"string", {Slot::Word::kString}},
     {"RayDesc", {Slot::Word::kRay}},
     {"RaytracingAccelerationStructure", {Slot::Word::kScene}},
+    {"dx::HitObject", {Slot::Word::kHit}},
+    {"BuiltInTrianglePositions", {Slot::Word::kPositions}},
     {"resource", {Slot::Word::kResource}},
     {"...", {.word = Slot::Word::kRest, .is_optional = true}},
     {"SamplerState", {Slot::Word::kSampler}},

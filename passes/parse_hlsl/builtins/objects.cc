@@ -14,7 +14,7 @@ namespace {
 using Class = ObjectKind::Class;
 using Shape = ObjectKind::Shape;
 
-uint32_t MethodsOfImage(const ObjectKind& image) {
+uint64_t MethodsOfImage(const ObjectKind& image) {
   const bool is_multisampled = image.Has(ObjectKind::kMultisampled);
   if (image.shape == Shape::kSubpass) return is_multisampled ? kSubpassMultisampled : kSubpass;
   if (image.Has(ObjectKind::kWritable))
@@ -34,7 +34,14 @@ uint32_t MethodsOfImage(const ObjectKind& image) {
   }
 }
 
-uint32_t MethodsOf(const ObjectKind& kind) {
+uint64_t MethodsOfNodeInput(const ObjectKind& input) {
+  if (input.Has(ObjectKind::kEmpty)) return kCountsRecords;
+  if (input.Has(ObjectKind::kOfGroup)) return kManyRecords | kCountsRecords;
+  const bool is_shared = input.Has(ObjectKind::kOfDispatch) && input.Has(ObjectKind::kWritable);
+  return is_shared ? kOneRecord | kSharesRecord : kOneRecord;
+}
+
+uint64_t MethodsOf(const ObjectKind& kind) {
   const bool is_writable = kind.Has(ObjectKind::kWritable);
   switch (kind.object_class) {
     case Class::kImage:
@@ -47,6 +54,15 @@ uint32_t MethodsOf(const ObjectKind& kind) {
       return is_writable ? kReadsBytes | kWritesBytes : kReadsBytes;
     case Class::kStream:
       return kStream;
+    case Class::kNodeInput:
+      return MethodsOfNodeInput(kind);
+    case Class::kNodeOutput:
+      if (kind.Has(ObjectKind::kLayered)) return kNodeArray;
+      return kind.Has(ObjectKind::kEmpty) ? kEmptyNodeOutput : kNodeOutput;
+    case Class::kNodeRecords:
+      return kManyRecords | kCompletesRecords;
+    case Class::kHitObject:
+      return kHitObject;
     case Class::kRayQuery:
       return kRayQuery;
     case Class::kPointer:
@@ -109,8 +125,8 @@ constexpr NamedConstant kConstants[] = {
     {"SAMPLER_FEEDBACK_MIP_REGION_USED", 1},
     {"UAV_MEMORY", kUavMemory},
     {"GROUP_SHARED_MEMORY", kGroupSharedMemory},
-    {"NODE_INPUT_MEMORY", 0x4},
-    {"NODE_OUTPUT_MEMORY", 0x8},
+    {"NODE_INPUT_MEMORY", kNodeInputMemory},
+    {"NODE_OUTPUT_MEMORY", kNodeOutputMemory},
     {"ALL_MEMORY", 0xf},
     {"GROUP_SYNC", kGroupSync},
     {"GROUP_SCOPE", kGroupScope},
@@ -123,22 +139,12 @@ constexpr NamedConstant kConstants[] = {
     {"vk::QueueFamilyScope", 5},
 };
 
-constexpr std::string_view kWorkGraphNames[] = {
-    "DispatchNodeInputRecord", "RWDispatchNodeInputRecord",
-    "GroupNodeInputRecords",   "RWGroupNodeInputRecords",
-    "ThreadNodeInputRecord",   "RWThreadNodeInputRecord",
-    "EmptyNodeInput",          "NodeOutput",
-    "NodeOutputArray",         "EmptyNodeOutput",
-    "EmptyNodeOutputArray",    "GroupNodeOutputRecords",
-    "ThreadNodeOutputRecords", "GetRemainingRecursionLevels",
-};
-
 }  // namespace
 
 ObjectTraits TraitsOf(const Type* object) {
   if (object == nullptr || !object->Is(Type::Kind::kObject)) return {};
   const ObjectKind& kind = *object->object;
-  uint32_t traits = MethodsOf(kind);
+  uint64_t traits = MethodsOf(kind);
   if (kind.Has(ObjectKind::kLayered)) traits |= kLayered;
   if (kind.Has(ObjectKind::kCombined)) traits |= kCombined;
   if (kind.Has(ObjectKind::kOrdered)) traits |= kOrdered;
@@ -171,6 +177,10 @@ const Type* FindBuiltinType(TypeTable& types, llvm::StringRef name) {
                                       {"Direction", vector, 2},
                                       {"TMax", distance, 3}});
   }
+  if (name == "BuiltInTrianglePositions") {
+    const Type* corner = types.Vector(Scalar::kFloat, 3);
+    return types.BuiltinStruct(name, {{"p0", corner, 0}, {"p1", corner, 1}, {"p2", corner, 2}});
+  }
   if (name == "BuiltInTriangleIntersectionAttributes") {
     return types.BuiltinStruct(name, Field{"barycentrics", types.Vector(Scalar::kFloat, 2)});
   }
@@ -185,7 +195,6 @@ std::optional<uint32_t> FindBuiltinConstant(llvm::StringRef name) {
 }
 
 llvm::StringRef UnsupportedFeature(llvm::StringRef name) {
-  if (llvm::is_contained(kWorkGraphNames, std::string_view(name))) return "work graphs";
   if (name == "FeedbackTexture2D" || name == "FeedbackTexture2DArray") return "sampler feedback";
   return {};
 }

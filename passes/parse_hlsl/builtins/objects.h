@@ -10,39 +10,48 @@
 
 namespace weft::hlsl {
 
-enum Trait : uint32_t {
-  kMipmapped = 1U << 0,  // may be sampled
-  kCompares = 1U << 1,
-  kGathers = 1U << 2,
-  kGathersFourOffsets = 1U << 3,
-  kFetches = 1U << 4,  // mipmapped, and no cube
-  kMultisampled = 1U << 5,
-  kTexelBuffer = 1U << 6,
-  kStorageImage = 1U << 7,
-  kStorageMultisampled = 1U << 8,
-  kSubpass = 1U << 9,
-  kSubpassMultisampled = 1U << 10,
-  kReadsElements = 1U << 11,
-  kWritesElements = 1U << 12,
-  kAppends = 1U << 13,
-  kConsumes = 1U << 14,
-  kReadsBytes = 1U << 15,
-  kWritesBytes = 1U << 16,
-  kStream = 1U << 17,
-  kRayQuery = 1U << 18,
-  kBufferPointer = 1U << 19,
+enum Trait : uint64_t {
+  kMipmapped = 1ULL << 0,  // may be sampled
+  kCompares = 1ULL << 1,
+  kGathers = 1ULL << 2,
+  kGathersFourOffsets = 1ULL << 3,
+  kFetches = 1ULL << 4,  // mipmapped, and no cube
+  kMultisampled = 1ULL << 5,
+  kTexelBuffer = 1ULL << 6,
+  kStorageImage = 1ULL << 7,
+  kStorageMultisampled = 1ULL << 8,
+  kSubpass = 1ULL << 9,
+  kSubpassMultisampled = 1ULL << 10,
+  kReadsElements = 1ULL << 11,
+  kWritesElements = 1ULL << 12,
+  kAppends = 1ULL << 13,
+  kConsumes = 1ULL << 14,
+  kReadsBytes = 1ULL << 15,
+  kWritesBytes = 1ULL << 16,
+  kStream = 1ULL << 17,
+  kRayQuery = 1ULL << 18,
+  kBufferPointer = 1ULL << 19,
+  kOneRecord = 1ULL << 20,
+  kManyRecords = 1ULL << 21,
+  kCountsRecords = 1ULL << 22,
+  kSharesRecord = 1ULL << 23,  // among the groups of a dispatch
+  kCompletesRecords = 1ULL << 24,
+  kNodeOutput = 1ULL << 25,
+  kEmptyNodeOutput = 1ULL << 26,
+  kNodeArray = 1ULL << 27,
+  kHitObject = 1ULL << 28,
   // These change how a method works, not whether it exists.
-  kLayered = 1U << 20,
-  kCube = 1U << 21,
-  kCombined = 1U << 22,  // has its own sampler
-  kOrdered = 1U << 23,   // a rasterizer-ordered view
+  kLayered = 1ULL << 29,
+  kCube = 1ULL << 30,
+  kCombined = 1ULL << 31,  // has its own sampler
+  kOrdered = 1ULL << 32,   // a rasterizer-ordered view
 };
 
 struct ObjectTraits {
-  uint32_t traits = 0;
+  uint64_t traits = 0;
   uint8_t dimensions = 0;  // of an image's coordinates, without the layer
 
-  bool Has(uint32_t any_of) const { return (traits & any_of) != 0; }
+  bool Has(uint64_t any_of) const { return (traits & any_of) != 0; }
   unsigned coordinates() const { return dimensions + (Has(kLayered) ? 1 : 0); }
   // A cube is addressed by a direction, but its faces have two dimensions.
   unsigned sizes() const { return coordinates() - (Has(kCube) ? 1 : 0); }

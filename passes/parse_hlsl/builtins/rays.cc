@@ -1,4 +1,4 @@
-// Ray tracing and ray queries. A payload travels in a global, one for each type,
+// Ray tracing, ray queries and hit objects. A payload travels in a global, one for each type,
 // which the caller's variable is copied to and from.
 
 #include "llvm/IR/Constants.h"
@@ -30,7 +30,7 @@ llvm::GlobalVariable* RayVariable(ValueBuilder& builder, Attr role, llvm::String
     }
     const Declaration bare = Declaration::Get(name, declared, Attributes::Get(module.getContext()));
     llvm::GlobalVariable* variable = AddDeclaredGlobal(
-        module, role == Attr::kHitAttributes ? bare.With(role) : bare.With(role, {number}),
+        module, RowOf(role).RequiredArguments() == 0 ? bare.With(role) : bare.With(role, {number}),
         declared.ValueType());
     variable->setName(symbol);
     return variable;
@@ -68,9 +68,9 @@ llvm::Value* CallWithPayload(const BuiltinCall& call, Attr role, llvm::StringRef
   Values operands = OperandsWithRay(call, call.arguments.size() - 1);
   operands.push_back(payload);
   call.ir.CreateStore(call.ir.CreateLoad(payload->getValueType(), argument), payload);
-  call.Operation(call.ir.getVoidTy(), operands);
+  llvm::Value* result = call.Operation(call.result(), operands);
   call.ir.CreateStore(call.ir.CreateLoad(payload->getValueType(), payload), argument);
-  return nullptr;
+  return result;
 }
 
 llvm::Value* EmitTraceRay(const BuiltinCall& call) {
@@ -105,11 +105,80 @@ llvm::Value* EmitTransposed(const BuiltinCall& call) {
   return call.builder.Operation(IrOp::kTranspose, call.result(), matrix);
 }
 
+// The operation gives an array of the three corners, and the call a struct of them.
+llvm::Value* EmitPositions(const BuiltinCall& call) {
+  BuiltinSignature signature = call.signature;
+  signature.result = call.builder.types().Matrix(Scalar::kFloat, 3, 3);
+  llvm::Value* corners = EmitDirectly({call.builder, call.ir, signature, call.object, {}});
+  return call.builder.Convert({corners, signature.result}, call.signature.result);
+}
+
+llvm::Value* LoadHit(const BuiltinCall& call) {
+  return call.ir.CreateLoad(call.builder.Lower(call.object.type), call.object.ir);
+}
+
+// A method of a hit object gets its address, and the operations take its value.
+template <Emitter kEmit>
+llvm::Value* OnHit(const BuiltinCall& call) {
+  return kEmit(
+      {call.builder, call.ir, call.signature, {LoadHit(call), call.object.type}, call.arguments});
+}
+
+llvm::Value* EmitNop(const BuiltinCall& call) { return call.ir.getInt32(0); }
+
+llvm::Value* EmitMiss(const BuiltinCall& call) {
+  return call.Operation(call.result(), OperandsWithRay(call, call.arguments.size()));
+}
+
+llvm::Value* EmitSetTableIndex(const BuiltinCall& call) {
+  call.ir.CreateStore(call.Operation(call.ir.getInt32Ty(), {LoadHit(call), call[0]}),
+                      call.object.ir);
+  return nullptr;
+}
+
+llvm::Value* EmitHitAttributes(const BuiltinCall& call) {
+  const Type* type = call.signature.parameters[0].type;
+  if (!CanBeHandedOn(call, type)) return nullptr;
+  llvm::GlobalVariable* attributes =
+      RayVariable(call.builder, Attr::kHitObjectAttributes, "hit_object_attributes", type);
+  call.Operation(call.ir.getVoidTy(), {LoadHit(call), attributes});
+  call.ir.CreateStore(call.ir.CreateLoad(attributes->getValueType(), attributes), call[0]);
+  return nullptr;
+}
+
+// A hit object without a hit has no record in the shader table, and gives zero.
+llvm::Value* EmitTableConstant(const BuiltinCall& call) {
+  llvm::IRBuilder<>& ir = call.ir;
+  llvm::Value* hit = LoadHit(call);
+  llvm::BasicBlock* before = ir.GetInsertBlock();
+  auto* after =
+      llvm::BasicBlock::Create(ir.getContext(), "", before->getParent(), before->getNextNode());
+  auto* read = llvm::BasicBlock::Create(ir.getContext(), "", before->getParent(), after);
+  ir.CreateCondBr(call.builder.Operation(IrOp::kHitIsNop, ir.getInt1Ty(), hit), after, read);
+  ir.SetInsertPoint(read);
+  llvm::Value* record = call.Operation(llvm::FixedVectorType::get(ir.getInt32Ty(), 2), hit);
+  llvm::Value* address = ir.CreateBitCast(record, ir.getInt64Ty());
+  address = ir.CreateAdd(address, ir.CreateZExt(call[0], ir.getInt64Ty()));
+  llvm::Value* word =
+      ir.CreateLoad(call.result(), call.builder.DeviceAddress(address, call.signature.result, 4));
+  ir.CreateBr(after);
+  ir.SetInsertPoint(after);
+  llvm::PHINode* result = ir.CreatePHI(call.result(), 2);
+  result->addIncoming(ir.getInt32(0), before);
+  result->addIncoming(word, read);
+  return result;
+}
+
 llvm::Value* EmitNegated(const BuiltinCall& call) { return call.ir.CreateNot(EmitDirectly(call)); }
 
 constexpr Lowering Transposed(Operations operation, int32_t hit) {
   return {EmitTransposed, operation, hit};
 }
+
+constexpr Lowering Positions(Operations operation, int32_t hit) {
+  return {EmitPositions, operation, hit};
+}
+constexpr Lowering OfHit(Operations operation) { return {OnHit<EmitDirectly>, operation}; }
 
 constexpr auto kRows = SortedByName({
     {"TraceRay",
@@ -140,6 +209,63 @@ constexpr auto kRows = SortedByName({
     {"WorldToObject", "float3x4 ()", {EmitTransposed, IrOp::kRayWorldToObject}},
     {"WorldToObject3x4", "float3x4 ()", {EmitTransposed, IrOp::kRayWorldToObject}},
     {"WorldToObject4x3", "float4x3 ()", Direct(IrOp::kRayWorldToObject)},
+    {"TriangleObjectPositions",
+     "BuiltInTrianglePositions ()",
+     {EmitPositions, IrOp::kRayPositions}},
+
+    {"dx::HitObject::MakeNop", "dx::HitObject ()", {EmitNop}},
+    {"dx::HitObject::MakeMiss", "dx::HitObject (uint, uint, RayDesc)", {EmitMiss, IrOp::kHitMiss}},
+    {"dx::HitObject::TraceRay",
+     "dx::HitObject (RaytracingAccelerationStructure, uint, uint, uint, uint, uint, RayDesc, "
+     "inout struct)",
+     {EmitTraceRay, IrOp::kHitTrace}},
+    {"dx::HitObject::FromRayQuery", "dx::HitObject (...)",
+     Refuse("is not supported: Vulkan wants the hit's index in the shader table with it")},
+    {"dx::HitObject::Invoke",
+     "void (dx::HitObject, inout struct)",
+     {EmitTraceRay, IrOp::kHitInvoke}},
+    {"dx::MaybeReorderThread", "void (uint, uint)", Direct(IrOp::kReorder)},
+    {"dx::MaybeReorderThread", "void (dx::HitObject)", Direct(IrOp::kHitReorder)},
+    {"dx::MaybeReorderThread", "void (dx::HitObject, uint, uint)", Direct(IrOp::kHitReorder)},
+    {"IsHit", "bool ()", OfHit(IrOp::kHitIsHit), kHitObject},
+    {"IsMiss", "bool ()", OfHit(IrOp::kHitIsMiss), kHitObject},
+    {"IsNop", "bool ()", OfHit(IrOp::kHitIsNop), kHitObject},
+    {"GetRayFlags", "uint ()", OfHit(IrOp::kHitFlags), kHitObject},
+    {"GetRayTMin", "float ()", OfHit(IrOp::kHitTMin), kHitObject},
+    {"GetRayTCurrent", "float ()", OfHit(IrOp::kHitT), kHitObject},
+    {"GetWorldRayOrigin", "float3 ()", OfHit(IrOp::kHitWorldOrigin), kHitObject},
+    {"GetWorldRayDirection", "float3 ()", OfHit(IrOp::kHitWorldDirection), kHitObject},
+    {"GetObjectRayOrigin", "float3 ()", OfHit(IrOp::kHitObjectOrigin), kHitObject},
+    {"GetObjectRayDirection", "float3 ()", OfHit(IrOp::kHitObjectDirection), kHitObject},
+    {"GetObjectToWorld4x3", "float4x3 ()", OfHit(IrOp::kHitObjectToWorld), kHitObject},
+    {"GetWorldToObject4x3", "float4x3 ()", OfHit(IrOp::kHitWorldToObject), kHitObject},
+    {"GetGeometryIndex", "uint ()", OfHit(IrOp::kHitGeometryIndex), kHitObject},
+    {"GetInstanceIndex", "uint ()", OfHit(IrOp::kHitInstanceIndex), kHitObject},
+    {"GetInstanceID", "uint ()", OfHit(IrOp::kHitInstanceId), kHitObject},
+    {"GetPrimitiveIndex", "uint ()", OfHit(IrOp::kHitPrimitiveIndex), kHitObject},
+    {"GetHitKind", "uint ()", OfHit(IrOp::kHitKind), kHitObject},
+    {"GetShaderTableIndex", "uint ()", OfHit(IrOp::kHitTableIndex), kHitObject},
+    {"GetObjectToWorld3x4",
+     "float3x4 ()",
+     {OnHit<EmitTransposed>, IrOp::kHitObjectToWorld},
+     kHitObject},
+    {"GetWorldToObject3x4",
+     "float3x4 ()",
+     {OnHit<EmitTransposed>, IrOp::kHitWorldToObject},
+     kHitObject},
+    {"TriangleObjectPositions",
+     "BuiltInTrianglePositions ()",
+     {OnHit<EmitPositions>, IrOp::kHitPositions},
+     kHitObject},
+    {"GetAttributes", "void (out struct)", {EmitHitAttributes, IrOp::kHitAttributes}, kHitObject},
+    {"SetShaderTableIndex",
+     "void (uint)",
+     {EmitSetTableIndex, IrOp::kHitWithTableIndex},
+     kHitObject},
+    {"LoadLocalRootTableConstant",
+     "uint (uint)",
+     {EmitTableConstant, IrOp::kHitTableRecord},
+     kHitObject},
 
     {"TraceRayInline",
      "void (RaytracingAccelerationStructure, uint, uint, RayDesc)",
@@ -180,6 +306,8 @@ constexpr auto kRows = SortedByName({
     BOTH_HITS("ObjectToWorld4x3", "float4x3 ()", Direct, IrOp::kQueryObjectToWorld),
     BOTH_HITS("WorldToObject3x4", "float3x4 ()", Transposed, IrOp::kQueryWorldToObject),
     BOTH_HITS("WorldToObject4x3", "float4x3 ()", Direct, IrOp::kQueryWorldToObject),
+    BOTH_HITS("TriangleObjectPositions", "BuiltInTrianglePositions ()", Positions,
+              IrOp::kQueryPositions),
 #undef BOTH_HITS
 });
 

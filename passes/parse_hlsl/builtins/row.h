@@ -63,7 +63,7 @@ struct BuiltinRow {
   std::string_view name;
   Form form;
   Lowering lowering;
-  uint32_t objects = 0;  // a method of the objects with any of these traits; 0 for a function
+  uint64_t objects = 0;  // a method of the objects with any of these traits; 0 for a function
 };
 
 struct BuiltinCall {
@@ -144,6 +144,8 @@ BuiltinTable SynchronizationBuiltins();
 BuiltinTable StageBuiltins();
 BuiltinTable TessellationBuiltins();
 BuiltinTable RayBuiltins();
+BuiltinTable NodeBuiltins();
+BuiltinTable TessellationBuiltins();
 BuiltinTable VulkanBuiltins();
 BuiltinTable TextureBuiltins();
 BuiltinTable BufferBuiltins();

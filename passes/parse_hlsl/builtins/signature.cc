@@ -67,6 +67,7 @@ bool Merge(Deduction& deduction, const Slot& slot, const Type* argument) {
   if (slot.word == Word::kTemplate && deduction.type == nullptr) deduction.type = argument;
   if (slot.word == Word::kStruct) return argument->Is(Kind::kStruct);
   if (slot.word == Word::kResource) {
+    if (TraitsOf(argument).Has(kOneRecord | kManyRecords)) return true;
     return argument->IsResource() && !argument->IsObject(ObjectKind::Class::kSampler) &&
            !argument->IsObject(ObjectKind::Class::kConstantBuffer);
   }
@@ -137,6 +138,10 @@ const Type* TypeOf(TypeTable& types, const Slot& slot, const Deduction& deductio
       return FindBuiltinType(types, "RayDesc");
     case Word::kScene:
       return named("RaytracingAccelerationStructure");
+    case Word::kHit:
+      return named("dx::HitObject");
+    case Word::kPositions:
+      return FindBuiltinType(types, "BuiltInTrianglePositions");
     case Word::kAnySampler:
       return argument->IsObject(ObjectKind::Class::kSampler) ? argument : named("SamplerState");
     case Word::kSampler:

@@ -21,8 +21,12 @@ llvm::Value* EmitFixedBarrier(const BuiltinCall& call) {
 }
 
 llvm::Value* EmitBarrier(const BuiltinCall& call) {
-  const bool has_flags = call.arguments[0].type->IsNumeric();
-  return Barrier(call, has_flags ? call[0] : call.ir.getInt32(kUavMemory), call[1]);
+  const Type* memory = call.arguments[0].type;
+  if (memory->IsNumeric()) return Barrier(call, call[0], call[1]);
+  const uint32_t flags = memory->IsResource()                              ? kUavMemory
+                         : memory->IsObject(ObjectKind::Class::kNodeInput) ? kNodeInputMemory
+                                                                           : kNodeOutputMemory;
+  return Barrier(call, call.ir.getInt32(flags), call[1]);
 }
 
 // The arguments after the first are the operands, and then perhaps where the old value goes.

@@ -14,25 +14,26 @@ namespace {
 using Kind = Expr::Kind;
 using Symbols = llvm::DenseSet<const Symbol*>;
 
-constexpr int64_t kNodeMemory = kAllMemoryFlags & ~(kUavMemory | kGroupSharedMemory);
+constexpr int64_t kNodeMemory = kNodeInputMemory | kNodeOutputMemory;
 constexpr unsigned kAnyShaderModel = 15;  // the minor number of `lib_6_x`
 
 // The shader models that DXC's front end asks for. For other intrinsics it asks only of DXIL.
 constexpr std::pair<llvm::StringLiteral, unsigned> kModels[] = {
     {"Barrier", 8}, {"DebugBreak", 10}, {"GetGroupWaveCount", 10}, {"GetGroupWaveIndex", 10}};
 
-// The stages that an attribute is for; with none, it is for the nodes of work graphs.
+// The stages that an attribute is for.
 constexpr std::pair<Attr, Stages> kAttributeStages[] = {
-    {Attr::kWaveSize, {Stage::kCompute}},
+    {Attr::kWaveSize, {Stage::kCompute, Stage::kNode}},
+    {Attr::kClipPlanes, {Stage::kVertex}},
     {Attr::kGroupSharedLimit, kGroupStages},
-    {Attr::kNodeLaunch, {}},
-    {Attr::kNodeIsProgramEntry, {}},
-    {Attr::kNodeId, {}},
-    {Attr::kNodeLocalRootArgumentsTableIndex, {}},
-    {Attr::kNodeShareInputOf, {}},
-    {Attr::kNodeDispatchGrid, {}},
-    {Attr::kNodeMaxDispatchGrid, {}},
-    {Attr::kNodeMaxRecursionDepth, {}},
+    {Attr::kNodeLaunch, {Stage::kNode}},
+    {Attr::kNodeIsProgramEntry, {Stage::kNode}},
+    {Attr::kNodeId, {Stage::kNode}},
+    {Attr::kNodeLocalRootArgumentsTableIndex, {Stage::kNode}},
+    {Attr::kNodeShareInputOf, {Stage::kNode}},
+    {Attr::kNodeDispatchGrid, {Stage::kNode}},
+    {Attr::kNodeMaxDispatchGrid, {Stage::kNode}},
+    {Attr::kNodeMaxRecursionDepth, {Stage::kNode}},
 };
 
 // Visits the expressions of a body but for its constants. `visit` may give one more to look into.
@@ -85,12 +86,13 @@ void DiagnoseBarrier(Diagnoser& d, const Expr& call, Stage stage) {
     d.reporter.Warning(call.operands[operand]->position, "hlsl-barrier", message);
   };
   if ((memory & ~kAllMemoryFlags) != 0) return;
-  if (memory != kAllMemoryFlags && (memory & kNodeMemory) != 0 && stage != Stage::kLibrary) {
+  if (memory != kAllMemoryFlags && (memory & kNodeMemory) != 0 && stage != Stage::kLibrary &&
+      stage != Stage::kNode) {
     report(0, "only a node shader has the memory of nodes");
   } else if (memory != kAllMemoryFlags && (memory & kGroupSharedMemory) != 0 &&
              stage != Stage::kLibrary && !kGroupStages.Has(stage)) {
     report(0, "this stage has no 'groupshared' memory");
-  } else if ((scope & kDeviceScope) != 0 && (memory & kUavMemory) == 0) {
+  } else if ((scope & kDeviceScope) != 0 && (memory & (kUavMemory | kNodeInputMemory)) == 0) {
     report(1, "'DEVICE_SCOPE' needs memory that the device shares");
   } else if ((scope & kGroupScope) != 0 && memory == 0) {
     report(1, "'GROUP_SCOPE' needs memory that the group shares");

@@ -91,7 +91,7 @@ const char* UnmetSubject(Qualifier qualifier, const Type* type) {
     case Qualifier::kUnsigned:
       return inner->IsNumeric() && IsInteger(inner->scalar) ? nullptr : "an integer type";
     case Qualifier::kCoherent:
-      return inner->IsResource() && inner->object->Has(ObjectKind::kWritable)
+      return inner->kind == Type::Kind::kObject && inner->object->Has(ObjectKind::kWritable)
                  ? nullptr
                  : "a writable resource";
     default:

@@ -217,7 +217,7 @@ llvm::Value* EmitBuiltinCall(Frame& f, const Expr& expr) {
   Value object;
   if (expr.has_object) {
     const Expr& operand = *expr.operands[0];
-    const bool by_address = operand.type->IsObject(ObjectKind::Class::kRayQuery);
+    const bool by_address = operand.type->object->IsAddressed();
     object = {by_address ? Address(f.builder, PlaceOf(f, operand), operand.type) : Emit(f, operand),
               operand.type};
   }

@@ -122,6 +122,7 @@ DeclaredType Declarations::DescribeSpirv(const Type* type) {
 Attributes Declarations::Of(Annotations annotations) {
   llvm::SmallVector<Attribute, 4> attributes;
   for (const Annotation& annotation : annotations) {
+    if (annotation.id == Attr::kClipPlanes) continue;  // its arguments are code
     llvm::SmallVector<AttributeArgument, 4> arguments;
     for (const Expr* argument : annotation.arguments) {
       if (argument->Is(Expr::Kind::kString)) {

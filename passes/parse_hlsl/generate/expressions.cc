@@ -48,6 +48,9 @@ llvm::Value* EmitConvert(Frame& f, const Expr& expr) {
 }
 
 llvm::Value* EmitConstruct(Frame& f, const Expr& expr) {
+  if (expr.type->IsObject(ObjectKind::Class::kHitObject) && expr.operands.empty()) {
+    return llvm::Constant::getNullValue(f.builder.Lower(expr.type));
+  }
   if (expr.type->IsObject(ObjectKind::Class::kRayQuery)) {
     return llvm::UndefValue::get(f.builder.Lower(expr.type));
   }

@@ -35,6 +35,13 @@ void Define(Frame& f, const Variable& variable, llvm::Value* value) {
   const auto is_array = [](const Type* part) {
     return part->Is(Type::Kind::kArray) || part->IsObject(ObjectKind::Class::kPatch);
   };
+  // A hit object starts out as the one without a hit.
+  const auto is_hit = [](const Type* part) {
+    return part->IsObject(ObjectKind::Class::kHitObject);
+  };
+  if (value == nullptr && Contains(variable.type, is_hit)) {
+    value = llvm::Constant::getNullValue(f.builder.Lower(variable.type));
+  }
   if (value != nullptr && !variable.is_written &&
       (llvm::isa<llvm::Constant>(value) || !Contains(variable.type, is_array))) {
     f.locals[&variable] = {Place::Kind::kValue, value, variable.type};

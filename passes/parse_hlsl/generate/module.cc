@@ -50,6 +50,25 @@ void InitializeForExport(Builder& b, Functions& functions) {
   }
 }
 
+// Gives `entry` the attribute `clipplanes`, with a function that returns the planes.
+void GenerateClipPlanes(Frame f, const Function& entry) {
+  const Annotation* planes = Find(entry.annotations, Attr::kClipPlanes);
+  if (planes == nullptr) return;
+  Builder& b = f.builder;
+  auto* type = llvm::ArrayType::get(b.Lower(planes->arguments[0]->type), planes->arguments.size());
+  const std::string name = "clip_planes." + QualifiedName(entry);
+  llvm::Function* function = b.NewFunction(llvm::FunctionType::get(type, false), name);
+  b.BeginFunction(*function, name, planes->position);
+  llvm::Value* all = llvm::PoisonValue::get(type);
+  for (const auto [index, plane] : llvm::enumerate(planes->arguments)) {
+    all = f.ir().CreateInsertValue(all, Emit(f, *plane), index);
+  }
+  f.ir().CreateRet(all);
+  llvm::Function& described = *f.functions.FunctionFor(entry);
+  if (!Declaration::Of(described)) return;  // after an error
+  SetAttributes(described, AttributesOf(described).With(Attr::kClipPlanes, {function}));
+}
+
 struct Generator {
   Generator(Program& program, llvm::Module& module)
       : builder(program, module,
@@ -67,7 +86,10 @@ struct Generator {
 void GenerateModule(Program& program, llvm::Module& module) {
   Generator generator(program, module);
   auto& [builder, globals, functions] = generator;
-  for (const Function* function : program.entry_points) functions.Describe(*function);
+  for (const Function* function : program.entry_points) {
+    functions.Describe(*function);
+    GenerateClipPlanes({builder, globals, functions}, *function);
+  }
   for (const Variable* variable : program.globals) {
     const bool has_effect = variable->storage == Variable::Storage::kStatic &&
                             variable->initializer != nullptr && variable->initializer->has_call;

@@ -19,7 +19,14 @@ void ParseAttribute(Parser& p, AnnotationList& annotations) {
   } while (p.Accept(Tok::kColonColon));
 
   llvm::SmallVector<Expr*, 4> arguments;
-  if (p.At(Tok::kLeftParen)) arguments = ParseArguments(p);
+  if (name == RowOf(Attr::kMaxRecordsSharedWith).name && p.Accept(Tok::kLeftParen)) {
+    // It may name a parameter that is still to come.
+    const Name* output = p.ExpectName("the name of an output");
+    if (output == nullptr || !p.Expect(Tok::kRightParen, "after the name")) return;
+    arguments.push_back(MakeString(p.sema, output, at));
+  } else if (p.At(Tok::kLeftParen)) {
+    arguments = ParseArguments(p);
+  }
   AddAttribute(p.sema, annotations, name, arguments, at);
 }
 

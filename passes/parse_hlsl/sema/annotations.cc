@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "passes/parse_hlsl/sema/coercions.h"
 #include "passes/parse_hlsl/sema/nodes.h"
 
 namespace weft::hlsl {
@@ -20,12 +21,13 @@ Expr* Word(Sema& sema, int64_t value, Position at) {
 void AddAttribute(Sema& sema, AnnotationList& annotations, llvm::StringRef name,
                   llvm::MutableArrayRef<Expr*> arguments, Position at) {
   const AttributeRow* row = FindWrittenAttribute(name);
-  if (row != nullptr && row->id == Attr::kClipPlanes) {
-    sema.reporter.Warning(at, "ignored-attributes",
-                          "[clipplanes] is ignored, as in DXC; write SV_ClipDistance", kAdvice);
-    return;
-  }
   for (Expr*& argument : arguments) {
+    // These are read when the shader runs.
+    if (row != nullptr && row->id == Attr::kClipPlanes) {
+      argument = Convert(sema, argument, sema.types.Vector(Scalar::kFloat, 4));
+      if (argument->is_error()) return;
+      continue;
+    }
     argument = Fold(sema, argument);
     const bool is_specialized = argument->Is(Expr::Kind::kVariable) &&
                                 argument->variable->storage == Variable::Storage::kSpecialization;

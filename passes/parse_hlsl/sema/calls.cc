@@ -270,8 +270,7 @@ Expr* CallBuiltin(Sema& sema, const BuiltinSignature& signature, const Callee& c
   }
   llvm::SmallVector<Expr*, 8> operands;
   if (callee.object != nullptr) {
-    if (callee.object->type->IsObject(ObjectKind::Class::kRayQuery))
-      MarkAddressed(sema, callee.object);
+    if (callee.object->type->object->IsAddressed()) MarkAddressed(sema, callee.object);
     operands.push_back(callee.object);
   }
   for (const auto [argument, parameter] : llvm::zip_equal(arguments, signature.parameters)) {

@@ -138,7 +138,7 @@ Expr* Construct(Sema& sema, const Type* type, llvm::ArrayRef<Expr*> operands, Po
   if (type->Is(Type::Kind::kError) || llvm::any_of(operands, std::mem_fn(&Expr::is_error))) {
     return MakeError(sema);
   }
-  if (operands.empty() && type->IsObject(ObjectKind::Class::kRayQuery)) {
+  if (operands.empty() && type->Is(Type::Kind::kObject) && type->object->IsAddressed()) {
     Expr* fresh = MakeNode(sema, Kind::kConstruct, type, at);
     fresh->is_constant = false;
     return fresh;

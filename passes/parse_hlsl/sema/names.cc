@@ -24,6 +24,7 @@ Scope* MembersOf(Symbol& symbol) {
 Scope* MembersOf(Sema& sema, const Resolved& owner) {
   if (const auto* space = owner.As<Namespace>()) return space->members;
   if (owner.type == nullptr) return nullptr;
+  if (owner.type->IsObject(ObjectKind::Class::kHitObject)) return sema.symbols.hit_object_scope();
   CompleteType(sema, owner.type, owner.position);
   const UserRecord* record = AsUserRecord(owner.type);
   return record != nullptr ? record->members : nullptr;

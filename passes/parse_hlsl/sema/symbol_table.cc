@@ -46,8 +46,11 @@ SymbolTable::SymbolTable(Program& program, const TokenIndex& cursor)
       cursor_(cursor),
       builtins_(NewScope(Scope::Kind::kNamespace, nullptr)),
       global_(NewScope(Scope::Kind::kNamespace, builtins_)),
-      vk_(NewScope(Scope::Kind::kNamespace, global_, "vk::")) {
-  for (const auto& [name, members] : {std::pair("vk", vk_), std::pair("hlsl", builtins_)}) {
+      vk_(NewScope(Scope::Kind::kNamespace, global_, "vk::")),
+      dx_(NewScope(Scope::Kind::kNamespace, global_, "dx::")),
+      hit_object_(NewScope(Scope::Kind::kNamespace, dx_, "dx::HitObject::")) {
+  for (const auto& [name, members] :
+       {std::pair("vk", vk_), std::pair("dx", dx_), std::pair("hlsl", builtins_)}) {
     auto* space =
         program_.NewSymbol<Namespace>(program_.names.Get(name), Position::kNone, builtins_);
     space->members = members;
@@ -104,7 +107,7 @@ SymbolTable::Found SymbolTable::Join(Found first, Found second) {
 SymbolTable::Found SymbolTable::FindDeclared(Scope* scope, const Name* name, TokenIndex until,
                                              unsigned depth) {
   Found found = FindOwn(scope, name);
-  if (found.empty() && (scope == builtins_ || scope == vk_)) {
+  if (found.empty() && llvm::is_contained({builtins_, vk_, dx_, hit_object_}, scope)) {
     if (Symbol* builtin = MakeBuiltin(scope, name))
       return scope->symbols[name] = Overloads(builtin);
   }
@@ -168,7 +171,7 @@ const Type* SymbolTable::BuiltinType(llvm::StringRef name) {
 
 Symbol* SymbolTable::MakeBuiltin(Scope* scope, const Name* name) {
   const llvm::StringRef full =
-      scope == vk_ ? program_.names.Get(scope->prefix + name->text.str())->text : name->text;
+      scope != builtins_ ? program_.names.Get(scope->prefix + name->text.str())->text : name->text;
   if (const Type* type = BuiltinType(full)) {
     auto* symbol = program_.NewSymbol<TypeSymbol>(name, Position::kNone, scope);
     symbol->type = type;

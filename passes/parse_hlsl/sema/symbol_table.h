@@ -16,6 +16,8 @@ class SymbolTable {
   SymbolTable(Program& program, const TokenIndex& cursor);
 
   Scope* global_scope() const { return global_; }
+  // Holds the static methods of dx::HitObject.
+  Scope* hit_object_scope() const { return hit_object_; }
   Scope* NewScope(Scope::Kind kind, Scope* parent, std::string prefix = "");
 
   // Reports a redefinition, unless both are functions.
@@ -49,6 +51,8 @@ class SymbolTable {
   Scope* builtins_;
   Scope* global_;
   Scope* vk_;
+  Scope* dx_;
+  Scope* hit_object_;
   llvm::DenseMap<const Name*, bool> intrinsics_;
 };
 

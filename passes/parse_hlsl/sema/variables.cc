@@ -32,7 +32,7 @@ Storage StorageOf(const Scope* scope, const Specifiers& specifiers, const Variab
   if (HasAny(annotations, {Attr::kVkConstantId})) return Storage::kSpecialization;
   if (specifiers.is_static || inner->Is(Type::Kind::kString) ||
       scope->kind == Scope::Kind::kTemplateArguments ||
-      inner->IsObject(ObjectKind::Class::kRayQuery)) {
+      (inner->Is(Type::Kind::kObject) && inner->object->IsAddressed())) {
     return HasAny(annotations,
                   {Attr::kVkExtDecorate, Attr::kVkExtDecorateId, Attr::kVkExtDecorateString})
                ? Storage::kForeign

@@ -96,6 +96,7 @@ llvm::Type* ValueBuilder::LowerUncached(const Type* type) {
       if (type->IsObject(ObjectKind::Class::kPatch)) {
         return llvm::ArrayType::get(Lower(type->element), type->count);
       }
+      if (type->IsObject(ObjectKind::Class::kHitObject)) return ir_.getInt32Ty();
       if (type->IsObject(ObjectKind::Class::kRayQuery)) return Declare(type).ValueType();
       return HandleType(ir_.getContext(), Declare(type).ToString());
     default:
