@@ -37,12 +37,20 @@ struct List {
   List operator,(int digit) { return (List)(digits * 10 + digit); }
 };
 
-template <template <typename, int> class Shape>
+template <template <typename, int> class Row>
 struct Three {
-  Shape<int, 3> value;
+  Row<int, 3> value;
 };
 template <template <typename> class Buffer>
 uint First(Buffer<uint> buffer) { return buffer[0]; }
+
+template <typename T>
+struct Shape {
+  static const int kBytes = sizeof(T);
+};
+// Without `template` before it, the member is compared.
+template <typename T, bool IsSmall = Shape<T>::kBytes < 8>
+bool Fits(T value) { return IsSmall; }
 
 groupshared int tile;
 
@@ -70,6 +78,7 @@ void main() {
   const List empty = {0};
   EXPECT((empty, 1, 2, 3).digits, 123);
 
+  EXPECT(bool2(Fits(1), Fits(int2(1, 2))), bool2(true, false));
   Three<vector> three = {1, 2, 3};
   EXPECT(three.value.z, 3);
   EXPECT(First<RWStructuredBuffer>(Failed), 0xffffffff);

@@ -18,6 +18,22 @@ struct Bytes {
   float rest;
 };
 
+struct Apart {
+  uint first : 8;
+  uint : 0;
+  uint second : 8;
+};
+
+struct Nested {
+  int before;
+  struct {
+    int inner;
+    struct { int innermost; };
+  };
+  int after;
+  int Sum() { return inner + innermost; }
+};
+
 groupshared float4 shared_vector;
 static const float kWeights[] = {0.25, 0.5, 0.75};
 
@@ -67,10 +83,19 @@ void BitFields() {
   EXPECT(fields, uint3(1, 3, 0x0201));
 }
 
+void Unnamed() {
+  const Apart apart = {In(1), 2};
+  EXPECT(uint3(sizeof(Apart), apart.first, apart.second), uint3(8, 1, 2));
+  Nested nested = {In(1), 2, 3, 4};
+  nested.innermost += 10;
+  EXPECT(int4(sizeof(Nested), nested.inner, nested.Sum(), nested.after), int4(16, 2, 15, 4));
+}
+
 [numthreads(1, 1, 1)]
 void main() {
   Vectors();
   Matrices();
   BitFields();
+  Unnamed();
   FINISH;
 }

@@ -4,6 +4,7 @@
 #include "passes/parse_hlsl/sema/names.h"
 #include "passes/parse_hlsl/sema/nodes.h"
 #include "passes/parse_hlsl/sema/patterns.h"
+#include "passes/parse_hlsl/sema/records.h"
 #include "passes/parse_hlsl/sema/statements.h"
 #include "passes/parse_hlsl/sema/types.h"
 #include "passes/parse_hlsl/sema/variables.h"
@@ -171,7 +172,7 @@ void ParseTypedDeclaration(Parser& p, AnnotationList annotations, Stmts* locals)
   if (p.At(Tok::kSemicolon) && specifiers.type->IsNumeric()) {
     p.sema.reporter.Warning(specifiers.position, "missing-declarations", "this declares nothing");
   }
-  if (p.Accept(Tok::kSemicolon)) return;
+  if (p.Accept(Tok::kSemicolon)) return AddIfAnonymous(p.sema, specifiers.type);
   if (LacksSemicolonAfterRecord(p)) return p.MissSemicolon("after the type's definition");
   do {
     const Declarator declarator = ParseDeclarator(p);

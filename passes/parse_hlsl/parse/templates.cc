@@ -223,26 +223,34 @@ TemplateArgument ParseTemplateArgument(Parser& p, bool completes) {
 bool SkipArgument(Parser& p, Tok closer) {
   bool is_dependent = false;
   bool may_open = false;  // whether a `<` here would open template arguments
-  int angles = 0;
+  // Whether the last name, with its arguments, depends on a parameter. Then a member of it is no
+  // template unless `template` says so.
+  bool name_depends = false;
+  llvm::SmallVector<bool, 4> angles;  // the same, for each list of arguments that is open
+  Tok previous = Tok::kEnd;
   int brackets = 0;
-  for (; p.Before(Tok::kSemicolon); p.Take()) {
+  for (; p.Before(Tok::kSemicolon); previous = p.Take().kind) {
     const Token& token = p.Peek();
     const Tok kind = token.kind;
-    if (angles == 0 && brackets == 0 && (kind == Tok::kComma || kind == closer)) break;
+    if (angles.empty() && brackets == 0 && (kind == Tok::kComma || kind == closer)) break;
     if (kind >= Tok::kLeftParen && kind <= Tok::kRightBrace) {
       const bool opens =
           kind == Tok::kLeftParen || kind == Tok::kLeftSquare || kind == Tok::kLeftBrace;
       brackets += opens ? 1 : -1;
     } else if (brackets == 0 && kind == Tok::kLess && may_open) {
-      ++angles;
-    } else if (brackets == 0 && kind == Tok::kGreater && angles > 0) {
-      --angles;
+      angles.push_back(name_depends);
+    } else if (brackets == 0 && kind == Tok::kGreater && !angles.empty()) {
+      name_depends = angles.pop_back_val();
+      if (!angles.empty()) angles.back() |= name_depends;
     }
     may_open = false;
     if (kind != Tok::kIdentifier) continue;
     const NameInArgument name = ClassifyInArgument(p.sema, token.name);
     is_dependent |= name.is_dependent;
-    may_open = name.may_take_arguments;
+    const bool is_unknown_member = previous == Tok::kColonColon && name_depends;
+    may_open = name.may_take_arguments && !is_unknown_member;
+    name_depends = name.is_dependent || is_unknown_member;
+    if (!angles.empty()) angles.back() |= name_depends;
   }
   return is_dependent;
 }

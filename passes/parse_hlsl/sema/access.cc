@@ -65,18 +65,30 @@ Expr* FieldOf(Sema& sema, Expr* object, const Field& field, Position at) {
   return expr;
 }
 
+// The struct that declares a field, or the one around it if that is anonymous.
+const Type* OwnerOf(const Variable& field) {
+  const UserRecord& record = *field.scope->record;
+  return record.holder != nullptr ? OwnerOf(*record.holder) : record.type;
+}
+
+// `object` is of the field's owner, or derives from it.
+Expr* MemberOf(Sema& sema, Expr* object, const Variable& field, Position at) {
+  const UserRecord& record = *field.scope->record;
+  object = record.holder != nullptr ? MemberOf(sema, object, *record.holder, at)
+                                    : ToBase(sema, object, record.type);
+  return FieldOf(sema, object, record.fields[field.index], at);
+}
+
 }  // namespace
 
 Expr* CheckReference(Sema& sema, Variable& variable, Position at) {
   if (variable.type->Is(Type::Kind::kError)) return MakeError(sema);
   if (variable.storage == Storage::kField) {
-    const UserRecord& owner = *variable.scope->record;
     if (sema.function == nullptr || sema.function->object == nullptr ||
-        !DerivesFrom(sema.function->object, owner.type)) {
+        !DerivesFrom(sema.function->object, OwnerOf(variable))) {
       return MakeError(sema, at, "the member '" + variable.name->text + "' needs an object");
     }
-    return FieldOf(sema, ToBase(sema, CheckThis(sema, at), owner.type),
-                   owner.fields[variable.index], at);
+    return MemberOf(sema, CheckThis(sema, at), variable, at);
   }
   if (variable.storage <= Storage::kParameter && variable.function != sema.function) {
     return MakeError(sema, at, "'" + variable.name->text + "' belongs to another function");
@@ -185,8 +197,8 @@ Expr* CheckMember(Sema& sema, Expr* object, const Name* name, Position at) {
   if (member->storage != Storage::kField) {
     return AfterEffectsOf(sema, object, CheckReference(sema, *member, at));
   }
-  const UserRecord& owner = *member->scope->record;
-  return FieldOf(sema, ToBase(sema, object, owner.type), owner.fields[member->index], at);
+  if (!DerivesFrom(type, OwnerOf(*member))) return MakeError(sema, at, missing + Quoted(type));
+  return MemberOf(sema, object, *member, at);
 }
 
 Expr* CheckSubscript(Sema& sema, Expr* container, Expr* index, Position at) {

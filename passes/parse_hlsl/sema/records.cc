@@ -160,6 +160,9 @@ void AddBase(Sema& sema, UserRecord& record, const Type* base, Position at) {
 
 void AddField(Sema& sema, UserRecord& record, Variable& variable,
               std::optional<int64_t> bit_width) {
+  const bool closes_word = bit_width == 0 && variable.name == nullptr;
+  const bool starts_word = std::exchange(record.has_closed_word, closes_word);
+  if (closes_word) return;
   const Field* previous = record.fields.empty() ? nullptr : &record.fields.back();
   const unsigned first = record.base != nullptr ? 1 : 0;
   Field field = {.name = variable.name != nullptr ? variable.name->text : "",
@@ -171,7 +174,7 @@ void AddField(Sema& sema, UserRecord& record, Variable& variable,
     if (sema.program.options.hlsl_version < 2021) {
       sema.reporter.Extension(variable.position, "a bit-field before HLSL 2021");
     }
-    PlaceBits(sema, field, previous, *bit_width);
+    PlaceBits(sema, field, starts_word ? nullptr : previous, *bit_width);
   }
   if (record.fields.size() == kMaxFields) {
     sema.reporter.Fatal(variable.position, "a struct has more fields than SPIR-V's limit of " +
@@ -179,6 +182,21 @@ void AddField(Sema& sema, UserRecord& record, Variable& variable,
   }
   variable.index = record.fields.size();
   record.fields.push_back(field);
+}
+
+void AddIfAnonymous(Sema& sema, const Type* type) {
+  const UserRecord* inner = AsUserRecord(type);
+  UserRecord* outer = sema.scope->record;
+  if (outer == nullptr || inner == nullptr || !inner->is_unnamed || inner->holder != nullptr ||
+      inner->members->parent != sema.scope) {
+    return;
+  }
+  auto* holder = sema.program.NewSymbol<Variable>(nullptr, inner->position, sema.scope);
+  holder->type = type;
+  holder->storage = Variable::Storage::kField;
+  AddField(sema, *outer, *holder, std::nullopt);
+  inner->members->record->holder = holder;
+  sema.scope->also.push_back(inner->members);
 }
 
 UserRecord& DefineEnum(Sema& sema, const Name* name, Position at, const Type* base, bool is_scoped,

@@ -27,6 +27,9 @@ UserRecord* AsUndefinedRecord(const Type* type);
 void DefineRecord(Sema& sema, UserRecord& record, llvm::function_ref<void()> read);
 void AddBase(Sema& sema, UserRecord& record, const Type* base, Position at);
 void AddField(Sema& sema, UserRecord& record, Variable& variable, std::optional<int64_t> bit_width);
+// After a declaration of nothing but `type`. In a struct, `struct { int a; };` is a field without a
+// name, whose members are named as the outer struct's.
+void AddIfAnonymous(Sema& sema, const Type* type);
 
 // The name and the underlying type may be null. `read` reads the enumerators.
 UserRecord& DefineEnum(Sema& sema, const Name* name, Position at, const Type* base, bool is_scoped,

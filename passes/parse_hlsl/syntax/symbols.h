@@ -178,13 +178,15 @@ struct UserRecord : Record {
   TemplateArguments arguments;
   const Template* pattern = nullptr;  // `origin`, or the partial specialization that defined it
   size_t outside_members_defined = 0;
-  Symbol* stands_for = nullptr;  // a template, where this is only its guise as an argument
+  const Variable* holder = nullptr;  // the field without a name, of an anonymous struct
+  Symbol* stands_for = nullptr;      // a template, where this is only its guise as an argument
   bool is_being_defined = false;
   bool is_interface = false;
-  bool is_unnamed = false;      // even by a typedef
-  bool follows_values = false;  // an enum that names no type, and so takes one that holds them
-  bool has_negative = false;    // of such an enum's values
-  bool is_scoped = false;       // an `enum class`
+  bool has_closed_word = false;  // a bit-field of width 0 follows its last field
+  bool is_unnamed = false;       // even by a typedef
+  bool follows_values = false;   // an enum that names no type, and so takes one that holds them
+  bool has_negative = false;     // of such an enum's values
+  bool is_scoped = false;        // an `enum class`
 };
 
 inline const UserRecord* AsUserRecord(const Type* type) {
