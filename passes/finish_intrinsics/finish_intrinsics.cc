@@ -22,6 +22,7 @@
 #include "passes/finish_intrinsics/hit_objects.h"
 #include "passes/finish_intrinsics/ray_queries.h"
 #include "pipeline/analysis/leaves.h"
+#include "pipeline/analysis/sharing.h"
 #include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
@@ -174,7 +175,6 @@ bool IsOnOwnVariable(const CallInst& call) {
 }
 
 Outcome FinishAtomic(State& state, CallInst& call) {
-  constexpr unsigned kGroupSharedSpace = 3;
   Value* root = RootOf(call.getArgOperand(0));
   auto* global = llvm::dyn_cast<llvm::GlobalVariable>(root);
   if (global != nullptr && (global->getAddressSpace() == kGroupSharedSpace ||

@@ -12,6 +12,7 @@
 #include "llvm/IR/Operator.h"
 #include "passes/import_resources/handles.h"
 #include "passes/import_resources/shapes.h"
+#include "pipeline/analysis/sharing.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operation_table.h"
@@ -20,8 +21,6 @@
 
 namespace weft::import_resources {
 namespace {
-
-constexpr unsigned kWorkgroupAddressSpace = 3;
 
 llvm::Value* WithoutCast(llvm::Value* pointer) {
   auto* cast = llvm::dyn_cast<llvm::AddrSpaceCastOperator>(pointer);
@@ -133,7 +132,7 @@ bool Respell(llvm::Instruction& instruction, Constants& constants) {
 bool DropHabits(llvm::Module& module) {
   bool changed = false;
   for (llvm::GlobalVariable& global : module.globals()) {
-    if (global.getAddressSpace() == kWorkgroupAddressSpace && global.hasInitializer() &&
+    if (global.getAddressSpace() == kGroupSharedSpace && global.hasInitializer() &&
         global.getInitializer()->isNullValue()) {
       global.setInitializer(llvm::PoisonValue::get(global.getValueType()));
       changed = true;

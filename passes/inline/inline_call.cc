@@ -1,5 +1,6 @@
 #include "passes/inline/inline_call.h"
 
+#include <cassert>
 #include <vector>
 
 #include "llvm/ADT/DenseMap.h"
@@ -167,6 +168,8 @@ void BranchThrough(const Blocks& blocks, llvm::CallInst& call) {
 void InlineCall(llvm::CallInst& call, Transfer transfer) {
   llvm::Function& callee = *call.getCalledFunction();
   llvm::Function& caller = *call.getFunction();
+  assert(&callee != &caller && !callee.empty());
+  assert(transfer == Transfer::kCopy || callee.hasOneUse());
   const Blocks blocks =
       transfer == Transfer::kMove ? MoveBody(call, callee) : CopyBody(call, callee);
   if (!call.getDebugLoc()) caller.setSubprogram(nullptr);

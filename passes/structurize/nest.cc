@@ -1,6 +1,7 @@
 #include "passes/structurize/nest.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
@@ -59,6 +60,7 @@ Node Nest::Representative(Node node, Node level) const {
 // A continue target has the only back edge, and no way out but to leave the loop.
 Node Nest::FindLatch(Node header) const {
   const llvm::ArrayRef<Node> sources = graph_.predecessors(header);
+  assert(sources.size() >= 2 && sources.back() >= header);  // a way in, and a back edge
   const Node latch = sources.back();
   if (sources[sources.size() - 2] >= header || regions_.region(latch) != header ||
       IsSwitch(latch)) {

@@ -1,5 +1,6 @@
 #include "passes/unroll/copies.h"
 
+#include <cassert>
 #include <utility>
 
 #include "llvm/ADT/STLExtras.h"
@@ -196,6 +197,7 @@ void UnrollFully(const LoopBody& body, Spills& spills) {
 }
 
 void UnrollPartly(const LoopBody& body, unsigned count, Spills& spills) {
+  assert(count >= 2);
   Copier copier(body, spills);
   const Iteration any = Iteration::Any(body);
   llvm::BasicBlock* header = copier.Copy(any, /*heads_loop=*/true);

@@ -1,5 +1,6 @@
 #include "pipeline/analysis/convergence_regions.h"
 
+#include <cassert>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -90,6 +91,7 @@ llvm::ConvergenceControlInst* ConvergenceRegions::Token(Node header) const {
 }
 
 void ConvergenceRegions::Widen(Node header, Node node) {
+  assert(IsHeader(header) && graph_.Dominates(header, node));
   for (const Node member : graph_.dominated(node)) {
     Node& around = (IsHeader(member) ? parents_ : regions_)[member];
     if (!graph_.Dominates(node, around)) around = header;

@@ -1,6 +1,7 @@
 #include "pipeline/analysis/leaves.h"
 
 #include <algorithm>
+#include <cassert>
 #include <vector>
 
 #include "llvm/ADT/STLExtras.h"
@@ -65,6 +66,7 @@ void DiscountLeaves(llvm::Instruction& token) {
 }
 
 void HoldInIteration(llvm::ArrayRef<llvm::CallInst*> last) {
+  assert(!last.empty());
   const FlowGraph graph(*last.front()->getFunction());
   const ConvergenceRegions regions(graph);
   std::vector<unsigned> depths(graph.size());

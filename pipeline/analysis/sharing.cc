@@ -15,8 +15,6 @@
 namespace weft {
 namespace {
 
-constexpr unsigned kGroupSharedSpace = 3;
-
 bool SaysCoherent(Attributes attributes) {
   return attributes.Has(Attr::kGloballyCoherent) ||
          llvm::any_of(attributes.All(Attr::kDecorate), [](Attribute attribute) {

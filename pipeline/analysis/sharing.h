@@ -8,6 +8,9 @@
 
 namespace weft {
 
+// The address space in which Clang puts `groupshared` variables.
+inline constexpr unsigned kGroupSharedSpace = 3;
+
 // Whether another invocation's write shows in the variable or resource without a barrier.
 bool IsCoherent(const llvm::GlobalVariable& global);
 

@@ -72,15 +72,6 @@ bool MayBeMeshOutput(const Program& program, const Expr& expr) {
   });
 }
 
-// Whether what a callee leaves in `expr` is to be read and marked as precise. An aggregate that
-// invocations share is left alone, since writing it back would undo their writes.
-bool StaysPrecise(const Expr& expr) {
-  if (!IsPrecise(expr)) return false;
-  if (expr.type->IsNumeric()) return IsFloat(expr.type->scalar);
-  const Variable* root = RootVariable(expr);
-  return root != nullptr && root->is_private();
-}
-
 // Whether it is in a constant buffer, which a local variable may stand for.
 bool IsInConstantBuffer(const Expr& expr) {
   const Expr* whole = WholeOf(expr);
@@ -114,11 +105,6 @@ class Arguments {
                                        : b_.Temporary(b_.Lower(to));
     copies_.push_back({&argument, place, {Place::Kind::kMemory, temporary, to}});
     return temporary;
-  }
-
-  // Has what is passed by address copied onto itself, which marks it if it is precise.
-  void Rewrite(const Expr& argument, const Place& place) {
-    copies_.push_back({&argument, place, place});
   }
 
   void CopyBack() {
@@ -166,13 +152,11 @@ llvm::Value* PassAddress(Frame& f, const Expr& call, size_t index, const Variabl
   if (MayBeMeshOutput(b.program, argument)) {
     // Other calls and invocations may write the rest of a struct or an array.
     const bool needs_copy =
-        is_out && type->IsNumeric() && (parameter.reads != 0 || StaysPrecise(argument));
+        is_out ? type->IsNumeric() && parameter.reads != 0 : NeedsCopy(call, index);
     return can_be_itself && !needs_copy ? Address(b, place, type)
                                         : copies.Copy(argument, place, type, !is_out);
   }
-  if (can_be_itself && !NeedsCopy(call, index) && !StaysPrecise(argument)) {
-    return Address(b, place, type);
-  }
+  if (can_be_itself && !NeedsCopy(call, index)) return Address(b, place, type);
   // An `out` argument is copied in too where it can be, so that the callee may leave it alone.
   const bool copies_in = !is_out || (place.kind == Place::Kind::kMemory &&
                                      LeafCount(argument.type) >= LeafCount(type));
@@ -191,11 +175,7 @@ llvm::Value* EmitCall(Frame& f, const Expr& expr) {
   llvm::SmallVector<llvm::Value*, 8> arguments;
   if (expr.has_object) {
     const Expr& object = *expr.operands[0];
-    const Place place = PlaceOf(f, object);
-    const bool is_marked =
-        function.writes_object && object.category == Category::kWritable && StaysPrecise(object);
-    arguments.push_back(Lend(f.builder, object, place, function.writes_object));
-    if (is_marked) copies.Rewrite(object, place);
+    arguments.push_back(Lend(f.builder, object, PlaceOf(f, object), function.writes_object));
   }
   for (const Variable* parameter : function.parameters) {
     const size_t index = arguments.size();
@@ -207,6 +187,12 @@ llvm::Value* EmitCall(Frame& f, const Expr& expr) {
   llvm::Value* result = Find(function.annotations, Attr::kVkExtInstruction) != nullptr
                             ? f.functions.CallInlineSpirv(function, arguments)
                             : f.builder.CallFunction(f.functions.FunctionFor(function), arguments);
+  if (Find(function.annotations, Attr::kVkExtInstruction) == nullptr) {
+    for (const auto [index, argument] : llvm::enumerate(arguments)) {
+      if (!argument->getType()->isPointerTy() || !IsPrecise(*expr.operands[index])) continue;
+      f.functions.precise_parameters.push_back(f.functions.FunctionFor(function)->getArg(index));
+    }
+  }
   MarkResume(f.builder);
   copies.CopyBack();
   return result;

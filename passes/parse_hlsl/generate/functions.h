@@ -5,6 +5,7 @@
 
 #include <deque>
 #include <utility>
+#include <vector>
 
 #include "llvm/ADT/DenseMap.h"
 #include "passes/parse_hlsl/generate/builder.h"
@@ -26,6 +27,8 @@ class Functions {
 
   // Those in use whose bodies are still to be generated.
   std::deque<const Function*> pending;
+  // Those that some call gives the address of something `precise`.
+  std::vector<llvm::Argument*> precise_parameters;
 
  private:
   Builder& b_;

@@ -8,6 +8,7 @@
 #include "passes/parse_hlsl/generate/coherence.h"
 #include "passes/parse_hlsl/generate/frame.h"
 #include "passes/parse_hlsl/generate/initializers.h"
+#include "passes/parse_hlsl/generate/precise_parameters.h"
 #include "passes/parse_hlsl/generate/steps.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/layout/bindings.h"
@@ -110,6 +111,7 @@ void GenerateModule(Program& program, llvm::Module& module) {
   InitializeForExport(builder, functions);
   if (program.options.debug.steps) KeepValues(program, module);
   globals.OrderGlobals();
+  MakeStoresPrecise(functions.precise_parameters);
   MakeCoherent(globals.coherent_handles);
   layout::MarkAliases(module, program.options);
   for (const Function* function : program.entry_points) {
