@@ -5,7 +5,7 @@
 //         br %more, loop, done      =>
 //   done: store 1, %p                     done: store 1, %p
 //
-// A wave operation needs its loop's token, and so keeps that loop even from a block that leaves it.
+// A wave operation, a store or a descriptor keeps its loop even from a block that leaves it.
 // A loop that nothing leaves stays, as does one that may wait for another invocation.
 
 #include <cstdint>
@@ -139,33 +139,46 @@ class Liveness {
     while (!stack_.empty()) Propagate(*stack_.pop_back_val());
   }
 
-  // A loop that may wait for another invocation is an effect. One that stays keeps its leaves.
+  bool IsNeeded(llvm::Instruction& instruction) { return states_[&instruction].needed != 0; }
+
+  // A loop stays, though nothing needs its values, if it may wait for another invocation, or if it
+  // decides when a block before its `break` runs. One that stays keeps its leaves.
   void KeepLoops() {
     const FlowGraph graph(function_);
+    const ConvergenceRegions regions(graph);
     const ConvergenceRegions loops(graph, ConvergenceRegions::Tokens::kIgnore);
-    std::vector<bool> waits(graph.size());
+    std::vector<llvm::SmallVector<llvm::Instruction*, 2>> exits(graph.size());  // by header
+    std::vector<bool> matters(graph.size());
     for (const Node node : llvm::reverse(llvm::seq(graph.size()))) {
-      const Node header = loops.region(node);
+      const Node header = regions.region(node);
       if (header == 0) continue;
-      if (!waits[header]) waits[header] = llvm::any_of(*graph.block(node), Listens);
-      if (node == header && waits[header]) waits[loops.parent(header)] = true;
-    }
-    std::vector<bool> stays(graph.size());
-    for (const Node node : llvm::seq(graph.size())) {
-      llvm::Instruction& exit = *graph.block(node)->getTerminator();
+      llvm::BasicBlock& block = *graph.block(node);
       for (const Node to : graph.successors(node)) {
         for (Node left = loops.region(node); !loops.Contains(left, to); left = loops.parent(left)) {
-          if (waits[left]) Keep(exit);
-          if (states_[&exit].needed != 0) stays[left] = true;
+          exits[left].push_back(block.getTerminator());
         }
       }
-    }
-    for (const Node header : loops.Headers()) {
-      llvm::Instruction* token = stays[header] ? loops.Token(header) : nullptr;
-      if (token == nullptr) continue;
-      for (llvm::User* user : token->users()) {
-        if (IsLeave(user)) Keep(*llvm::cast<llvm::Instruction>(user));
+      const bool repeats = loops.region(node) == header;
+      matters[header] =
+          matters[header] || llvm::any_of(block, [&](llvm::Instruction& it) {
+            return repeats ? Listens(it)
+                           : !OnlyMarksPlace(it) && DependsOnIteration(it) && IsNeeded(it);
+          });
+      if (node != header) continue;
+      if (!matters[header] &&
+          llvm::none_of(exits[header], [&](llvm::Instruction* it) { return IsNeeded(*it); }))
+        continue;
+      if (matters[header]) {
+        for (llvm::Instruction* exit : exits[header]) Keep(*exit);
       }
+      if (llvm::Instruction* token = regions.Token(header)) KeepLeaves(*token);
+      matters[regions.parent(header)] = true;
+    }
+  }
+
+  void KeepLeaves(llvm::Instruction& token) {
+    for (llvm::User* user : token.users()) {
+      if (IsLeave(user)) Keep(*llvm::cast<llvm::Instruction>(user));
     }
   }
 

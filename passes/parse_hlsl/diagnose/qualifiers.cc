@@ -123,6 +123,12 @@ void DiagnoseWord(Diagnoser& d, const Word& row, const QualifierUse& use,
       (row.family & (kStatic | kSign)) == 0) {
     d.reporter.Extension(at, Quote(row.text) + " after the type");
   }
+  if (place == kOnType && (row.text == "globallycoherent" || row.text == "precise")) {
+    d.reporter.Warning(
+        at, "ignored-attributes",
+        Quote(row.text) + " belongs on the variable; a type's name does not carry it",
+        row.text == "precise" ? kAdvice : Weight());
+  }
   if (row.family == kShared && place == kOnParameter && d.program.options.hlsl_version <= 2021) {
     d.reporter.Warning(at, "hlsl-groupshared-202x", "a 'groupshared' parameter is from HLSL 202x");
   }

@@ -11,8 +11,9 @@ using Kind = Expr::Kind;
 using Op = llvm::Instruction::BinaryOps;
 
 // Whether evaluating `expr` needlessly is harmless, and costs less than a branch around it.
-bool IsCheap(const Expr& expr, int& budget) {
-  if (expr.is_constant) return true;
+bool IsCheap(Frame& f, const Expr& expr, int& budget) {
+  // `WaveActiveSum(1)` is made of constants too, and does not fold.
+  if (f.builder.evaluator.Evaluate(expr) != nullptr) return true;
   switch (expr.kind) {
     case Kind::kVariable:
       return expr.variable->is_local() && expr.type->IsNumeric();
@@ -24,16 +25,16 @@ bool IsCheap(const Expr& expr, int& budget) {
     case Kind::kUnary:
     case Kind::kLogical:
       return --budget >= 0 && llvm::all_of(expr.operands, [&](const Expr* operand) {
-        return IsCheap(*operand, budget);
+        return IsCheap(f, *operand, budget);
       });
     default:
       return false;
   }
 }
 
-bool AreCheap(llvm::ArrayRef<Expr*> arms) {
+bool AreCheap(Frame& f, llvm::ArrayRef<Expr*> arms) {
   int budget = 4;
-  return llvm::all_of(arms, [&](const Expr* arm) { return IsCheap(*arm, budget); });
+  return llvm::all_of(arms, [&](const Expr* arm) { return IsCheap(f, *arm, budget); });
 }
 
 Value Typed(Frame& f, const Expr& expr) { return {Emit(f, expr), expr.type}; }
@@ -82,7 +83,7 @@ llvm::Value* EmitLogical(Frame& f, const Expr& expr) {
   if (const auto* known = llvm::dyn_cast<llvm::ConstantInt>(left)) {
     return known->isOne() == is_and ? Emit(f, *expr.operands[1]) : left;
   }
-  if (AreCheap(expr.operands[1])) {
+  if (AreCheap(f, expr.operands[1])) {
     return f.ir().CreateBinOp(is_and ? Op::And : Op::Or, left, Emit(f, *expr.operands[1]));
   }
   llvm::BasicBlock* before = f.ir().GetInsertBlock();
@@ -101,7 +102,7 @@ llvm::Value* EmitLogical(Frame& f, const Expr& expr) {
 
 llvm::Value* EmitConditional(Frame& f, const Expr& expr) {
   const llvm::ArrayRef<Expr*> arms = expr.operands.drop_front();
-  if (!expr.operands[0]->is_constant && expr.type->IsNumeric() && AreCheap(arms)) {
+  if (!expr.operands[0]->is_constant && expr.type->IsNumeric() && AreCheap(f, arms)) {
     return EmitSelect(f, expr);
   }
   llvm::Value* condition = Emit(f, *expr.operands[0]);

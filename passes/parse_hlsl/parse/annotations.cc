@@ -49,6 +49,10 @@ Annotation ParseRegister(Parser& p) {
       p.sema.reporter.Error(word_at,
                             "'" + word->text + "' is not a register, such as 't0' or 'space1'");
     }
+    if ((is_space ? space : number) >= 0) {
+      p.sema.reporter.Tolerate(word_at, "'" + word->text + "' replaces the " +
+                                            (is_space ? "space" : "register") + " before it");
+    }
     (is_space ? space : number) = value;
     if (!is_space) letter = text.take_front().lower();
     if (p.At(Tok::kLeftSquare)) {
