@@ -183,7 +183,7 @@ std::string WrongForm(Order order, const Step& step, Form form, PassList known, 
   const auto converts = [&](const Pass& pass) {
     return form < step.takes && pass.takes == form && pass.gives != form;
   };
-  const std::string message =
+  std::string message =
       (Quoted(step.name) + " takes " + RowOf(step.takes).phrase + ", not " + RowOf(form).phrase)
           .str();
   // It is the unit that is in the wrong form.
