@@ -2,7 +2,7 @@
 // RUN: compile() { weft -T lib_6_8 -fspv-target-env=vulkan1.3 --verify-each "$@" %s; }
 // RUN: compile | FileCheck %s
 // RUN: compile -O0 -Fo %t && compile -fspv-debug=vulkan-with-source -Fo %t
-// RUN: weft -T lib_6_8 --target=dxil-pc-shadermodel6.8-library -DNEUTRAL %s | grep -q '"stage", !"node"'
+// RUN: weft -T lib_6_8 --target=dxil-pc-shadermodel6.8-library -DNEUTRAL %s | grep '"stage", !"node"'
 
 // CHECK:     OpExtension "SPV_AMDX_shader_enqueue"
 // CHECK:     OpEntryPoint GLCompute %Split "Split" %job
