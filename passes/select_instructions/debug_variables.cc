@@ -43,7 +43,10 @@ Id DebugVariables::IdOf(const llvm::DbgVariableRecord& record, llvm::Value* valu
     const Node to = graph_.node(record.getParent());
     if (from == kNoNode || to == kNoNode || !graph_.Dominates(from, to)) return 0;
   }
-  return s_.Lookup(value);
+  // As an integer, a buffer pointer would ask for 64-bit integers.
+  const Id id = s_.Lookup(value);
+  const bool is_address = id != 0 && s_.Definition(id).opcode == Op::OpConvertPtrToU;
+  return is_address ? s_.Definition(id).operands[0] : id;
 }
 
 void DebugVariables::Describe(const llvm::Instruction& instruction) {
