@@ -161,8 +161,8 @@ TEST(Tables, IntrinsicsHaveTheTraitsOfTheirOperations) {
       llvm::Value* intrinsic =
           module.getOrInsertFunction(llvm::Intrinsic::getBaseName(row->intrinsic), type)
               .getCallee();
-      constexpr uint16_t kOnlyOfOperations = OperationRow::kShapesIr | OperationRow::kByComponent;
-      EXPECT_EQ(TraitsOf(intrinsic), operation.traits & ~kOnlyOfOperations) << operation.name.str();
+      EXPECT_EQ(TraitsOf(intrinsic), operation.traits & ~OperationRow::kShapesIr)
+          << operation.name.str();
     }
   }
 }

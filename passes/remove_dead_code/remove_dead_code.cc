@@ -26,7 +26,6 @@
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/declaration.h"
-#include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/walk.h"
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/simplify.h"
@@ -56,9 +55,6 @@ bool WorksByComponent(const llvm::Instruction& instruction) {
   if (!HasTrackedComponents(&instruction)) return false;
   if (instruction.isBinaryOp()) return !instruction.isIntDivRem();
   if (instruction.isCast()) return !llvm::isa<llvm::BitCastInst>(instruction);
-  if (llvm::isa<llvm::CallInst>(instruction)) {
-    return OperationOf(&instruction).Has(OperationRow::kByComponent);
-  }
   return llvm::isa<llvm::PHINode, llvm::SelectInst, llvm::CmpInst, llvm::UnaryOperator>(
       instruction);
 }

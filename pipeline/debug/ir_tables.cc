@@ -66,10 +66,11 @@ constexpr StringRef kClasses[] = {
     "node records", "hit object",        "patch",       "ray query",  "pointer"};
 static_assert(std::size(kClasses) == static_cast<size_t>(ObjectKind::Class::kPointer) + 1);
 
-constexpr Flag kTraits[] = {
-    {OperationRow::kPerLane, "per lane"},         {OperationRow::kPerWave, "per wave"},
-    {OperationRow::kDerivative, "derivative"},    {OperationRow::kAtomic, "atomic"},
-    {OperationRow::kByComponent, "by component"}, {OperationRow::kShapesIr, "lowered by a pass"}};
+constexpr Flag kTraits[] = {{OperationRow::kPerLane, "per lane"},
+                            {OperationRow::kPerWave, "per wave"},
+                            {OperationRow::kDerivative, "derivative"},
+                            {OperationRow::kAtomic, "atomic"},
+                            {OperationRow::kShapesIr, "lowered by a pass"}};
 constexpr Flag kPlaces[] = {{AttributeRow::kOnGlobal, "global"},
                             {AttributeRow::kOnLocal, "local"},
                             {AttributeRow::kOnParameter, "parameter"},

@@ -37,8 +37,6 @@ struct OperationRow {
     kShapesIr = 1 << 9,      // a pass lowers it, and not a target's table
     kNeedsCaller = 1 << 10,  // an operand must be traced to a constant or an entry point's input
     kReadsInput = 1 << 11,   // its first operand derives from a pixel shader's input
-
-    kByComponent = 1 << 12,  // each component of its result depends only on that of its operands
   };
 
   using Fold = llvm::Constant* (*)(llvm::Type * result, llvm::ArrayRef<llvm::Constant*> operands);

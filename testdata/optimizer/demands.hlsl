@@ -1,8 +1,6 @@
 // The optimizer asks no more of the device or the application than the source does.
 //
 // RUN: weft -T cs_6_0 -E Unread %s | FileCheck %s --check-prefix=UNREAD --implicit-check-not=%%Source
-// RUN: weft -T cs_6_0 -E Alpha %s | FileCheck %s --check-prefix=UNREAD --implicit-check-not=%%Source
-// RUN: weft sim -T cs_6_0 -E Length %s --set Source=3 --set Choice=4 --expect Out=8
 // RUN: weft sim -T cs_6_0 -E Read %s --set Source=4,9 --expect Out=9,4
 // RUN: weft -T cs_6_0 -E Guarded %s | FileCheck %s --check-prefix=GUARDED
 // RUN: weft -T cs_6_0 -E Table %s | FileCheck %s --check-prefix=TABLE --implicit-check-not=NonUniform
@@ -31,13 +29,6 @@ void Unread(uint lane : SV_GroupIndex) {
   sums[Choice] += Source[2];
   Out[lane] = lane;
 }
-
-[numthreads(1, 1, 1)]
-void Alpha() { Out[0] = sqrt(clamp(float4(Source[0].xxx, Choice), 0, 100)).w; }
-
-// Here each component needs the other.
-[numthreads(1, 1, 1)]
-void Length() { Out[0] = round(10 * normalize(float2(Source[0], Choice)).y); }
 
 [numthreads(2, 1, 1)]
 void Read(uint lane : SV_GroupIndex) {
