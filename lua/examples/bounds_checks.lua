@@ -1,5 +1,6 @@
--- Checks each index into a buffer or an array. An access that is out of bounds is left out, reads
--- zero, and goes into a new buffer, BoundsLog: a count, and then a line and an index for each.
+-- Checks each index into an array or a structured or byte-address buffer. An access that is out of
+-- bounds is left out, reads zero, and goes into a new buffer, BoundsLog: a count, and then a line
+-- and an index for each.
 --
 --   weft sim -T cs_6_0 --pipeline=bounds_checks.lua blur.hlsl --set 'BoundsLog=0*64'
 

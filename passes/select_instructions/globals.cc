@@ -131,7 +131,8 @@ Id Globals::MakeComposite(llvm::Constant* constant, const Type* type) {
                     Describe(constant->getType()) + "'");
       return Undef(type);
     }
-    if (llvm::isa<llvm::UndefValue>(part)) part = llvm::Constant::getNullValue(part->getType());
+    if (llvm::isa<llvm::UndefValue>(part) && !builder_.unit().options.debug.undefined)
+      part = llvm::Constant::getNullValue(part->getType());
     parts.push_back(Constant(part, type->Part(i)));
   }
   return builder_.InternGlobal(Op::OpConstantComposite, type, parts);

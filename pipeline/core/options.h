@@ -56,6 +56,9 @@ struct DebugOptions {
   // What the IR keeps for scripts and the report. `rich` implies both, and neither is emitted.
   bool calls = false;      // a location's chain of inlined calls
   bool variables = false;  // which values are source variables
+
+  // For the simulator: a constant's undefined components stay so, and are not written as zeros.
+  bool undefined = false;
 };
 
 struct Options {

@@ -1,5 +1,7 @@
 #include "tools/debugger/connection.h"
 
+#include <unistd.h>
+#include <algorithm>
 #include <condition_variable>
 #include <cstdio>
 #include <deque>
@@ -38,9 +40,11 @@ std::string Text(llvm::StringRef bytes) {
   return json::isUTF8(bytes) ? bytes.str() : json::fixUTF8(bytes);
 }
 
-Connection::Connection() : inbox_(std::make_shared<Inbox>()) {
+// The protocol keeps standard output to itself: what a script prints there goes to standard error.
+Connection::Connection()
+    : inbox_(std::make_shared<Inbox>()), out_(dup(STDOUT_FILENO), /*shouldClose=*/true) {
   (void)llvm::sys::ChangeStdinToBinary();
-  (void)llvm::sys::ChangeStdoutToBinary();
+  dup2(STDERR_FILENO, STDOUT_FILENO);
   std::thread([inbox = inbox_] { inbox->Fill(); }).detach();
 }
 
@@ -56,6 +60,10 @@ llvm::Expected<std::optional<Request>> Connection::Receive() {
   inbox_->messages.pop_front();
   if (!text) return std::nullopt;
 
+  // The parser recurses once for each level.
+  constexpr ptrdiff_t kMaxParts = 4096;
+  if (std::ranges::count(*text, '[') + std::ranges::count(*text, '{') > kMaxParts)
+    return llvm::createStringError("a message has too many arrays and objects");
   llvm::Expected<json::Value> message = json::parse(*text);
   if (!message)
     return llvm::createStringError("a message is not JSON: " + llvm::toString(message.takeError()));
@@ -88,8 +96,8 @@ void Connection::Notify(llvm::StringRef event, json::Object body) {
 void Connection::Send(json::Object message) {
   message["seq"] = ++sent_;
   const std::string text = llvm::formatv("{0}", json::Value(std::move(message)));
-  llvm::outs() << "Content-Length: " << text.size() << "\r\n\r\n" << text;
-  llvm::outs().flush();
+  out_ << "Content-Length: " << text.size() << "\r\n\r\n" << text;
+  out_.flush();
 }
 
 }  // namespace weft::dap

@@ -12,6 +12,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/JSON.h"
+#include "llvm/Support/raw_ostream.h"
 
 namespace weft::dap {
 
@@ -39,6 +40,7 @@ class Connection {
   void Send(llvm::json::Object message);
 
   std::shared_ptr<Inbox> inbox_;  // the reader may outlive the connection
+  llvm::raw_fd_ostream out_;
   int64_t sent_ = 0;
 };
 

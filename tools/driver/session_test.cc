@@ -1,5 +1,6 @@
 #include "tools/driver/session.h"
 
+#include <latch>
 #include <optional>
 #include <random>
 #include <string>
@@ -9,7 +10,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/substitute.h"
-#include "absl/synchronization/barrier.h"
 #include "gtest/gtest.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
@@ -108,14 +108,14 @@ TEST_F(SessionTest, AnEditDuringASessionIsNotRememberedAsCompiled) {
 TEST_F(SessionTest, ThreadsShareASession) {
   constexpr int kThreads = 8;
   Session session(&cache_, /*use_memo=*/true);
-  absl::Barrier start(kThreads);
+  std::latch start(kThreads);
   std::vector<Compilation> results(kThreads);
   {
     std::vector<std::jthread> threads;
     threads.reserve(kThreads);
     for (int n = 0; n < kThreads; ++n) {
       threads.emplace_back([&, n] {
-        start.Block();
+        start.arrive_and_wait();
         results[n] = session.Compile(Command(n));
         llvm::cantFail(session.Remember(Command(n), results[n]));
       });

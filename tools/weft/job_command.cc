@@ -71,6 +71,7 @@ Unit Load(const Arguments& arguments, const CommandLine& command_line, const Job
 // Source is compiled with its lines, which reports then show.
 ExitStatus Finish(Unit& unit, const CommandLine& command_line) {
   unit.options.debug.line = true;
+  unit.options.debug.undefined = unit.options.stage == Stage::kPixel;
   const driver::Compilation compilation = driver::RunPipeline(unit, command_line);
   const ExitStatus status = compilation.status;
   if (llvm::Error error = driver::WriteWithReport({}, compilation, command_line)) {
@@ -138,6 +139,7 @@ llvm::Error RunAtEachWave(Runnable& runnable, const JobFlags& flags, Run run) {
     llvm::Expected<Job> job = PrepareJob(runnable, flags, wave);
     if (!job) return job.takeError();
     Unit found;
+    found.options = runnable.unit.options;
     std::string text;
     llvm::raw_string_ostream out(text);
     run(*job, found, out);

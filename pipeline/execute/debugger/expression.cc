@@ -110,9 +110,50 @@ class Parser {
   std::string error_;
 };
 
+struct IntegerType {
+  // What the low bits of `value` are in this type.
+  int64_t Wrap(uint64_t value) const {
+    if (width == 0) return static_cast<int64_t>(value);
+    return is_signed ? llvm::SignExtend64(value, width)
+                     : static_cast<int64_t>(value & llvm::maskTrailingOnes<uint64_t>(width));
+  }
+
+  uint32_t width = 0;  // 0 for a literal, which takes the type that it meets
+  bool is_signed = true;
+};
+
+IntegerType Common(IntegerType a, IntegerType b) {
+  if (a.width != b.width) return a.width > b.width ? a : b;
+  return {a.width, a.is_signed && b.is_signed};
+}
+
+constexpr uint32_t kIntegerWidths[] = {0, 8, 16, 32, 64};
+
+const Type& TypeOf(IntegerType integer) {
+  static const auto kTypes = [] {
+    std::array<std::array<Type, 2>, std::size(kIntegerWidths)> types;
+    for (const auto [index, width] : llvm::enumerate(kIntegerWidths)) {
+      for (const bool is_signed : {false, true}) {
+        types[index][is_signed] = {.opcode = Op::OpTypeInt,
+                                   .width = width != 0 ? width : 64,
+                                   .is_signed = is_signed,
+                                   .scalars = 1};
+      }
+    }
+    return types;
+  }();
+  const size_t index =
+      llvm::lower_bound(kIntegerWidths, std::min(integer.width, 64U)) - std::begin(kIntegerWidths);
+  return kTypes[index][integer.is_signed];
+}
+
 // A scalar while it is computed with.
 struct Number {
-  double Real() const { return width != 0 ? real : static_cast<double>(integer); }
+  double Real() const {
+    if (width != 0) return real;
+    return type.is_signed ? static_cast<double>(integer)
+                          : static_cast<double>(static_cast<uint64_t>(integer));
+  }
   bool IsTrue() const { return Real() != 0; }
 
   int64_t integer = 0;
@@ -120,18 +161,19 @@ struct Number {
   uint32_t width = 0;  // if it is a float
   bool is_bool = false;
   uint32_t undefined = 0;
+  IntegerType type = {};
 };
 
 Number Bool(bool value) { return {.integer = value, .is_bool = true}; }
 
 Value ValueOf(const Number& number) {
   static const Type kBool = {.opcode = Op::OpTypeBool, .width = 1, .scalars = 1};
-  static const Type kInt = {.opcode = Op::OpTypeInt, .width = 64, .is_signed = true, .scalars = 1};
   static const Type kFloat = {.opcode = Op::OpTypeFloat, .width = 32, .scalars = 1};
   static const Type kDouble = {.opcode = Op::OpTypeFloat, .width = 64, .scalars = 1};
   if (number.width == 0) {
-    return {number.is_bool ? kBool : kInt,
-            Cell{static_cast<uint64_t>(number.integer), number.undefined}};
+    const Type& type = number.is_bool ? kBool : TypeOf(number.type);
+    return {type,
+            Cell{number.integer & llvm::maskTrailingOnes<uint64_t>(type.width), number.undefined}};
   }
   const Type& type = number.width == 64 ? kDouble : kFloat;
   return {type, Cell{spirv::FloatBits(number.real, type.width), number.undefined}};
@@ -148,15 +190,23 @@ llvm::Expected<Number> NumberOf(const Expression& expression, Expression::Lookup
                   .width = type.width,
                   .undefined = cell.undefined};
   }
-  return Number{.integer = llvm::SignExtend64(cell.bits, type.is_signed ? type.width : 64),
-                .undefined = cell.undefined};
+  const bool has_own_type = type.Is(Op::OpTypeInt) && &type != &TypeOf({});
+  const IntegerType integer =
+      has_own_type ? IntegerType{type.width, type.is_signed} : IntegerType{};
+  return Number{.integer = integer.Wrap(cell.bits), .undefined = cell.undefined, .type = integer};
 }
 
 // As in HLSL, one with a point is a float.
 llvm::Expected<Number> Literal(StringRef text) {
   if (text == "true" || text == "false") return Bool(text == "true");
-  if (uint64_t bits = 0; !text.rtrim("uUlL").getAsInteger(0, bits))
-    return Number{.integer = static_cast<int64_t>(bits)};
+  if (uint64_t bits = 0; !text.rtrim("uUlL").getAsInteger(0, bits)) {
+    const bool is_unsigned = text.contains_insensitive('u'),
+               is_long = text.contains_insensitive("ll");
+    const uint32_t width = is_long || !llvm::isUInt<32>(bits) ? 64 : 32;
+    return Number{
+        .integer = static_cast<int64_t>(bits),
+        .type = is_unsigned || is_long ? IntegerType{width, !is_unsigned} : IntegerType{}};
+  }
   if (double real = 0; llvm::to_float(text.rtrim("fFhHlL"), real))
     return Number{.real = real, .width = text.ends_with_insensitive("l") ? 64U : 32U};
   return Failure("'" + text + "' is not a number");
@@ -180,17 +230,29 @@ llvm::Expected<Number> CombineFloats(StringRef operation, double a, double b, ui
                 .width = width};
 }
 
-llvm::Expected<Number> CombineIntegers(StringRef operation, int64_t a, int64_t b) {
-  if (const std::optional<bool> holds = Compare(operation, a, b)) return Bool(*holds);
+llvm::Expected<Number> CombineIntegers(StringRef operation, const Number& left,
+                                       const Number& right) {
+  const bool is_shift = operation == "<<" || operation == ">>";
+  const IntegerType type = is_shift ? left.type : Common(left.type, right.type);
+  const int64_t a = type.Wrap(left.integer), b = type.Wrap(right.integer);
   const uint64_t x = a, y = b;
+  const auto result = [&](uint64_t bits) {
+    return Number{.integer = type.Wrap(bits), .type = type};
+  };
+  if (const std::optional<bool> holds =
+          type.is_signed ? Compare(operation, a, b) : Compare(operation, x, y))
+    return Bool(*holds);
   if (operation == "/" || operation == "%") {
     if (b == 0) return Failure("division by zero");
-    if (b == -1) return Number{operation == "/" ? static_cast<int64_t>(0 - x) : 0};
-    return Number{operation == "/" ? a / b : a % b};
+    if (!type.is_signed) return result(operation == "/" ? x / y : x % y);
+    if (b == -1) return result(operation == "/" ? 0 - x : 0);
+    return result(operation == "/" ? a / b : a % b);
   }
-  const std::array<uint64_t, 8> results = {
-      x + y, x - y, x * y, x & y, x | y, x ^ y, x << y % 64, static_cast<uint64_t>(a >> y % 64)};
-  return Number{static_cast<int64_t>(results[StringRef("+-*&|^<>").find(operation.front())])};
+  const uint64_t shift = y % (type.width != 0 ? type.width : 64);
+  const uint64_t down = type.is_signed ? static_cast<uint64_t>(a >> shift) : x >> shift;
+  const std::array<uint64_t, 8> results = {x + y, x - y, x * y,      x & y,
+                                           x | y, x ^ y, x << shift, down};
+  return result(results[StringRef("+-*&|^<>").find(operation.front())]);
 }
 
 llvm::Expected<Number> Compute(const Expression& it, Expression::Lookup lookup) {
@@ -200,9 +262,12 @@ llvm::Expected<Number> Compute(const Expression& it, Expression::Lookup lookup) 
   if (it.kind == Kind::kUnary) {
     if (it.text == "~" && a->width != 0) return Failure("'~' takes an integer");
     const uint64_t bits = a->integer;
-    Number result = it.text == "!" ? Bool(!a->IsTrue())
-                                   : Number{static_cast<int64_t>(it.text == "~" ? ~bits : 0 - bits),
-                                            -a->real, a->width};
+    Number result = it.text == "!"
+                        ? Bool(!a->IsTrue())
+                        : Number{.integer = a->type.Wrap(it.text == "~" ? ~bits : 0 - bits),
+                                 .real = -a->real,
+                                 .width = a->width,
+                                 .type = a->type};
     result.undefined = a->undefined;
     return result;
   }
@@ -215,7 +280,7 @@ llvm::Expected<Number> Compute(const Expression& it, Expression::Lookup lookup) 
   if (is_logical) return Bool(b->IsTrue());
   const uint32_t width = std::max(a->width, b->width);
   return width != 0 ? CombineFloats(it.text, a->Real(), b->Real(), width)
-                    : CombineIntegers(it.text, a->integer, b->integer);
+                    : CombineIntegers(it.text, *a, *b);
 }
 
 llvm::Expected<Value> MemberOf(const Value& whole, StringRef name) {

@@ -1,5 +1,5 @@
 // What a user types to see a value or to put a condition on a breakpoint: names with members,
-// swizzles and subscripts, and C's operators on scalars. Integers have 64 bits and a sign.
+// swizzles and subscripts, and C's operators on scalars. Integers wrap and convert as in HLSL.
 //
 //   bodies[i + 1].position.xy        sum > 10 && $lane == 3
 

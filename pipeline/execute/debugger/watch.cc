@@ -228,6 +228,7 @@ class Watcher {
 
   // A watch that showed nothing says why.
   llvm::Error Explain() {
+    if (machine_.failure) return llvm::Error::success();
     for (const Watch& watch : watches_) {
       for (const Watch::Item& item : watch.items) {
         if (evaluated_.contains(&item)) continue;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/MathExtras.h"
@@ -95,16 +96,22 @@ llvm::Error Job::ChooseFunction(StringRef name) {
   const StringRef unqualified =
       name.empty() && names.empty() ? "main" : name.substr(name.rfind(':') + 1);
   const spirv::Annotations notes(module);
+  llvm::SmallSetVector<spirv::Id, 2> matches;
   for (const spirv::Instruction& it : module[spirv::Section::kFunctions]) {
     if (it.opcode != Op::OpFunction) continue;
     for (const StringRef candidate :
          {notes.Name(it.result), notes.Text(it.result, spv::Decoration::LinkageAttributes)}) {
       if (candidate.empty()) continue;
-      if (candidate == name || candidate == unqualified) function = it.result;
+      if (candidate == name || candidate == unqualified) matches.insert(it.result);
       if (!llvm::is_contained(names, candidate)) names.push_back(candidate.str());
     }
   }
-  if (function != 0) return llvm::Error::success();
+  if (matches.size() > 1)
+    return Failure("the module has several functions named '" + unqualified.str() + "'");
+  if (!matches.empty()) {
+    function = matches.front();
+    return llvm::Error::success();
+  }
   return Failure(
       (name.empty() ? "name the function to run" : "there is no function '" + name.str() + "'") +
       "; the module has " + (names.empty() ? "none" : llvm::join(names, ", ")));

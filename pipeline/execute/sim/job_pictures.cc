@@ -189,8 +189,11 @@ llvm::Error Job::ExpectPicture(llvm::StringRef name, const Picture& picture, dou
   uint64_t wrong = 0, last_wrong = count, worst = 0;
   double most = 0;
   for (uint64_t i = 0; i < count * channels; ++i) {
+    const Place scalar = resource.Contents().Scalar(i);
+    const bool is_nan = scalar.type->Is(Op::OpTypeFloat) &&
+                        std::isnan(spirv::FloatValue(resource.Read(scalar), scalar.type->width));
     const double off =
-        std::abs(SampleOf(resource, resource.Contents().Scalar(i), picture.white) - expected(i));
+        is_nan ? HUGE_VAL : std::abs(SampleOf(resource, scalar, picture.white) - expected(i));
     if (off <= 0.5 + tolerance * picture.white) continue;
     wrong += std::exchange(last_wrong, i / channels) != i / channels;
     if (off <= most) continue;

@@ -256,6 +256,9 @@ void CheckOutputs(Machine& machine, Thread& thread) {
       const Place scalar = Place{output.type}.Scalar(i);
       const Id origin = Peek(machine, thread, PointerTo(index), scalar).undefined;
       if (origin == 0 || (origin == output.id && !is_read)) continue;
+      // A pixel that runs alone has no derivatives, which is no fault of the shader's.
+      const Op source = machine.definitions[origin].opcode;
+      if (!machine.job.pixels && source >= Op::OpDPdx && source <= Op::OpFwidthCoarse) continue;
       const Instruction* store = thread.last_stores.lookup(output.id);
       machine.Report(Finding::Kind::kUndefinedValue,
                      store ? *store : machine.definitions[output.id], thread,

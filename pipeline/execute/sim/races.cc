@@ -35,7 +35,7 @@ std::unique_ptr<Races> Races::Create(Machine& machine, uint32_t group_size) {
                                          [](const Instruction& it) { return it.opcode; }),
                          Op::OpBeginInvocationInterlockEXT);
   if (is_interlocked || !llvm::is_contained(races->is_written_, true)) return nullptr;
-  races->FindUsedComponents();
+  races->FindUses();
   return races;
 }
 
@@ -62,7 +62,7 @@ Races::Races(Machine& machine, uint32_t group_size) : machine_(machine), group_s
 }
 
 // `tile[i].xy` may load the whole vector, while another thread is entitled to its z.
-void Races::FindUsedComponents() {
+void Races::FindUses() {
   const std::vector<Instruction>& code = machine_.job.module[Section::kFunctions];
   for (const Instruction& it : code) {
     if (it.opcode == Op::OpLoad && machine_.types[it.type].Is(Op::OpTypeVector))
@@ -70,6 +70,7 @@ void Races::FindUsedComponents() {
   }
   for (const Instruction& it : code) {
     spirv::ForEachId(it, machine_.definitions, [&](size_t operand) {
+      used_.insert(it.operands[operand]);
       const auto load = components_.find(it.operands[operand]);
       if (load == components_.end()) return;
       if (it.opcode != Op::OpCompositeExtract && it.opcode != Op::OpVectorShuffle) {
@@ -196,12 +197,13 @@ void Races::Remember(History& history, const Access& access) {
 // An atomic takes what earlier ones left at its place, and leaves what its thread has fenced.
 void Races::Synchronize(const Step& step, const History& history, const Access& access) {
   Time& acquired = acquired_[step.thread.position / machine_.wave_size];
-  acquired = std::max(acquired, releases_.lookup(&history));
+  // A thread that ignores the result cannot know what came before it.
+  if (used_.contains(step.at.result)) acquired = std::max(acquired, releases_.lookup(&history));
   if (!access.writes) return;
   constexpr uint32_t kReleases =
       Word(Semantics::Release | Semantics::AcquireRelease | Semantics::SequentiallyConsistent);
   const bool fences = (step.Operand(2).Unsigned(0) & kReleases) != 0;
-  Time left = acquired;
+  Time left = std::max(acquired, releases_.lookup(&history));
   for (Order& order : orders_) {
     const Time fenced =
         fences ? now_ : std::max(order.fenced[step.thread.position], order.last_published);

@@ -22,6 +22,7 @@
 #include <vector>
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallVector.h"
 #include "pipeline/execute/sim/machine.h"
 
@@ -75,7 +76,7 @@ class Races {
     std::vector<Time> released;  // by workgroup: its last memory barrier before an atomic
   };
 
-  void FindUsedComponents();
+  void FindUses();
   bool IsTracked(const Object& object) const;
   void Touch(const Step& step, const Object& object, const spirv::Place& scalar, bool writes,
              bool changes);
@@ -93,6 +94,7 @@ class Races {
   std::vector<bool> is_written_;             // by object
   std::vector<bool> is_coherent_;            // likewise
   llvm::DenseMap<Id, uint32_t> components_;  // of a loaded vector: a mask of those that are used
+  llvm::DenseSet<Id> used_;
 
   Time now_ = 0;
   Time last_barrier_ = 0;

@@ -1,11 +1,11 @@
 #include <cstdlib>
 #include <fstream>
+#include <latch>
 #include <string>
 #include <thread>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/synchronization/barrier.h"
 #include "gmock/gmock.h"
 #include "tools/dxcompiler/tests/client.h"
 
@@ -259,14 +259,14 @@ TEST(WeftCompiler, EightThreadsShareOneCompilerAndOneHeader) {
     compiler->Compile(&buffer, Flags().data(), 3, includes.get(), IDxcResult::kId, result.AnyOut());
     return Primary(result);
   };
-  absl::Barrier start(kThreads);
+  std::latch start(kThreads);
   std::vector<std::string> modules(kThreads);
   {
     std::vector<std::jthread> threads;
     threads.reserve(kThreads);
     for (int n = 0; n < kThreads; ++n) {
       threads.emplace_back([&, n] {
-        start.Block();
+        start.arrive_and_wait();
         for (int round = 0; round < 3; ++round) modules[n] = compile(n);
       });
     }

@@ -17,8 +17,8 @@ namespace {
 constexpr char kHelp[] = R"(usage: weft debug [FLAGS] [FILE]
 
 Lets an editor debug a shader in the simulator, by the Debug Adapter Protocol on standard input and
-output. Lanes are threads, and steps go backwards too. The flags are those of `weft sim`; the launch
-request adds to them with these fields:
+output. Lanes are threads, and steps go backwards too. The flags are those of `weft sim`, but for
+--watch and --trace. The launch request adds to them with these fields:
 
   program       the file
   args          more flags, as a list

@@ -120,7 +120,7 @@ class Sessions(unittest.TestCase):
         self.start()
         for expression, value in {
             "pair.yx": "(0.5, 2)",
-            "pair.g * 3 + -i": "-0.5",
+            "pair.g * 3 + -1 - i / 2": "-0.5",
             "In[i + 1] % 100 << 1 | 1": "179",
             "(1 + 2) * 0x10 - 7 / 2": "45",
             "!Mode && pair.y == .5 && 1e-1 < 0.2f": "true",
