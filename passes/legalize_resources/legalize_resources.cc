@@ -7,6 +7,7 @@
 //   %v = load buffer(%h)[%n]                        =>    A: load buffer(handle(@a, 0))[%n]
 //                                                         B: load buffer(handle(@b, %i))[%n]
 
+#include <algorithm>
 #include <cassert>
 #include <utility>
 #include <vector>
@@ -17,6 +18,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "passes/legalize_resources/choices.h"
+#include "passes/legalize_resources/loop_ends.h"
 #include "passes/legalize_resources/tables.h"
 #include "pipeline/analysis/memory.h"
 #include "pipeline/core/leftovers.h"
@@ -239,7 +241,7 @@ Outcome LegalizeHandles(Unit& unit) {
 }
 
 // A choice of buffers first becomes a choice of pointers, so handles go first.
-Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
+Outcome LegalizeChoices(Unit& unit) {
   const auto has_illegal = [&](llvm::Function& function) {
     return llvm::any_of(InstructionsOf(function), IsIllegal);
   };
@@ -255,6 +257,12 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
     outcome = pointers;
   }
   return outcome;
+}
+
+Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
+  bool marked = false;
+  for (llvm::Function& function : *unit.ir) marked |= MarkHandlesThatLeaveLoops(function);
+  return std::max(ChangedIf(marked), LegalizeChoices(unit));
 }
 
 Flaw Verify(const Unit& unit) { return FindInstruction(unit, IsIllegal); }

@@ -160,6 +160,9 @@ Expr* CheckBinary(Sema& sema, Tok op, Expr* left, Expr* right, Position at) {
   expr->op = op;
   // Before HLSL 2021 these evaluate both sides, by component.
   if (IsLogical(op)) expr->op = op == Tok::kAmpAmp ? Tok::kAmp : Tok::kPipe;
+  // As in C, `a & b` is an int, though it is computed on the bools.
+  if (IsBitwise(op) && type->scalar == Scalar::kBool)
+    return Convert(sema, expr, sema.types.WithScalar(type, Scalar::kInt));
   return expr;
 }
 
