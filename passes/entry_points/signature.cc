@@ -158,7 +158,7 @@ Attributes Inherit(Attributes own, Attributes enclosing) {
   for (const Attr modifier : llvm::make_filter_range(kInterpolationModifiers, is_in(enclosing))) {
     own = own.With(modifier);
   }
-  return own;
+  return own.Has(Attr::kNoInterpolation) ? own.With(Attr::kInheritsFlat) : own;
 }
 
 DeclaredType ScalarOf(DeclaredType type) {

@@ -17,6 +17,16 @@
 namespace weft::lower_stage_io {
 namespace {
 
+// Flat says nothing beside PerVertexKHR. As in DXC, only what would be flat by itself keeps it.
+Attributes PerVertex(Declaration input) {
+  const Attributes own = input.attributes();
+  const bool drops_flat =
+      own.Has(Attr::kInheritsFlat) && input.type().ValueType()->getScalarType()->isFloatTy();
+  llvm::SmallVector<Attribute, 4> kept = own.Without(Attr::kNoInterpolation).All();
+  if (drops_flat) llvm::erase(kept, FindDecoration(own, spv::Decoration::Flat));
+  return Decorated(Attributes::Get(input.type().context(), kept), spv::Decoration::PerVertexKHR);
+}
+
 constexpr unsigned kMaxDepth = 256;
 
 struct Evaluation {
@@ -50,10 +60,8 @@ void ExposeVertices(llvm::Module& module,
       return !shaders.contains(access.user->getFunction());
     };
     if (llvm::any_of(accesses, is_elsewhere)) continue;
-    const Declaration widened =
-        declaration->WithType(DeclaredType::Array(declaration->type(), 3))
-            .WithAttributes(Decorated(declaration->attributes().Without(Attr::kNoInterpolation),
-                                      spv::Decoration::PerVertexKHR));
+    const Declaration widened = declaration->WithType(DeclaredType::Array(declaration->type(), 3))
+                                    .WithAttributes(PerVertex(*declaration));
     llvm::GlobalVariable* vertices = AddDeclaredGlobal(module, widened, widened.type().ValueType());
     vertices->setConstant(true);
     vertices->takeName(&input);

@@ -229,6 +229,7 @@ class Declarer {
       attributes = Decorated(attributes, Decoration::Index, {*index});
     }
     if (modifiers.Has(Attr::kNoInterpolation)) attributes = attributes.With(Attr::kNoInterpolation);
+    if (modifiers.Has(Attr::kInheritsFlat)) attributes = attributes.With(Attr::kInheritsFlat);
     llvm::GlobalVariable* variable = Add(element, WithoutBools(type), attributes);
     return element.declaration.WithType(type).With(Attr::kVariable, {variable});
   }

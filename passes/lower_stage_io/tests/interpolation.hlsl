@@ -1,6 +1,7 @@
 // RUN: weft -T ps_6_1 -O0 %s | FileCheck %s
 // RUN: not weft -T ps_6_1 -E Computed %s 2>&1 | FileCheck %s --check-prefix=COMPUTED
 // RUN: not weft -T ps_6_1 -E Smooth %s 2>&1 | FileCheck %s --check-prefix=SMOOTH
+// RUN: weft -T ps_6_1 -E Whole %s | FileCheck %s --check-prefix=WHOLE --implicit-check-not=Flat
 
 struct Input {
   float4 color : COLOR;
@@ -22,3 +23,7 @@ float4 Computed(Input input) : SV_Target { return EvaluateAttributeCentroid(sin(
 
 // SMOOTH: error: GetAttributeAtVertex needs a 'nointerpolation' input of the shader
 float4 Smooth(Input input) : SV_Target { return GetAttributeAtVertex(input.color, 0); }
+
+// WHOLE: OpDecorate %in_var_COLOR PerVertexKHR
+struct Tint { float4 color : COLOR; };
+float4 Whole(nointerpolation Tint tint) : SV_Target { return GetAttributeAtVertex(tint.color, 1); }
