@@ -95,6 +95,6 @@ dx::HitObject Trace(uint mask, inout Payload payload) {
 }
 #endif
 #ifdef STAGE
-// ERROR: :[[@LINE+1]]:{{.*}} error: a miss shader cannot use MaybeReorderThread
+// ERROR: :[[@LINE+1]]:{{.*}} error: 'dx::MaybeReorderThread' is not for a miss shader
 [shader("miss")] void Miss(inout Payload payload) { dx::MaybeReorderThread(0, 1); }
 #endif

@@ -45,6 +45,9 @@ void DiagnoseCoherence(Diagnoser& d, const Expr& value, const Type* to, Weight w
 // Whether an attribute on a global is on the kind of variable that it is for.
 void DiagnoseSubject(Diagnoser& d, const Annotation& annotation, const Variable& variable);
 
+// nodes.cc
+void DiagnoseNode(Diagnoser& d, const Function& node);
+
 constexpr int64_t kForceMicromaps = 0x400;  // RAY_FLAG_FORCE_OMM_2_STATE
 constexpr int64_t kAllMemoryFlags = 0xF;    // ALL_MEMORY, which has that of work graphs too
 

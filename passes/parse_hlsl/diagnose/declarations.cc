@@ -101,6 +101,11 @@ void DiagnoseHiding(Diagnoser& d, const Variable& variable) {
                       Quote(variable) + " hides the variable that this statement's head declares");
 }
 
+bool IsOfOneThread(const Type* type) {
+  return type->IsObject(Class::kHitObject) ||
+         (type->Is(Type::Kind::kObject) && type->object->IsOfNode());
+}
+
 }  // namespace
 
 void DiagnoseName(Diagnoser& d, const Symbol& symbol) {
@@ -126,6 +131,10 @@ void DiagnoseObjectType(Diagnoser& d, const Type* type, llvm::ArrayRef<TemplateA
   } else if (kind.Is(Class::kRayQuery) && (type->count & kForceMicromaps) != 0) {
     d.reporter.Tolerate(
         at, "'RAY_FLAG_FORCE_OMM_2_STATE' needs 'RAYQUERY_FLAG_ALLOW_OPACITY_MICROMAPS'");
+  }
+  if (element != nullptr && Contains(element, IsOfOneThread)) {
+    d.reporter.Error(at, Quote(kind.name) + " holds data, and " + Quote(element) +
+                             " has an object that only its thread can use");
   }
   if (kind.Is(Class::kConstantBuffer) && !element->Is(Type::Kind::kStruct)) {
     d.reporter.Tolerate(at, Quote(kind.name) + " holds a struct, not " + Quote(element));
@@ -166,6 +175,11 @@ void DiagnoseVariable(Diagnoser& d, const Variable& variable, llvm::ArrayRef<Qua
   }
   if (type->Is(Type::Kind::kString) && (place & (kOnField | kOnLocal)) != 0) {
     d.reporter.Extension(at, "a string as " + DescribePlace(place));
+  }
+  if ((variable.storage == Storage::kUniform || variable.storage == Storage::kGroupshared) &&
+      Contains(type, IsOfOneThread)) {
+    d.reporter.Error(
+        at, Quote(variable) + " is shared, and has an object that only its thread can use");
   }
   const ObjectKind* object = type->Innermost()->object;
   if (object == nullptr) return;

@@ -99,6 +99,22 @@ void DiagnoseBarrier(Diagnoser& d, const Expr& call, Stage stage) {
   }
 }
 
+void DiagnoseHitObjects(Diagnoser& d, const Expr& call, Stage stage) {
+  constexpr Stages kTracingStages = {Stage::kRayGeneration, Stage::kClosestHit, Stage::kMiss};
+  const auto is_hit = [](const Expr* expr) {
+    return expr->type->IsObject(ObjectKind::Class::kHitObject);
+  };
+  const llvm::StringRef name = NameOf(*call.builtin);
+  const bool reorders = name == "dx::MaybeReorderThread";
+  if (!reorders && !is_hit(&call) && llvm::none_of(call.operands, is_hit)) return;
+  RequireModel(d, 9, Quote(name), call.position);
+  if (stage == Stage::kLibrary ||
+      (reorders ? stage == Stage::kRayGeneration : kTracingStages.Has(stage)))
+    return;
+  d.reporter.Error(call.position,
+                   Quote(name) + " is not for " + llvm::StringRef(RowOf(stage).noun));
+}
+
 void DiagnoseReachedBuiltin(Diagnoser& d, const Expr& call, Stage stage) {
   const llvm::StringRef name = NameOf(*call.builtin);
   for (const auto& [intrinsic, minor] : kModels) {
@@ -109,6 +125,7 @@ void DiagnoseReachedBuiltin(Diagnoser& d, const Expr& call, Stage stage) {
     d.reporter.Error(operand->position, Quote(name) + " takes only data, and " +
                                             Quote(operand->type) + " holds a resource");
   }
+  DiagnoseHitObjects(d, call, stage);
   if (name == "Barrier") {
     DiagnoseBarrier(d, call, stage);
   } else if (name == "SubpassLoad" && stage != Stage::kPixel && stage != Stage::kLibrary) {
@@ -269,6 +286,7 @@ void DiagnoseEntryPoints(Program& program) {
     const auto visit = [&](const Expr& expr) { DiagnoseReached(d, expr, stage); };
     ForEachReached(*entry, seen[stage], visit);
     if (stage != Stage::kLibrary) DiagnoseAttributes(d, *entry, stage);
+    if (stage == Stage::kNode) DiagnoseNode(d, *entry);
     if (stage == Stage::kMesh) DiagnoseMeshRoles(d, *entry);
     if (const Function* patch =
             stage == Stage::kHull ? PatchFunctionOf(program, *entry) : nullptr) {
