@@ -112,14 +112,14 @@ TEST(LikeDxcCompiler, TheSourceMayBeWideOrEndWithAZero) {
 TEST(LikeDxcCompiler, AHandlerSeesEachPathOnceAndInDxcsSpelling) {
   const Ref<Includes> includes = Make<Includes>();
   includes->files = {{L"./lib/sub/a.h", "#include \"..\\b.h\"\n"},
-                     {L"./lib/sub/../b.h", "#include \"/root/c.h\"\n"},
-                     {L"/root/c.h", "#define VALUE 1\n"}};
+                     {L"./lib/sub/../b.h", "#include \"/shaders/c.h\"\n"},
+                     {L"/shaders/c.h", "#define VALUE 1\n"}};
   const std::string source = absl::StrCat("#include \"sub//a.h\"\n#include <sub//a.h>\n", kShader);
   const std::vector<Wide> flags = Flags({L"shaders/main.hlsl", L"-I", L"lib"});
   const Ref<IDxcResult> result = Compile(Text(source), flags, includes.get());
   EXPECT_EQ(StatusOf(result), kOk) << Errors(result);
   EXPECT_THAT(includes->asked, ElementsAre(L"./shaders/sub/a.h", L"./lib/sub/a.h",
-                                           L"./lib/sub/../b.h", L"/root/c.h"));
+                                           L"./lib/sub/../b.h", L"/shaders/c.h"));
   EXPECT_EQ(References(includes), 1u);
 }
 
