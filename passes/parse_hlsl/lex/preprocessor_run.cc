@@ -7,6 +7,7 @@
 #include "clang/Lex/Pragma.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 #include "passes/parse_hlsl/lex/predefines.h"
 #include "pipeline/support/source_text.h"
@@ -226,8 +227,10 @@ void PreprocessorRun::AddSearchPaths(const PreprocessorRun* failed) {
   };
   for (const std::string& path : unit_.options.include_directories) add(path);
   if (failed != nullptr) {
+    llvm::StringSet<> added;
     for (const IncludeFiles::Entry& entry : llvm::reverse(failed->files().entries())) {
-      add(llvm::sys::path::parent_path(entry.file.path));
+      const llvm::StringRef folder = llvm::sys::path::parent_path(entry.file.path);
+      if (added.insert(folder).second) add(folder);
     }
   }
   add(llvm::sys::path::parent_path(unit_.files.front().path));
