@@ -1,5 +1,6 @@
 #include "passes/parse_hlsl/sema/callees.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
 #include "passes/parse_hlsl/sema/access.h"
 #include "passes/parse_hlsl/sema/nodes.h"
 
@@ -63,8 +64,12 @@ void AddAssociated(Sema& sema, Callee& callee, llvm::ArrayRef<Expr*> arguments) 
     if (record == nullptr) continue;
     const Scope* space = EnclosingNamespace(record->members);
     if (space == sema.symbols.global_scope() && !IsInInstance(sema.scope)) continue;
-    for (Symbol* symbol : SymbolTable::FindOwn(space, sema.program.names.Get(callee.name))) {
-      if (!llvm::is_contained(callee.overloads, symbol)) callee.overloads.push_back(symbol);
+    const llvm::ArrayRef<Symbol*> found =
+        SymbolTable::FindOwn(space, sema.program.names.Get(callee.name));
+    if (found.empty() || found.equals(callee.overloads)) continue;
+    llvm::SmallPtrSet<Symbol*, 8> known(callee.overloads.begin(), callee.overloads.end());
+    for (Symbol* symbol : found) {
+      if (known.insert(symbol).second) callee.overloads.push_back(symbol);
     }
   }
 }

@@ -1,5 +1,6 @@
 #include "passes/parse_hlsl/sema/calls.h"
 
+#include <optional>
 #include <tuple>
 
 #include "llvm/ADT/STLExtras.h"
@@ -29,28 +30,31 @@ struct Candidate {
   Symbol* symbol = nullptr;  // null for a built-in
   Function* function = nullptr;
   BuiltinSignature signature = {};  // for a function, only the parameters
-  std::string why_not = {};         // empty if it is viable
-  bool prevails = false;            // over the user's functions, at any cost
-  unsigned misplaced = 0;           // arguments that are not where their parameters need them
+  std::string why_not = {};         // if it drops out before its parameters are looked at
+  bool has_wrong_count = false;
+  std::optional<size_t> misfit = {};  // the first argument that does not convert
+  bool prevails = false;              // over the user's functions, at any cost
+  unsigned misplaced = 0;             // arguments that are not where their parameters need them
   uint64_t cost = 0;
   int shared = 0;  // `groupshared` parameters
   int tie_break = 0;
 
+  bool is_viable() const { return why_not.empty() && !has_wrong_count && !misfit; }
   auto rank() const {
     const bool is_method = function != nullptr && EnclosingRecord(function->scope) != nullptr;
-    return std::tuple(!why_not.empty(), !is_method, !prevails, misplaced, cost, -shared,
+    return std::tuple(!is_viable(), !is_method, !prevails, misplaced, cost, -shared,
                       function == nullptr, tie_break);
   }
 };
 
-void AddCandidates(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> arguments,
-                   llvm::SmallVectorImpl<Candidate>& candidates) {
+void AddCandidates(Sema& sema, const Callee& callee, llvm::ArrayRef<Symbol*> overloads,
+                   llvm::ArrayRef<Expr*> arguments, llvm::SmallVectorImpl<Candidate>& candidates) {
   llvm::SmallVector<const Type*, 8> types;
   for (const Expr* argument : arguments) types.push_back(argument->type->plain);
   const llvm::ArrayRef<TemplateArgument> given = callee.template_arguments
                                                      ? llvm::ArrayRef(*callee.template_arguments)
                                                      : llvm::ArrayRef<TemplateArgument>();
-  for (Symbol* symbol : callee.overloads) {
+  for (Symbol* symbol : overloads) {
     Candidate candidate = {.symbol = symbol, .function = symbol->As<Function>()};
     if (Template* generic = symbol->As<Template>();
         generic != nullptr && generic->form == Template::Form::kFunction) {
@@ -116,8 +120,7 @@ void Rank(Sema& sema, Candidate& candidate, const Callee& callee, llvm::ArrayRef
   const bool has_defaults = function != nullptr && arguments.size() < parameters.size() &&
                             function->parameters[arguments.size()]->has_default();
   if (arguments.size() != parameters.size() && !has_defaults) {
-    candidate.why_not = "it takes " + std::to_string(parameters.size()) +
-                        (parameters.size() == 1 ? " argument" : " arguments");
+    candidate.has_wrong_count = true;
     return;
   }
   const unsigned version = sema.program.options.hlsl_version;
@@ -140,8 +143,7 @@ void Rank(Sema& sema, Candidate& candidate, const Callee& callee, llvm::ArrayRef
     const bool goes_out = parameter.passing != Passing::kIn && !is_view;
     if ((goes_in && !ConvertsImplicitly(from, to, version)) ||
         (goes_out && !ConvertsImplicitly(to, from, version))) {
-      candidate.why_not = "argument " + std::to_string(index + 1) + " is " + Quoted(from) +
-                          ", and it takes " + Quoted(to);
+      candidate.misfit = index;
       return;
     }
     if (goes_in) candidate.cost += ConversionCost(from, to);
@@ -155,6 +157,74 @@ void Rank(Sema& sema, Candidate& candidate, const Callee& callee, llvm::ArrayRef
   }
 }
 
+struct Choice {
+  const Candidate* best = nullptr;
+  bool is_tied = false;
+};
+
+Choice Choose(Sema& sema, const Callee& callee, llvm::ArrayRef<Symbol*> overloads,
+              llvm::ArrayRef<Expr*> arguments, llvm::SmallVectorImpl<Candidate>& candidates) {
+  candidates.clear();
+  candidates.reserve(overloads.size());
+  AddCandidates(sema, callee, overloads, arguments, candidates);
+  Choice choice;
+  for (Candidate& candidate : candidates) {
+    if (candidate.is_viable()) Rank(sema, candidate, callee, arguments);
+    if (!candidate.is_viable()) continue;
+    if (choice.best == nullptr || candidate.rank() < choice.best->rank()) {
+      choice = {&candidate};
+    } else if (candidate.rank() == choice.best->rank() &&
+               candidate.function != choice.best->function) {
+      choice.is_tied = true;
+    }
+  }
+  return choice;
+}
+
+// Of many overloads, those to which the arguments may go at no cost; none if that is not known.
+llvm::ArrayRef<Symbol*> ExactOverloads(Sema& sema, const Callee& callee,
+                                       llvm::ArrayRef<Expr*> arguments) {
+  if (callee.overloads.size() < OverloadIndex::kMinOverloads) return {};
+  const Symbol& first = *callee.overloads.front();
+  if (!SymbolTable::FindOwn(first.scope, first.name).equals(callee.overloads)) return {};
+  llvm::SmallVector<const Type*, 8> types;
+  for (const Expr* argument : arguments) {
+    const Type* type = argument->type->plain;
+    const bool is_literal = type->IsNumeric() && IsLiteral(type->scalar);
+    types.push_back(is_literal ? sema.types.WithScalar(type, Concrete(type->scalar)) : type);
+  }
+  return sema.symbols.FindTaking(first.scope, first.name, types)
+      .value_or(llvm::ArrayRef<Symbol*>());
+}
+
+// Any conversion has a cost, so an overload that needs none beats all that were left out.
+Choice Resolve(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> arguments,
+               llvm::SmallVectorImpl<Candidate>& candidates) {
+  if (const llvm::ArrayRef<Symbol*> exact = ExactOverloads(sema, callee, arguments);
+      !exact.empty()) {
+    const Choice choice = Choose(sema, callee, exact, arguments, candidates);
+    const Candidate* best = choice.best;
+    if (best != nullptr && !choice.is_tied && best->function != nullptr && best->cost == 0 &&
+        best->misplaced == 0) {
+      return choice;
+    }
+  }
+  return Choose(sema, callee, callee.overloads, arguments, candidates);
+}
+
+// Most candidates that drop out are never shown, so the words are made only now.
+std::string WhyNot(const Candidate& candidate, llvm::ArrayRef<Expr*> arguments) {
+  const llvm::ArrayRef<BuiltinParameter> parameters = candidate.signature.parameters;
+  if (candidate.has_wrong_count) {
+    return "it takes " + std::to_string(parameters.size()) +
+           (parameters.size() == 1 ? " argument" : " arguments");
+  }
+  if (!candidate.misfit) return candidate.why_not;
+  const size_t index = *candidate.misfit;
+  return "argument " + std::to_string(index + 1) + " is " + Quoted(arguments[index]->type) +
+         ", and it takes " + Quoted(parameters[index].type);
+}
+
 Expr* ReportFailedCall(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> arguments,
                        llvm::ArrayRef<Candidate> candidates, const Candidate* tied) {
   const std::string call = "'" + callee.name.str() + "(" + ListTypes(arguments) + ")'";
@@ -164,8 +234,9 @@ Expr* ReportFailedCall(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> a
   for (const Candidate& candidate : candidates.take_front(kMaxCandidateNotes)) {
     if (candidate.symbol == nullptr || (tied != nullptr && candidate.rank() != tied->rank()))
       continue;
-    sema.reporter.Note(candidate.symbol->position,
-                       tied != nullptr ? "a candidate" : "not this one: " + candidate.why_not);
+    sema.reporter.Note(
+        candidate.symbol->position,
+        tied != nullptr ? "a candidate" : "not this one: " + WhyNot(candidate, arguments));
   }
   if (!callee.builtin.empty() && tied == nullptr) {
     const std::vector<std::string> forms = DescribeBuiltin(callee.builtin, callee.builtin_owner);
@@ -314,19 +385,7 @@ Expr* CheckCall(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> argument
                                              : ""));
   }
   llvm::SmallVector<Candidate, 4> candidates;
-  AddCandidates(sema, callee, arguments, candidates);
-  const Candidate* best = nullptr;
-  bool is_tied = false;
-  for (Candidate& candidate : candidates) {
-    if (candidate.why_not.empty()) Rank(sema, candidate, callee, arguments);
-    if (!candidate.why_not.empty()) continue;
-    if (best == nullptr || candidate.rank() < best->rank()) {
-      best = &candidate;
-      is_tied = false;
-    } else if (candidate.rank() == best->rank() && candidate.function != best->function) {
-      is_tied = true;
-    }
-  }
+  const auto [best, is_tied] = Resolve(sema, callee, arguments, candidates);
   if (best == nullptr || is_tied)
     return ReportFailedCall(sema, callee, arguments, candidates, best);
   if (best->function == nullptr && !best->prevails && callee.builtin_owner == nullptr &&

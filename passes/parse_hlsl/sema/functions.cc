@@ -27,8 +27,11 @@ bool HasErrors(const Function& function) {
 }
 
 Function& Redeclare(Sema& sema, Scope* owner, Function& function, bool defines) {
+  llvm::SmallVector<const Type*, 8> types;
+  for (const Variable* parameter : function.parameters) types.push_back(parameter->type->plain);
   Function* earlier = nullptr;
-  for (Symbol* symbol : SymbolTable::FindOwn(owner, function.name)) {
+  for (Symbol* symbol : sema.symbols.FindTaking(owner, function.name, types)
+                            .value_or(SymbolTable::FindOwn(owner, function.name))) {
     auto* other = symbol->As<Function>();
     if (other != nullptr && HaveSameParameters(*other, function)) earlier = other;
   }

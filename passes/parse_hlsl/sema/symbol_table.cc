@@ -95,6 +95,16 @@ llvm::ArrayRef<Symbol*> SymbolTable::FindOwn(const Scope* scope, const Name* nam
   return found != scope->symbols.end() ? Found(found->second) : Found();
 }
 
+std::optional<llvm::ArrayRef<Symbol*>> SymbolTable::FindTaking(const Scope* scope, const Name* name,
+                                                               llvm::ArrayRef<const Type*> types) {
+  const Found all = FindOwn(scope, name);
+  // An error may change the type of a parameter that is indexed already.
+  if (all.size() < OverloadIndex::kMinOverloads || program_.reporter.error_count() > 0) {
+    return std::nullopt;
+  }
+  return indexes_[{scope, all.front()}].Find(all, types);
+}
+
 // Functions from several namespaces overload each other. Of anything else, the first counts.
 SymbolTable::Found SymbolTable::Join(Found first, Found second) {
   if (first.empty()) return second;
@@ -107,9 +117,11 @@ SymbolTable::Found SymbolTable::Join(Found first, Found second) {
 SymbolTable::Found SymbolTable::FindDeclared(Scope* scope, const Name* name, TokenIndex until,
                                              unsigned depth) {
   Found found = FindOwn(scope, name);
-  if (found.empty() && llvm::is_contained({builtins_, vk_, dx_, hit_object_}, scope)) {
+  if (found.empty() && llvm::is_contained({builtins_, vk_, dx_, hit_object_}, scope) &&
+      !not_built_in_.contains({scope, name})) {
     if (Symbol* builtin = MakeBuiltin(scope, name))
       return scope->symbols[name] = Overloads(builtin);
+    not_built_in_.insert({scope, name});
   }
   while (!found.empty() && found.back()->since > until) found = found.drop_back();
   const bool hides = !found.empty() && (scope->record != nullptr || !IsFunction(found.front()));
@@ -126,7 +138,13 @@ SymbolTable::Found SymbolTable::FindDeclared(Scope* scope, const Name* name, Tok
 SymbolTable::Found SymbolTable::Search(Scope* scope, const Name* name, TokenIndex until) {
   Found found;
   for (; scope != nullptr && (found.empty() || scope != builtins_); scope = scope->parent) {
-    found = Join(found, FindDeclared(scope, name, until));
+    // Most scopes on the way are blocks that know nothing of the name.
+    if (found.empty() && scope->kind != Scope::Kind::kNamespace && scope->also.empty() &&
+        !scope->symbols.contains(name)) {
+      continue;
+    }
+    const Found here = FindDeclared(scope, name, until);
+    found = found.empty() ? here : Join(found, here);
     if (found.empty()) continue;
     // What `using namespace` brings in counts as declared in the namespace around both.
     if (!IsFunction(found.front()) || scope->record != nullptr || !FindOwn(scope, name).empty() ||

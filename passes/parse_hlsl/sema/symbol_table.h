@@ -3,9 +3,13 @@
 #ifndef PASSES_PARSE_HLSL_SEMA_SYMBOL_TABLE_H_
 #define PASSES_PARSE_HLSL_SEMA_SYMBOL_TABLE_H_
 
+#include <optional>
 #include <string>
+#include <utility>
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseSet.h"
+#include "passes/parse_hlsl/sema/overload_index.h"
 #include "passes/parse_hlsl/syntax/program.h"
 
 namespace weft::hlsl {
@@ -30,6 +34,10 @@ class SymbolTable {
   llvm::ArrayRef<Symbol*> FindMember(Scope* scope, const Name* name);
   // All that the scope itself has declared by that name, wherever the cursor is.
   static llvm::ArrayRef<Symbol*> FindOwn(const Scope* scope, const Name* name);
+  // Of those, at least the functions whose parameters begin with these plain types. Nothing if
+  // the caller must look at them all. Valid until the next call.
+  std::optional<llvm::ArrayRef<Symbol*>> FindTaking(const Scope* scope, const Name* name,
+                                                    llvm::ArrayRef<const Type*> types);
 
   // Whether there is an intrinsic of this name, whatever hides it.
   bool IsIntrinsic(const Name* name);
@@ -54,6 +62,9 @@ class SymbolTable {
   Scope* dx_;
   Scope* hit_object_;
   llvm::DenseMap<const Name*, bool> intrinsics_;
+  llvm::DenseSet<std::pair<const Scope*, const Name*>> not_built_in_;
+  // By the scope and the first overload, so that a name which is given a new meaning starts anew.
+  llvm::DenseMap<std::pair<const Scope*, const Symbol*>, OverloadIndex> indexes_;
 };
 
 // The struct whose method or member is being parsed in `scope`, if it is the innermost thing there.
