@@ -3,7 +3,10 @@
 #include "passes/parse_hlsl/builtins/builtins.h"
 
 #include <algorithm>
+#include <array>
+#include <cstdint>
 
+#include "llvm/ADT/bit.h"
 #include "llvm/IR/Constants.h"
 #include "passes/parse_hlsl/builtins/row.h"
 #include "passes/parse_hlsl/builtins/signature.h"
@@ -23,11 +26,32 @@ bool BelongsTo(const BuiltinRow& row, const Type* object) {
 
 bool IsPassedIn(const BuiltinParameter& parameter) { return parameter.passing == Passing::kIn; }
 
+// A bit for each table that may have the name. Most names that are asked for are the user's.
+unsigned TablesWith(std::string_view name) {
+  static_assert(std::size(kTables) <= 16);
+  constexpr size_t kSlots = 2048;
+  static constexpr auto kSlotOf = [](std::string_view word) {
+    const auto letter = [&](size_t i) -> size_t { return static_cast<uint8_t>(word[i]); };
+    const size_t size = word.size();
+    return size == 0 ? 0
+                     : (((size * 31 + letter(0)) * 31 + letter(size / 2)) * 31 + letter(size - 1)) %
+                           kSlots;
+  };
+  static const auto tables_by_slot = [] {
+    std::array<uint16_t, kSlots> tables = {};
+    for (size_t i = 0; i < std::size(kTables); ++i) {
+      for (const BuiltinRow& row : kTables[i]()) tables[kSlotOf(row.name)] |= 1U << i;
+    }
+    return tables;
+  }();
+  return tables_by_slot[kSlotOf(name)];
+}
+
 // Visits the rows of this name until `visit` returns true, and returns whether it did.
 bool AnyRow(std::string_view name, const Type* object,
             llvm::function_ref<bool(const BuiltinRow&)> visit) {
-  for (const auto get_table : kTables) {
-    const BuiltinTable table = get_table();
+  for (unsigned tables = TablesWith(name); tables != 0; tables &= tables - 1) {
+    const BuiltinTable table = kTables[llvm::countr_zero(tables)]();
     auto row = std::partition_point(table.begin(), table.end(), [&](const BuiltinRow& other) {
       return Precedes(other.name, name);
     });

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <utility>
 
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 namespace weft::hlsl {
@@ -19,8 +21,9 @@ constexpr std::pair<std::string_view, Suffix> kFloatSuffixes[] = {
 
 std::optional<Number> ParseFloat(llvm::StringRef spelling) {
   Number number = {.is_float = true};
+  const char last = llvm::toLower(spelling.back());
   for (const auto& [letters, suffix] : kFloatSuffixes) {
-    if (!spelling.consume_back_insensitive(letters)) continue;
+    if (letters.back() != last || !spelling.consume_back_insensitive(letters)) continue;
     number.suffix = suffix;
     break;
   }
@@ -36,7 +39,10 @@ std::optional<Number> ParseFloat(llvm::StringRef spelling) {
 }
 
 std::optional<Number> ParseInteger(llvm::StringRef spelling) {
-  const llvm::StringRef digits = spelling.rtrim("uUlL");
+  llvm::StringRef digits = spelling;
+  while (!digits.empty() && llvm::is_contained({'u', 'l'}, llvm::toLower(digits.back()))) {
+    digits = digits.drop_back();
+  }
   const std::optional<Suffix> suffix =
       llvm::StringSwitch<std::optional<Suffix>>(spelling.drop_front(digits.size()))
           .Case("", Suffix::kNone)
@@ -47,7 +53,7 @@ std::optional<Number> ParseInteger(llvm::StringRef spelling) {
   Number number;
   if (!suffix || digits.getAsInteger(/*Radix=*/0, number.integer)) return std::nullopt;
   number.suffix = *suffix;
-  number.is_long_long = spelling.contains_insensitive("ll");
+  number.is_long_long = spelling.drop_front(digits.size()).contains_insensitive("ll");
   number.is_decimal = !digits.starts_with("0");
   return number;
 }
@@ -55,8 +61,11 @@ std::optional<Number> ParseInteger(llvm::StringRef spelling) {
 }  // namespace
 
 std::optional<Number> ParseNumber(llvm::StringRef spelling) {
-  const llvm::StringRef marks = spelling.starts_with_insensitive("0x") ? "pP" : ".eEfFhH";
-  const bool is_float = spelling.find_first_of(marks) != llvm::StringRef::npos;
+  const bool is_hex = spelling.starts_with_insensitive("0x");
+  const bool is_float = llvm::any_of(spelling, [&](char c) {
+    c = llvm::toLower(c);
+    return is_hex ? c == 'p' : c == '.' || c == 'e' || c == 'f' || c == 'h';
+  });
   return is_float ? ParseFloat(spelling) : ParseInteger(spelling);
 }
 

@@ -144,13 +144,16 @@ void ParseTypeArguments(Parser& p, Resolved& resolved) {
 }
 
 Resolved ParseName(Parser& p) {
-  Resolved resolved;
+  Resolved resolved;  // every path returns this one, so that it is never moved
   if (p.Accept(Tok::kColonColon)) resolved.qualifier = p.sema.symbols.global_scope();
   while (true) {
     if (resolved.qualifier != nullptr) p.Accept(Tok::kTemplate);
     resolved.position = p.Here();
     resolved.name = ParseUnqualifiedName(p, "a name");
-    if (resolved.name == nullptr) return {.type = p.sema.types.Error()};
+    if (resolved.name == nullptr) {
+      resolved = {.type = p.sema.types.Error()};
+      return resolved;
+    }
     const llvm::ArrayRef<Symbol*> found = LookUp(p.sema, resolved.qualifier, resolved.name);
     resolved.symbols.assign(found.begin(), found.end());
     ParseTypeArguments(p, resolved);
@@ -162,9 +165,9 @@ Resolved ParseName(Parser& p) {
     resolved = {.qualifier = members};
   }
   if (resolved.type == nullptr) return resolved;
-  const Type* member = MemberOfScopeless(p.sema, resolved);
+  resolved = {.type = MemberOfScopeless(p.sema, resolved)};
   SkipMembers(p);
-  return {.type = member};
+  return resolved;
 }
 
 bool AtQualifier(Parser& p) {
