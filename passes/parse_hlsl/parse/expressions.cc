@@ -109,7 +109,7 @@ Expr* ParseUnknown(Parser& p, const Resolved& resolved) {
 
 Expr* ParseNamed(Parser& p) {
   Sema& sema = p.sema;
-  Resolved resolved = ParseName(p);
+  const Resolved resolved = ParseName(p);
   const Position at = resolved.position;
   if (resolved.type != nullptr) return ParseConstructor(p, resolved.type, at);
   if (resolved.symbols.empty() || resolved.As<Namespace>() != nullptr) {
@@ -129,7 +129,7 @@ Expr* ParseNamed(Parser& p) {
       !(p.At(Tok::kLeftParen) && CallsIntrinsicInstead(sema, *variable, resolved))) {
     return CheckReference(sema, *variable, at);
   }
-  return ParseCall(p, FindFunction(sema, std::move(resolved)));
+  return ParseCall(p, FindFunction(sema, resolved));
 }
 
 Expr* ParseNumber(Parser& p) {

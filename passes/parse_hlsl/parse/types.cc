@@ -144,18 +144,14 @@ void ParseTypeArguments(Parser& p, Resolved& resolved) {
 }
 
 Resolved ParseName(Parser& p) {
-  Resolved resolved;  // every path returns this one, so that it is never moved
+  Resolved resolved;
   if (p.Accept(Tok::kColonColon)) resolved.qualifier = p.sema.symbols.global_scope();
   while (true) {
     if (resolved.qualifier != nullptr) p.Accept(Tok::kTemplate);
     resolved.position = p.Here();
     resolved.name = ParseUnqualifiedName(p, "a name");
-    if (resolved.name == nullptr) {
-      resolved = {.type = p.sema.types.Error()};
-      return resolved;
-    }
-    const llvm::ArrayRef<Symbol*> found = LookUp(p.sema, resolved.qualifier, resolved.name);
-    resolved.symbols.assign(found.begin(), found.end());
+    if (resolved.name == nullptr) return {.type = p.sema.types.Error()};
+    resolved.symbols = p.sema.symbols.Keep(LookUp(p.sema, resolved.qualifier, resolved.name));
     ParseTypeArguments(p, resolved);
     if (!p.At(Tok::kColonColon)) return resolved;
 
@@ -165,9 +161,9 @@ Resolved ParseName(Parser& p) {
     resolved = {.qualifier = members};
   }
   if (resolved.type == nullptr) return resolved;
-  resolved = {.type = MemberOfScopeless(p.sema, resolved)};
+  const Type* member = MemberOfScopeless(p.sema, resolved);
   SkipMembers(p);
-  return resolved;
+  return {.type = member};
 }
 
 bool AtQualifier(Parser& p) {

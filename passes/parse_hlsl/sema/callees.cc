@@ -1,6 +1,6 @@
 #include "passes/parse_hlsl/sema/callees.h"
 
-#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/SetVector.h"
 #include "passes/parse_hlsl/sema/access.h"
 #include "passes/parse_hlsl/sema/nodes.h"
 
@@ -20,7 +20,7 @@ bool Callee::takes_template_arguments() const {
   });
 }
 
-Callee FindFunction(Sema& sema, Resolved resolved) {
+Callee FindFunction(Sema& sema, const Resolved& resolved) {
   Callee callee = {.name = resolved.name->text, .position = resolved.position};
   callee.is_qualified =
       resolved.qualifier != nullptr || resolved.symbols.front()->scope->record != nullptr;
@@ -29,7 +29,7 @@ Callee FindFunction(Sema& sema, Resolved resolved) {
   } else if (NamesIntrinsic(sema, resolved)) {
     callee.builtin = callee.name;
   }
-  callee.overloads = std::move(resolved.symbols);
+  callee.overloads = resolved.symbols;
   return callee;
 }
 
@@ -37,8 +37,8 @@ Callee FindMethod(Sema& sema, Expr* object, llvm::StringRef name, Position at) {
   Callee callee = {.name = name, .position = at, .object = Contents(sema, object)};
   const Type* type = callee.object->type;
   if (const UserRecord* record = AsUserRecord(type)) {
-    llvm::append_range(callee.overloads,
-                       sema.symbols.FindMember(record->members, sema.program.names.Get(name)));
+    callee.overloads =
+        sema.symbols.Keep(sema.symbols.FindMember(record->members, sema.program.names.Get(name)));
   } else if (type->Is(Type::Kind::kObject) && IsBuiltin(name, type)) {
     callee.builtin = name;
     callee.builtin_owner = type;
@@ -64,13 +64,16 @@ void AddAssociated(Sema& sema, Callee& callee, llvm::ArrayRef<Expr*> arguments) 
     if (record == nullptr) continue;
     const Scope* space = EnclosingNamespace(record->members);
     if (space == sema.symbols.global_scope() && !IsInInstance(sema.scope)) continue;
-    const llvm::ArrayRef<Symbol*> found =
-        SymbolTable::FindOwn(space, sema.program.names.Get(callee.name));
-    if (found.empty() || found.equals(callee.overloads)) continue;
-    llvm::SmallPtrSet<Symbol*, 8> known(callee.overloads.begin(), callee.overloads.end());
-    for (Symbol* symbol : found) {
-      if (known.insert(symbol).second) callee.overloads.push_back(symbol);
+    const Name* name = sema.program.names.Get(callee.name);
+    const llvm::ArrayRef<Symbol*> found = SymbolTable::FindOwn(space, name);
+    if (found.empty() || sema.symbols.IsAllOf(callee.overloads, space, name)) continue;
+    if (callee.overloads.empty()) {
+      callee.overloads = sema.symbols.Keep(found);
+      continue;
     }
+    llvm::SmallSetVector<Symbol*, 8> both(callee.overloads.begin(), callee.overloads.end());
+    both.insert_range(found);
+    callee.overloads = sema.symbols.Keep(both.getArrayRef());
   }
 }
 

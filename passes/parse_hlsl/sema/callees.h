@@ -14,10 +14,10 @@ namespace weft::hlsl {
 struct Callee {
   llvm::StringRef name;
   Position position = Position::kNone;
-  llvm::SmallVector<Symbol*, 4> overloads = {};
-  llvm::StringRef builtin = {};         // the built-in function or method of this name, if any
-  const Type* builtin_owner = nullptr;  // of a built-in method
-  bool is_qualified = false;            // or a member, so that the arguments add no overloads
+  llvm::ArrayRef<Symbol*> overloads = {};  // from SymbolTable::Keep
+  llvm::StringRef builtin = {};            // the built-in function or method of this name, if any
+  const Type* builtin_owner = nullptr;     // of a built-in method
+  bool is_qualified = false;               // or a member, so that the arguments add no overloads
   Expr* object = nullptr;
   std::optional<TemplateArguments> template_arguments = {};
 
@@ -27,7 +27,7 @@ struct Callee {
 };
 
 // For a name that is declared.
-Callee FindFunction(Sema& sema, Resolved resolved);
+Callee FindFunction(Sema& sema, const Resolved& resolved);
 // The methods that `object.name` may be.
 Callee FindMethod(Sema& sema, Expr* object, llvm::StringRef name, Position at);
 // For `object(...)`.

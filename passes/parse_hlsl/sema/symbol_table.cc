@@ -105,6 +105,22 @@ std::optional<llvm::ArrayRef<Symbol*>> SymbolTable::FindTaking(const Scope* scop
   return indexes_[{scope, all.front()}].Find(all, types);
 }
 
+llvm::ArrayRef<Symbol*> SymbolTable::Keep(Found found) {
+  if (found.size() >= OverloadIndex::kMinOverloads) {
+    const Symbol* first = found.front();
+    if (FindOwn(first->scope, first->name).data() == found.data()) {
+      return indexes_[{first->scope, first}].Keep(found);
+    }
+  }
+  return program_.arena.Copy(found);
+}
+
+bool SymbolTable::IsAllOf(Found kept, const Scope* scope, const Name* name) {
+  const Found all = FindOwn(scope, name);
+  if (all.size() != kept.size()) return false;
+  return all.size() < OverloadIndex::kMinOverloads ? all == kept : Keep(all).data() == kept.data();
+}
+
 // Functions from several namespaces overload each other. Of anything else, the first counts.
 SymbolTable::Found SymbolTable::Join(Found first, Found second) {
   if (first.empty()) return second;

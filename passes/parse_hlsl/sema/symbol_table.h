@@ -39,6 +39,11 @@ class SymbolTable {
   std::optional<llvm::ArrayRef<Symbol*>> FindTaking(const Scope* scope, const Name* name,
                                                     llvm::ArrayRef<const Type*> types);
 
+  // A copy of what was found that stays valid. Its cost does not grow with a scope's overloads.
+  llvm::ArrayRef<Symbol*> Keep(llvm::ArrayRef<Symbol*> found);
+  // Whether what was kept is known to be just what FindOwn gives now.
+  bool IsAllOf(llvm::ArrayRef<Symbol*> kept, const Scope* scope, const Name* name);
+
   // Whether there is an intrinsic of this name, whatever hides it.
   bool IsIntrinsic(const Name* name);
 

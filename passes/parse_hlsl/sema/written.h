@@ -43,7 +43,7 @@ struct Resolved {
   const Name* name = nullptr;
   Position position = Position::kNone;
   Scope* qualifier = nullptr;
-  llvm::SmallVector<Symbol*, 4> symbols = {};
+  llvm::ArrayRef<Symbol*> symbols = {};  // from SymbolTable::Keep
   const Type* type = nullptr;
 
   // What it stands for, if that is a T.

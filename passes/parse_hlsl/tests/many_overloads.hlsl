@@ -32,6 +32,19 @@ void calls(Tag<1> first, const Tag<40> late, uint u, float2 two, const float3 th
   CHOOSES(57, f());
 }
 
+// Found through the argument's namespace, as it grows.
+namespace other {
+struct Key { int word; };
+#define TWO(n) Tag<n> g(Key key, Tag<n> tag); Tag<n + 1> g(Key key, Tag<n + 1> tag);
+#define EIGHT(n) TWO(n) TWO(n + 2) TWO(n + 4) TWO(n + 6)
+EIGHT(1) EIGHT(9) EIGHT(17) EIGHT(25)
+}
+void before(other::Key key, Tag<7> tag) { CHOOSES(7, g(key, tag)); }
+namespace other {
+EIGHT(33) EIGHT(41) EIGHT(49) EIGHT(57) EIGHT(65)
+}
+void after(other::Key key, Tag<70> tag) { CHOOSES(70, g(key, tag)); }
+
 template <typename T> Tag<60> f(T x, T y, T z);
 void with_template(Tag<2> second) {
   CHOOSES(2, f(second));
