@@ -21,6 +21,7 @@ return weft.pipeline {
     "inline",
     "promote-variables",
     "import-resources",
+    "split-long-vectors",
   }),
   "entry-points",
   "convergence-tokens",

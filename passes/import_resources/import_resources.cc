@@ -18,6 +18,8 @@
 #include "llvm/Transforms/Utils/Local.h"
 #include "passes/import_resources/habits.h"
 #include "passes/import_resources/handles.h"
+#include "passes/import_resources/packed_fields.h"
+#include "passes/import_resources/pointer_choices.h"
 #include "passes/import_resources/shapes.h"
 #include "passes/import_resources/texels.h"
 #include "pipeline/core/leftovers.h"
@@ -51,7 +53,8 @@ class Importer {
       : unit_(unit), module_(*unit.ir), layout_(module_.getDataLayout()), handles_(unit) {}
 
   Outcome Run() {
-    const bool changed = DropHabits(module_);
+    bool changed = DropHabits(module_);
+    for (llvm::Function& function : module_) changed |= RemovePointerChoices(function);
     std::vector<llvm::Instruction*> handles;
     for (llvm::Instruction* instruction : Instructions()) {
       if (IsResourceType(instruction->getType())) handles.push_back(instruction);
@@ -63,6 +66,7 @@ class Importer {
       if (!Rewrite(*instruction)) return Unsupported(*instruction);
     }
     const Outcome outcome = EraseLeftovers();
+    for (llvm::Function& function : module_) UnpackFields(function);
     layout::MarkAliases(module_, unit_.options);
     return outcome;
   }
@@ -345,8 +349,8 @@ const Pass& ImportResources() {
       .summary = "Declare the resources of Clang's IR, and give their accesses typed paths",
       .needs = {Property::kTypedMemory, Property::kInlined, Property::kPromoted},
       .provides = {Property::kImported},
-      .invalidates = {Property::kDispatched, Property::kExpanded, Property::kDirectResources,
-                      Property::kBound, Property::kLaidOut},
+      .invalidates = {Property::kDispatched, Property::kStructured, Property::kExpanded,
+                      Property::kDirectResources, Property::kBound, Property::kLaidOut},
       .verify = import_resources::Verify,
       .applies =
           [](const Unit& unit) {

@@ -1,0 +1,21 @@
+// LLVM's optimizer merges accesses to buffers, and leaves a phi or select of their pointers. This
+// chooses among the handles and indices instead:
+//
+//   %p = select %c, getpointer(%h, 1), getpointer(%h, 3)   =>   %p = getpointer(%h, select %c, 1,
+//   3)
+//
+// Where the pointers differ in more, as in a struct's member, each access becomes a branch.
+
+#ifndef PASSES_IMPORT_RESOURCES_POINTER_CHOICES_H_
+#define PASSES_IMPORT_RESOURCES_POINTER_CHOICES_H_
+
+#include "llvm/IR/Function.h"
+
+namespace weft::import_resources {
+
+// Returns whether it changed anything. A choice that it cannot follow stays.
+bool RemovePointerChoices(llvm::Function& function);
+
+}  // namespace weft::import_resources
+
+#endif  // PASSES_IMPORT_RESOURCES_POINTER_CHOICES_H_
