@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Twine.h"
+#include "pipeline/core/target.h"
 #include "pipeline/spirv/lines.h"
 #include "pipeline/spirv/operands.h"
 
@@ -19,6 +20,12 @@ using spv::Capability;
 
 const Entry* Describe(Capability capability) {
   return spirv::FindEnumerant(spirv::OperandKind::kCapability, spirv::Word(capability));
+}
+
+bool ImpliesShader(Capability capability) {
+  const Entry* entry = Describe(capability);
+  return capability == Capability::Shader ||
+         (entry && llvm::any_of(entry->Capabilities(), ImpliesShader));
 }
 
 // The grammar does not say which of two with the same meaning came later.
@@ -157,6 +164,12 @@ bool Requirements::Resolve() {
   }
   for (const auto& [capability, want] : declared_) {
     const Entry* entry = Describe(static_cast<Capability>(capability));
+    if (Has(Capability::Kernel) && unit_.target().HasPhysicalPointers() &&
+        ImpliesShader(static_cast<Capability>(capability))) {
+      unit_.Error(spirv::Locate(unit_.spirv, *want.at),
+                  llvm::Twine(want.name) + " is only for shaders, and this module is for OpenCL");
+      return false;
+    }
     if (entry && !Provide(*entry, want)) return false;
   }
   for (const bool has_choice : {false, true}) {

@@ -1,6 +1,6 @@
 // Clang leaves OpenCL C's built-in functions as calls to mangled names, which no driver resolves.
 // This spells the ones in targets/opencl/functions.cc as `spirv.*` operations and plain IR. Any
-// other declaration stays, and becomes an import.
+// other built-in is an error, and the user's own declarations stay and become imports.
 //
 //   %i = call i64 @_Z13get_global_idj(i32 0)   =>   %v = spirv.BuiltIn.GlobalInvocationId()
 //                                                   %i = extractelement <3 x i64> %v, i32 0

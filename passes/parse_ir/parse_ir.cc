@@ -4,6 +4,7 @@
 //   target triple = "spirv-vulkan-unknown"  =>  target triple = "spirv-unknown-vulkan1.2-library"
 
 #include "llvm/IR/DataLayout.h"
+#include "passes/parse_ir/code_decorations.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/target.h"
 #include "pipeline/core/unit.h"
@@ -31,7 +32,7 @@ Outcome Run(Unit& unit, const PassArguments&) {
   if (ReadIr(unit, input.path, input.text) == Outcome::kFailed) return Outcome::kFailed;
   unit.ir->setTargetTriple(unit.triple);
   FitDataLayout(*unit.ir, unit.triple);
-  return Outcome::kChanged;
+  return parse_ir::ReadCodeDecorations(unit) ? Outcome::kChanged : Outcome::kFailed;
 }
 
 }  // namespace

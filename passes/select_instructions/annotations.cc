@@ -65,6 +65,23 @@ llvm::Constant* IdOperand(Attribute attribute, unsigned index) {
   return llvm::ConstantInt::get(attribute.context(), number->getValue().trunc(32));
 }
 
+std::optional<llvm::SmallVector<AttributeArgument, 4>> ForeignArguments(
+    llvm::ArrayRef<llvm::MDOperand> operands) {
+  llvm::SmallVector<AttributeArgument, 4> arguments;
+  for (const llvm::MDOperand& operand : operands) {
+    const auto* text = llvm::dyn_cast_or_null<llvm::MDString>(operand.get());
+    if (const auto* number = llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(operand)) {
+      arguments.emplace_back(number->getLimitedValue(UINT32_MAX));
+    } else if (text != nullptr && !arguments.empty()) {
+      arguments.emplace_back(text->getString());
+    } else {
+      return std::nullopt;
+    }
+  }
+  if (arguments.empty()) return std::nullopt;
+  return arguments;
+}
+
 void RequireFeatures(ModuleBuilder& builder, Attributes attributes) {
   for (const Attribute attribute : attributes.All()) {
     if (attribute.IsAnyOf({Attr::kCapability, Attr::kVkExtCapability}) && attribute.Int()) {

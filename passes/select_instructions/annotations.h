@@ -34,6 +34,10 @@ void Annotate(ModuleBuilder& builder, Id target, Annotations annotations);
 // The literal of the first `decorate(decoration, ...)`; 0 if it has none.
 std::optional<uint32_t> FindDecoration(Attributes attributes, spv::Decoration decoration);
 
+// An enumerant and its literals, as other front ends write them in metadata; or nothing.
+std::optional<llvm::SmallVector<AttributeArgument, 4>> ForeignArguments(
+    llvm::ArrayRef<llvm::MDOperand> operands);
+
 }  // namespace weft::selection
 
 #endif  // PASSES_SELECT_INSTRUCTIONS_ANNOTATIONS_H_

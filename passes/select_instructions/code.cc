@@ -116,6 +116,8 @@ void Code::Decorate(const spirv::Instruction& instruction) {
   const Id id = instruction.result;
   const Facts& facts = builder.facts(id);
   if (facts.non_uniform) builder.Decorate(id, spv::Decoration::NonUniform);
+  // Only shaders have these two. A kernel says `ContractionOff` once.
+  if (builder.kernel()) return;
   if (facts.relaxed) builder.Decorate(id, spv::Decoration::RelaxedPrecision);
   if (facts.precise) builder.Decorate(id, spv::Decoration::NoContraction);
 }

@@ -2,6 +2,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/InstIterator.h"
+#include "passes/select_instructions/annotations.h"
 #include "pipeline/core/target.h"
 #include "pipeline/ir/attributes.h"
 
@@ -59,6 +61,27 @@ void AddKernelModes(ModuleBuilder& builder, const llvm::Function& function, Id i
     }
     builder.Add(Section::kExecutionModes, Op::OpExecutionMode, operands);
   }
+  if (const llvm::MDNode* size = function.getMetadata("intel_reqd_sub_group_size")) {
+    const auto* lanes =
+        size->getNumOperands() == 1
+            ? llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(size->getOperand(0))
+            : nullptr;
+    if (lanes == nullptr) {
+      builder.Fail("!intel_reqd_sub_group_size must hold one integer");
+      return;
+    }
+    builder.Add(Section::kExecutionModes, Op::OpExecutionMode,
+                {id, Word(spv::ExecutionMode::SubgroupSize),
+                 static_cast<uint32_t>(lanes->getLimitedValue(UINT32_MAX))});
+  }
+}
+
+// Clang spells what may be fused as `llvm.fmuladd`, or with the flag `contract`.
+bool HasProductToKeepApart(const llvm::Function& function) {
+  return llvm::any_of(llvm::instructions(function), [](const llvm::Instruction& instruction) {
+    return instruction.getOpcode() == llvm::Instruction::FMul &&
+           (!instruction.hasAllowContract() || instruction.hasMetadata("weft.precise"));
+  });
 }
 
 // Before SPIR-V 1.4 an interface lists only inputs and outputs.
@@ -115,6 +138,33 @@ void DeclareEntryPoint(ModuleBuilder& builder, Globals& globals, llvm::Function&
   builder.Add(Section::kEntryPoints, Op::OpEntryPoint, operands);
   for (const Attribute attribute : attributes.All()) {
     if (attribute.Is(Attr::kExecutionMode)) AddMode(builder, globals, id, attribute);
+  }
+}
+
+void DeclareModuleModes(ModuleBuilder& builder, Globals& globals, const EntryPointIds& ids) {
+  const llvm::Module& module = *builder.unit().ir;
+  llvm::LLVMContext& context = module.getContext();
+  if (builder.kernel() && llvm::any_of(module, HasProductToKeepApart)) {
+    for (const Id id : llvm::make_second_range(ids)) {
+      builder.Add(Section::kExecutionModes, Op::OpExecutionMode,
+                  {id, Word(spv::ExecutionMode::ContractionOff)});
+    }
+  }
+  const llvm::NamedMDNode* modes = module.getNamedMetadata("spirv.ExecutionMode");
+  if (modes == nullptr) return;
+  for (const llvm::MDNode* mode : modes->operands()) {
+    const auto arguments =
+        mode->getNumOperands() > 1 ? ForeignArguments(mode->operands().drop_front()) : std::nullopt;
+    const Id id =
+        arguments
+            ? ids.lookup(llvm::mdconst::dyn_extract_or_null<llvm::Function>(mode->getOperand(0)))
+            : 0;
+    if (id == 0) {
+      builder.Fail(
+          "each part of !spirv.ExecutionMode must be an entry point, a mode and its literals");
+      return;
+    }
+    AddMode(builder, globals, id, Attribute::Get(context, Attr::kExecutionMode, *arguments));
   }
 }
 

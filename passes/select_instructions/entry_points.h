@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/Function.h"
 #include "passes/select_instructions/globals.h"
 
@@ -17,6 +18,11 @@ std::vector<llvm::Function*> FindRoots(const ModuleBuilder& builder);
 
 // Lists only the variables that are to stay even if unused; a later pass adds the used ones.
 void DeclareEntryPoint(ModuleBuilder& builder, Globals& globals, llvm::Function& function, Id id);
+
+// Adds the modes that come from the module as a whole: those of `!spirv.ExecutionMode`, and
+// `ContractionOff` for kernels.
+using EntryPointIds = llvm::MapVector<const llvm::Function*, Id>;
+void DeclareModuleModes(ModuleBuilder& builder, Globals& globals, const EntryPointIds& ids);
 
 }  // namespace weft::selection
 

@@ -65,6 +65,30 @@ bool HasPixelShader(const llvm::Module& module) {
   });
 }
 
+// `!spirv.Decorations` is how other front ends give a variable its location or its built-in.
+Attributes ForeignDecorations(ModuleBuilder& builder, const llvm::GlobalVariable& global) {
+  Attributes attributes = Attributes::Get(global.getContext());
+  const llvm::MDNode* list = global.getMetadata("spirv.Decorations");
+  if (list == nullptr) return attributes;
+  for (const llvm::MDOperand& operand : list->operands()) {
+    const auto* decoration = llvm::dyn_cast_or_null<llvm::MDNode>(operand.get());
+    const auto arguments =
+        decoration != nullptr ? ForeignArguments(decoration->operands()) : std::nullopt;
+    if (!arguments) {
+      builder.Fail("each of the !spirv.Decorations of '" + global.getName() +
+                   "' must be a decoration and its literals");
+      break;
+    }
+    attributes = attributes.With(Attr::kDecorate, *arguments);
+  }
+  return attributes;
+}
+
+bool CanBeInterpolated(const llvm::Type* type) {
+  if (type->isAggregateType()) return llvm::all_of(type->subtypes(), CanBeInterpolated);
+  return type->isFPOrFPVectorTy() && type->getScalarSizeInBits() <= 32;
+}
+
 }  // namespace
 
 bool IsSpecializationConstant(const llvm::GlobalVariable& global) {
@@ -225,14 +249,30 @@ Id Globals::MakeVariable(llvm::GlobalVariable* global, std::optional<Declaration
       !FindDecoration(declaration->attributes(), Decoration::RelaxedPrecision)) {
     builder_.Decorate(id, Decoration::RelaxedPrecision);
   }
+  const Attributes foreign = ForeignDecorations(builder_, *global);
+  const auto has = [&](Decoration decoration) {
+    return FindDecoration(foreign, decoration).has_value();
+  };
+  Annotate(id, foreign);
+  if (!declaration && storage == StorageClass::Input && !has(Decoration::Flat) &&
+      !CanBeInterpolated(global->getValueType()) && HasPixelShader(*global->getParent())) {
+    builder_.Decorate(id, Decoration::Flat);
+  }
+  if (global->getName().starts_with("__spirv_BuiltIn") && !declaration &&
+      !has(Decoration::BuiltIn)) {
+    builder_.Fail("the built-in variable '" + global->getName() +
+                  "' needs a BuiltIn in its !spirv.Decorations");
+  }
   if (builder_.kernel()) {
-    if (global->isConstant()) builder_.Decorate(id, Decoration::Constant);
-    if (const llvm::MaybeAlign align = global->getAlign()) {
+    if (global->isConstant() && !has(Decoration::Constant))
+      builder_.Decorate(id, Decoration::Constant);
+    if (const llvm::MaybeAlign align = global->getAlign(); align && !has(Decoration::Alignment)) {
       builder_.Decorate(id, Decoration::Alignment, {static_cast<uint32_t>(align->value())});
     }
   }
   if (!declaration && !global->hasLocalLinkage() && builder_.unit().target().links &&
-      storage != StorageClass::Workgroup) {
+      storage != StorageClass::Workgroup && !has(Decoration::BuiltIn) &&
+      !has(Decoration::LinkageAttributes)) {
     DecorateLinkage(builder_, id, global->getName(), global->hasInitializer());
   }
   return id;
@@ -287,8 +327,9 @@ Id Globals::BuiltIn(spv::BuiltIn built_in, const Type* type) {
   llvm::Module& module = *builder_.unit().ir;
   for (llvm::GlobalVariable& global : module.globals()) {
     const std::optional<Declaration> declaration = Declaration::Of(global);
-    if (declaration &&
-        FindDecoration(declaration->attributes(), Decoration::BuiltIn) == Word(built_in) &&
+    const Attributes attributes =
+        declaration ? declaration->attributes() : ForeignDecorations(builder_, global);
+    if (FindDecoration(attributes, Decoration::BuiltIn) == Word(built_in) &&
         StorageOf(global) == StorageClass::Input) {
       return built_ins_[Word(built_in)] = Variable(&global);
     }

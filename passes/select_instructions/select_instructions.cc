@@ -85,6 +85,7 @@ std::vector<Code::Line> SelectFunction(Selector& s, llvm::Function& function) {
 
 void DeclareRoots(Selector& s) {
   const std::vector<llvm::Function*> roots = FindRoots(s.builder);
+  EntryPointIds entry_points;
   for (llvm::Function* root : roots) {
     const std::optional<Declaration> declaration = Declaration::Of(*root);
     s.builder.WorkOn(declaration ? declaration->location() : Location());
@@ -93,11 +94,13 @@ void DeclareRoots(Selector& s) {
       s.builder.Fail("SPIR-V cannot express the function '" + root->getName() + "'");
     } else if (IsEntryPoint(*root)) {
       DeclareEntryPoint(s.builder, s.globals, *root, callee.id);
+      entry_points[root] = callee.id;
     } else {
       DecorateLinkage(s.builder, callee.id, declaration ? declaration->name() : root->getName(),
                       /*defined=*/true);
     }
   }
+  DeclareModuleModes(s.builder, s.globals, entry_points);
   // A module without an entry point is valid only as something to link.
   if (s.builder.module()[Section::kEntryPoints].empty()) {
     s.builder.RequireCapability(Word(spv::Capability::Linkage));

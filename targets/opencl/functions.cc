@@ -1,8 +1,10 @@
 #include "targets/opencl/functions.h"
 
+#include <cmath>
 #include <string>
 #include <string_view>
 
+#include "llvm/ADT/APSInt.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Module.h"
 #include "pipeline/spirv/grammar.h"
@@ -81,6 +83,14 @@ Value* Classify(Expansion& e) {
   return Truth(e, e.Emit(e.instruction(), llvm::CmpInst::makeCmpResultType(e[0]->getType()), e[0]));
 }
 
+template <llvm::CmpInst::Predicate kPredicate>
+Value* Compare(Expansion& e) {
+  return Truth(e, e.ir().CreateFCmp(kPredicate, e[0], e[1]));
+}
+
+template <llvm::CmpInst::Predicate kPredicate>
+constexpr Spelling kCompare = Expand(Compare<kPredicate>, Effect::kPure, "i:~f=");
+
 // any() and all() look at each component's top bit.
 Value* Reduce(Expansion& e) {
   Value* set = e.ir().CreateIsNeg(e[0]);
@@ -132,13 +142,80 @@ Value* Extended(Expansion& e) {
   return e.Emit("OpenCL." + ExtendedName(SignatureOf(e), e[0]->getType()), e.result(), operands);
 }
 
-// convert_int4 and the like, without saturation or a rounding mode.
+// sincos and its kin give a second result through their last operand. They get a variable for it,
+// since the caller's pointer may come to have another type in SPIR-V.
+template <bool kGivesInteger>
+Value* TwoResults(Expansion& e) {
+  auto operands = e.operands();
+  Value* destination = operands.back();
+  llvm::Type* type = kGivesInteger ? e.result()->getWithNewType(e.ir().getInt32Ty()) : e.result();
+  llvm::BasicBlock& entry = e.call().getFunction()->getEntryBlock();
+  operands.back() = llvm::IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+  Value* first = e.Emit(operands);
+  e.ir().CreateStore(e.ir().CreateLoad(type, operands.back()), destination);
+  return first;
+}
+
+// `converted`, or the nearest integer of its type where `source` is beyond them all. NaN gives 0.
+Value* Saturate(llvm::IRBuilder<>& ir, Value* source, bool from_signed, Value* converted,
+                bool to_signed) {
+  llvm::Type* from = source->getType();
+  llvm::Type* to = converted->getType();
+  const unsigned width = to->getScalarSizeInBits();
+  const llvm::APSInt least = llvm::APSInt::getMinValue(width, !to_signed);
+  const llvm::APSInt most = llvm::APSInt::getMaxValue(width, !to_signed);
+  const auto bound = [&](Value* is_beyond, const llvm::APInt& limit) {
+    converted = ir.CreateSelect(is_beyond, llvm::ConstantInt::get(to, limit), converted);
+  };
+  if (from->isFPOrFPVectorTy()) {
+    const double end = std::ldexp(1.0, static_cast<int>(most.getActiveBits()));
+    bound(ir.CreateFCmpOLE(source, llvm::ConstantFP::get(from, to_signed ? -end : 0.0)), least);
+    bound(ir.CreateFCmpOGE(source, llvm::ConstantFP::get(from, end)), most);
+    bound(ir.CreateFCmpUNO(source, source), llvm::APInt::getZero(width));
+    return converted;
+  }
+  const unsigned from_width = from->getScalarSizeInBits();
+  const auto constant = [&](const llvm::APSInt& limit) {
+    return llvm::ConstantInt::get(from, limit.extOrTrunc(from_width));
+  };
+  if (llvm::APSInt::compareValues(llvm::APSInt::getMinValue(from_width, !from_signed), least) < 0) {
+    bound(ir.CreateICmpSLT(source, constant(least)), least);
+  }
+  if (llvm::APSInt::compareValues(llvm::APSInt::getMaxValue(from_width, !from_signed), most) > 0) {
+    bound(from_signed ? ir.CreateICmpSGT(source, constant(most))
+                      : ir.CreateICmpUGT(source, constant(most)),
+          most);
+  }
+  return converted;
+}
+
+Value* Refuse(Expansion& e) {
+  const llvm::StringRef name = SignatureOf(e).name;
+  return e.Fail("the built-in function '" +
+                (name.empty() ? e.call().getCalledOperand()->getName() : name) +
+                "' is not supported");
+}
+
+// convert_int4, convert_uchar_sat_rte and the like. A cast rounds to zero for an integer, and to
+// the nearest for a float.
 Value* Convert(Expansion& e) {
   if (ComponentCount(e.result()) != ComponentCount(e[0]->getType())) return nullptr;
-  const Signature signature = SignatureOf(e);
-  const auto opcode = llvm::CastInst::getCastOpcode(e[0], !signature.is_unsigned, e.result(),
-                                                    !signature.name.starts_with("convert_u"));
-  return e.ir().CreateCast(opcode, e[0], e.result());
+  auto [name, from_unsigned] = SignatureOf(e);
+  const bool to_signed = !name.starts_with("convert_u");
+  const llvm::StringRef mode = name.rsplit("_rt").second;
+  Value* source = e[0];
+  if (e.result()->isFPOrFPVectorTy()) {
+    if (!mode.empty() && mode != "e") return Refuse(e);
+  } else if (source->getType()->isFPOrFPVectorTy() && !mode.empty() && mode != "z") {
+    source = e.Emit(mode == "e"   ? "OpenCL.rint"
+                    : mode == "p" ? "OpenCL.ceil"
+                                  : "OpenCL.floor",
+                    source->getType(), source);
+  }
+  const auto opcode = llvm::CastInst::getCastOpcode(source, !from_unsigned, e.result(), to_signed);
+  Value* converted = e.ir().CreateCast(opcode, source, e.result());
+  if (!name.contains("_sat") || !e.result()->isIntOrIntVectorTy()) return converted;
+  return Saturate(e.ir(), source, !from_unsigned, converted, to_signed);
 }
 
 // The address of component `index` of the vector that vloadN or vstoreN reaches.
@@ -218,12 +295,28 @@ constexpr Row kRows[] = {
     {"atomic_dec", Expand(AtomicStep<AtomicRMWInst::Sub>, Effect::kPure, "i:p")},
     {"atomic_cmpxchg", Expand(AtomicCompare, Effect::kPure, "i:pi=")},
 
+    {"fract", Adapt("OpenCL.fract", TwoResults<false>, Effect::kWrites, "f:=p")},
+    {"modf", Adapt("OpenCL.modf", TwoResults<false>, Effect::kWrites, "f:=p")},
+    {"sincos", Adapt("OpenCL.sincos", TwoResults<false>, Effect::kWrites, "f:=p")},
+    {"frexp", Adapt("OpenCL.frexp", TwoResults<true>, Effect::kWrites, "f:=p")},
+    {"lgamma_r", Adapt("OpenCL.lgamma_r", TwoResults<true>, Effect::kWrites, "f:=p")},
+    {"remquo", Adapt("OpenCL.remquo", TwoResults<true>, Effect::kWrites, "f:==p")},
+
     {"dot", Adapt("OpDot", Dot, Effect::kPure, "f:f=")},
     {"isnan", Adapt("OpIsNan", Classify, Effect::kPure, "i:~f")},
     {"isinf", Adapt("OpIsInf", Classify, Effect::kPure, "i:~f")},
     {"isfinite", Adapt("OpIsFinite", Classify, Effect::kPure, "i:~f")},
     {"isnormal", Adapt("OpIsNormal", Classify, Effect::kPure, "i:~f")},
     {"signbit", Adapt("OpSignBitSet", Classify, Effect::kPure, "i:~f")},
+    {"isequal", kCompare<llvm::CmpInst::FCMP_OEQ>},
+    {"isnotequal", kCompare<llvm::CmpInst::FCMP_UNE>},
+    {"isgreater", kCompare<llvm::CmpInst::FCMP_OGT>},
+    {"isgreaterequal", kCompare<llvm::CmpInst::FCMP_OGE>},
+    {"isless", kCompare<llvm::CmpInst::FCMP_OLT>},
+    {"islessequal", kCompare<llvm::CmpInst::FCMP_OLE>},
+    {"islessgreater", kCompare<llvm::CmpInst::FCMP_ONE>},
+    {"isordered", kCompare<llvm::CmpInst::FCMP_ORD>},
+    {"isunordered", kCompare<llvm::CmpInst::FCMP_UNO>},
     {"any", Adapt("OpAny", Reduce, Effect::kPure, "w:i")},
     {"all", Adapt("OpAll", Reduce, Effect::kPure, "w:i")},
 };
@@ -232,6 +325,66 @@ constexpr Spelling kExtended = Expand(Extended, Effect::kPure, "n:n.");
 constexpr Spelling kConvert = Expand(Convert, Effect::kPure, "n:n");
 constexpr Spelling kLoadVector = Expand(LoadVector, Effect::kPure, "n:ip");
 constexpr Spelling kStoreVector = Expand(StoreVector, Effect::kPure, "v:nip");
+
+constexpr Spelling kRefused = Expand(Refuse);
+
+// The built-in functions that have no spelling here. No driver has to resolve an import of one. A
+// final `*` stands for any ending.
+constexpr llvm::StringLiteral kMissing[] = {"__spirv_*",
+                                            "async_work_group_*",
+                                            "atomic_compare_exchange_*",
+                                            "atomic_exchange*",
+                                            "atomic_fetch_*",
+                                            "atomic_flag_*",
+                                            "atomic_init",
+                                            "atomic_load*",
+                                            "atomic_store*",
+                                            "atomic_work_item_fence",
+                                            "bit_reverse",
+                                            "bitfield_extract_*",
+                                            "bitfield_insert",
+                                            "capture_event_profiling_info",
+                                            "create_user_event",
+                                            "dot_4x8packed_*",
+                                            "dot_acc_sat*",
+                                            "enqueue_marker",
+                                            "get_default_queue",
+                                            "get_enqueued_num_sub_groups",
+                                            "get_fence",
+                                            "get_image_*",
+                                            "get_sub_group_*",
+                                            "intel_sub_group_*",
+                                            "is_valid_event",
+                                            "is_valid_reserve_id",
+                                            "ndrange_*",
+                                            "prefetch",
+                                            "read_image*",
+                                            "release_event",
+                                            "retain_event",
+                                            "set_user_event_status",
+                                            "sub_group_*",
+                                            "vload_half*",
+                                            "vloada_half*",
+                                            "vstore_half*",
+                                            "vstorea_half*",
+                                            "wait_group_events",
+                                            "work_group_*",
+                                            "write_image*"};
+
+constexpr llvm::StringLiteral kConversions[] = {
+    "convert_char*", "convert_double*", "convert_float*", "convert_half*",
+    "convert_int*",  "convert_long*",   "convert_short*", "convert_uchar*",
+    "convert_uint*", "convert_ulong*",  "convert_ushort*"};
+
+// Clang does not mangle these.
+constexpr llvm::StringLiteral kMissingUnmangled[] = {"__spirv_*", "__to_global", "__to_local",
+                                                     "__to_private"};
+
+bool IsAmong(llvm::ArrayRef<llvm::StringLiteral> patterns, llvm::StringRef name) {
+  return llvm::any_of(patterns, [&](llvm::StringRef pattern) {
+    return pattern.consume_back("*") ? name.starts_with(pattern) : name == pattern;
+  });
+}
 
 bool IsNumbered(llvm::StringRef name, llvm::StringRef stem) {
   return name.consume_front(stem) && !name.empty() && name.ltrim("0123456789").empty();
@@ -249,15 +402,17 @@ const Spelling* FindOpenClFunction(const llvm::Function& function) {
   }
   if (IsNumbered(name, "vload")) return &kLoadVector;
   if (IsNumbered(name, "vstore")) return &kStoreVector;
-  if (name.starts_with("convert_") && name.count('_') == 1) return &kConvert;
+  if (IsAmong(kConversions, name)) return &kConvert;
 
   const auto is_number = [](const llvm::Argument& parameter) {
     return parameter.getType()->isFPOrFPVectorTy() || parameter.getType()->isIntOrIntVectorTy();
   };
-  if (function.arg_empty() || !llvm::all_of(function.args(), is_number)) return nullptr;
+  if (IsAmong(kMissing, name) || IsAmong(kMissingUnmangled, function.getName())) return &kRefused;
+  // A `step(State*)` is the user's own.
+  if (function.arg_empty() || !is_number(*function.getArg(0))) return nullptr;
   const std::string extended = ExtendedName(signature, function.getArg(0)->getType());
-  return spirv::FindExtended(spirv::ExtendedSet::kOpenCl, extended) != nullptr ? &kExtended
-                                                                               : nullptr;
+  if (spirv::FindExtended(spirv::ExtendedSet::kOpenCl, extended) == nullptr) return nullptr;
+  return llvm::all_of(function.args(), is_number) ? &kExtended : &kRefused;
 }
 
 }  // namespace weft

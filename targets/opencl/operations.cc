@@ -37,6 +37,21 @@ Value* ExtremeOrNan(Expansion& e) {
   return e.ir().CreateSelect(e.ir().CreateFCmpUNO(e[0], e[1]), nan, extreme);
 }
 
+// OpBitReverse is only for shaders. This swaps the halves, then the halves of each, and so on.
+Value* ReverseBits(Expansion& e) {
+  const unsigned width = e.result()->getScalarSizeInBits();
+  if (!llvm::isPowerOf2_32(width)) return nullptr;
+  llvm::IRBuilder<>& ir = e.ir();
+  Value* bits = e[0];
+  for (unsigned half = width / 2; half != 0; half /= 2) {
+    Value* mask = llvm::ConstantInt::get(
+        e.result(), llvm::APInt::getSplat(width, llvm::APInt::getLowBitsSet(2 * half, half)));
+    Value* raised = ir.CreateShl(ir.CreateAnd(bits, mask), half);
+    bits = ir.CreateOr(raised, ir.CreateAnd(ir.CreateLShr(bits, half), mask));
+  }
+  return bits;
+}
+
 Value* Ballot(Expansion& e) { return e.Emit({e.Word(spv::Scope::Subgroup), e[0]}); }
 
 Value* GroupBarrier(Expansion& e) {
@@ -117,7 +132,7 @@ constexpr TargetRow kRows[] = {
     Row(Intrinsic::ctlz, "OpenCL.clz", ExpandFirstOperand),
     Row(Intrinsic::cttz, "OpenCL.ctz", ExpandFirstOperand),
     Row(Intrinsic::ctpop, "OpBitCount"),
-    Row(Intrinsic::bitreverse, "OpBitReverse"),
+    {{}, Expand(ReverseBits), Intrinsic::bitreverse},
     Row(Intrinsic::smax, "OpenCL.s_max"),
     Row(Intrinsic::smin, "OpenCL.s_min"),
     Row(Intrinsic::umax, "OpenCL.u_max"),
