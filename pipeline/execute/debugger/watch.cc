@@ -115,6 +115,7 @@ class Watcher {
   }
 
   static std::string PlaceOf(const Site& site) {
+    if (site.line == 0) return "start";  // a static's constant initializer has no code
     return (llvm::sys::path::filename(site.file) + ":" + llvm::Twine(site.line)).str();
   }
 
