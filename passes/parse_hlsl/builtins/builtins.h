@@ -97,6 +97,10 @@ const Type* FindBuiltinType(TypeTable& types, llvm::StringRef name);
 // RAY_FLAG_NONE, vk::DeviceScope and the other built-in `uint` constants.
 std::optional<uint32_t> FindBuiltinConstant(llvm::StringRef name);
 
+// The names that FindObjectKind and FindBuiltinType know, and those that FindBuiltinConstant does.
+std::vector<llvm::StringRef> BuiltinTypeNames();
+std::vector<llvm::StringRef> BuiltinConstantNames();
+
 // For a name that HLSL has and weft lacks, the feature that it is part of: "sampler feedback".
 // Otherwise empty.
 llvm::StringRef UnsupportedFeature(llvm::StringRef name);

@@ -194,6 +194,23 @@ std::optional<uint32_t> FindBuiltinConstant(llvm::StringRef name) {
   return std::nullopt;
 }
 
+std::vector<llvm::StringRef> BuiltinTypeNames() {
+  std::vector<llvm::StringRef> names = {"RayDesc", "BuiltInTrianglePositions",
+                                        "BuiltInTriangleIntersectionAttributes"};
+  llvm::append_range(names, kUintAliases);
+  for (const Alias& alias : kObjectAliases) names.emplace_back(alias.name);
+  for (const ObjectKind& kind : ObjectTable()) {
+    if (!kind.Has(ObjectKind::kUnnamed)) names.push_back(kind.name);
+  }
+  return names;
+}
+
+std::vector<llvm::StringRef> BuiltinConstantNames() {
+  std::vector<llvm::StringRef> names;
+  for (const NamedConstant& constant : kConstants) names.emplace_back(constant.name);
+  return names;
+}
+
 llvm::StringRef UnsupportedFeature(llvm::StringRef name) {
   if (name == "FeedbackTexture2D" || name == "FeedbackTexture2DArray") return "sampler feedback";
   return {};

@@ -18,7 +18,7 @@ void Reporter::Error(Position at, const llvm::Twine& message) {
     return;
   }
   if (has_stopped_) return;
-  if (++error_count_ > kMaxErrors) {
+  if (++error_count_ > kMaxErrors && !reads_on_) {
     has_stopped_ = true;
     unit_.Error(sources_.Locate(at), "too many errors; stopping here");
     return;

@@ -21,7 +21,9 @@ namespace weft::hlsl {
 
 class Reporter {
  public:
-  Reporter(Unit& unit, const Sources& sources) : unit_(unit), sources_(sources) {}
+  // With `reads_on`, for an editor, no number of errors stops the parser.
+  Reporter(Unit& unit, const Sources& sources, bool reads_on = false)
+      : unit_(unit), sources_(sources), reads_on_(reads_on) {}
 
   void Error(Position at, const llvm::Twine& message);
   // An error after which parsing stops, even inside Attempt.
@@ -46,6 +48,7 @@ class Reporter {
   void Instantiating(Position at, std::string what, llvm::function_ref<void()> action);
 
   const Sources& sources() const { return sources_; }
+  bool reads_on() const { return reads_on_; }
   bool has_stopped() const { return has_stopped_; }
   unsigned error_count() const { return error_count_; }
   // With the warnings that were hidden by a pragma, or as repeats.
@@ -56,6 +59,7 @@ class Reporter {
 
   Unit& unit_;
   const Sources& sources_;
+  bool reads_on_;
   std::string* attempt_error_ = nullptr;
   std::vector<std::pair<Position, std::string>> instantiations_;
   llvm::SmallVector<std::tuple<llvm::StringRef, Weight, bool>, 8> silenced_;  // the answers so far

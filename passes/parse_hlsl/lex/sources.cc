@@ -10,6 +10,7 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "passes/parse_hlsl/lex/directive_log.h"
 #include "passes/parse_hlsl/lex/number.h"
 #include "passes/parse_hlsl/lex/preprocessor_run.h"
 #include "pipeline/support/source_text.h"
@@ -203,7 +204,7 @@ std::string PrintTokens(const Unit& unit, PreprocessorRun& run) {
 
 }  // namespace
 
-Sources::Sources(Unit& unit) : unit_(unit) {}
+Sources::Sources(Unit& unit, DirectiveLog* log) : unit_(unit), log_(log) {}
 Sources::~Sources() = default;
 
 template <typename Consume>
@@ -212,6 +213,7 @@ auto Sources::Run(Consume consume) {
   for (const size_t earlier = unit_.diagnostics.size();; unit_.diagnostics.resize(earlier)) {
     const std::unique_ptr<PreprocessorRun> failed = std::move(run_);
     run_ = std::make_unique<PreprocessorRun>(unit_, failed.get());
+    if (log_ != nullptr) KeepLog(*run_, *log_);
     auto result = consume(*run_);
     const std::deque<IncludeFiles::Entry>& entries = run_->files().entries();
     const bool found_more = failed == nullptr || entries.size() > failed->files().entries().size();
@@ -271,6 +273,17 @@ Sources::Extent Sources::Measure(SourceRange range) const {
   if (file != last_file || end < begin) return {};
   return {manager.getFilename(first), begin,
           manager.getBufferData(file).slice(begin, end + last_length)};
+}
+
+Sources::Extent Sources::Spelling(Position position) const {
+  if (position == Position::kNone) return {};
+  const clang::SourceManager& manager = run_->source_manager();
+  clang::SourceLocation location = manager.getSpellingLoc(Decode(position));
+  if (IsFromMacro(position) && manager.isWrittenInScratchSpace(location)) {
+    location = manager.getExpansionLoc(Decode(position));
+  }
+  const auto [file, offset] = manager.getDecomposedLoc(location);
+  return {manager.getFilename(location), offset, manager.getBufferData(file).substr(offset)};
 }
 
 void Sources::NoteMacros(Position position) const { run_->NoteMacros(Decode(position)); }

@@ -15,11 +15,12 @@
 namespace weft::hlsl {
 
 class PreprocessorRun;
+struct DirectiveLog;
 
 // The unit's input with all that it includes. Errors and the files read go to the unit.
 class Sources {
  public:
-  explicit Sources(Unit& unit);
+  explicit Sources(Unit& unit, DirectiveLog* log = nullptr);
   Sources(const Sources&) = delete;
   Sources& operator=(const Sources&) = delete;
   ~Sources();
@@ -48,6 +49,9 @@ class Sources {
   // What the user wrote for the range. If it begins or ends in a macro's body, that is the whole
   // use of the macro. Empty for a range that is in no one file.
   Extent Measure(SourceRange range) const;
+  // From where the token's characters are, in a macro's body too, to the end of that file. For a
+  // token that `##` made, from the use of the macro.
+  Extent Spelling(Position position) const;
 
   // Adds a note for each macro that the token came through.
   void NoteMacros(Position position) const;
@@ -66,6 +70,7 @@ class Sources {
   auto Run(Consume consume);
 
   Unit& unit_;
+  DirectiveLog* log_;
   std::unique_ptr<PreprocessorRun> run_;
 };
 

@@ -85,6 +85,16 @@ Name& NameTable::Intern(llvm::StringRef text) {
   return entry->second;
 }
 
+std::vector<llvm::StringRef> NameTable::Keywords() const {
+  std::vector<llvm::StringRef> words;
+  for (const auto& [text, name] : names_) {
+    if (name.keyword != Tok::kIdentifier || name.qualifier != Qualifier::kNone) {
+      words.push_back(text);
+    }
+  }
+  return words;
+}
+
 llvm::StringRef Spelling(Tok kind) { return kSpellings[static_cast<size_t>(kind)]; }
 
 }  // namespace weft::hlsl

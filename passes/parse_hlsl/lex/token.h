@@ -4,6 +4,7 @@
 #define PASSES_PARSE_HLSL_LEX_TOKEN_H_
 
 #include <cstdint>
+#include <vector>
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
@@ -61,6 +62,8 @@ class NameTable {
  public:
   NameTable();
   const Name* Get(llvm::StringRef text) { return &Intern(text); }
+  // The keywords and qualifiers, in no order.
+  std::vector<llvm::StringRef> Keywords() const;
 
  private:
   Name& Intern(llvm::StringRef text);

@@ -66,10 +66,13 @@ const Name* Cursor::ExpectName(llvm::StringRef what) {
 
 void Cursor::SkipBalanced() {
   const Position start = Here();
+  // A parenthesis that is open in a half-typed body must not hide what follows the body.
+  const bool counts_braces_only = reporter_.reads_on() && At(Tok::kLeftBrace);
   int depth = 0;
   do {
     if (At(Tok::kEnd)) return Lose(start, "this bracket is never closed");
     const Tok kind = Take().kind;
+    if (counts_braces_only && kind != Tok::kLeftBrace && kind != Tok::kRightBrace) continue;
     depth += static_cast<int>(Opens(kind)) - static_cast<int>(Closes(kind));
   } while (depth > 0);
 }

@@ -56,7 +56,9 @@ void ParseNamespace(Parser& p) {
   while (p.At(Tok::kIdentifier)) {
     const Token& name = p.Take();
     if (p.Accept(Tok::kEqual)) return ParseNamespaceAlias(p, name);
-    p.sema.scope = opened.emplace_back(&OpenNamespace(p.sema, name.name, name.position))->members;
+    Symbol* space = opened.emplace_back(&OpenNamespace(p.sema, name.name, name.position));
+    Transcribe(p.sema, {.name = name.name, .position = name.position, .symbols = space});
+    p.sema.scope = opened.back()->members;
     if (!p.Accept(Tok::kColonColon)) break;
     p.sema.reporter.Extension(p.Here(), "two namespaces in one definition");
   }
@@ -245,6 +247,7 @@ Declarator ParseDeclarator(Parser& p) {
       break;
     }
     p.Take();
+    Transcribe(p.sema, part);
     ParseTypeArguments(p, part);
     declarator.qualifier = MembersOf(p.sema, part);
     if (declarator.qualifier == nullptr) {

@@ -188,8 +188,10 @@ Expr* ParseMember(Parser& p, Expr* object) {
     for (; p.At(Tok::kIdentifier) && p.At(Tok::kColonColon, 1); p.index += 2) base = p.Peek().name;
     object = CheckAsBase(sema, object, base, at);
   }
+  const Position name_at = p.Here();
   const Name* name = ParseUnqualifiedName(p, "a member's name");
   if (name == nullptr) return MakeError(sema);
+  TranscribeMember(sema, object->type, name, name_at);
 
   // `texture.mips[level][location]` is one call.
   if (p.At(Tok::kLeftSquare) && object->type->IsResource()) {

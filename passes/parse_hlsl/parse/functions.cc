@@ -38,6 +38,21 @@ Variable* ParseParameter(Parser& p, Function& function) {
   return &parameter;
 }
 
+// Skips the body at the cursor if an editor asks only about another one.
+bool SkipOutOfFocus(Parser& p) {
+  const Transcript* transcript = p.sema.program.transcript;
+  if (transcript == nullptr || transcript->focus.empty()) return false;
+  const Name* focus = p.sema.program.names.Get(transcript->focus);
+  const TokenIndex start = p.index;
+  p.SkipBalanced();
+  const bool has_focus = llvm::any_of(p.tokens().slice(start, p.index - start),
+                                      [&](const Token& token) { return token.name == focus; });
+  if (!has_focus) return true;
+  p.index = start;
+  p.is_lost = false;
+  return false;
+}
+
 size_t CountEffects(const Parser& p) { return CountLastingEffects(p.sema) + p.replay.count(); }
 
 void NoteHarmlessBody(Parser& p, const Function& function, TokenIndex start) {
@@ -113,6 +128,10 @@ void ParseBody(Parser& p, Function& function) {
   if (const TokenIndex end = p.known_bodies.SkipFrom(start)) {
     function.body = NewStmt(p.sema, Stmt::Kind::kBlock, function.position);
     p.index = end;
+    return;
+  }
+  if (!IsAuto(function.result) && SkipOutOfFocus(p)) {
+    function.body = NewStmt(p.sema, Stmt::Kind::kBlock, function.position);
     return;
   }
   const size_t effects = CountEffects(p);

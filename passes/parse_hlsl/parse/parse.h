@@ -10,7 +10,9 @@ namespace weft::hlsl {
 
 // Preprocesses, parses and checks the unit's source, and makes no IR. Messages go to the unit;
 // after an error, the program has what could be read. It refers to the unit, which must outlive it.
-std::unique_ptr<Program> ParseAndCheck(Unit& unit);
+// With a transcript to fill, it also reads on after the preprocessor's errors, and reads the bodies
+// of unused templates. Such a program is not one to generate code from.
+std::unique_ptr<Program> ParseAndCheck(Unit& unit, Transcript* transcript = nullptr);
 
 }  // namespace weft::hlsl
 

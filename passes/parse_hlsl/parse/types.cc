@@ -152,6 +152,7 @@ Resolved ParseName(Parser& p) {
     resolved.name = ParseUnqualifiedName(p, "a name");
     if (resolved.name == nullptr) return {.type = p.sema.types.Error()};
     resolved.symbols = p.sema.symbols.Keep(LookUp(p.sema, resolved.qualifier, resolved.name));
+    Transcribe(p.sema, resolved);
     ParseTypeArguments(p, resolved);
     if (!p.At(Tok::kColonColon)) return resolved;
 

@@ -11,6 +11,7 @@
 #include "passes/parse_hlsl/sema/conversions.h"
 #include "passes/parse_hlsl/sema/instances.h"
 #include "passes/parse_hlsl/sema/literals.h"
+#include "passes/parse_hlsl/sema/names.h"
 #include "passes/parse_hlsl/sema/nodes.h"
 #include "passes/parse_hlsl/sema/patterns.h"
 #include "pipeline/ir/attributes.h"
@@ -287,6 +288,7 @@ Expr* Pass(Sema& sema, Expr* argument, const BuiltinParameter& parameter, Receiv
 
 Expr* CallFunction(Sema& sema, Function& target, const Callee& callee,
                    llvm::ArrayRef<Expr*> arguments) {
+  TranscribeChoice(sema, {callee.position, &target});
   llvm::SmallVector<Expr*, 8> operands;
   if (target.object != nullptr) {
     Expr* object = callee.object;
@@ -354,6 +356,7 @@ Expr* CallBuiltin(Sema& sema, const BuiltinSignature& signature, const Callee& c
     if (argument->is_constant) own->constant_arguments |= 1U << index;
   }
   call->builtin = own;
+  TranscribeChoice(sema, {.position = callee.position, .builtin = own});
   call->has_object = callee.object != nullptr;
   call->is_constant = callee.builtin_owner == nullptr && signature.result->IsNumeric() &&
                       !operands.empty() && llvm::all_of(operands, std::mem_fn(&Expr::is_constant));

@@ -2,6 +2,7 @@
 
 #include "passes/parse_hlsl/sema/builtin_templates.h"
 #include "passes/parse_hlsl/sema/instances.h"
+#include "passes/parse_hlsl/sema/names.h"
 #include "passes/parse_hlsl/sema/patterns.h"
 #include "passes/parse_hlsl/sema/statements.h"
 #include "passes/parse_hlsl/sema/types.h"
@@ -116,6 +117,7 @@ bool HaveSameParameters(const Function& a, const Function& b) {
 }
 
 void Merge(Sema& sema, Function& earlier, const Function& later, bool defines) {
+  TranscribeChoice(sema, {later.position, &earlier});
   AnnotationList annotations(later.annotations);
   for (const Annotation& annotation : earlier.annotations) {
     if (annotation.id == Attr::kUser || Find(later.annotations, annotation.id) == nullptr) {

@@ -5,6 +5,28 @@
 
 namespace weft::hlsl {
 
+void Transcribe(Sema& sema, const Resolved& resolved) {
+  if (sema.program.transcript == nullptr) return;
+  const bool is_qualified = resolved.qualifier != nullptr;
+  sema.program.transcript->mentions.push_back(
+      {resolved.name, resolved.position, sema.symbols.Keep(resolved.symbols),
+       is_qualified ? resolved.qualifier : sema.scope, is_qualified});
+}
+
+void TranscribeMember(Sema& sema, const Type* object, const Name* name, Position at) {
+  if (sema.program.transcript == nullptr) return;
+  if (object->IsObject(ObjectKind::Class::kConstantBuffer)) object = object->element;
+  Transcript::Mention mention = {.name = name, .position = at, .object = object};
+  if (const UserRecord* record = AsUserRecord(object)) {
+    mention.found = sema.symbols.Keep(sema.symbols.FindMember(record->members, name));
+  }
+  sema.program.transcript->mentions.push_back(mention);
+}
+
+void TranscribeChoice(Sema& sema, const Transcript::Choice& choice) {
+  if (sema.program.transcript != nullptr) sema.program.transcript->choices.push_back(choice);
+}
+
 bool NamesType(llvm::ArrayRef<Symbol*> found) {
   if (found.empty()) return false;
   const Symbol::Kind kind = found.front()->kind;

@@ -16,6 +16,11 @@ inline llvm::ArrayRef<Symbol*> LookUp(Sema& sema, Scope* qualifier, const Name* 
                               : sema.symbols.Find(sema.scope, name);
 }
 
+// These note a name in the program's transcript, if it has one.
+void Transcribe(Sema& sema, const Resolved& resolved);
+void TranscribeMember(Sema& sema, const Type* object, const Name* name, Position at);
+void TranscribeChoice(Sema& sema, const Transcript::Choice& choice);
+
 // Whether these meanings are a type, or a template of types.
 bool NamesType(llvm::ArrayRef<Symbol*> found);
 

@@ -142,7 +142,10 @@ void Initialize(Sema& sema, Variable& variable, Position at, llvm::function_ref<
       sema.function, variable.storage == Storage::kStatic ? nullptr : sema.function);
   Expr* value = read();
   if (value->is_error()) {
-    variable.type = sema.types.Error();
+    // An editor goes on to complete its members. A length or a constant would draw more errors.
+    const bool is_needed = variable.type->IsUnbounded() ||
+                           (variable.is_const && variable.type->Is(Type::Kind::kScalar));
+    if (is_needed || !sema.reporter.reads_on()) variable.type = sema.types.Error();
     return;
   }
   if (variable.type->IsUnbounded()) {

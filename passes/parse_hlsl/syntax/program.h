@@ -14,6 +14,7 @@
 #include "passes/parse_hlsl/lex/reporter.h"
 #include "passes/parse_hlsl/lex/sources.h"
 #include "passes/parse_hlsl/syntax/symbols.h"
+#include "passes/parse_hlsl/syntax/transcript.h"
 #include "pipeline/core/unit.h"
 
 namespace weft::hlsl {
@@ -52,11 +53,12 @@ class Arena {
 };
 
 struct Program {
-  explicit Program(Unit& unit)
+  explicit Program(Unit& unit, Transcript* transcript = nullptr)
       : options(unit.options),
+        transcript(transcript),
         context(ContextOf(unit)),
-        sources(unit),
-        reporter(unit, sources),
+        sources(unit, transcript != nullptr ? transcript->log : nullptr),
+        reporter(unit, sources, /*reads_on=*/transcript != nullptr),
         types(unit.options.enable_16bit_types) {}
 
   // A symbol of the kind T.
@@ -64,10 +66,13 @@ struct Program {
   T* NewSymbol(const Name* name, Position position, Scope* scope) {
     T symbol = {};
     static_cast<Symbol&>(symbol) = {T::kKind, name, position, scope};
-    return arena.New(std::move(symbol));
+    T* kept = arena.New(std::move(symbol));
+    if (transcript != nullptr) transcript->declarations.push_back({kept, position});
+    return kept;
   }
 
   const Options& options;
+  Transcript* transcript;      // null in a compile
   llvm::LLVMContext& context;  // the unit's, which owns the values of constants
   NameTable names;
   Sources sources;

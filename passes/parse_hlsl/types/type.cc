@@ -293,6 +293,14 @@ const Type* TypeTable::BuiltinStruct(llvm::StringRef name, llvm::ArrayRef<Field>
   return Struct(&record);
 }
 
+std::vector<llvm::StringRef> TypeTable::ScalarNames() const {
+  std::vector<llvm::StringRef> names;
+  for (const Spelling& spelling : kSpellings) {
+    if (enable_16bit_types_ || spelling.usual) names.emplace_back(spelling.name);
+  }
+  return names;
+}
+
 const Type* TypeTable::ParseNumericName(llvm::StringRef name) {
   const auto is_side = [](char digit) { return digit >= '1' && digit <= '4'; };
   for (const Spelling& spelling : kSpellings) {

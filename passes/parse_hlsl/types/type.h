@@ -194,6 +194,8 @@ class TypeTable {
 
   // The type that a name such as "uint", "half3" or "min16float2x4" spells, or null.
   const Type* ParseNumericName(llvm::StringRef name);
+  // Those of the scalars among them.
+  std::vector<llvm::StringRef> ScalarNames() const;
 
  private:
   using Key = std::tuple<Type::Kind, Scalar, uint8_t, uint32_t, uint32_t, uint32_t, const void*,
