@@ -10,6 +10,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DerivedTypes.h"
+#include "pipeline/maths/maths.h"
 
 namespace weft::folds {
 namespace {
@@ -259,7 +260,7 @@ double SmoothStep(const double* x) {
 }
 
 double Power(const double* x) {
-  return x[0] < 0 || (x[0] == 0 && x[1] <= 0) ? kUndefined : std::pow(x[0], x[1]);
+  return x[0] < 0 || (x[0] == 0 && x[1] <= 0) ? kUndefined : maths::Pow(x[0], x[1]);
 }
 
 APInt Word(int value) { return {/*numBits=*/32, static_cast<uint64_t>(value), /*isSigned=*/true}; }

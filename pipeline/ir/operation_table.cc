@@ -11,6 +11,7 @@
 #include "llvm/IR/IntrinsicsDirectX.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
 #include "pipeline/ir/folds.h"
+#include "pipeline/maths/maths.h"
 
 namespace weft {
 namespace {

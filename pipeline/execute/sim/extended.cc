@@ -11,6 +11,7 @@
 #include <string_view>
 
 #include "pipeline/execute/sim/machine.h"
+#include "pipeline/maths/maths.h"
 #include "pipeline/spirv/grammar.h"
 #include "spirv/unified1/GLSL.std.450.h"
 #include "spirv/unified1/OpenCL.std.h"
@@ -58,41 +59,41 @@ std::optional<double> OfFloats(uint32_t number, const Arguments& in, size_t i) {
     case GLSLstd450Degrees:
       return x * 180 / std::numbers::pi;
     case GLSLstd450Sin:
-      return std::sin(x);
+      return maths::Sin(x);
     case GLSLstd450Cos:
-      return std::cos(x);
+      return maths::Cos(x);
     case GLSLstd450Tan:
-      return std::tan(x);
+      return maths::Tan(x);
     case GLSLstd450Asin:
-      return std::asin(x);
+      return maths::Asin(x);
     case GLSLstd450Acos:
-      return std::acos(x);
+      return maths::Acos(x);
     case GLSLstd450Atan:
-      return std::atan(x);
+      return maths::Atan(x);
     case GLSLstd450Sinh:
-      return std::sinh(x);
+      return maths::Sinh(x);
     case GLSLstd450Cosh:
-      return std::cosh(x);
+      return maths::Cosh(x);
     case GLSLstd450Tanh:
-      return std::tanh(x);
+      return maths::Tanh(x);
     case GLSLstd450Asinh:
-      return std::asinh(x);
+      return maths::Asinh(x);
     case GLSLstd450Acosh:
-      return std::acosh(x);
+      return maths::Acosh(x);
     case GLSLstd450Atanh:
-      return std::atanh(x);
+      return maths::Atanh(x);
     case GLSLstd450Atan2:
-      return std::atan2(x, y);
+      return maths::Atan2(x, y);
     case GLSLstd450Pow:
-      return std::pow(x, y);
+      return maths::Pow(x, y);
     case GLSLstd450Exp:
-      return std::exp(x);
+      return maths::Exp(x);
     case GLSLstd450Log:
-      return std::log(x);
+      return maths::Log(x);
     case GLSLstd450Exp2:
-      return std::exp2(x);
+      return maths::Exp2(x);
     case GLSLstd450Log2:
-      return std::log2(x);
+      return maths::Log2(x);
     case GLSLstd450Sqrt:
       return std::sqrt(x);
     case GLSLstd450InverseSqrt:
@@ -113,7 +114,7 @@ std::optional<double> OfFloats(uint32_t number, const Arguments& in, size_t i) {
     case GLSLstd450SmoothStep:
       return SmoothStep(x, y, z);
     case GLSLstd450Fma:
-      return std::fma(x, y, z);
+      return maths::Fma(x, y, z);
     case GLSLstd450Ldexp:
       return std::ldexp(x, static_cast<int>(std::clamp<int64_t>(in.y.Signed(i), -4096, 4096)));
     default:
@@ -196,7 +197,10 @@ double Minor(const Row& matrix, size_t side, unsigned columns, unsigned rows) {
 
 double Distance(const Row& a, const Row& b) {
   double sum = 0;
-  for (size_t i = 0; i < a.size(); ++i) sum += std::pow(a.Float(i) - b.Float(i), 2);
+  for (size_t i = 0; i < a.size(); ++i) {
+    const double difference = a.Float(i) - b.Float(i);
+    sum += difference * difference;
+  }
   return std::sqrt(sum);
 }
 

@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "pipeline/execute/sim/machine.h"
+#include "pipeline/maths/maths.h"
 
 namespace weft::sim {
 namespace {
@@ -231,7 +232,7 @@ class Image {
         change[i] = i < Dimensions() ? change[i] * Level(0).extent[i] : 0;
       most = std::max(most, Dot(change, change));
     }
-    return std::log2(most) / 2;
+    return maths::Log2(most) / 2;
   }
 
   // The instruction's normalized coordinates in texels, with its offset, and then the layer.
