@@ -16,9 +16,9 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/xxhash.h"
-#include "pipeline/debug/crashes.h"
 #include "pipeline/run/saved_unit.h"
 #include "pipeline/support/files.h"
+#include "pipeline/system/crashes.h"
 
 namespace weft {
 namespace {
@@ -52,7 +52,7 @@ std::optional<Steps> StepsFrom(const Steps& steps, const Step* first) {
 std::string Reproducer(Unit& input, const Steps& steps, PassList known, const RunOptions& options,
                        const Progress& fault) {
   std::string text;
-  CatchCrash([&] {
+  system::CatchCrash([&] {
     Unit unit = CloneUnit(input);
     Progress progress;
     progress.limit = fault.count;
@@ -101,7 +101,7 @@ ExitStatus RunCatchingFaults(Unit& unit, const Steps& steps, PassList known,
 
   ExitStatus status = ExitStatus::kFault;
   const std::optional<std::string> crash =
-      CatchCrash([&] { status = RunSteps(unit, steps, known, options, all); });
+      system::CatchCrash([&] { status = RunSteps(unit, steps, known, options, all); });
   if (status != ExitStatus::kFault) return status;
 
   const bool reproduces = !ReproducersFolder(options).empty();

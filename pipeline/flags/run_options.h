@@ -54,7 +54,7 @@ struct RunOptions {
   llvm::raw_ostream* script_output = nullptr;  // Lua's `print`
   ScriptTrace* script_trace = nullptr;         // filled in, if there is one
 
-  // Turns a crash into ExitStatus::kFault and a reproducer file; see pipeline/debug/crashes.h.
+  // Turns a crash into ExitStatus::kFault and a reproducer file; see pipeline/debug/faults.h.
   bool catch_faults = false;
   // The folder for that file, or empty for no file. If unset, $WEFT_REPRODUCERS or the temporary
   // one.

@@ -14,6 +14,7 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Unicode.h"
 #include "llvm/Support/raw_ostream.h"
+#include "pipeline/support/paths.h"
 
 namespace weft {
 namespace {
@@ -154,10 +155,14 @@ class TextRenderer {
 
 std::string Uri(StringRef path) {
   const std::string slashed = llvm::sys::path::convert_to_slash(path);
-  std::string uri = !llvm::sys::path::is_absolute(path) ? ""
-                    : slashed.starts_with('/')          ? "file://"
-                                                        : "file:///";
-  for (const char c : slashed) {
+  // A drive such as C:, or a server such as //host.
+  const StringRef root = kHasWindowsPaths ? llvm::sys::path::root_name(slashed) : "";
+  const bool has_drive = root.ends_with(":");
+  std::string uri = has_drive                  ? "file:///" + root.str()
+                    : !root.empty()            ? "file:"
+                    : slashed.starts_with('/') ? "file://"
+                                               : "";
+  for (const char c : StringRef(slashed).drop_front(has_drive ? root.size() : 0)) {
     const bool plain = llvm::isAlnum(c) || StringRef("/-._~").contains(c);
     uri += plain ? std::string(1, c) : "%" + llvm::toHex(StringRef(&c, 1));
   }

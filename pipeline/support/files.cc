@@ -1,5 +1,6 @@
 #include "pipeline/support/files.h"
 
+#include <atomic>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -86,10 +87,12 @@ class Replacement {
  private:
   // Not createUniqueFile, which would take a `%` in the folder's name for a placeholder.
   std::error_code CreateTemporary(int& descriptor) {
-    for (unsigned attempt = 0;; ++attempt) {
+    // No name serves twice, since Windows holds on to a removed one while anyone has it open.
+    static std::atomic<unsigned> count = 0;
+    while (true) {
       llvm::SmallString<128> name = llvm::sys::path::parent_path(target_);
       llvm::sys::path::append(name, ".weft-" + llvm::Twine(llvm::sys::Process::getProcessId()) +
-                                        "-" + llvm::Twine(attempt) + ".tmp");
+                                        "-" + llvm::Twine(count++) + ".tmp");
       const std::error_code code = fs::openFileForWrite(name, descriptor, fs::CD_CreateNew);
       if (!code) temporary_ = name;
       if (code != std::errc::file_exists) return code;

@@ -1,7 +1,6 @@
 #include "pipeline/support/paths.h"
 
 #include <algorithm>
-#include <array>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -9,13 +8,9 @@
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/Twine.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
-
-#ifdef LLVM_ON_UNIX
-#include <unistd.h>
-#endif
+#include "pipeline/system/links.h"
 
 namespace weft {
 namespace {
@@ -28,16 +23,6 @@ constexpr unsigned kMaxLinks = 40;  // Linux's
 
 auto Parts(StringRef path) {
   return llvm::make_range(llvm::sys::path::begin(path), llvm::sys::path::end(path));
-}
-
-// Empty if it is no link. LLVM can only resolve a link whose file exists.
-std::string ReadLink([[maybe_unused]] const std::string& path) {
-#ifdef LLVM_ON_UNIX
-  std::array<char, 4096> text;
-  const ssize_t size = readlink(path.c_str(), text.data(), text.size());
-  if (size > 0) return {text.data(), static_cast<size_t>(size)};
-#endif
-  return "";
 }
 
 // `new/..` is where it started once `new` is made, which cannot be said of `link/..`.
@@ -65,7 +50,7 @@ bool IsStream(StringRef path) {
 std::string FollowLinks(StringRef path) {
   std::string result = path.str();
   for (unsigned count = 0; count < kMaxLinks; ++count) {
-    const std::string target = ReadLink(result);
+    const std::string target = system::ReadLink(result);
     if (target.empty()) break;
     Path next = llvm::sys::path::is_absolute(target) ? "" : llvm::sys::path::parent_path(result);
     llvm::sys::path::append(next, target);
@@ -82,8 +67,10 @@ std::string WriteTargetKey(StringRef path) {
   do {
     folder = llvm::sys::path::parent_path(folder);
   } while (fs::getUniqueID(folder.empty() ? "." : folder, id) && !folder.empty());
+  std::string way = llvm::sys::path::convert_to_slash(target.substr(folder.size()));
+  if (kHasWindowsPaths) way = StringRef(way).lower();
   return (llvm::Twine(id.getDevice()) + ":" + llvm::Twine(id.getFile()) + ":" +
-          StringRef(target).drop_front(folder.size()).ltrim("/"))
+          StringRef(way).ltrim("/"))
       .str();
 }
 

@@ -8,8 +8,13 @@
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Path.h"
 
 namespace weft {
+
+// Whether paths may have drives and backslashes, and letter case tells no two files apart.
+inline constexpr bool kHasWindowsPaths =
+    llvm::sys::path::is_style_windows(llvm::sys::path::Style::native);
 
 // Whether writing there replaces nothing: "-", an open descriptor, a device or a pipe.
 bool IsStream(llvm::StringRef path);

@@ -18,12 +18,11 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
-#include "llvm/Support/thread.h"
+#include "pipeline/system/thread.h"
 #include "tools/batch/reporter.h"
 #include "tools/batch/writer.h"
 #include "tools/driver/outputs.h"
 #include "tools/driver/session.h"
-#include "tools/driver/stack_size.h"
 
 namespace weft::batch {
 namespace {
@@ -220,12 +219,15 @@ class Runner {
 Summary RunJobs(llvm::ArrayRef<Job> jobs, unsigned threads, const driver::Cache* cache,
                 llvm::raw_ostream& messages) {
   Runner runner(jobs, cache, messages);
-  std::vector<llvm::thread> others;
+  std::vector<system::Thread> others;
   for (size_t i = 1; i < std::min<size_t>(threads, jobs.size()); ++i) {
-    others.emplace_back(std::optional(kStackSize), [&runner] { runner.Work(); });
+    // Fewer threads do the same work.
+    auto thread = llvm::expectedToOptional(system::Thread::Start([&runner] { runner.Work(); }));
+    if (!thread) break;
+    others.push_back(std::move(*thread));
   }
   runner.Work();
-  for (llvm::thread& thread : others) thread.join();
+  for (system::Thread& thread : others) thread.Join();
   return runner.Conclude();
 }
 

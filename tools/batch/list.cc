@@ -22,6 +22,8 @@ namespace {
 
 using llvm::StringRef;
 
+constexpr StringRef kSeparators = kHasWindowsPaths ? "/\\" : "/";
+
 // One `-D`.
 struct Macro {
   size_t word = 0;
@@ -92,7 +94,8 @@ llvm::Error CheckPlaceholders(const CommandLine& command_line, llvm::ArrayRef<Ma
   for (const StringRef word : words) {
     for (size_t at = word.find('{'); at != StringRef::npos; at = word.find('{', at + 1)) {
       const StringRef name = PlaceholderAt(word.drop_front(at));
-      if (name.empty() || llvm::sys::fs::is_directory(word.take_front(word.find('/', at))))
+      if (name.empty() ||
+          llvm::sys::fs::is_directory(word.take_front(word.find_first_of(kSeparators, at))))
         continue;
       std::vector<StringRef> names;
       for (const Macro& macro : macros) names.push_back(macro.name);

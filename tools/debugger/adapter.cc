@@ -33,7 +33,7 @@ const char* NameOf(Stop::Reason reason) {
 
 class Adapter {
  public:
-  explicit Adapter(Launcher launch) : launch_(launch) {}
+  Adapter(Launcher launch, system::Streams streams) : launch_(launch), connection_(streams) {}
 
   llvm::Error Run() {
     while (!has_disconnected_) {
@@ -290,6 +290,10 @@ class Adapter {
 
 }  // namespace
 
-llvm::Error Serve(Launcher launch) { return Adapter(launch).Run(); }
+llvm::Error Serve(Launcher launch) {
+  const std::optional<system::Streams> streams = system::TakeStandardStreams();
+  if (!streams) return llvm::createStringError("a debug adapter needs standard input and output");
+  return Adapter(launch, *streams).Run();
+}
 
 }  // namespace weft::dap

@@ -1,6 +1,5 @@
 #include "tools/debugger/connection.h"
 
-#include <unistd.h>
 #include <algorithm>
 #include <condition_variable>
 #include <cstdio>
@@ -11,8 +10,6 @@
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/LSP/Transport.h"
-#include "llvm/Support/Program.h"
-#include "llvm/Support/raw_ostream.h"
 
 namespace weft::dap {
 
@@ -20,8 +17,8 @@ namespace json = llvm::json;
 
 struct Connection::Inbox {
   // Messages are framed as in the Language Server Protocol.
-  void Fill() {
-    llvm::lsp::JSONTransportInputOverFile input(stdin);
+  void Fill(std::FILE* stream) {
+    llvm::lsp::JSONTransportInputOverFile input(stream);
     for (bool is_open = true; is_open;) {
       std::string text;
       is_open = llvm::succeeded(input.readMessage(text));
@@ -40,12 +37,9 @@ std::string Text(llvm::StringRef bytes) {
   return json::isUTF8(bytes) ? bytes.str() : json::fixUTF8(bytes);
 }
 
-// The protocol keeps standard output to itself: what a script prints there goes to standard error.
-Connection::Connection()
-    : inbox_(std::make_shared<Inbox>()), out_(dup(STDOUT_FILENO), /*shouldClose=*/true) {
-  (void)llvm::sys::ChangeStdinToBinary();
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-  std::thread([inbox = inbox_] { inbox->Fill(); }).detach();
+Connection::Connection(system::Streams streams)
+    : inbox_(std::make_shared<Inbox>()), out_(streams.out) {
+  std::thread([inbox = inbox_, in = streams.in] { inbox->Fill(in); }).detach();
 }
 
 bool Connection::HasInput() const {
@@ -96,8 +90,10 @@ void Connection::Notify(llvm::StringRef event, json::Object body) {
 void Connection::Send(json::Object message) {
   message["seq"] = ++sent_;
   const std::string text = llvm::formatv("{0}", json::Value(std::move(message)));
-  out_ << "Content-Length: " << text.size() << "\r\n\r\n" << text;
-  out_.flush();
+  const std::string framed = "Content-Length: " + std::to_string(text.size()) + "\r\n\r\n" + text;
+  // A client that has gone shows as the end of the input.
+  std::fwrite(framed.data(), 1, framed.size(), out_);
+  std::fflush(out_);
 }
 
 }  // namespace weft::dap

@@ -5,6 +5,7 @@
 #define TOOLS_DEBUGGER_CONNECTION_H_
 
 #include <cstdint>
+#include <cstdio>
 #include <memory>
 #include <optional>
 #include <string>
@@ -12,7 +13,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/raw_ostream.h"
+#include "pipeline/system/process.h"
 
 namespace weft::dap {
 
@@ -24,7 +25,7 @@ struct Request {
 
 class Connection {
  public:
-  Connection();
+  explicit Connection(system::Streams streams);
 
   // Whether Receive() would return at once.
   bool HasInput() const;
@@ -40,7 +41,7 @@ class Connection {
   void Send(llvm::json::Object message);
 
   std::shared_ptr<Inbox> inbox_;  // the reader may outlive the connection
-  llvm::raw_fd_ostream out_;
+  std::FILE* out_;
   int64_t sent_ = 0;
 };
 

@@ -8,6 +8,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "pipeline/support/paths.h"
 #include "tools/debugger/connection.h"
 
 namespace weft::dap {
@@ -26,6 +27,8 @@ json::Object SourceOf(llvm::StringRef file) {
   llvm::SmallString<256> path(file);
   (void)llvm::sys::fs::make_absolute(path);
   llvm::sys::path::remove_dots(path);
+  // As an editor spells it, which may otherwise open the file twice.
+  if (kHasWindowsPaths) llvm::sys::path::native(path, llvm::sys::path::Style::windows_backslash);
   return json::Object{{"name", Text(llvm::sys::path::filename(path))}, {"path", Text(path)}};
 }
 

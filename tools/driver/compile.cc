@@ -9,11 +9,11 @@
 #include "llvm/Support/BuryPointer.h"
 #include "lua/host/compile.h"
 #include "passes/parse_hlsl/lex/sources.h"
-#include "pipeline/debug/crashes.h"
 #include "pipeline/debug/report.h"
 #include "pipeline/run/load.h"
 #include "pipeline/run/render_diagnostics.h"
 #include "pipeline/run/saved_unit.h"
+#include "pipeline/system/crashes.h"
 
 namespace weft::driver {
 namespace {
@@ -81,7 +81,7 @@ Compilation Do(Work work, const CommandLine& command_line, Host& host) {
   if (!command_line.run.catch_faults) return LoadAndDo(work, command_line, host);
   Compilation result;
   const std::optional<std::string> crash =
-      CatchCrash([&] { result = LoadAndDo(work, command_line, host); });
+      system::CatchCrash([&] { result = LoadAndDo(work, command_line, host); });
   if (!crash) return result;
   Unit unit;
   unit.Error({.file = command_line.inputs.front()}, "weft crashed outside its passes: " + *crash);

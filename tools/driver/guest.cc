@@ -1,19 +1,14 @@
 #include "tools/driver/guest.h"
 
-#include <pthread.h>
-
-#include <cfenv>
-#include <clocale>
 #include <condition_variable>
 #include <mutex>
 #include <optional>
 #include <string>
-#include <system_error>
 #include <utility>
 
 #include "llvm/Support/Process.h"
-#include "pipeline/debug/crashes.h"
-#include "tools/driver/stack_size.h"
+#include "pipeline/system/crashes.h"
+#include "pipeline/system/thread.h"
 
 namespace weft::driver {
 namespace {
@@ -25,11 +20,14 @@ class Visit {
 
   // On the host's thread. Gives what went wrong.
   std::optional<std::string> Run(Work work) {
-    work_ = work;
-    pthread_t thread;
-    if (const int error = Start(thread)) {
-      return "weft cannot start a thread: " + std::generic_category().message(error);
-    }
+    std::optional<std::string> crash;
+    llvm::Expected<system::Thread> thread = system::Thread::Start([&] {
+      crash = system::CatchCrash(work);
+      const std::scoped_lock lock(mutex_);
+      is_over_ = true;
+      turn_.notify_one();
+    });
+    if (!thread) return "weft " + llvm::toString(thread.takeError());
     std::unique_lock lock(mutex_);
     while (true) {
       turn_.wait(lock, [&] { return errand_ || is_over_; });
@@ -38,8 +36,8 @@ class Visit {
       turn_.notify_one();
     }
     lock.unlock();
-    pthread_join(thread, nullptr);
-    return crash_ ? "weft crashed: " + *crash_ : crash_;
+    thread->Join();
+    return crash ? "weft crashed: " + *crash : crash;
   }
 
   // On the working thread.
@@ -51,33 +49,6 @@ class Visit {
   }
 
  private:
-  int Start(pthread_t& thread) {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, kStackSize);
-    pthread_attr_setguardsize(&attributes, StackReserve::kGuardSize);
-    const int error = pthread_create(&thread, &attributes, Main, this);
-    pthread_attr_destroy(&attributes);
-    return error;
-  }
-
-  static void* Main(void* self) {
-    static locale_t const kPlainLocale = newlocale(LC_ALL_MASK, "C", nullptr);
-    uselocale(kPlainLocale);
-    std::fesetenv(FE_DFL_ENV);
-
-    Visit& visit = *static_cast<Visit*>(self);
-    StackReserve reserve;
-    visit.crash_ = CatchCrash(visit.work_, &reserve);
-    const std::scoped_lock lock(visit.mutex_);
-    visit.is_over_ = true;
-    visit.turn_.notify_one();
-    return nullptr;
-  }
-
-  Work work_;
-  std::optional<std::string> crash_;
-
   std::mutex mutex_;  // guards what follows
   std::condition_variable turn_;
   Work errand_;

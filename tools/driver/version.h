@@ -3,7 +3,7 @@
 
 namespace weft {
 
-// The package takes its version from `weft --version`, so this is the only place that states it.
+// The package takes its version from here, so this is the only place that states it.
 inline constexpr char kVersion[] = "0.1.0";
 
 }  // namespace weft

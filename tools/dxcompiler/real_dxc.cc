@@ -1,32 +1,25 @@
 #include "tools/dxcompiler/real_dxc.h"
 
-#include <dlfcn.h>
-
 #include <string>
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
+#include "pipeline/system/libraries.h"
 
 namespace weft::dxc {
 namespace {
 
 constexpr char kVariable[] = "WEFT_DXCOMPILER";
-constexpr char kNeighbour[] = "libdxcompiler.real.so";
 
-// The library that holds an address.
-Dl_info LibraryOf(const void* address) {
-  Dl_info library = {.dli_fname = ""};
-  dladdr(address, &library);
-  return library;
-}
+std::string NameOfNeighbour() { return system::LibraryFileName("dxcompiler.real"); }
 
 std::string PathOfNeighbour() {
-  llvm::SmallString<256> path(LibraryOf(kNeighbour).dli_fname);
+  llvm::SmallString<256> path(system::ImageOf(kVariable).path);
   (void)llvm::sys::fs::make_absolute(path);
   llvm::sys::path::remove_filename(path);
-  llvm::sys::path::append(path, kNeighbour);
+  llvm::sys::path::append(path, NameOfNeighbour());
   return path.str().str();
 }
 
@@ -35,8 +28,8 @@ const std::string* const kPathOfNeighbour = new std::string(PathOfNeighbour());
 
 llvm::Error Absent(const llvm::Twine& reason) {
   return llvm::createStringError("that needs DXC's own library, which " + llvm::Twine(kVariable) +
-                                 " names or which lies beside weft's as " + kNeighbour + ": " +
-                                 reason);
+                                 " names or which lies beside weft's as " + NameOfNeighbour() +
+                                 ": " + reason);
 }
 
 // The loader remembers what it has loaded, so nothing is kept here.
@@ -44,13 +37,12 @@ template <typename Function>
 llvm::Expected<Function*> Find(const char* name) {
   std::string path = llvm::sys::Process::GetEnv(kVariable).value_or("");
   if (path.empty()) path = *kPathOfNeighbour;
-  void* const library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
-  void* const function = library == nullptr ? nullptr : dlsym(library, name);
-  if (function == nullptr) return Absent(dlerror());
-  if (LibraryOf(function).dli_fbase == LibraryOf(kNeighbour).dli_fbase) {
+  llvm::Expected<void*> function = system::FindInLibrary(path, name);
+  if (!function) return Absent(llvm::toString(function.takeError()));
+  if (system::ImageOf(*function).start == system::ImageOf(kVariable).start) {
     return Absent("'" + path + "' is weft's library");
   }
-  return reinterpret_cast<Function*>(function);
+  return reinterpret_cast<Function*>(*function);
 }
 
 }  // namespace

@@ -9,8 +9,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 #include "pipeline/support/files.h"
-
-extern "C" char** environ;  // NOLINT(readability-redundant-declaration): not on every system.
+#include "pipeline/system/process.h"
 
 namespace weft {
 
@@ -53,8 +52,8 @@ llvm::Error Workshop::Open() {
   }
   folder_ = folder.str();
   environment_ = {"WEFT_REPRODUCERS=" + folder_};
-  for (char** setting = environ; *setting != nullptr; ++setting) {
-    if (!StringRef(*setting).starts_with("WEFT_REPRODUCERS=")) environment_.emplace_back(*setting);
+  for (const std::string& setting : system::Environment()) {
+    if (!setting.starts_with("WEFT_REPRODUCERS=")) environment_.push_back(setting);
   }
   return llvm::Error::success();
 }

@@ -67,7 +67,4 @@ ExitStatus Run(llvm::ArrayRef<std::string> given) {
 }  // namespace
 }  // namespace weft
 
-int main(int argc, char** argv) {
-  weft::SetUpProcess();
-  weft::ExitProcess(weft::Run(std::vector<std::string>(argv + 1, argv + argc)));
-}
+int main(int argc, char** argv) { weft::ExitProcess(weft::Run(weft::SetUpProcess(argc, argv))); }

@@ -1,23 +1,14 @@
 #include "tools/weft/process.h"
 
-#include <algorithm>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
 #include "llvm/ADT/SmallString.h"
-#include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
-#include "tools/driver/stack_size.h"
+#include "pipeline/system/process.h"
 #include "tools/weft/command.h"
-
-#ifdef LLVM_ON_UNIX
-#include <fcntl.h>
-#include <sys/resource.h>
-#include <unistd.h>
-#endif
 
 namespace weft {
 namespace {
@@ -37,32 +28,10 @@ void LeaveRunfiles() {
 
 }  // namespace
 
-void SetUpProcess() {
+std::vector<std::string> SetUpProcess(int argc, char** argv) {
+  std::vector<std::string> arguments = system::StartProcess(argc, argv);
   LeaveRunfiles();
-#ifdef LLVM_ON_UNIX
-  // Cheaper than moving to a new thread, which would also get a slower heap.
-  if (rlimit stack; getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur < kStackSize) {
-    stack.rlim_cur = std::min<rlim_t>(kStackSize, stack.rlim_max);
-    setrlimit(RLIMIT_STACK, &stack);
-  }
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-#endif
-}
-
-std::optional<Streams> TakeStandardStreams() {
-#ifdef LLVM_ON_UNIX
-  constexpr int kFirstFree = STDERR_FILENO + 1;
-  const Streams streams = {.in = fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, kFirstFree), "r"),
-                           .out = fdopen(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, kFirstFree), "w")};
-  if (streams.in == nullptr || streams.out == nullptr ||
-      std::freopen("/dev/null", "r", stdin) == nullptr || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
-    return std::nullopt;
-  }
-  return streams;
-#else
-  return Streams{stdin, stdout};
-#endif
+  return arguments;
 }
 
 void ExitProcess(ExitStatus status) {

@@ -2,6 +2,7 @@
 // linked in. It takes the word `opt` first or not, so that it can stand in for `weft` in a test.
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "llvm/Support/raw_ostream.h"
@@ -13,10 +14,10 @@ const Command& Opt();
 }
 
 int main(int argc, char** argv) {
-  weft::SetUpProcess();
+  std::vector<std::string> words = weft::SetUpProcess(argc, argv);
   const weft::Command& opt = weft::commands::Opt();
-  const int first = argc > 1 && argv[1] == opt.name ? 2 : 1;
-  weft::Arguments arguments({.arguments = {argv + first, argv + argc}});
+  if (!words.empty() && words.front() == opt.name) words.erase(words.begin());
+  weft::Arguments arguments({.arguments = std::move(words)});
   if (!arguments.TakeSwitch("--help")) weft::ExitProcess(opt.run(arguments));
   llvm::outs() << opt.help;
   weft::ExitProcess(weft::ExitStatus::kDone);

@@ -9,6 +9,7 @@
 
 #include "llvm/Support/FormatVariadic.h"
 #include "pipeline/execute/device/device.h"
+#include "pipeline/system/process.h"
 #include "tools/weft/command.h"
 #include "tools/weft/job_command.h"
 
@@ -40,11 +41,9 @@ Example:
 )";
 
 // Lavapipe's waves are as wide as its vectors, which only its environment sets.
-void AskLavapipeForWave([[maybe_unused]] uint32_t wave) {
-#ifndef _WIN32
+void AskLavapipeForWave(uint32_t wave) {
   if (wave != 4 && wave != 8 && wave != 16) return;
-  setenv("LP_NATIVE_VECTOR_WIDTH", std::to_string(32 * wave).c_str(), /*overwrite=*/1);
-#endif
+  system::SetEnvironment("LP_NATIVE_VECTOR_WIDTH", std::to_string(32 * wave));
 }
 
 ExitStatus Dispatch(Arguments& arguments) {

@@ -18,10 +18,10 @@
 #include "llvm/Support/raw_ostream.h"
 #include "pipeline/flags/command_line.h"
 #include "pipeline/support/files.h"
+#include "pipeline/system/process.h"
 #include "tools/driver/compile.h"
 #include "tools/driver/outputs.h"
 #include "tools/weft/command.h"
-#include "tools/weft/process.h"
 
 namespace weft::commands {
 namespace {
@@ -122,7 +122,7 @@ std::optional<std::string> ReadLine(std::FILE* stream) {
 }
 
 ExitStatus Serve() {
-  const std::optional<Streams> streams = TakeStandardStreams();
+  const std::optional<system::Streams> streams = system::TakeStandardStreams();
   if (!streams) return Fail(ExitStatus::kBadInput, "a worker needs standard input and output");
   while (const std::optional<std::string> line = ReadLine(streams->in)) {
     if (llvm::StringRef(*line).trim().empty()) continue;

@@ -16,9 +16,12 @@ namespace {
 // The deepest frames are malloc's, so the stack ends there, while it holds its lock.
 [[clang::optnone]] void* Hoard() { return std::malloc(1) == nullptr ? nullptr : Hoard(); }
 
+[[clang::optnone]] void Poke(int* address) { *address = 1; }
+
 Outcome Run(Unit& unit, const PassArguments&) {
   const std::string& fault = unit.options.entry;
   if (fault == "Segfault") std::raise(SIGSEGV);
+  if (fault == "BadAddress") Poke(nullptr);
   if (fault == "Abort") std::abort();
   if (fault == "GiveUp") llvm::report_fatal_error("planted");
   if (fault == "Overflow") Descend(0);

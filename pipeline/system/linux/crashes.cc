@@ -1,7 +1,9 @@
+// The signals of a crash have weft's handlers only while some call of CatchCrash lasts.
+//
 // LLVM's CrashRecoveryContext does not serve: it keeps the process's handlers for good, and gives
 // them up for good once a signal comes from a thread that it does not know.
 
-#include "pipeline/debug/crashes.h"
+#include "pipeline/system/crashes.h"
 
 #include <pthread.h>
 
@@ -19,8 +21,9 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/raw_ostream.h"
+#include "pipeline/system/linux/stack_reserve.h"
 
-namespace weft {
+namespace weft::system {
 namespace {
 
 constexpr std::array kSignals = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
@@ -167,14 +170,14 @@ bool SetUp() {
 
 }  // namespace
 
-std::optional<std::string> CatchCrash(llvm::function_ref<void()> work, StackReserve* reserve) {
+std::optional<std::string> CatchCrash(llvm::function_ref<void()> work) {
   static const bool kIsSetUp = SetUp();
   if (!kIsSetUp) return "the process has no room for one more thread-specific key";
   Landing* const outer = InnermostLanding();
   std::optional<Interception> interception;
   if (outer == nullptr) interception.emplace();
 
-  Landing landing = {.reserve = outer != nullptr ? outer->reserve : reserve};
+  Landing landing = {.reserve = StackReserve::OfThisThread()};
   const bool survived = Survives(landing, work);
   pthread_setspecific(landing_key, outer);
   if (survived) return std::nullopt;
@@ -182,4 +185,4 @@ std::optional<std::string> CatchCrash(llvm::function_ref<void()> work, StackRese
   return landing.signal != 0 ? strsignal(landing.signal) : landing.reason;
 }
 
-}  // namespace weft
+}  // namespace weft::system

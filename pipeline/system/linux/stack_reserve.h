@@ -5,13 +5,13 @@
 // So the thread borrows a part of its stack's guard, and goes on one instruction at a time until it
 // is back in weft's own code.
 
-#ifndef PIPELINE_DEBUG_STACK_RESERVE_H_
-#define PIPELINE_DEBUG_STACK_RESERVE_H_
+#ifndef PIPELINE_SYSTEM_LINUX_STACK_RESERVE_H_
+#define PIPELINE_SYSTEM_LINUX_STACK_RESERVE_H_
 
 #include <csignal>
 #include <cstddef>
 
-namespace weft {
+namespace weft::system {
 
 class StackReserve {
  public:
@@ -19,8 +19,11 @@ class StackReserve {
   // cannot step over it.
   static constexpr size_t kGuardSize = 1 << 20;
 
-  // For the calling thread. Without such a guard, it postpones nothing.
+  // For the calling thread, until it ends. Without such a guard, it postpones nothing.
   StackReserve();
+
+  // Null if it has none.
+  static StackReserve* OfThisThread();
 
   // For a signal handler: whether it should return, and let the thread go on for now.
   bool Postpones(int signal, const siginfo_t* info, void* context);
@@ -38,6 +41,6 @@ class StackReserve {
   unsigned steps_ = 0;
 };
 
-}  // namespace weft
+}  // namespace weft::system
 
-#endif  // PIPELINE_DEBUG_STACK_RESERVE_H_
+#endif  // PIPELINE_SYSTEM_LINUX_STACK_RESERVE_H_

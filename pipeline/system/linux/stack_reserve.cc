@@ -1,4 +1,4 @@
-#include "pipeline/debug/stack_reserve.h"
+#include "pipeline/system/linux/stack_reserve.h"
 
 #include <pthread.h>
 #include <sys/mman.h>
@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <utility>
 
-namespace weft {
+namespace weft::system {
 
 // The linker's bounds of the program or library that this code is in.
 [[gnu::visibility("hidden")]] extern const char kImageStart[] asm("__ehdr_start");
@@ -17,6 +17,8 @@ namespace {
 
 constexpr greg_t kSingleStepFlag = 0x100;  // x86-64's
 
+thread_local StackReserve* reserve_of_thread = nullptr;
+
 bool IsWithin(uintptr_t address, const char* start, const char* end) {
   return address >= reinterpret_cast<uintptr_t>(start) &&
          address < reinterpret_cast<uintptr_t>(end);
@@ -24,7 +26,10 @@ bool IsWithin(uintptr_t address, const char* start, const char* end) {
 
 }  // namespace
 
+StackReserve* StackReserve::OfThisThread() { return reserve_of_thread; }
+
 StackReserve::StackReserve() {
+  reserve_of_thread = this;
   pthread_attr_t attributes;
   if (pthread_getattr_np(pthread_self(), &attributes) != 0) return;
   void* bottom = nullptr;
@@ -55,4 +60,4 @@ bool StackReserve::Repay() {
   return std::exchange(is_lent_, false);
 }
 
-}  // namespace weft
+}  // namespace weft::system
