@@ -225,7 +225,7 @@ class Collector {
         if (widths == 64) Need(Capability::Float64);
         break;
       case Op::OpTypeVector:
-        if (Operand(1) > 4 && !is_shader_) Need(Capability::Vector16);
+        if (Operand(1) > 4) Need(is_shader_ ? Capability::LongVectorEXT : Capability::Vector16);
         [[fallthrough]];
       case Op::OpTypeMatrix:
       case Op::OpTypeArray:

@@ -7,6 +7,7 @@
 #include "passes/lay_out_buffers/names.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
+#include "pipeline/layout/long_vectors.h"
 
 namespace weft::lay_out_buffers {
 namespace {
@@ -135,6 +136,8 @@ std::optional<LaidOut> DecoratedTypes::Compute(DeclaredType type, Declaration ow
 LaidOut DecoratedTypes::OfVector(DeclaredType scalar, unsigned count) const {
   const LaidOut component = OfScalar(scalar);
   if (count == 1) return component;
+  // As a vector, it would have to be aligned like one of four.
+  if (count > layout::kMaxShortVector && rules_.aligns_vectors) return ArrayOf(component, count);
   return {DeclaredType::Vector(component.type, count),
           layout::OfVector(rules_, component.extent, count)};
 }

@@ -7,6 +7,7 @@
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/relaxed.h"
+#include "pipeline/layout/long_vectors.h"
 
 namespace weft::selection {
 namespace {
@@ -142,7 +143,11 @@ const Type* Types::Int(uint32_t width, bool is_signed) {
 
 const Type* Types::Vector(const Type* scalar, uint32_t count) {
   if (count == 1) return scalar;
-  if (!IsMatrixSide(count) && !(builder_.kernel() && (count == 8 || count == 16))) {
+  const bool may_be_long =
+      builder_.kernel()
+          ? count == 8 || count == 16
+          : count <= layout::kMaxLongVector && layout::KeepsLongVectors(builder_.unit().options);
+  if (!IsMatrixSide(count) && !may_be_long) {
     return Unsupported("SPIR-V has no vector of " + llvm::Twine(count) + " components");
   }
   return Make(Op::OpTypeVector, {scalar->id, count});
@@ -281,7 +286,7 @@ const Type* Types::PlainArray(llvm::ArrayType* type) {
   const uint64_t count = type->getNumElements();
   if (count == 0) return Unsupported("only a buffer can hold an array without a length");
   if (!builder_.kernel() && IsMatrixSide(count) && element->Is(Op::OpTypeVector) &&
-      element->element->Is(Op::OpTypeFloat)) {
+      IsMatrixSide(element->count) && element->element->Is(Op::OpTypeFloat)) {
     return Make(Op::OpTypeMatrix, {element->id, static_cast<uint32_t>(count)});
   }
   return Array(element, count);

@@ -20,3 +20,23 @@ define <4 x float> @short(<4 x float> %v) {
   %sum = fadd <4 x float> %v, %v
   ret <4 x float> %sum
 }
+
+; What keeps or passes one holds an array.
+; CHECK-LABEL: define [6 x float] @kept({ i32, [6 x float] }
+; CHECK:       load [6 x float], ptr @table
+; CHECK-COUNT-6: phi float
+; CHECK:       ret [6 x float]
+define <6 x float> @kept({ i32, <6 x float> } %pair, i1 %again) {
+entry:
+  %step = load <6 x float>, ptr @table
+  %first = extractvalue { i32, <6 x float> } %pair, 1
+  br label %loop
+loop:
+  %sum = phi <6 x float> [ %first, %entry ], [ %next, %loop ]
+  %next = fadd <6 x float> %sum, %step
+  br i1 %again, label %loop, label %done
+done:
+  ret <6 x float> %next
+}
+
+@table = internal global <6 x float> splat (float 2.0)

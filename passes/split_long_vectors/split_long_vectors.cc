@@ -1,22 +1,31 @@
-// Clang holds a matrix as one long vector, and a shader's vectors have four components at most.
-// This computes each component of a longer one on its own. Those in aggregates, globals or
-// signatures stay, for `select-instructions` to refuse.
+// A shader's vectors have four components at most. Shader model 6.9 has longer ones, and Clang
+// holds a matrix as one. Where such a vector is kept or passed it becomes an array, and what is
+// computed from it is computed for each component. Afterwards no type or declaration has one.
 //
-//   %s = fadd <6 x float> %a, %b                  %x = fadd float %a.4, %b.4
-//   %x = extractelement <6 x float> %s, 4    =>
+//   %a = load <6 x float>, ptr %p                 %a = load [6 x float], ptr %p
+//   %s = fmul <6 x float> %a, %a             =>   %a.4 = extractvalue [6 x float] %a, 4
+//   %x = extractelement <6 x float> %s, 4         %x = fmul float %a.4, %a.4
 
-#include <utility>
+#include <optional>
 #include <vector>
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/AttributeMask.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/DebugProgramInstruction.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Operator.h"
+#include "passes/split_long_vectors/components.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/target.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/access_paths.h"
+#include "pipeline/ir/declaration_mapper.h"
+#include "pipeline/ir/operation_table.h"
+#include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
+#include "pipeline/layout/long_vectors.h"
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/simplify.h"
 
@@ -25,199 +34,237 @@ namespace {
 
 using llvm::Instruction;
 using llvm::Value;
-using Parts = llvm::SmallVector<Value*, 16>;
 
-constexpr unsigned kMaxInShader = 4;
-constexpr unsigned kMaxToSplit = 64;
+class SplitDeclarations final : public DeclarationMapper {
+  DeclaredType MapType(DeclaredType type, const Site& /*site*/) override {
+    const bool is_long =
+        type.Is(DeclaredType::Kind::kVector) && type.count() > layout::kMaxShortVector;
+    return is_long ? DeclaredType::Array(type.element(), type.count()) : type;
+  }
+};
 
-// 0 for what is no vector.
-unsigned Length(const llvm::Type* type) {
-  const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
-  return vector != nullptr ? vector->getNumElements() : 0;
+// Whether it only keeps or hands on its operands, so that arrays do as well as vectors.
+bool OnlyMoves(const Instruction& instruction) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  if (call == nullptr) {
+    return llvm::isa<llvm::LoadInst, llvm::StoreInst, llvm::ExtractValueInst, llvm::InsertValueInst,
+                     llvm::ReturnInst>(instruction);
+  }
+  const llvm::StringRef operation = OperationName(call);
+  return operation.empty() ? call->getIntrinsicID() == llvm::Intrinsic::not_intrinsic
+                           : operation.starts_with("spirv.Step.");
 }
 
-bool IsLong(const llvm::Type* type) {
-  return Length(type) > kMaxInShader && Length(type) <= kMaxToSplit;
-}
+struct Change {
+  Instruction* instruction;
+  bool computes;  // from or to a long vector; otherwise only its types change
+};
 
-bool TouchesLong(const Instruction& instruction) {
-  const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
-  return IsLong(variable != nullptr ? variable->getAllocatedType() : instruction.getType()) ||
-         llvm::any_of(instruction.operand_values(),
-                      [](const Value* operand) { return IsLong(operand->getType()); });
-}
-
-llvm::Type* AsArray(llvm::Type* vector) {
-  return llvm::ArrayType::get(vector->getScalarType(), Length(vector));
-}
-
-// The scalar form of one of LLVM's generic intrinsics, or null.
-llvm::Function* ScalarIntrinsic(Instruction& instruction) {
-  auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
-  if (call == nullptr || call->getCalledFunction()->isTargetIntrinsic() ||
-      !call->doesNotAccessMemory())
-    return nullptr;
-  llvm::SmallVector<llvm::Type*, 4> parameters;
-  for (const Value* operand : call->args())
-    parameters.push_back(operand->getType()->getScalarType());
-  auto* type = llvm::FunctionType::get(call->getType()->getScalarType(), parameters, false);
-  llvm::SmallVector<llvm::Type*, 2> overloads;
-  if (!llvm::Intrinsic::getIntrinsicSignature(call->getIntrinsicID(), type, overloads))
-    return nullptr;
-  return llvm::Intrinsic::getOrInsertDeclaration(call->getModule(), call->getIntrinsicID(),
-                                                 overloads);
-}
-
-// Each long vector is put together again for the users that stay. Where none does, that is dead.
 class Splitter {
  public:
-  explicit Splitter(llvm::Function& function)
-      : function_(function), builder_(function.getContext()) {}
+  explicit Splitter(Unit& unit) : unit_(unit), module_(*unit.ir) {}
 
-  void Run() {
-    std::vector<Instruction*> originals;
-    for (llvm::BasicBlock* block : ReversePostOrder(BlockSearch(function_))) {
-      for (Instruction& instruction : *block) {
-        if (TouchesLong(instruction)) originals.push_back(&instruction);
+  Outcome Run() {
+    bool changed = SplitDeclared();
+    for (llvm::GlobalVariable& global : module_.globals()) changed |= SplitGlobal(global);
+    for (llvm::Function& function : llvm::make_early_inc_range(module_)) {
+      if (function.isIntrinsic() || !OperationName(&function).empty()) continue;
+      const std::vector<Change> changes = FindChanges(function);
+      changed |= !changes.empty() || types_.Changes(function.getFunctionType());
+      if (!SplitBody(SplitSignature(function), changes)) return Outcome::kFailed;
+    }
+    for (llvm::Function& function : llvm::make_early_inc_range(module_)) {
+      if (function.use_empty() && types_.Changes(function.getFunctionType())) {
+        function.eraseFromParent();
       }
     }
-    for (Instruction* original : originals) {
-      builder_.SetInsertPoint(original);
-      Rewrite(*original);
-    }
-    for (const auto& [phi, parts] : phis_) FillPhis(*phi, parts);
-    RemoveUnusedValues(function_);
+    return ChangedIf(changed);
   }
 
  private:
-  // A scalar stands for all components.
-  Value* Part(Value* value, unsigned i) {
-    if (!value->getType()->isVectorTy()) return value;
-    const auto known = parts_.find(value);
-    return known != parts_.end() ? known->second[i]
-                                 : builder_.CreateExtractElement(value, builder_.getInt32(i));
+  // A handle's type is named after its object, so it changes with the object's element.
+  bool SplitDeclared() {
+    const auto handle_of = [](const llvm::GlobalVariable& global) -> llvm::Type* {
+      const std::optional<Declaration> declaration = Declaration::Of(global);
+      if (!declaration) return nullptr;
+      const DeclaredType type = declaration->type().Innermost();
+      return type.Is(DeclaredType::Kind::kObject) ? type.ValueType() : nullptr;
+    };
+    const auto before = llvm::to_vector(llvm::map_range(module_.globals(), handle_of));
+    if (!SplitDeclarations().Run(module_)) return false;
+    for (const auto [global, handle] : llvm::zip_equal(module_.globals(), before)) {
+      if (handle != nullptr) types_.Replace(handle, handle_of(global));
+    }
+    return true;
   }
 
-  Value* Is(Value* index, unsigned i) {
-    return builder_.CreateICmpEQ(builder_.CreateZExtOrTrunc(index, builder_.getInt32Ty()),
-                                 builder_.getInt32(i));
+  bool Changes(Value* value) {
+    const auto* step = llvm::dyn_cast<llvm::GEPOperator>(value);
+    return types_.Changes(value->getType()) ||
+           (step != nullptr && llvm::isa<llvm::Constant>(step) &&
+            (types_.Changes(step->getSourceElementType()) || Changes(step->getOperand(0))));
   }
 
-  Value* Choose(Value* condition, Value* yes, Value* no) {
-    if (auto* known = llvm::dyn_cast<llvm::ConstantInt>(condition))
-      return known->isOne() ? yes : no;
-    return builder_.CreateSelect(condition, yes, no);
-  }
-
-  Value* Address(Value* pointer, llvm::Type* vector, unsigned i) {
-    return builder_.CreateConstGEP2_32(AsArray(vector), pointer, 0, i);
-  }
-
-  void Rewrite(Instruction& instruction) {
+  bool Changes(Instruction& instruction) {
+    llvm::Type* own = instruction.getType();
     if (auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
-      variable->setAllocatedType(AsArray(variable->getAllocatedType()));
-    } else if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) {
-      Value* vector = store->getValueOperand();
-      for (unsigned i = 0; i < Length(vector->getType()); ++i) {
-        Value* part = Part(vector, i);
-        builder_.CreateStore(part, Address(store->getPointerOperand(), vector->getType(), i),
-                             store->isVolatile());
-      }
-      store->eraseFromParent();
-    } else if (llvm::isa<llvm::ExtractElementInst>(instruction)) {
-      Value* vector = instruction.getOperand(0);
-      Value* result = Part(vector, 0);
-      for (unsigned i = 1; i < Length(vector->getType()); ++i) {
-        Value* part = Part(vector, i);
-        result = Choose(Is(instruction.getOperand(1), i), part, result);
-      }
-      instruction.replaceAllUsesWith(result);
-    } else if (Length(instruction.getType()) != 0) {
-      Split(instruction);
+      own = variable->getAllocatedType();
+    } else if (auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction)) {
+      own = step->getSourceElementType();
+    } else if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
+      own = call->getFunctionType();
     }
+    return types_.Changes(own) ||
+           llvm::any_of(instruction.operand_values(), [&](Value* it) { return Changes(it); });
   }
 
-  void Split(Instruction& instruction) {
-    Parts parts;
-    for (unsigned i = 0; i < Length(instruction.getType()); ++i) {
-      if (parts.emplace_back(Compute(instruction, i)) == nullptr) return;
+  llvm::Constant* SplitConstant(llvm::Constant* constant) {
+    if (!Changes(constant)) return constant;
+    if (auto* step = llvm::dyn_cast<llvm::GEPOperator>(constant)) {
+      return llvm::ConstantExpr::getGetElementPtr(
+          types_.Of(step->getSourceElementType()),
+          SplitConstant(llvm::cast<llvm::Constant>(step->getPointerOperand())),
+          llvm::SmallVector<Value*, 4>(step->indices()));
     }
-    if (auto* phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
-      phis_.emplace_back(phi, parts);
-      builder_.SetInsertPoint(phi->getParent()->getFirstInsertionPt());
+    llvm::Type* type = types_.Of(constant->getType());
+    if (constant->isNullValue()) return llvm::Constant::getNullValue(type);
+    if (llvm::isa<llvm::PoisonValue>(constant)) return llvm::PoisonValue::get(type);
+    if (llvm::isa<llvm::UndefValue, llvm::ConstantExpr>(constant))
+      return llvm::UndefValue::get(type);
+    llvm::SmallVector<llvm::Constant*, 16> parts;
+    for (unsigned i = 0; i < PartCount(type); ++i) {
+      parts.push_back(SplitConstant(constant->getAggregateElement(i)));
     }
-    Value* whole = llvm::PoisonValue::get(instruction.getType());
-    for (const auto [i, part] : llvm::enumerate(parts))
-      whole = builder_.CreateInsertElement(whole, part, builder_.getInt32(i));
-    parts_[whole] = parts;
-    instruction.replaceAllUsesWith(whole);
+    return type->isArrayTy() ? llvm::ConstantArray::get(llvm::cast<llvm::ArrayType>(type), parts)
+                             : llvm::ConstantStruct::get(llvm::cast<llvm::StructType>(type), parts);
   }
 
-  // One component of the result, or null if `instruction` stays.
-  Value* Compute(Instruction& instruction, unsigned i) {
-    llvm::Type* type = instruction.getType();
-    llvm::Type* scalar = type->getScalarType();
-    if (llvm::isa<llvm::PHINode>(instruction)) return builder_.CreatePHI(scalar, 2);
-    if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
-      return builder_.CreateLoad(scalar, Address(load->getPointerOperand(), type, i),
-                                 load->isVolatile());
+  bool SplitGlobal(llvm::GlobalVariable& global) {
+    if (!types_.Changes(global.getValueType())) return false;
+    if (global.hasInitializer()) {
+      global.replaceInitializer(SplitConstant(global.getInitializer()));
+    } else {
+      global.replaceInitializer(llvm::PoisonValue::get(types_.Of(global.getValueType())));
+      global.setInitializer(nullptr);
     }
-    if (llvm::isa<llvm::InsertElementInst>(instruction)) {
-      Value* old = Part(instruction.getOperand(0), i);
-      return Choose(Is(instruction.getOperand(2), i), instruction.getOperand(1), old);
-    }
-    if (auto* shuffle = llvm::dyn_cast<llvm::ShuffleVectorInst>(&instruction)) {
-      const int from = shuffle->getMaskValue(i);
-      if (from < 0) return llvm::PoisonValue::get(scalar);
-      const unsigned length = Length(shuffle->getOperand(0)->getType());
-      return Part(shuffle->getOperand(from / length), from % length);
-    }
-    if (llvm::Function* callee = ScalarIntrinsic(instruction)) {
-      Parts operands;
-      for (Value* operand : llvm::cast<llvm::CallInst>(instruction).args())
-        operands.push_back(Part(operand, i));
-      llvm::CallInst* call = builder_.CreateCall(callee, operands);
-      call->copyMetadata(instruction);
-      return call;
-    }
-    const bool is_by_component =
-        instruction.isCast() ? Length(instruction.getOperand(0)->getType()) == Length(type)
-                             : llvm::isa<llvm::BinaryOperator, llvm::UnaryOperator, llvm::CmpInst,
-                                         llvm::SelectInst, llvm::FreezeInst>(instruction);
-    if (!is_by_component) return nullptr;
-    Instruction* copy = instruction.clone();
-    copy->mutateType(scalar);
-    for (llvm::Use& operand : copy->operands()) operand.set(Part(operand, i));
-    return builder_.Insert(copy);
+    return true;
   }
 
-  void FillPhis(llvm::PHINode& phi, const Parts& parts) {
-    for (const auto [i, part] : llvm::enumerate(parts)) {
-      auto* scalar = llvm::cast<llvm::PHINode>(part);
-      for (const auto [value, from] : llvm::zip(phi.incoming_values(), phi.blocks())) {
-        const int earlier = scalar->getBasicBlockIndex(from);
-        builder_.SetInsertPoint(from->getTerminator());
-        scalar->addIncoming(earlier >= 0 ? scalar->getIncomingValue(earlier) : Part(value, i),
-                            from);
+  // Less those of the parameters and the result that are for vectors alone.
+  static llvm::AttributeList Fitted(llvm::AttributeList attributes, llvm::FunctionType* type) {
+    llvm::LLVMContext& context = type->getContext();
+    for (const auto [i, parameter] : llvm::enumerate(type->params())) {
+      attributes = attributes.removeParamAttributes(
+          context, i,
+          llvm::AttributeFuncs::typeIncompatible(parameter, attributes.getParamAttrs(i)));
+    }
+    return attributes.removeRetAttributes(
+        context,
+        llvm::AttributeFuncs::typeIncompatible(type->getReturnType(), attributes.getRetAttrs()));
+  }
+
+  // Gives the function that takes its place.
+  llvm::Function& SplitSignature(llvm::Function& function) {
+    if (!types_.Changes(function.getFunctionType())) return function;
+    auto* type = llvm::cast<llvm::FunctionType>(types_.Of(function.getFunctionType()));
+    auto* split = llvm::Function::Create(type, function.getLinkage(), function.getAddressSpace());
+    module_.getFunctionList().insert(function.getIterator(), split);
+    split->copyAttributesFrom(&function);
+    split->setAttributes(Fitted(function.getAttributes(), type));
+    split->copyMetadata(&function, 0);
+    split->takeName(&function);
+    split->splice(split->end(), &function);
+    for (const auto [old, fresh] : llvm::zip_equal(function.args(), split->args())) {
+      old.mutateType(fresh.getType());
+      old.replaceAllUsesWith(&fresh);
+    }
+    function.replaceAllUsesWith(split);
+    function.eraseFromParent();
+    return *split;
+  }
+
+  void Retype(Instruction& instruction) {
+    for (llvm::Use& operand : instruction.operands()) {
+      if (auto* constant = llvm::dyn_cast<llvm::Constant>(operand)) {
+        operand.set(SplitConstant(constant));
       }
     }
+    if (auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
+      variable->setAllocatedType(types_.Of(variable->getAllocatedType()));
+    } else if (auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction)) {
+      step->setSourceElementType(types_.Of(step->getSourceElementType()));
+      step->setResultElementType(types_.Of(step->getResultElementType()));
+    } else if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) {
+      auto* type = llvm::cast<llvm::FunctionType>(types_.Of(call->getFunctionType()));
+      const IrOp operation = OperationOf(call).id;
+      call->mutateFunctionType(type);
+      call->setAttributes(Fitted(call->getAttributes(), type));
+      if (operation != IrOp::kNone) {
+        call->setCalledFunction(DeclareOperation(module_, operation, type->getReturnType()));
+      }
+    }
+    instruction.mutateType(types_.Of(instruction.getType()));
   }
 
-  llvm::Function& function_;
-  llvm::IRBuilder<> builder_;
-  llvm::DenseMap<Value*, Parts> parts_;
-  std::vector<std::pair<llvm::PHINode*, Parts>> phis_;
+  // With definitions before their uses.
+  std::vector<Change> FindChanges(llvm::Function& function) {
+    const auto changes = [&](Instruction& it) { return Changes(it); };
+    if (llvm::none_of(InstructionsOf(function), changes)) return {};
+    RemoveUnreachableBlocks(function);
+    const auto is_long = [](const Value* value) { return layout::IsLongVector(value->getType()); };
+    std::vector<Change> found;
+    for (llvm::BasicBlock* block : ReversePostOrder(BlockSearch(function))) {
+      for (Instruction& it : llvm::make_filter_range(*block, changes)) {
+        // Inline SPIR-V has no row, and means its types as they are written.
+        const bool is_inline = !OperationName(&it).empty() && OperationOf(&it).id == IrOp::kNone;
+        const bool has_long =
+            is_inline || is_long(&it) || llvm::any_of(it.operand_values(), is_long);
+        found.push_back({&it, has_long && !OnlyMoves(it)});
+      }
+    }
+    return found;
+  }
+
+  bool SplitBody(llvm::Function& function, llvm::ArrayRef<Change> changes) {
+    if (changes.empty()) return true;
+    Components components(function.getContext(), types_);
+    for (const auto [instruction, computes] : changes) {
+      if (!computes) {
+        Retype(*instruction);
+      } else if (!components.Split(*instruction)) {
+        unit_.Error(*instruction,
+                    "this takes a vector of more than 4 components as a whole, which needs "
+                    "-fspv-extension=SPV_EXT_long_vector");
+        return false;
+      }
+    }
+    components.Finish();
+    for (Instruction& instruction : InstructionsOf(function)) SplitDebugValues(instruction);
+    RemoveUnusedValues(function);
+    return true;
+  }
+
+  void SplitDebugValues(Instruction& instruction) {
+    for (llvm::DbgVariableRecord& record : llvm::filterDbgVars(instruction.getDbgRecordRange())) {
+      if (record.getNumVariableLocationOps() != 1) continue;
+      auto* constant = llvm::dyn_cast_if_present<llvm::Constant>(record.getVariableLocationOp(0));
+      if (constant != nullptr) record.replaceVariableLocationOp(0U, SplitConstant(constant));
+    }
+  }
+
+  Unit& unit_;
+  llvm::Module& module_;
+  layout::SplitTypes types_;
 };
 
+// HLSL has no long vectors before shader model 6.9.
+bool Applies(const Unit& unit) {
+  return (unit.language == Language::kIr || unit.options.shader_model_minor >= 9) &&
+         !unit.target().HasPhysicalPointers() && !layout::KeepsLongVectors(unit.options);
+}
+
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
-  bool changed = false;
-  for (llvm::Function& function : *unit.ir) {
-    if (llvm::none_of(InstructionsOf(function), TouchesLong)) continue;
-    RemoveUnreachableBlocks(function);
-    Splitter(function).Run();
-    changed = true;
-  }
-  return ChangedIf(changed);
+  return Applies(unit) ? Splitter(unit).Run() : Outcome::kUnchanged;
 }
 
 }  // namespace
@@ -228,12 +275,11 @@ namespace weft::passes {
 const Pass& SplitLongVectors() {
   static constexpr Pass kPass = {
       .name = "split-long-vectors",
-      .summary = "Compute a shader's vectors of more than four components as scalars",
+      .summary =
+          "Keep a shader's vectors of more than four components as arrays, and compute them as "
+          "scalars",
       .invalidates = {Property::kStructured},
-      .applies =
-          [](const Unit& unit) {
-            return unit.language == Language::kIr && !unit.target().HasPhysicalPointers();
-          },
+      .applies = split_long_vectors::Applies,
       .run = split_long_vectors::Run,
   };
   return kPass;

@@ -15,6 +15,9 @@ namespace {
 
 constexpr llvm::StringLiteral kExpectAssume = "SPV_KHR_expect_assume";
 
+// DXC knows neither, so naming one only adds it, and rules out no other.
+constexpr llvm::StringLiteral kAdditions[] = {kExpectAssume, "SPV_EXT_long_vector"};
+
 // Each has a rival that is preferred, or changes what the code does.
 constexpr llvm::StringLiteral kOnlyWhenNamed[] = {
     kExpectAssume,
@@ -80,8 +83,9 @@ bool Unit::AllowsExtension(llvm::StringRef name) const {
   if (name == "SPV_KHR_non_semantic_info" && options.debug.rich) return true;
   if (name == "SPV_KHR_vulkan_memory_model" && options.vulkan_memory_model) return true;
   if (name.starts_with("SPV_KHR_") && llvm::is_contained(options.extensions, "KHR")) return true;
-  const bool restricted = llvm::any_of(
-      options.extensions, [](const std::string& extension) { return extension != kExpectAssume; });
+  const bool restricted = llvm::any_of(options.extensions, [](const std::string& extension) {
+    return !llvm::is_contained(kAdditions, extension);
+  });
   return !restricted && (name != "SPV_EXT_mesh_shader" || SpirvVersion() >= 0x00010400);
 }
 

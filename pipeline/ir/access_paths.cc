@@ -74,7 +74,7 @@ llvm::Value* InsertPart(llvm::IRBuilderBase& builder, llvm::Value* whole, llvm::
 bool IsMatrixType(const llvm::Type* type) {
   if (!type->isArrayTy() || PartCount(type) < 2 || PartCount(type) > 4) return false;
   const llvm::Type* row = type->getArrayElementType();
-  return row->isVectorTy() && row->isFPOrFPVectorTy();
+  return row->isVectorTy() && row->isFPOrFPVectorTy() && PartCount(row) <= 4;
 }
 
 bool ContainsHandle(llvm::Type* type) {

@@ -7,6 +7,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/Support/MathExtras.h"
+#include "pipeline/layout/long_vectors.h"
 
 namespace weft::layout {
 namespace {
@@ -43,6 +44,7 @@ Extent OfScalar(unsigned bits) {
 }
 
 Extent OfVector(Rules rules, Extent scalar, unsigned count) {
+  if (count > kMaxShortVector) return OfArray(rules, scalar, count);
   return {.size = count * scalar.size,
           .alignment = scalar.size * (rules.aligns_vectors ? std::bit_ceil(count) : 1),
           .component = scalar.size};

@@ -46,6 +46,8 @@ std::string TypeName(const Type& type) {
     case Op::OpTypeVector:
     case Op::OpTypeMatrix: {
       std::string name = TypeName(*type.element);
+      if (type.Is(Op::OpTypeVector) && type.count > 4)
+        return "vector<" + name + ", " + std::to_string(type.count) + ">";
       if (type.Is(Op::OpTypeVector) || type.element->count == 0)
         return name + std::to_string(type.count);
       name.pop_back();

@@ -93,6 +93,13 @@ bool IsBeyondDxc(const BuiltinSignature& signature, llvm::ArrayRef<const Type*> 
 
 bool IsChoice(const BuiltinSignature& signature) { return signature.row->lowering.is_choice; }
 
+bool TakesShaderData(const BuiltinSignature& signature, size_t argument) {
+  const llvm::ArrayRef<Slot> slots = signature.row->form.parameters();
+  if (slots.empty()) return false;
+  const Slot::Word word = slots[std::min(argument, slots.size() - 1)].word;
+  return word == Slot::Word::kStruct || word == Slot::Word::kRest;
+}
+
 bool HasEffect(const BuiltinSignature& signature) {
   return signature.row->lowering.has_effect || signature.result->Is(Type::Kind::kVoid) ||
          !llvm::all_of(signature.parameters, IsPassedIn);

@@ -74,6 +74,10 @@ bool IsBeyondDxc(const BuiltinSignature& signature, llvm::ArrayRef<const Type*> 
 // Whether it is `select` on numbers.
 bool IsChoice(const BuiltinSignature& signature);
 
+// Whether this argument goes to another shader or to the host, as a payload or a printed value
+// does.
+bool TakesShaderData(const BuiltinSignature& signature, size_t argument);
+
 // Whether a call does more than give its value.
 bool HasEffect(const BuiltinSignature& signature);
 

@@ -147,7 +147,7 @@ bool ShapeSquare(TypeTable& types, const BuiltinUse& /*use*/, BuiltinSignature& 
 }
 
 constexpr auto kRows = SortedByName({
-    {"dot", "N (N#, N#)", {EmitDot, kDot}},
+    {"dot", "N (N#, N#)", {.emit = EmitDot, .operation = kDot, .takes_long_vectors = true}},
     {"mul", "N (N, N)", {.emit = EmitProduct, .operation = IrOp::kMul, .refine = ShapeProduct}},
     {"transpose",
      "A* (A*)",

@@ -55,6 +55,7 @@ struct Lowering {
   const char* refusal = nullptr;
   ArgumentTest dxc_takes = nullptr;  // where DXC takes less than the form does
   bool is_choice = false;            // of its second or third argument, by its first
+  bool takes_long_vectors = false;   // in its `#` slots; a `*` slot always does
   bool has_effect = false;           // though it has a result and no `out` parameter
 };
 

@@ -230,6 +230,10 @@ std::optional<BuiltinSignature> Instantiate(TypeTable& types, const BuiltinRow& 
   if (!use.type_arguments.empty()) deduction.type = use.type_arguments.front();
   for (const auto [slot, argument] : llvm::zip(slots, use.arguments)) {
     if (!Merge(deduction, slot, argument)) return std::nullopt;
+    if (slot.shape == Shape::kAnyVector && argument->IsLongVector() &&
+        !row.lowering.takes_long_vectors) {
+      return std::nullopt;
+    }
   }
   if (form.domain != Domain::kNone) {
     deduction.scalar = Admit(form.domain, deduction.scalar.value_or(Scalar::kFloat));

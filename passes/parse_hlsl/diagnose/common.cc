@@ -1,5 +1,7 @@
 #include "passes/parse_hlsl/diagnose/common.h"
 
+#include <functional>
+
 #include "llvm/IR/Constants.h"
 
 namespace weft::hlsl {
@@ -35,6 +37,12 @@ bool HasMeshRole(const Variable& parameter) {
 void RequireModel(Diagnoser& d, unsigned minor, const llvm::Twine& what, Position at) {
   if (d.program.options.shader_model_minor >= minor) return;
   d.reporter.Warning(at, "hlsl-availability", what + " needs shader model 6." + llvm::Twine(minor));
+}
+
+void RefuseLongVectors(Diagnoser& d, const Type* type, const llvm::Twine& where, Position at) {
+  if (d.program.options.shader_model_minor < 9) return;  // there are none
+  if (!Contains(type, std::mem_fn(&Type::IsLongVector))) return;
+  d.reporter.Error(at, where + " cannot hold a vector of more than 4 components");
 }
 
 }  // namespace weft::hlsl

@@ -39,6 +39,9 @@ bool HasMeshRole(const Variable& parameter);
 // Warns unless the profile is of shader model 6.`minor` or later.
 void RequireModel(Diagnoser& d, unsigned minor, const llvm::Twine& what, Position at);
 
+// Reports an error if the type holds a long vector. `where` is "a constant buffer" or the like.
+void RefuseLongVectors(Diagnoser& d, const Type* type, const llvm::Twine& where, Position at);
+
 // A resource gains or loses `globallycoherent`. A second warning of the same place is not shown.
 void DiagnoseCoherence(Diagnoser& d, const Expr& value, const Type* to, Weight weight);
 

@@ -136,6 +136,10 @@ void DiagnoseObjectType(Diagnoser& d, const Type* type, llvm::ArrayRef<TemplateA
     d.reporter.Error(at, Quote(kind.name) + " holds data, and " + Quote(element) +
                              " has an object that only its thread can use");
   }
+  if (element != nullptr && (kind.Is(Class::kConstantBuffer) || kind.Is(Class::kPatch) ||
+                             kind.Is(Class::kStream) || kind.IsOfNode())) {
+    RefuseLongVectors(d, element, Quote(kind.name), at);
+  }
   if (kind.Is(Class::kConstantBuffer) && !element->Is(Type::Kind::kStruct)) {
     d.reporter.Tolerate(at, Quote(kind.name) + " holds a struct, not " + Quote(element));
   }
@@ -180,6 +184,10 @@ void DiagnoseVariable(Diagnoser& d, const Variable& variable, llvm::ArrayRef<Qua
       Contains(type, IsOfOneThread)) {
     d.reporter.Error(
         at, Quote(variable) + " is shared, and has an object that only its thread can use");
+  }
+  if (variable.storage == Storage::kUniform || variable.storage == Storage::kBundle) {
+    RefuseLongVectors(d, type,
+                      block != nullptr ? "a constant buffer" : "a global that is not static", at);
   }
   const ObjectKind* object = type->Innermost()->object;
   if (object == nullptr) return;

@@ -125,6 +125,12 @@ void DiagnoseReachedBuiltin(Diagnoser& d, const Expr& call, Stage stage) {
     d.reporter.Error(operand->position, Quote(name) + " takes only data, and " +
                                             Quote(operand->type) + " holds a resource");
   }
+  for (const auto [slot, operand] :
+       llvm::enumerate(call.operands.drop_front(call.has_object ? 1 : 0))) {
+    if (TakesShaderData(*call.builtin, slot)) {
+      RefuseLongVectors(d, operand->type, "this argument of " + Quote(name), operand->position);
+    }
+  }
   DiagnoseHitObjects(d, call, stage);
   if (name == "Barrier") {
     DiagnoseBarrier(d, call, stage);
@@ -189,6 +195,13 @@ void DiagnoseAttributes(Diagnoser& d, const Function& entry, Stage stage) {
   }
   if (stage == Stage::kHull && Find(entry.annotations, Attr::kOutputTopology) == nullptr) {
     d.reporter.Tolerate(entry.position, noun + " needs the attribute 'outputtopology'");
+  }
+}
+
+void DiagnoseSignature(Diagnoser& d, const Function& function) {
+  RefuseLongVectors(d, function.result, "a shader's output", function.position);
+  for (const Variable* parameter : function.parameters) {
+    RefuseLongVectors(d, parameter->type, "a shader's input or output", parameter->position);
   }
 }
 
@@ -285,13 +298,17 @@ void DiagnoseEntryPoints(Program& program) {
     const Stage stage = FindStage(&StageRow::name, name).value_or(Stage::kLibrary);
     const auto visit = [&](const Expr& expr) { DiagnoseReached(d, expr, stage); };
     ForEachReached(*entry, seen[stage], visit);
-    if (stage != Stage::kLibrary) DiagnoseAttributes(d, *entry, stage);
+    if (stage != Stage::kLibrary) {
+      DiagnoseAttributes(d, *entry, stage);
+      DiagnoseSignature(d, *entry);
+    }
     if (stage == Stage::kNode) DiagnoseNode(d, *entry);
     if (stage == Stage::kMesh) DiagnoseMeshRoles(d, *entry);
     if (const Function* patch =
             stage == Stage::kHull ? PatchFunctionOf(program, *entry) : nullptr) {
       ForEachReached(*patch, seen[stage], visit);
       DiagnosePatchFunction(d, *entry, *patch);
+      DiagnoseSignature(d, *patch);
     }
   }
   if (program.options.shader_model_minor != kAnyShaderModel) return;

@@ -20,7 +20,10 @@ Place ElementPlace(Frame& f, const Expr& expr) {
     if (first == nullptr || !first->isNullValue()) index = f.ir().CreateAdd(whole.index, index);
     return {Place::Kind::kResources, whole.ir, expr.type, index};
   }
-  if (container->IsNumeric() && !container->HasRows()) {
+  // A long vector is indexed where it lies, as an array is, so that the rest of it is not touched.
+  const bool is_in_place = container->IsLongVector() && (whole.kind == Place::Kind::kMemory ||
+                                                         !llvm::isa<llvm::ConstantInt>(index));
+  if (container->IsNumeric() && !container->HasRows() && !is_in_place) {
     // The only row of a matrix, or the only component of a vector, is all of it.
     return expr.type->components() == container->components()
                ? whole

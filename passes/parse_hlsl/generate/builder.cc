@@ -21,7 +21,8 @@ Builder::Builder(Program& program, llvm::Module& module,
                    }),
       locations(program.sources, module),
       module_(module) {
-  if (program.options.debug.rich || program.options.debug.variables) debug.emplace(module);
+  if (program.options.debug.rich || program.options.debug.variables)
+    debug.emplace(module, program.options);
 }
 
 void Builder::BeginFunction(llvm::Function& function, llvm::StringRef name, Position position) {

@@ -20,6 +20,11 @@ uint64_t DebugVariables::Bits(llvm::Type* type) const {
   return type->isSized() ? module_.getDataLayout().getTypeAllocSizeInBits(type).getFixedValue() : 0;
 }
 
+// The LLVM type once long vectors are split.
+llvm::Type* DebugVariables::Stored(DeclaredType type) {
+  return layout::KeepsLongVectors(options_) ? type.ValueType() : split_types_.Of(type.ValueType());
+}
+
 llvm::DIType* DebugVariables::TypeOf(DeclaredType type) {
   if (llvm::DIType* known = types_.lookup(type.node())) return known;
   llvm::DIType* made = MakeType(type);
@@ -48,14 +53,14 @@ llvm::DIType* DebugVariables::MakeType(DeclaredType type) {
       llvm::Type* whole = type.ValueType();
       llvm::DIType* scalar = TypeOf(type.element());
       if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(whole)) {
-        return Sequence(scalar, vector->getNumElements(), whole);
+        return Sequence(scalar, vector->getNumElements(), Stored(type));
       }
       if (!whole->isArrayTy()) return scalar;
       return Sequence(Sequence(scalar, type.columns(), whole->getArrayElementType()), type.count(),
                       whole, type.ToString());
     }
     case Kind::kArray:
-      return Sequence(TypeOf(type.element()), type.count(), type.ValueType());
+      return Sequence(TypeOf(type.element()), type.count(), Stored(type));
     case Kind::kStruct:
       return Record(type);
     case Kind::kObject:
@@ -80,7 +85,7 @@ llvm::DIType* DebugVariables::Sequence(llvm::DIType* element, unsigned count, ll
 }
 
 llvm::DIType* DebugVariables::Record(DeclaredType type) {
-  auto* whole = llvm::cast<llvm::StructType>(type.ValueType());
+  auto* whole = llvm::cast<llvm::StructType>(Stored(type));
   const llvm::StructLayout* layout =
       whole->isSized() ? module_.getDataLayout().getStructLayout(whole) : nullptr;
   llvm::SmallVector<llvm::Metadata*, 8> members;

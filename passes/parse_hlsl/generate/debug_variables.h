@@ -9,13 +9,14 @@
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/IRBuilder.h"
 #include "pipeline/ir/declaration.h"
+#include "pipeline/layout/long_vectors.h"
 
 namespace weft::hlsl {
 
 class DebugVariables {
  public:
-  explicit DebugVariables(llvm::Module& module)
-      : builder_(module, /*AllowUnresolved=*/false), module_(module) {}
+  DebugVariables(llvm::Module& module, const Options& options)
+      : builder_(module, /*AllowUnresolved=*/false), module_(module), options_(options) {}
 
   void DescribeSignature(llvm::Function& function, Declaration declaration);
 
@@ -28,6 +29,7 @@ class DebugVariables {
 
  private:
   llvm::DIFile* File(const Location& location);
+  llvm::Type* Stored(DeclaredType type);
   uint64_t Bits(llvm::Type* type) const;
   llvm::DIType* TypeOf(DeclaredType type);
   llvm::DIType* MakeType(DeclaredType type);
@@ -37,6 +39,8 @@ class DebugVariables {
 
   llvm::DIBuilder builder_;
   llvm::Module& module_;
+  const Options& options_;
+  layout::SplitTypes split_types_;
   llvm::DenseMap<const llvm::MDNode*, llvm::DIType*> types_;
 };
 

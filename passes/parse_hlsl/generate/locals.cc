@@ -29,11 +29,12 @@ void ShowParameters(Frame& f, const Function& function) {
 
 }  // namespace
 
-// A variable that is never written again is just its value. Arrays stay in memory, where they can
-// be indexed, unless they are constants.
+// A variable that is never written again is just its value. Arrays and long vectors stay in memory,
+// where they can be indexed, unless they are constants.
 void Define(Frame& f, const Variable& variable, llvm::Value* value) {
   const auto is_array = [](const Type* part) {
-    return part->Is(Type::Kind::kArray) || part->IsObject(ObjectKind::Class::kPatch);
+    return part->Is(Type::Kind::kArray) || part->IsLongVector() ||
+           part->IsObject(ObjectKind::Class::kPatch);
   };
   // A hit object starts out as the one without a hit.
   const auto is_hit = [](const Type* part) {

@@ -148,6 +148,9 @@ Expr* ToBase(Sema& sema, Expr* object, const Type* base) {
 
 Expr* CheckSwizzle(Sema& sema, Expr* operand, llvm::StringRef letters, Position at) {
   const Type* type = operand->type;
+  if (type->IsLongVector()) {
+    return MakeError(sema, at, Quoted(type) + " has no swizzles; use '[]' or 'hlsl::slice'");
+  }
   const std::optional<Components> components = type->Is(Type::Kind::kMatrix)
                                                    ? ParseMatrixSwizzle(letters, type)
                                                    : ParseVectorSwizzle(letters, type);

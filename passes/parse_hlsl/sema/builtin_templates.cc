@@ -38,6 +38,10 @@ class ArgumentReader {
   llvm::ArrayRef<TemplateArgument> rest_;
 };
 
+bool MayBeLong(const Sema& sema, const BuiltinTemplate& generic) {
+  return generic.form == Form::kVector && sema.program.options.shader_model_minor >= 9;
+}
+
 // These return null for arguments that their template does not take.
 
 const Type* ApplyNumeric(Sema& sema, const BuiltinTemplate& generic,
@@ -46,8 +50,9 @@ const Type* ApplyNumeric(Sema& sema, const BuiltinTemplate& generic,
   const Type* element = reader.NextType(sema.types.Get(Scalar::kFloat));
   const int64_t rows = generic.form == Form::kMatrix ? reader.NextNumber(4) : 1;
   const int64_t columns = reader.NextNumber(4);
+  const int64_t longest = MayBeLong(sema, generic) ? layout::kMaxLongVector : 4;
   if (!reader.done() || element == nullptr || !element->Is(Type::Kind::kScalar) || rows < 1 ||
-      rows > 4 || columns < 1 || columns > 4) {
+      rows > 4 || columns < 1 || columns > longest) {
     return nullptr;
   }
   const Type* type = generic.form == Form::kMatrix
@@ -130,6 +135,11 @@ const Type* ApplyBuiltin(Sema& sema, const BuiltinTemplate& generic,
     case Form::kMatrix:
       type = ApplyNumeric(sema, generic, arguments);
       wanted = "a scalar type and sizes from 1 to 4";
+      if (generic.form == Form::kVector) {
+        wanted = std::string("a scalar type and a length from 1 to ") +
+                 (MayBeLong(sema, generic) ? "" : "4, or from shader model 6.9 on, to ") +
+                 std::to_string(layout::kMaxLongVector);
+      }
       break;
     case Form::kObject:
       type = ApplyObject(sema, *generic.object, arguments, use);

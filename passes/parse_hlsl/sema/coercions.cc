@@ -106,7 +106,7 @@ Expr* Cast(Sema& sema, Expr* expr, const Type* to, Position at) {
   const bool has_swizzle_type =
       to->IsNumeric() && to->plain == sema.types.ScalarOrVector(expr->type->scalar, to->columns);
   if (expr->category == Expr::Category::kWritable && expr->type->Is(Type::Kind::kVector) &&
-      has_swizzle_type && to->columns < expr->type->columns) {
+      has_swizzle_type && !expr->type->IsLongVector() && to->columns < expr->type->columns) {
     return CheckSwizzle(sema, expr, llvm::StringRef("xyz", to->columns), at);
   }
   Expr* result = Coerce(sema, expr, to);

@@ -4,7 +4,7 @@
 struct Holder { Texture2D image; };
 struct Five { float4 a; float b; };
 
-static vector<float, 5> a;  // error: 'vector' takes a scalar type and sizes from 1 to 4
+static vector<float, 5> a;  // error: 'vector' takes a scalar type and a length from 1 to 4, ...
 static matrix<Five, 2, 2> b;  // error: 'matrix' takes a scalar type and sizes from 1 to 4
 Texture2D<Five> c;  // error: 'Texture2D' takes a type of one to four scalars
 Texture2DMS<void> d;

@@ -156,7 +156,7 @@ std::string Type::ToString() const {
     case Kind::kScalar:
       return scalar_name;
     case Kind::kVector:
-      if (columns > 4) return "vector<" + scalar_name + ", " + std::to_string(columns) + ">";
+      if (IsLongVector()) return "vector<" + scalar_name + ", " + std::to_string(columns) + ">";
       return scalar_name + std::to_string(columns);
     case Kind::kMatrix:
       return scalar_name + std::to_string(rows) + "x" + std::to_string(columns);

@@ -16,6 +16,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include "pipeline/ir/objects.h"
+#include "pipeline/layout/long_vectors.h"
 
 namespace weft::hlsl {
 
@@ -154,6 +155,8 @@ struct Type {
   unsigned components() const { return rows * columns; }  // of a numeric type
   // Whether it is a matrix that is an array of rows in the IR, and not a vector.
   bool HasRows() const { return kind == Kind::kMatrix && rows > 1 && columns > 1; }
+  // Of more than four components, as shader model 6.9 has them.
+  bool IsLongVector() const { return kind == Kind::kVector && columns > layout::kMaxShortVector; }
   // Whether a global of this type takes a binding.
   bool IsResource() const { return kind == Kind::kObject && object->IsResource(); }
   const Type* Innermost() const;  // without the arrays around it
