@@ -13,6 +13,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallString.h"
 #include "passes/declare_capabilities/stages.h"
+#include "pipeline/core/target.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/spirv/lines.h"
 #include "pipeline/spirv/operands.h"
@@ -43,6 +44,11 @@ struct Uses {
 bool IsGlobalVariable(const Instruction& it) {
   return (it.opcode == Op::OpVariable || it.opcode == Op::OpUntypedVariableKHR) &&
          OperandAt<spv::StorageClass>(it, 0) != spv::StorageClass::Function;
+}
+
+// A kernel's constant may hold the address of a variable.
+bool MayHoldAddress(const Instruction& it) {
+  return it.opcode == Op::OpSpecConstantOp || it.opcode == Op::OpSpecConstantComposite;
 }
 
 bool TakesDerivatives(const Instruction& instruction) {
@@ -93,9 +99,13 @@ class Completer {
   }
 
  private:
+  bool LeadsToVariable(const Instruction& it) const {
+    return IsGlobalVariable(it) || (is_kernel_ && MayHoldAddress(it));
+  }
+
   void Record(const Instruction& it, Uses& uses) const {
     // Telling ids from literals costs more than seeing that no word could be a variable.
-    const auto is_variable = [&](uint32_t word) { return IsGlobalVariable(definitions_[word]); };
+    const auto is_variable = [&](uint32_t word) { return LeadsToVariable(definitions_[word]); };
     if (llvm::any_of(it.operands, is_variable)) {
       const auto add = [&](size_t index) {
         const uint32_t word = it.operands[index];
@@ -142,8 +152,16 @@ class Completer {
     llvm::SetVector<uint64_t> listed;
     listed.insert_range(llvm::drop_begin(entry_point.operands, first));
     listed.insert_range(uses.variables);
+    for (size_t i = 0; is_kernel_ && i < listed.size(); ++i) {
+      const Instruction& holder = definitions_[listed[i]];
+      spirv::ForEachId(holder, definitions_, [&](size_t index) {
+        if (LeadsToVariable(definitions_[holder.operands[index]]))
+          listed.insert(holder.operands[index]);
+      });
+    }
     entry_point.operands.truncate(first);
     for (const Id variable : listed) {
+      if (MayHoldAddress(definitions_[variable])) continue;
       const auto storage = OperandAt<spv::StorageClass>(definitions_[variable], 0);
       if (module_.version >= spirv::Version(1, 4) || storage == spv::StorageClass::Input ||
           storage == spv::StorageClass::Output) {
@@ -216,6 +234,7 @@ class Completer {
   Unit& unit_;
   spirv::Module& module_;
   const spirv::Definitions definitions_;
+  const bool is_kernel_ = unit_.target().HasPhysicalPointers();
   const llvm::DenseMap<uint64_t, const StageLimit*> variable_limits_;
   llvm::DenseMap<Id, Uses> direct_;  // by function
 };

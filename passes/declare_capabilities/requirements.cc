@@ -6,6 +6,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Twine.h"
 #include "pipeline/core/target.h"
+#include "pipeline/core/triple.h"
 #include "pipeline/spirv/lines.h"
 #include "pipeline/spirv/operands.h"
 
@@ -71,6 +72,10 @@ void Requirements::NeedExtension(std::string_view name, const Instruction& at) {
   named_extensions_.push_back({name, &at});
 }
 
+void Requirements::NeedVersion(uint32_t version, const Instruction& at) {
+  versions_.push_back({version, {spirv::OpcodeName(at.opcode), &at}});
+}
+
 void Requirements::Enable(Capability capability, Want want) {
   declared_.insert({spirv::Word(capability), want});
   Imply(capability);
@@ -88,6 +93,7 @@ void Requirements::Imply(Capability capability) {
 Capability Requirements::Choose(const Entry& entry) const {
   return std::ranges::min(entry.Capabilities(), {}, [&](Capability capability) {
     const Entry& candidate = *Describe(capability);
+    if (Has(Capability::Kernel) && ImpliesShader(capability)) return 6;
     if (capability == Capability::Kernel || capability == Capability::Addresses) return 5;
     if (candidate.version <= unit_.spirv.version) return 0;
     if (AllowedExtension(candidate).empty()) return IsSuperseded(capability) ? 4 : 3;
@@ -114,17 +120,29 @@ std::string_view Requirements::AllowedExtension(const Entry& entry) const {
   return best;
 }
 
-bool Requirements::RefuseVersion(uint32_t version, Want want) {
-  unit_.Error(spirv::Locate(unit_.spirv, *want.at),
-              llvm::Twine(want.name) + " needs SPIR-V 1." + llvm::Twine(version >> 8 & 0xFF) +
-                  ": use -fspv-target-env=" + FirstEnvironmentWith(version) + " or later");
+bool Requirements::MayRaiseVersion() const {
+  return !unit_.options.environment && !NamesSpirvVersion(unit_.triple);
+}
+
+bool Requirements::RaiseVersion(uint32_t version, Want want) {
+  if (version <= unit_.spirv.version) return true;
+  if (MayRaiseVersion()) {
+    unit_.spirv.version = version;
+    return true;
+  }
+  const std::string advice =
+      unit_.target().HasPhysicalPointers() && !unit_.options.environment
+          ? "name that version in the triple, or none"
+          : "use -fspv-target-env=" + std::string(FirstEnvironmentWith(version)) + " or later";
+  unit_.Error(spirv::Locate(unit_.spirv, *want.at), llvm::Twine(want.name) + " needs SPIR-V 1." +
+                                                        llvm::Twine(version >> 8 & 0xFF) + ": " +
+                                                        advice);
   return false;
 }
 
 bool Requirements::AddExtension(std::string_view name, Want want) {
   if (extensions_.contains(name)) return true;
-  if (FirstVersionWith(name) > unit_.spirv.version)
-    return RefuseVersion(FirstVersionWith(name), want);
+  if (!RaiseVersion(FirstVersionWith(name), want)) return false;
   if (!Allows(name)) {
     unit_.Error(spirv::Locate(unit_.spirv, *want.at),
                 llvm::Twine(want.name) + " needs the extension " + name +
@@ -141,9 +159,12 @@ bool Requirements::Provide(const Entry& entry, Want want) {
     // What has no extension of its own comes with that of its capability.
     const auto from_extension = [](Capability it) { return !Describe(it)->Extensions().empty(); };
     return entry.version == spirv::kNoVersion ||
-           llvm::any_of(entry.Capabilities(), from_extension) || RefuseVersion(entry.version, want);
+           llvm::any_of(entry.Capabilities(), from_extension) || RaiseVersion(entry.version, want);
   }
   const std::string_view allowed = AllowedExtension(entry);
+  if (allowed.empty() && entry.version != spirv::kNoVersion && MayRaiseVersion()) {
+    return RaiseVersion(entry.version, want);
+  }
   return AddExtension(allowed.empty() ? entry.Extensions().back().Name() : allowed, want);
 }
 
@@ -159,6 +180,9 @@ bool Requirements::Resolve() {
     }
   }
 
+  for (const auto& [version, want] : versions_) {
+    if (!RaiseVersion(version, want)) return false;
+  }
   for (const Want& want : named_extensions_) {
     if (!AddExtension(want.name, {spirv::OpcodeName(want.at->opcode), want.at})) return false;
   }

@@ -4,9 +4,11 @@
 #ifndef PASSES_DECLARE_CAPABILITIES_REQUIREMENTS_H_
 #define PASSES_DECLARE_CAPABILITIES_REQUIREMENTS_H_
 
+#include <cstdint>
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "llvm/ADT/MapVector.h"
@@ -29,8 +31,10 @@ class Requirements {
   }
   void Need(spv::Capability capability, const spirv::Instruction& at);
   void NeedExtension(std::string_view name, const spirv::Instruction& at);
+  void NeedVersion(uint32_t version, const spirv::Instruction& at);
 
-  // Chooses the capabilities and extensions. Fails with an error if the target cannot have one.
+  // Chooses the capabilities and extensions, and raises a version that nobody has named. Fails with
+  // an error if the target cannot have what is needed.
   bool Resolve();
   bool Has(spv::Capability capability) const { return enabled_.contains(capability); }
 
@@ -50,11 +54,13 @@ class Requirements {
   std::string_view AllowedExtension(const spirv::Entry& entry) const;
   bool Provide(const spirv::Entry& entry, Want want);
   bool AddExtension(std::string_view name, Want want);
-  bool RefuseVersion(uint32_t version, Want want);
+  bool MayRaiseVersion() const;
+  bool RaiseVersion(uint32_t version, Want want);
 
   Unit& unit_;
   llvm::MapVector<const spirv::Entry*, const spirv::Instruction*> used_;
   std::vector<Want> named_extensions_;
+  std::vector<std::pair<uint32_t, Want>> versions_;
   llvm::MapVector<uint64_t, Want> declared_;  // by capability
   std::set<spv::Capability> enabled_;         // those, and what they imply
   std::set<std::string, std::less<>> extensions_;

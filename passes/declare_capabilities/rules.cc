@@ -74,6 +74,9 @@ constexpr std::string_view kExtensionSets[] = {"SPV_AMD_gcn_shader", "SPV_AMD_sh
                                                "SPV_AMD_shader_explicit_vertex_parameter",
                                                "SPV_AMD_shader_trinary_minmax"};
 
+// Among the widths of the scalars in a type: one of them is a float of 16 bits.
+constexpr uint32_t kHalf = 1;
+
 class Collector {
  public:
   Collector(const spirv::Module& module, Requirements& requirements)
@@ -92,11 +95,15 @@ class Collector {
         Use(entry);
         VisitOperands(*entry);
         VisitOpcode(*entry);
+        if (!is_shader_) VisitInKernel();
       }
     }
     for (const Instruction& entry_point : module_[Section::kEntryPoints])
       VisitInterface(entry_point);
     for (const Id id : non_uniform_) VisitNonUniform(id);
+    if (half_ && !requirements_.Has(Capability::Float16)) {
+      requirements_.Need(Capability::Float16Buffer, *half_);
+    }
   }
 
  private:
@@ -221,7 +228,11 @@ class Collector {
         break;
       case Op::OpTypeFloat:
         widths = Operand(0);
-        if (widths == 16 && at_->operands.size() == 1) Need(Capability::Float16);
+        if (widths == 16 && at_->operands.size() == 1) {
+          widths |= kHalf;
+          if (is_shader_) Need(Capability::Float16);
+          half_ = at_;
+        }
         if (widths == 64) Need(Capability::Float64);
         break;
       case Op::OpTypeVector:
@@ -249,8 +260,39 @@ class Collector {
     if (at_->result < widths_.size()) widths_[at_->result] = static_cast<uint8_t>(widths);
   }
 
+  void VisitKernelImage(const Image& image) {
+    Need(Capability::ImageBasic);
+    const auto access = OperandAt<spv::AccessQualifier>(*at_, 7);
+    if (access == spv::AccessQualifier::ReadWrite) Need(Capability::ImageReadWrite);
+    if (access == spv::AccessQualifier::ReadOnly) return;
+    if (image.dim == spv::Dim::Dim1D) Need(Capability::Image1D);
+    if (image.dim == spv::Dim::Buffer) Need(Capability::ImageBuffer);
+  }
+
+  // A device without `cl_khr_fp16` still has pointers to halves, for vload_half.
+  void VisitInKernel() {
+    if ((WidthsIn(at_->type) & kHalf) != 0) Need(Capability::Float16);
+    switch (at_->opcode) {
+      case Op::OpImageSampleExplicitLod:
+        if ((Operand(2) & spirv::Word(spv::ImageOperandsMask::Grad)) != 0 ||
+            definitions_.Constant(Operand(3)) != 0U) {
+          Need(Capability::ImageMipmap);
+        }
+        return;
+      case Op::OpImageQueryLevels:
+        return Need(Capability::ImageMipmap);
+      case Op::OpGroupNonUniformBroadcast:
+        if (!definitions_.Constant(Operand(2))) {
+          requirements_.NeedVersion(spirv::Version(1, 5), *at_);
+        }
+        return;
+      default:
+        return;
+    }
+  }
+
   void VisitImage(const Image& image) {
-    if (!is_shader_) return Need(Capability::ImageBasic);
+    if (!is_shader_) return VisitKernelImage(image);
     if (WidthsIn(Operand(0)) == 64 && definitions_[Operand(0)].opcode == Op::OpTypeInt) {
       Need(Capability::Int64ImageEXT);
     }
@@ -397,7 +439,8 @@ class Collector {
   Requirements& requirements_;
   const bool is_shader_;
   const Instruction* at_ = nullptr;
-  std::vector<uint8_t> widths_;  // of the scalars in each type, as a set of bits
+  const Instruction* half_ = nullptr;  // the type
+  std::vector<uint8_t> widths_;        // of the scalars in each type, as a set of bits
   llvm::DenseMap<uint64_t, const Instruction*> built_ins_;  // a variable's decoration
   llvm::DenseSet<uint64_t> buffer_blocks_;
   llvm::DenseSet<uint64_t> traced_;

@@ -1,10 +1,11 @@
 // Clang leaves OpenCL C's built-in functions as calls to mangled names, which no driver resolves.
-// This spells the ones in targets/opencl/functions.cc as `spirv.*` operations and plain IR. Any
+// This spells the ones in targets/opencl as `spirv.*` operations and plain IR. Any
 // other built-in is an error, and the user's own declarations stay and become imports.
 //
 //   %i = call i64 @_Z13get_global_idj(i32 0)   =>   %v = spirv.BuiltIn.GlobalInvocationId()
 //                                                   %i = extractelement <3 x i64> %v, i32 0
 
+#include "passes/expand_opencl_functions/variables.h"
 #include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
@@ -17,9 +18,12 @@ namespace weft::passes {
 namespace {
 
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
-  return RewriteCalls(unit, [](const llvm::Function& callee) {
+  const Outcome calls = RewriteCalls(unit, [](const llvm::Function& callee) {
     return Rewrite{.spelling = FindOpenClFunction(callee)};
   });
+  if (calls == Outcome::kFailed) return calls;
+  const bool has_variables = expand_opencl_functions::ExpandBuiltInVariables(unit);
+  return ChangedIf(has_variables || calls == Outcome::kChanged);
 }
 
 Flaw Verify(const Unit& unit) {

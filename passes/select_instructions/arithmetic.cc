@@ -134,6 +134,7 @@ Id CastToBool(Selector& s, unsigned opcode, Id value, const Type* type) {
 
 Id CastAddressSpace(Selector& s, llvm::Value* operand, llvm::Type* type) {
   if (!s.builder.kernel()) return s.GetPointer(operand);  // its root has the storage class
+  if (llvm::isa<llvm::ConstantPointerNull>(operand)) return s.globals.Null(s.types.Plain(type));
   const Id pointer = s.Get(operand);
   const Type* from = s.TypeOf(pointer);
   const spv::StorageClass storage = s.types.Plain(type)->storage;

@@ -140,7 +140,14 @@ class VectorPlan {
   }
 
  private:
-  bool CanShuffle() const { return !has_loose_scalars_ && sources_.size() + has_constants_ <= 2; }
+  // OpenCL's drivers turn SPIR-V back into LLVM IR, and not all can do so for a shuffle of two
+  // lengths or a construction from vectors.
+  bool CanShuffle() const {
+    if (has_loose_scalars_ || sources_.size() + has_constants_ > 2) return false;
+    if (!code_.builder.kernel() || sources_.empty()) return true;
+    const Type* right = has_constants_ ? type_ : code_.TypeOf(sources_.back());
+    return code_.TypeOf(sources_[0])->count == right->count;
+  }
 
   // Whether constructing takes more than whole vectors and constants.
   bool NeedsOtherVectors() const {
@@ -154,7 +161,7 @@ class VectorPlan {
   size_t RunAt(size_t start) const {
     size_t end = start + 1;
     const Id vector = lanes_[start].vector;
-    if (vector == 0) return 1;
+    if (vector == 0 || code_.builder.kernel()) return 1;
     const size_t size = code_.TypeOf(vector)->count;
     if (start + size <= lanes_.size() && IsWhole(start, size)) return size;
     while (end < lanes_.size() && lanes_[end].vector == vector) ++end;

@@ -4,6 +4,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "passes/select_instructions/annotations.h"
+#include "passes/select_instructions/kernels.h"
 #include "pipeline/core/target.h"
 #include "pipeline/ir/attributes.h"
 
@@ -60,6 +61,10 @@ void AddKernelModes(ModuleBuilder& builder, const llvm::Function& function, Id i
       }
     }
     builder.Add(Section::kExecutionModes, Op::OpExecutionMode, operands);
+  }
+  if (const std::optional<uint32_t> hint = VectorTypeHint(function)) {
+    builder.Add(Section::kExecutionModes, Op::OpExecutionMode,
+                {id, Word(spv::ExecutionMode::VecTypeHint), *hint});
   }
   if (const llvm::MDNode* size = function.getMetadata("intel_reqd_sub_group_size")) {
     const auto* lanes =

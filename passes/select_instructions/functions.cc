@@ -6,6 +6,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
 #include "llvm/IR/Operator.h"
+#include "passes/select_instructions/kernels.h"
 #include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
@@ -85,7 +86,11 @@ Callee ClassifyOperation(llvm::StringRef name) {
     return built_in != nullptr ? Callee{.kind = Kind::kBuiltIn, .number = built_in->value}
                                : Callee{};
   }
-  return Instruction(spirv::FindOpcode(name));
+  if (member.empty()) return Instruction(spirv::FindOpcode(name));
+  const spirv::Entry* rounding = spirv::FindEnumerant(spirv::OperandKind::kFPRoundingMode, group);
+  Callee conversion = Instruction(rounding != nullptr ? spirv::FindOpcode(member) : nullptr);
+  conversion.rounding = rounding;
+  return conversion;
 }
 
 // The parameter that an operand is passed to, or null.
@@ -103,6 +108,7 @@ llvm::Type* AccessedType(const llvm::Use& use, const Pointees& known) {
     return path->getSourceElementType();
   }
   if (llvm::getLoadStorePointerOperand(user) == use.get()) return llvm::getLoadStoreType(user);
+  if (llvm::Type* stated = StatedPointee(use)) return stated;
   return known.lookup(ParameterFor(use));
 }
 
@@ -186,6 +192,12 @@ class PointeeInference {
 
 }  // namespace
 
+llvm::Type* StatedPointee(const llvm::Use& operand) {
+  const auto* call = llvm::dyn_cast<llvm::CallInst>(operand.getUser());
+  return call != nullptr ? call->getAttributes().getParamByRefType(operand.getOperandNo())
+                         : nullptr;
+}
+
 const Callee& Functions::Get(llvm::Function& function) {
   if (const Callee* known = callees_.lookup(&function)) return *known;
   const llvm::StringRef operation = OperationName(&function);
@@ -226,6 +238,7 @@ const Type* Functions::ParameterType(llvm::Argument& parameter) {
   if (declaration && declaration->parameters().size() == parameter.getParent()->arg_size()) {
     pointee = declaration->parameters()[parameter.getArgNo()].type().ValueType();
   }
+  if (pointee == nullptr && builder_.kernel()) pointee = DeclaredPointee(parameter);
   if (pointee == nullptr) {
     if (!pointees_) pointees_ = PointeeInference(*builder_.unit().ir, builder_.kernel()).Take();
     pointee = pointees_->lookup(&parameter);

@@ -34,11 +34,15 @@ struct Callee {
   const spirv::Entry* grammar = nullptr;
   llvm::StringRef set = {};
   uint32_t number = 0;
+  const spirv::Entry* rounding = nullptr;  // a conversion's FPRoundingMode
 
   Id id = 0;  // these describe a function
   const Type* result = nullptr;
   llvm::SmallVector<const Type*, 0> parameters = {};
 };
+
+// The type that a call's `byref` attribute says that a pointer operand points to, or null.
+llvm::Type* StatedPointee(const llvm::Use& operand);
 
 class Functions {
  public:

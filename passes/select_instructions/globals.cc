@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/Operator.h"
 #include "passes/select_instructions/annotations.h"
 #include "pipeline/core/target.h"
 #include "pipeline/ir/attributes.h"
@@ -38,6 +39,17 @@ std::optional<uint64_t> BitsOf(const llvm::Constant* constant) {
     return real->getValueAPF().bitcastToAPInt().getLimitedValue();
   }
   return std::nullopt;
+}
+
+Id AddSpecializationConstant(ModuleBuilder& builder, const Type* type, uint64_t bits) {
+  if (type->Is(Op::OpTypeBool)) {
+    return builder.AddGlobal(bits != 0 ? Op::OpSpecConstantTrue : Op::OpSpecConstantFalse, type,
+                             {});
+  }
+  const uint64_t value = type->is_signed ? llvm::SignExtend64(bits, type->width) : bits;
+  Words words = {llvm::Lo_32(value)};
+  if (type->width > 32) words.push_back(llvm::Hi_32(value));
+  return builder.AddGlobal(Op::OpSpecConstant, type, words);
 }
 
 llvm::Constant* WithZerosForUndefined(llvm::Constant* constant) {
@@ -121,6 +133,10 @@ Id Globals::MakeConstant(llvm::Constant* constant, const Type* type) {
   if (llvm::isa<llvm::UndefValue>(constant)) return Undef(type);
   if (constant->getType()->isTargetExtTy()) return Null(type);
   if (type->IsComposite()) return MakeComposite(constant, type);
+  if (auto* expression = llvm::dyn_cast<llvm::ConstantExpr>(constant);
+      expression && builder_.kernel()) {
+    return MakeExpression(expression, type);
+  }
   if (constant->getType()->isVectorTy() && constant->getAggregateElement(0U) != nullptr) {
     return Constant(constant->getAggregateElement(0U), type);
   }
@@ -128,9 +144,7 @@ Id Globals::MakeConstant(llvm::Constant* constant, const Type* type) {
     if (constant->isNullValue()) return Null(type);
     if (auto* global = llvm::dyn_cast<llvm::GlobalVariable>(constant);
         global && builder_.kernel()) {
-      const Id variable = Variable(global);
-      if (builder_.TypeOf(variable) == type) return variable;
-      return builder_.InternGlobal(Op::OpSpecConstantOp, type, {Word(Op::OpBitcast), variable});
+      return Retyped(Variable(global), type);
     }
   } else if (const std::optional<uint64_t> bits = BitsOf(constant)) {
     return types_.Number(type, *bits);
@@ -159,7 +173,62 @@ Id Globals::MakeComposite(llvm::Constant* constant, const Type* type) {
       part = llvm::Constant::getNullValue(part->getType());
     parts.push_back(Constant(part, type->Part(i)));
   }
-  return builder_.InternGlobal(Op::OpConstantComposite, type, parts);
+  // An address is known only when the module is loaded.
+  const bool is_late = builder_.kernel() && constant->needsRelocation();
+  return builder_.InternGlobal(is_late ? Op::OpSpecConstantComposite : Op::OpConstantComposite,
+                               type, parts);
+}
+
+Id Globals::Operation(Op opcode, const Type* type, llvm::ArrayRef<Id> operands) {
+  Words words = {Word(opcode)};
+  llvm::append_range(words, operands);
+  return builder_.InternGlobal(Op::OpSpecConstantOp, type, words);
+}
+
+Id Globals::Retyped(Id pointer, const Type* type) {
+  return builder_.TypeOf(pointer) == type ? pointer : Operation(Op::OpBitcast, type, pointer);
+}
+
+// An address in a kernel's initializer. Its parts are pointers to bytes.
+Id Globals::MakeExpression(llvm::ConstantExpr* expression, const Type* type) {
+  const auto operand = [&](unsigned index) {
+    llvm::Constant* part = expression->getOperand(index);
+    return Constant(part, types_.Plain(part->getType()));
+  };
+  const Type* plain = types_.Plain(expression->getType());
+  const auto make = [&](Op opcode, llvm::ArrayRef<Id> operands) {
+    return Retyped(Operation(opcode, plain, operands), type);
+  };
+  switch (expression->getOpcode()) {
+    case llvm::Instruction::GetElementPtr: {
+      const llvm::DataLayout& layout = builder_.unit().ir->getDataLayout();
+      llvm::APInt offset(layout.getIndexTypeSizeInBits(expression->getType()), 0);
+      if (!llvm::cast<llvm::GEPOperator>(expression)->accumulateConstantOffset(layout, offset))
+        break;
+      return make(Op::OpPtrAccessChain, {operand(0), types_.Number(types_.Int(offset.getBitWidth()),
+                                                                   offset.getZExtValue())});
+    }
+    case llvm::Instruction::AddrSpaceCast:
+      if (expression->getOperand(0)->isNullValue()) return Null(type);
+      return make(
+          plain->storage == StorageClass::Generic ? Op::OpPtrCastToGeneric : Op::OpGenericCastToPtr,
+          operand(0));
+    case llvm::Instruction::PtrToInt:
+      return make(Op::OpConvertPtrToU, operand(0));
+    case llvm::Instruction::IntToPtr:
+      return make(Op::OpConvertUToPtr, operand(0));
+    case llvm::Instruction::Trunc:
+      return make(Op::OpUConvert, operand(0));
+    case llvm::Instruction::Add:
+      return make(Op::OpIAdd, {operand(0), operand(1)});
+    case llvm::Instruction::Sub:
+      return make(Op::OpISub, {operand(0), operand(1)});
+    default:
+      break;
+  }
+  builder_.Fail(llvm::Twine("SPIR-V cannot express a constant '") + expression->getOpcodeName() +
+                "' of an address");
+  return Undef(type);
 }
 
 Id Globals::Undef(const Type* type) { return builder_.InternGlobal(Op::OpUndef, type, {}); }
@@ -287,18 +356,24 @@ Id Globals::MakeSpecializationConstant(llvm::GlobalVariable* global, Declaration
                   "' must be a scalar with a constant default");
     return Undef(type);
   }
-  Id id = 0;
-  if (type->Is(Op::OpTypeBool)) {
-    id =
-        builder_.AddGlobal(*bits != 0 ? Op::OpSpecConstantTrue : Op::OpSpecConstantFalse, type, {});
-  } else {
-    const uint64_t value = type->is_signed ? llvm::SignExtend64(*bits, type->width) : *bits;
-    Words words = {llvm::Lo_32(value)};
-    if (type->width > 32) words.push_back(llvm::Hi_32(value));
-    id = builder_.AddGlobal(Op::OpSpecConstant, type, words);
-  }
+  const Id id = AddSpecializationConstant(builder_, type, *bits);
   if (!FindDecoration(declaration.attributes(), Decoration::SpecId)) {
     builder_.Decorate(id, Decoration::SpecId, *SpecializationId(declaration));
+  }
+  return id;
+}
+
+Id Globals::SpecializationConstant(uint32_t number, llvm::Constant* value) {
+  const Type* type = types_.Plain(value->getType());
+  const std::optional<uint64_t> bits = BitsOf(value);
+  if (!bits || type->IsComposite()) {
+    builder_.Fail("a specialization constant must be a scalar with a constant default");
+    return Undef(type);
+  }
+  Id& id = specialized_[{number, value}];
+  if (id == 0) {
+    id = AddSpecializationConstant(builder_, type, *bits);
+    builder_.Decorate(id, Decoration::SpecId, number);
   }
   return id;
 }

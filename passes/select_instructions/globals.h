@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "passes/select_instructions/module_builder.h"
 #include "passes/select_instructions/types.h"
@@ -27,6 +28,8 @@ class Globals {
   Id Variable(llvm::GlobalVariable* global);
   // The same if it has been made, or 0.
   Id Existing(llvm::GlobalVariable* global) const { return variables_.lookup(global); }
+  // A kernel's, by its SpecId and its default.
+  Id SpecializationConstant(uint32_t number, llvm::Constant* value);
   // The Input variable for a built-in: the module's own if it declares one.
   Id BuiltIn(spv::BuiltIn built_in, const Type* type);
   // The untyped variable of a descriptor heap.
@@ -42,6 +45,9 @@ class Globals {
  private:
   Id MakeConstant(llvm::Constant* constant, const Type* type);
   Id MakeComposite(llvm::Constant* constant, const Type* type);
+  Id MakeExpression(llvm::ConstantExpr* expression, const Type* type);
+  Id Operation(Op opcode, const Type* type, llvm::ArrayRef<Id> operands);
+  Id Retyped(Id pointer, const Type* type);
   Id MakeVariable(llvm::GlobalVariable* global, std::optional<Declaration> declaration);
   Id MakeSpecializationConstant(llvm::GlobalVariable* global, Declaration declaration);
 
@@ -50,6 +56,7 @@ class Globals {
   llvm::DenseMap<std::pair<llvm::Constant*, const Type*>, Id> constants_;
   llvm::DenseMap<llvm::GlobalVariable*, Id> variables_;
   llvm::DenseMap<uint32_t, Id> built_ins_;
+  llvm::DenseMap<std::pair<uint32_t, llvm::Constant*>, Id> specialized_;
   unsigned depth_ = 0;
 };
 

@@ -55,6 +55,8 @@ class Operation {
     if (opcode_ == Op::OpAllocateNodePayloadsAMDX || opcode_ == Op::OpIsNodePayloadValidAMDX) {
       return SelectOnNodeOutput();
     }
+    if (opcode_ == Op::OpSpecConstant) return SelectSpecializationConstant();
+    if (opcode_ == Op::OpSampledImage && s_.builder.kernel()) return Combine(call_);
     if (opcode_ == Op::OpExtInst) words_ = {s_.builder.Import(callee_.set), callee_.number};
     if (callee_.grammar != nullptr) {
       AddOperands(callee_.grammar->Operands());
@@ -67,7 +69,13 @@ class Operation {
       return s_.Emit(opcode_, nullptr, {}, words_);
     }
     if (image_ != nullptr && row_.Has(OperationRow::kGivesTexels)) return EmitTexels();
+    if (class_ == InstructionClass::kConstantCreation) {
+      return s_.builder.InternGlobal(opcode_, ResultType(), words_);
+    }
     const Id result = s_.Emit(opcode_, ResultType(), {}, words_);
+    if (callee_.rounding != nullptr) {
+      s_.builder.Decorate(result, spv::Decoration::FPRoundingMode, callee_.rounding->value);
+    }
     return call_.getType()->isVoidTy() ? 0 : AsValue(s_, result, call_.getType());
   }
 
@@ -96,7 +104,8 @@ class Operation {
         opcode_ == Op::OpHitObjectGetIntersectionTriangleVertexPositionsEXT) {
       return s_.types.TriangleCorners();
     }
-    return pointee_ != nullptr && pointee_->Is(Op::OpTypeInt) && call_.getType()->isIntegerTy() &&
+    return pointee_ != nullptr && pointee_->Is(Op::OpTypeInt) &&
+                   call_.getType()->isIntegerTy(pointee_->width) &&
                    class_ == InstructionClass::kAtomic
                ? pointee_
                : s_.PlainOf(&call_);
@@ -151,15 +160,27 @@ class Operation {
   }
 
   void AddId() {
+    llvm::Type* stated = arguments_.empty() ? nullptr : StatedPointee(*arguments_.begin());
     llvm::Value* argument = Next();
     llvm::Type* type = argument->getType();
     const Id id = IsHandleType(type)    ? Resource(argument)
-                  : type->isPointerTy() ? Pointer(argument)
+                  : type->isPointerTy() ? Pointer(argument, stated)
                                         : Value(argument);
     words_.push_back(s_.Use(id));
   }
 
+  // A kernel's OpSampledImage, which has to be in the block that uses it.
+  Id Combine(llvm::CallInst& call) {
+    if (call.arg_size() != 2) return s_.Unsupported(call);
+    const Id image = s_.Get(call.getArgOperand(0));
+    return s_.Shared(Op::OpSampledImage, s_.types.SampledImage(s_.TypeOf(image)), image,
+                     s_.Get(call.getArgOperand(1)));
+  }
+
   Id Value(llvm::Value* argument) {
+    if (argument->getType()->isTargetExtTy() && OperationName(argument) == "spirv.OpSampledImage") {
+      if (auto* call = llvm::dyn_cast<llvm::CallInst>(argument)) return Combine(*call);
+    }
     if (opcode_ == Op::OpImageWrite && words_.size() == 2 && image_ != nullptr) {
       const Id texel = s_.Get(argument);
       const Type* type = s_.types.Vector(image_->element, s_.TypeOf(texel)->Lanes());
@@ -211,11 +232,11 @@ class Operation {
     return interpolates || opcode_ == Op::OpLoad ? call_.getType() : nullptr;
   }
 
-  Id Pointer(llvm::Value* pointer) {
+  Id Pointer(llvm::Value* pointer, llvm::Type* stated) {
     if (opcode_ == Op::OpExtInst && callee_.grammar == nullptr) {
       return s_.builder.String(StringOperand(s_, pointer));
     }
-    llvm::Type* accessed = AccessedType();
+    llvm::Type* accessed = stated != nullptr ? stated : AccessedType();
     Id id = accessed != nullptr ? PointerTo(s_, pointer, accessed) : s_.Get(pointer);
     if (s_.builder.failed() || !s_.TypeOf(id)->Is(Op::OpTypePointer)) return id;
     // A ray query may be the first member of something, with the path folded away.
@@ -257,6 +278,18 @@ class Operation {
     if (!allocates) words_.push_back(s_.globals.Undef(pointer));
     while (!arguments_.empty()) AddId();
     return s_.Emit(opcode_, allocates ? pointer : s_.types.Bool(), {}, words_);
+  }
+
+  // The operands are its SpecId and its default.
+  Id SelectSpecializationConstant() {
+    auto* number = llvm::dyn_cast<llvm::ConstantInt>(Next());
+    auto* value = llvm::dyn_cast<llvm::Constant>(Next());
+    if (number == nullptr || value == nullptr || value->getType() != call_.getType()) {
+      return s_.Fail(
+          s_.PlainOf(&call_),
+          "a specialization constant needs a constant id, and a constant default of its own type");
+    }
+    return s_.globals.SpecializationConstant(number->getLimitedValue(UINT32_MAX), value);
   }
 
   Id SelectArrayLength() {

@@ -18,6 +18,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "passes/select_instructions/debug_info.h"
 #include "passes/select_instructions/entry_points.h"
+#include "passes/select_instructions/kernels.h"
 #include "passes/select_instructions/selector.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
@@ -43,6 +44,7 @@ void DecorateKernelParameter(ModuleBuilder& builder, const llvm::Argument& param
       {llvm::Attribute::NoAlias, spv::FunctionParameterAttribute::NoAlias},
       {llvm::Attribute::ZExt, spv::FunctionParameterAttribute::Zext},
       {llvm::Attribute::SExt, spv::FunctionParameterAttribute::Sext}};
+  builder.Name(id, DeclaredName(parameter));
   for (const auto& [ours, theirs] : kAttributes) {
     if (parameter.hasAttribute(ours) && !parameter.getType()->isIntegerTy(1)) {
       builder.Decorate(id, spv::Decoration::FuncParamAttr, Word(theirs));

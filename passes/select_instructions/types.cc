@@ -311,6 +311,7 @@ const Type* Types::PlainStruct(llvm::StructType* type) {
 }
 
 const Type* Types::PlainExtension(llvm::TargetExtType* type) {
+  if (builder_.kernel() && type->getName() != "spirv.Type") return KernelExtension(type);
   if (type->getName() != "spirv.Type" || type->getNumIntParameters() == 0) {
     return Unsupported("SPIR-V has no type like '" + Describe(type) + "'");
   }
@@ -328,6 +329,35 @@ const Type* Types::PlainExtension(llvm::TargetExtType* type) {
     }
   }
   return Make(static_cast<Op>(type->getIntParameter(0)), operands);
+}
+
+// `spirv.Event` is OpTypeEvent, and so on. The operands are its types and then its integers; those
+// of a sampled image are its image's.
+const Type* Types::KernelExtension(llvm::TargetExtType* type) {
+  llvm::StringRef name = type->getName();
+  const spirv::Entry* grammar =
+      name.consume_front("spirv.") ? spirv::FindOpcode(("OpType" + name).str()) : nullptr;
+  const auto unknown = [&] {
+    return Unsupported("SPIR-V has no type like '" + Describe(type) + "'");
+  };
+  if (grammar == nullptr) return unknown();
+  const bool is_sampled = grammar->Opcode() == Op::OpTypeSampledImage;
+  if (is_sampled) grammar = spirv::FindOpcode(Op::OpTypeImage);
+
+  Words operands;
+  for (llvm::Type* parameter : type->type_params()) operands.push_back(Plain(parameter)->id);
+  const std::span<const spirv::Operand> kinds = grammar->Operands();
+  for (const unsigned number : type->int_params()) {
+    if (operands.size() >= kinds.size()) return unknown();
+    const bool is_id = spirv::CategoryOf(kinds[operands.size()].kind) == spirv::Category::kId;
+    operands.push_back(is_id ? Uint(number) : number);
+  }
+  if (operands.size() < kinds.size() &&
+      kinds[operands.size()].quantifier == spirv::Quantifier::kOne) {
+    return unknown();
+  }
+  const Type* made = Make(grammar->Opcode(), operands);
+  return is_sampled ? SampledImage(made) : made;
 }
 
 const Type* Types::Declared(DeclaredType type) {

@@ -103,6 +103,7 @@ class Types {
   const Type* PlainArray(llvm::ArrayType* type);
   const Type* PlainStruct(llvm::StructType* type);
   const Type* PlainExtension(llvm::TargetExtType* type);
+  const Type* KernelExtension(llvm::TargetExtType* type);
   const Type* MakeDeclared(DeclaredType type);
   const Type* DeclaredStruct(DeclaredType type, Annotations annotations);
   const Type* NodePayloads(DeclaredType type);

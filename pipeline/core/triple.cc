@@ -101,6 +101,10 @@ TargetEnvironment EnvironmentOf(const llvm::Triple& triple) {
   return TargetEnvironment::kVulkan10;
 }
 
+bool NamesSpirvVersion(const llvm::Triple& triple) {
+  return !triple.isSPIRV() || triple.isVulkanOS() || SpirvMinorOf(triple);
+}
+
 uint32_t SpirvVersionOf(TargetEnvironment environment) {
   return HeaderVersion(RowOf(environment).spirv_minor);
 }

@@ -27,6 +27,9 @@ Stage StageOf(const llvm::Triple& triple);
 
 TargetEnvironment EnvironmentOf(const llvm::Triple& triple);
 
+// Whether the triple fixes the version of SPIR-V, as Vulkan's all do.
+bool NamesSpirvVersion(const llvm::Triple& triple);
+
 // As in a module's header.
 uint32_t SpirvVersionOf(TargetEnvironment environment);
 uint32_t SpirvVersionOf(const llvm::Triple& triple);

@@ -56,7 +56,7 @@ void ReadMembers(Type& type, const Instruction& it, const Types& types, const An
 }
 
 Type ReadType(const Instruction& it, const Types& types, const Definitions& definitions,
-              const Annotations& notes, bool is_kernel) {
+              const Annotations& notes, bool is_kernel, uint32_t address_bytes) {
   Type type = {.opcode = it.opcode, .id = it.result, .name = std::string(notes.Name(it.result))};
   const Type& first = types[OperandAt(it, 0)];
   const auto make_scalar = [&](uint32_t width) {
@@ -97,6 +97,7 @@ Type ReadType(const Instruction& it, const Types& types, const Definitions& defi
       [[fallthrough]];
     default:
       make_scalar(64);
+      type.size = address_bytes;
   }
   if (is_kernel && type.width != 0)
     type.size = type.alignment = llvm::PowerOf2Ceil(std::max<uint64_t>(type.size, 1));
@@ -191,11 +192,15 @@ llvm::Expected<Types> Types::Read(const Module& module, const Definitions& defin
   const bool is_kernel = llvm::any_of(module[Section::kMemoryModel], [](const Instruction& it) {
     return OperandAt(it, 1) == Word(spv::MemoryModel::OpenCL);
   });
+  const bool is_narrow = llvm::any_of(module[Section::kMemoryModel], [](const Instruction& it) {
+    return OperandAt(it, 0) == Word(spv::AddressingModel::Physical32);
+  });
   // Pointers come first, since a struct may hold a pointer to itself.
   for (const bool pointers : {true, false}) {
     for (const Instruction& it : module[Section::kGlobals]) {
       if (it.result == 0 || it.type != 0 || pointers != (it.opcode == Op::OpTypePointer)) continue;
-      const Type& type = types.Add(ReadType(it, types, definitions, annotations, is_kernel));
+      const Type& type =
+          types.Add(ReadType(it, types, definitions, annotations, is_kernel, is_narrow ? 4 : 8));
       const auto depth_of = [&](const Type* part) { return depths[types.indices_[part->id]]; };
       uint32_t depth = type.element ? depth_of(type.element) : 0;
       for (const Member& member : type.members) depth = std::max(depth, depth_of(member.type));
@@ -229,6 +234,18 @@ const Type& Types::VectorOf(const Type& scalar, uint32_t count) {
 const Type& Types::RuntimeArrayOf(const Type& element) {
   Type& type = Add({.opcode = Op::OpTypeRuntimeArray});
   Repeat(type, element, 0, element.size);
+  return type;
+}
+
+const Type& Types::ImageOf(const Type& image, Op scalar, bool is_signed, bool is_depth) {
+  Type& type = Add(image);
+  type.element = &Add({.opcode = scalar,
+                       .width = 32,
+                       .is_signed = is_signed,
+                       .size = 4,
+                       .scalars = 1,
+                       .alignment = 4});
+  if (is_depth) type.image.format = spv::ImageFormat::R32f;
   return type;
 }
 

@@ -66,7 +66,8 @@ struct ImageTraits {
 
 // Where the module gives no offsets and strides, a kernel has OpenCL C's. In a shader the parts are
 // then packed, and a bool takes four bytes.
-// A pointer or an opaque type counts as one scalar of eight bytes.
+// A pointer or an opaque type counts as one scalar of 64 bits, which takes eight bytes unless the
+// module's addresses have four.
 struct Type {
   bool Is(spv::Op op) const { return opcode == op; }
   bool IsArray() const { return Is(spv::Op::OpTypeArray) || Is(spv::Op::OpTypeRuntimeArray); }
@@ -112,6 +113,8 @@ class Types {
   // New types, which the module need not have.
   const Type& VectorOf(const Type& scalar, uint32_t count);
   const Type& RuntimeArrayOf(const Type& element);
+  // A kernel's image with scalars of 32 bits: one in a texel of depth, and otherwise four.
+  const Type& ImageOf(const Type& image, spv::Op scalar, bool is_signed, bool is_depth);
 
  private:
   Type& Add(Type type);

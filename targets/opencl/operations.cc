@@ -5,6 +5,7 @@
 #include "pipeline/ir/operation_table.h"
 #include "spirv/unified1/spirv.hpp11"
 #include "targets/expansion.h"
+#include "targets/opencl/call.h"
 #include "targets/opencl/opencl.h"
 #include "targets/portable.h"
 
@@ -52,6 +53,14 @@ Value* ReverseBits(Expansion& e) {
   return bits;
 }
 
+// The result's address space names the storage class; the two pointers are to bytes.
+Value* NarrowPointer(Expansion& e) {
+  using enum spv::StorageClass;
+  const unsigned space = e.result()->getPointerAddressSpace();
+  const spv::StorageClass storage = space == 1 ? CrossWorkgroup : space == 3 ? Workgroup : Function;
+  return opencl::PointingTo(e.ir().getInt8Ty(), e.Emit({e[0], e.Word(storage)}));
+}
+
 Value* Ballot(Expansion& e) { return e.Emit({e.Word(spv::Scope::Subgroup), e[0]}); }
 
 Value* GroupBarrier(Expansion& e) {
@@ -80,6 +89,9 @@ constexpr TargetRow kRows[] = {
     Row(Intrinsic::spv_num_subgroups, "BuiltIn.NumSubgroups"),
     Row(Intrinsic::spv_subgroup_id, "BuiltIn.SubgroupId"),
     Row(Intrinsic::spv_subgroup_local_invocation_id, "BuiltIn.SubgroupLocalInvocationId"),
+    {{},
+     Adapt("OpGenericCastToPtrExplicit", NarrowPointer, Effect::kLooksUp),
+     Intrinsic::spv_generic_cast_to_ptr_explicit},
     {IrOp::kWaveBallot, Adapt("OpGroupNonUniformBallot", Ballot, Effect::kConvergent),
      Intrinsic::spv_wave_ballot},
     {IrOp::kGroupBarrier, Adapt("OpControlBarrier", GroupBarrier, Effect::kConvergentWrites),

@@ -184,6 +184,12 @@ Component OfFloats(Op opcode, const Row& left, const Row& right, size_t i, uint3
       return std::isinf(a);
     case Op::OpIsFinite:
       return std::isfinite(a);
+    case Op::OpIsNormal:
+      return std::isfinite(a) && std::abs(a) >= (left.width == 16   ? 0x1p-14
+                                                 : left.width == 32 ? 0x1p-126
+                                                                    : 0x1p-1022);
+    case Op::OpSignBitSet:
+      return left.Signed(i) < 0;
     case Op::OpOrdered:
       return !std::isunordered(a, b);
     case Op::OpUnordered:
@@ -191,6 +197,7 @@ Component OfFloats(Op opcode, const Row& left, const Row& right, size_t i, uint3
     case Op::OpFOrdEqual:
       return a == b;
     case Op::OpFOrdNotEqual:
+    case Op::OpLessOrGreater:
       return std::islessgreater(a, b);
     case Op::OpFOrdLessThan:
       return a < b;
@@ -277,6 +284,14 @@ void IntegerDot(const Step& step, bool left_signed, bool right_signed) {
   step.Result().SetInteger(0, sum);
 }
 
+void AccumulatedDot(const Step& step, bool left_signed, bool right_signed) {
+  IntegerDot(step, left_signed, right_signed);
+  const Row result = step.Result(), addend = step.Operand(2);
+  const llvm::APInt a(result.width, result.Unsigned(0)), b(result.width, addend.Unsigned(0));
+  result[0] = {(left_signed ? a.sadd_sat(b) : a.uadd_sat(b)).getZExtValue(),
+               std::max(result[0].undefined, addend[0].undefined)};
+}
+
 // The result is a struct of the low and the high halves.
 void Widen(const Step& step) {
   const Row left = step.Operand(0), right = step.Operand(1), result = step.Result();
@@ -319,6 +334,11 @@ bool ExecuteArithmetic(const Step& step) {
     case Op::OpSUDot:
       IntegerDot(step, opcode != Op::OpUDot, opcode == Op::OpSDot);
       return true;
+    case Op::OpSDotAccSat:
+    case Op::OpUDotAccSat:
+    case Op::OpSUDotAccSat:
+      AccumulatedDot(step, opcode != Op::OpUDotAccSat, opcode == Op::OpSDotAccSat);
+      return true;
     case Op::OpIAddCarry:
     case Op::OpISubBorrow:
     case Op::OpUMulExtended:
@@ -334,7 +354,7 @@ bool ExecuteArithmetic(const Step& step) {
       return true;
     }
     default:
-      return ByComponent(step);
+      return ExecuteConversion(step) || ExecuteAddress(step) || ByComponent(step);
   }
 }
 

@@ -4,6 +4,8 @@
 // therefore above its merge block on the stack, and has run by the time that the merge block does.
 //
 //   loop: if (lane odd) break; ...       [merge: 1 3] [continue: -] [body: 0 2]   <- runs next
+//
+// In a kernel the tangles of a call are kept in the order of block_order.h instead.
 
 #include <algorithm>
 #include <string>
@@ -71,6 +73,8 @@ class Runner {
         return Fence(at, 1, /*waits=*/false);
       case Op::OpControlBarrier:
         return Barrier(at);
+      case Op::OpGroupWaitEvents:
+        return WaitForCopies(at);
       case Op::OpFunctionEnd:
         return machine_.Fail("the shader calls a function that has no body");
       case Op::OpFunction:
@@ -90,7 +94,25 @@ class Runner {
     }
   }
 
+  // What a kernel's instruction asks of other threads. Returns false if it waits for them.
+  bool Synchronize(const Instruction& at) {
+    if (IsAtomic(at.opcode)) Fence(at, 2, /*waits=*/false);
+    if (!IsCollective(at.opcode)) return true;
+    if (IsForWorkgroup(at)) {
+      Wait(at);
+      return false;
+    }
+    if (now_.lanes.size() != wave_.threads.size()) {
+      machine_.Report(Finding::Kind::kDivergentBarrier, at, *now_.lanes.front(),
+                      "calls a function of the sub-group that only " +
+                          llvm::Twine(now_.lanes.size()) + " of its " +
+                          llvm::Twine(wave_.threads.size()) + " threads reach together");
+    }
+    return true;
+  }
+
   void Compute(const Instruction& at) {
+    if (machine_.is_kernel && !Synchronize(at)) return;
     if (ExecuteAcrossLanes(machine_, now_.lanes, at)) return;
     CheckDescriptors(machine_, now_.lanes, at);
     for (const auto execute :
@@ -154,15 +176,27 @@ class Runner {
   }
 
   void Await(Id block) {
+    if (machine_.is_kernel) return;
     wave_.stack.push_back({{}, &machine_.definitions[block], block, Tangle::Kind::kJoin});
   }
 
   void GoTo(Id block, Lanes lanes) {
     for (Thread* thread : lanes) thread->came_from = now_.block;
+    if (machine_.block_order)
+      return Queue(block, machine_.block_order->RankOf(now_.block, block), lanes);
     for (Tangle& tangle : llvm::reverse(wave_.stack)) {
       if (Awaits(tangle, block)) return tangle.lanes.append(lanes);
     }
     wave_.stack.push_back({std::move(lanes), &machine_.definitions[block], block});
+  }
+
+  void Queue(Id block, uint32_t rank, const Lanes& lanes) {
+    const auto later = llvm::find_if(llvm::reverse(wave_.stack), [&](const Tangle& it) {
+      return it.kind == Tangle::Kind::kCall || it.rank >= rank;
+    });
+    if (later != wave_.stack.rend() && later->rank == rank) return later->lanes.append(lanes);
+    wave_.stack.insert(later.base(),
+                       {lanes, &machine_.definitions[block], block, Tangle::Kind::kReady, rank});
   }
 
   Id Target(const Instruction& at, uint64_t selector) const {
@@ -206,7 +240,12 @@ class Runner {
       }
       for (Thread* thread : now_.lanes) {
         const Step step = {machine_, *thread, at};
-        step.RowOf(parameter->result).Assign(step.Operand(index));
+        const Row row = step.RowOf(parameter->result);
+        if (IsByValue(machine_, *parameter)) {
+          CopyBytes(step, row[0], step.Operand(index)[0], step.TypeAt(index).element->size);
+        } else {
+          row.Assign(step.Operand(index));
+        }
       }
     }
     wave_.stack.push_back({{}, now_.next, now_.block, Tangle::Kind::kCall});
@@ -256,13 +295,26 @@ class Runner {
     machine_.races->Fence(now_.lanes, step.Operand(semantics).Unsigned(0), waits);
   }
 
-  void Barrier(const Instruction& at) {
-    const bool waits =
-        machine_.definitions.Constant(at.operands[0]) != spirv::Word(spv::Scope::Subgroup);
-    Fence(at, 2, waits);
-    if (!waits) return;
+  bool IsForWorkgroup(const Instruction& at) const {
+    return machine_.definitions.Constant(at.operands[0]) != spirv::Word(spv::Scope::Subgroup);
+  }
+
+  void Wait(const Instruction& at) {
     wave_.barrier = &at;
     wave_.stack.push_back({std::exchange(now_.lanes, {}), now_.next, now_.block});
+  }
+
+  void Barrier(const Instruction& at) {
+    Fence(at, 2, IsForWorkgroup(at));
+    if (IsForWorkgroup(at)) Wait(at);
+  }
+
+  void WaitForCopies(const Instruction& at) {
+    using Semantics = spv::MemorySemanticsMask;
+    constexpr Semantics kAll =
+        Semantics::AcquireRelease | Semantics::WorkgroupMemory | Semantics::CrossWorkgroupMemory;
+    if (machine_.races) machine_.races->Fence(now_.lanes, spirv::Word(kAll), IsForWorkgroup(at));
+    if (IsForWorkgroup(at)) Wait(at);
   }
 
   Machine& machine_;

@@ -1,4 +1,4 @@
-// GLSL.std.450, and the common part of OpenCL.std. Functions are computed as doubles and rounded
+// GLSL.std.450. Functions are computed as doubles and rounded
 // once, so they are more exact than a device need be. Non-semantic instructions do nothing.
 
 #include <algorithm>
@@ -7,14 +7,12 @@
 #include <cstddef>
 #include <numbers>
 #include <optional>
-#include <string>
 #include <string_view>
 
 #include "pipeline/execute/sim/machine.h"
 #include "pipeline/maths/maths.h"
 #include "pipeline/spirv/grammar.h"
 #include "spirv/unified1/GLSL.std.450.h"
-#include "spirv/unified1/OpenCL.std.h"
 
 namespace weft::sim {
 namespace {
@@ -160,14 +158,14 @@ bool IsUndefined(uint32_t number, const Arguments& in, size_t i) {
          std::isunordered(in.x.Float(i), in.y.Float(i));
 }
 
-bool ByComponent(const Step& step, uint32_t number, const Arguments& in, bool is_glsl) {
+bool ByComponent(const Step& step, uint32_t number, const Arguments& in) {
   step.InheritByComponent(kFirst);
   for (size_t i = 0; i < in.result.size(); ++i) {
     if (const std::optional<uint64_t> bits = OfIntegers(number, in, i)) {
       in.result.SetInteger(i, *bits);
     } else if (const std::optional<double> value = OfFloats(number, in, i)) {
       in.result.SetFloat(i, *value);
-      if (is_glsl && IsUndefined(number, in, i)) step.MakeUndefined(i);
+      if (IsUndefined(number, in, i)) step.MakeUndefined(i);
     } else {
       return false;
     }
@@ -305,9 +303,9 @@ void Split(const Step& step, const Arguments& in, bool is_modf, bool in_struct) 
   if (!in_struct) Store(step, in.y[0], second_type, second);
 }
 
-bool ExecuteGlsl(const Step& step, uint32_t number, bool is_glsl = true) {
+bool ExecuteGlsl(const Step& step, uint32_t number) {
   const Arguments in(step);
-  if (ByComponent(step, number, in, is_glsl)) return true;
+  if (ByComponent(step, number, in)) return true;
   step.InheritFromAll(kFirst);
   for (const Packing& packing : kPackings) {
     if (number != packing.pack && number != packing.unpack) continue;
@@ -344,83 +342,6 @@ bool ExecuteGlsl(const Step& step, uint32_t number, bool is_glsl = true) {
       }
       return true;
   }
-}
-
-struct Twin {
-  char opencl[12];
-  GLSLstd450 glsl;
-};
-
-// The rest of those that both sets have differ only in the case of their names.
-constexpr Twin kTwins[] = {
-    {"rint", GLSLstd450RoundEven}, {"fmin", GLSLstd450NMin},         {"fmax", GLSLstd450NMax},
-    {"mad", GLSLstd450Fma},        {"rsqrt", GLSLstd450InverseSqrt}, {"powr", GLSLstd450Pow},
-    {"mix", GLSLstd450FMix},       {"sign", GLSLstd450FSign},        {"round", GLSLstd450Bad},
-    {"fract", GLSLstd450Bad},
-};
-
-uint32_t GlslTwin(llvm::StringRef name) {
-  for (const char* prefix : {"native_", "half_", "fast_"}) name.consume_front(prefix);
-  for (const Twin& twin : kTwins) {
-    if (name == twin.opencl) return twin.glsl;
-  }
-  std::string joined = name.str();
-  std::erase(joined, '_');
-  for (uint32_t number = GLSLstd450Round; number < GLSLstd450Count; ++number) {
-    const spirv::Entry* entry = spirv::FindExtended(spirv::ExtendedSet::kGlsl, number);
-    if (entry && llvm::StringRef(entry->Name()).equals_insensitive(joined)) return number;
-  }
-  return GLSLstd450Bad;
-}
-
-// The pointer after `index` is to scalars, and the index counts vectors.
-Cell VectorAddress(const Step& step, size_t index, const Type& vector) {
-  Cell pointer = step.Operand(index + 1)[0];
-  pointer.bits += step.Operand(index).Unsigned(0) * vector.count * vector.stride;
-  return pointer;
-}
-
-std::optional<uint64_t> OnlyInOpenCl(uint32_t number, const Arguments& in, size_t i) {
-  const uint64_t x = in.x.Unsigned(i);
-  const uint32_t width = in.x.width;
-  switch (number) {
-    case OpenCLLIB::Round:
-      return spirv::FloatBits(std::round(in.x.Float(i)), width);
-    case OpenCLLIB::Fmod:
-      return spirv::FloatBits(std::fmod(in.x.Float(i), in.y.Float(i)), width);
-    case OpenCLLIB::Copysign:
-      return spirv::FloatBits(std::copysign(in.x.Float(i), in.y.Float(i)), width);
-    case OpenCLLIB::UAbs:
-      return x;
-    case OpenCLLIB::Popcount:
-      return std::popcount(x);
-    case OpenCLLIB::Clz:
-      return std::countl_zero(x) - (64 - width);
-    case OpenCLLIB::Ctz:
-      return std::min<uint32_t>(std::countr_zero(x), width);
-    default:
-      return std::nullopt;
-  }
-}
-
-bool ExecuteOpenCl(const Step& step, uint32_t number) {
-  const Arguments in(step);
-  if (number == OpenCLLIB::Vloadn) {
-    Load(step, VectorAddress(step, kFirst, step.ResultType()), step.ResultType(), in.result.cells);
-  } else if (number == OpenCLLIB::Vstoren) {
-    Store(step, VectorAddress(step, kFirst + 1, step.TypeAt(kFirst)), step.TypeAt(kFirst),
-          in.x.cells);
-  } else if (OnlyInOpenCl(number, in, 0)) {
-    step.InheritByComponent(kFirst);
-    for (size_t i = 0; i < in.result.size(); ++i)
-      in.result.SetInteger(i, OnlyInOpenCl(number, in, i).value_or(0));
-  } else {
-    // The validator has made sure that the grammar knows it.
-    const uint32_t twin =
-        GlslTwin(spirv::FindExtended(spirv::ExtendedSet::kOpenCl, number)->Name());
-    return twin != GLSLstd450Bad && ExecuteGlsl(step, twin, /*is_glsl=*/false);
-  }
-  return true;
 }
 
 }  // namespace

@@ -51,13 +51,33 @@ int64_t Floor(double value) {
 
 Point PointOf(const Row& row) { return {row.Float(0), row.Float(1), row.Float(2)}; }
 
+// Only its resource knows the texels of a kernel's image.
+const Type& TypeOf(const Step& step, uint64_t handle, const Type& type) {
+  const Resource* resource =
+      ObjectOf(step.machine, PointerTo(static_cast<uint32_t>(handle))).resource;
+  if (step.machine.is_kernel && resource && resource->Image()) return *resource->Image();
+  return type.Is(Op::OpTypeSampledImage) ? *type.element : type;
+}
+
+// A kernel may take an image's texels as halves or as narrow integers.
+Texel Resize(Texel texel, const Type& scalar, uint32_t from, uint32_t to) {
+  for (Cell& cell : texel) {
+    if (from == to || from == 0 || to == 0) break;
+    cell.bits = scalar.Is(Op::OpTypeFloat)
+                    ? spirv::FloatBits(spirv::FloatValue(cell.bits, from), to)
+                : scalar.is_signed ? llvm::SignExtend64(cell.bits, from) & llvm::maxUIntN(to)
+                                   : cell.bits & llvm::maxUIntN(to);
+  }
+  return texel;
+}
+
 // An image as one instruction uses it.
 class Image {
  public:
   // `handle` has the type `type`. The instruction's image operands start at `mask`.
   Image(const Step& step, uint64_t handle, const Type& type, size_t mask)
       : step_(step),
-        type_(type.Is(Op::OpTypeSampledImage) ? *type.element : type),
+        type_(TypeOf(step, handle, type)),
         object_(PointerTo(static_cast<uint32_t>(handle))),
         resource_(ObjectOf(step.machine, object_).resource),
         mask_(mask) {
@@ -113,9 +133,25 @@ class Image {
     return texel;
   }
 
-  void Write(Cells texel) const {
+  void Write(const Row& value) const {
+    Texel texel;
+    Row{texel, value.width}.Assign(value);
+    texel = Resize(texel, *type_.element, value.width, type_.element->width);
     Store(step_, Pointer(), TexelType(),
-          texel.first(std::min<size_t>(texel.size(), TexelType().scalars)));
+          Cells(texel).first(std::min<size_t>(value.size(), TexelType().scalars)));
+  }
+
+  // As OpenCL numbers them.
+  uint32_t ChannelType() const {
+    using enum spv::ImageChannelDataType;
+    const Type& scalar = *type_.element;
+    return spirv::Word(scalar.Is(Op::OpTypeFloat) ? Float
+                       : scalar.is_signed         ? SignedInt32
+                                                  : UnsignedInt32);
+  }
+  uint32_t ChannelOrder() const {
+    return spirv::Word(TexelType().scalars == 1 ? spv::ImageChannelOrder::Depth
+                                                : spv::ImageChannelOrder::RGBA);
   }
 
   // The level that the instruction asks for, which may lie outside the image's; or nothing if that
@@ -239,6 +275,10 @@ class Image {
   Point InTexels(const Resource::Level& level, double shift) const {
     const Row row = step_.Operand(1);
     Point point = PointOf(row);
+    const spirv::Definitions& definitions = step_.machine.definitions;
+    if (definitions.Scalar(definitions.TypeOf(step_.Word(1))).opcode == Op::OpTypeInt) {
+      for (size_t i = 0; i < point.size(); ++i) point[i] = static_cast<double>(row.Signed(i));
+    }
     if (IsCube()) {
       point = OnFace(point, FaceOf(point));
       const uint32_t cubes = std::max(level.extent[2] / kFaces, 1U);
@@ -248,7 +288,8 @@ class Image {
     const Position offset = Offset();
     for (size_t i = 0; i < point.size(); ++i) {
       const double extent = level.extent[i];
-      point[i] = i < Dimensions() ? point[i] * extent + static_cast<double>(offset[i]) + shift
+      point[i] = i < Dimensions() ? point[i] * (sampler_.normalized ? extent : 1) +
+                                        static_cast<double>(offset[i]) + shift
                  : i < Axes()     ? std::fmin(std::fmax(std::nearbyint(point[i]), 0), extent - 1)
                                   : 0;
     }
@@ -376,6 +417,12 @@ bool Query(const Step& step, const Image& image) {
     case Op::OpImageQueryLevels:
       result[0] = {image.Levels()};
       return true;
+    case Op::OpImageQueryFormat:
+      result[0] = {image.ChannelType()};
+      return true;
+    case Op::OpImageQueryOrder:
+      result[0] = {image.ChannelOrder()};
+      return true;
     case Op::OpImageQuerySamples:
       result[0] = {1};
       return true;
@@ -407,7 +454,7 @@ bool ExecuteImage(const Step& step) {
   if (!step.TypeAt(0).Is(Op::OpTypeImage) && !step.TypeAt(0).Is(Op::OpTypeSampledImage))
     return false;
   if (step.at.opcode == Op::OpImageWrite) {
-    Image(step, handle, step.TypeAt(0), 3).Write(step.Operand(2).cells);
+    Image(step, handle, step.TypeAt(0), 3).Write(step.Operand(2));
     return true;
   }
 
@@ -416,6 +463,10 @@ bool ExecuteImage(const Step& step) {
   // A sparse result starts with its residency code.
   const bool is_sparse = step.ResultType().Is(Op::OpTypeStruct);
   const Row result = step.Result();
+  if (step.machine.is_kernel) {
+    const Type& scalar = *TypeOf(step, handle, step.TypeAt(0)).element;
+    texel = Resize(*texel, scalar, scalar.width, result.width);
+  }
   result[0] = {};
   Row{result.cells.subspan(is_sparse), result.width}.Assign({*texel, result.width});
   return true;

@@ -75,6 +75,7 @@ llvm::Expected<Job> Job::Create(llvm::ArrayRef<uint32_t> words, StringRef functi
     for (uint32_t i = 0; i < std::min(count, kMaxDescriptors); ++i) job.AddResource(variable, i);
   }
   job.AddParameters();
+  job.AddProgramVariables();
   for (const Resource& resource : job.resources) {
     if (resource.type->size > kMaxResourceBytes)
       return Failure(resource.name + " is larger than 256 MB");
@@ -129,6 +130,7 @@ void Job::AddParameters() {
                 0);
   }
   const spirv::Definitions definitions(module);
+  const spirv::Annotations notes(module);
   const std::vector<std::string> names = sim::DebugInfo(module, definitions).ParametersOf(function);
   for (unsigned index = 0; it->opcode != Op::OpLabel && it->opcode != Op::OpFunctionEnd; ++it) {
     if (it->opcode != Op::OpFunctionParameter) continue;
@@ -137,14 +139,13 @@ void Job::AddParameters() {
                           .type = &reflection.types[it->type]};
     parameter.writable = parameter.type->Is(Op::OpTypePointer);
     if (parameter.writable) parameter.type = parameter.type->element;
-    if (entry_point) {
-      // A kernel's threads share its arguments.
-      parameter.kind =
-          parameter.writable ? VariableKind::kStorageBuffer : VariableKind::kPushConstant;
-      if (parameter.writable) parameter.type = &reflection.types.RuntimeArrayOf(*parameter.type);
-    }
+    if (entry_point) DescribeKernelParameter(definitions, parameter);
     AddResource(parameter, 0);
-    if (index < names.size() && !names[index].empty()) resources.back().name = names[index];
+    if (index < names.size() && !names[index].empty()) {
+      resources.back().name = names[index];
+    } else if (IsKernel() && !notes.Name(it->result).empty()) {
+      resources.back().name = notes.Name(it->result);
+    }
     ++index;
   }
 }
@@ -176,7 +177,7 @@ void Job::AddResource(const Variable& variable, uint32_t element) {
     // A kernel's arguments have no descriptors.
     const std::array<uint32_t, 4> slot = {variable.set, variable.binding, element,
                                           spirv::Word(variable.kind)};
-    if (variable.type->Is(Op::OpTypeStruct))
+    if (variable.type->Is(Op::OpTypeStruct) && !IsKernel())
       resource.bytes = buffers_.insert({slot, resource.bytes}).first->second;
   }
   const uint64_t size = std::min(SizeWith(*resource.type, elements), kMaxResourceBytes);

@@ -54,6 +54,9 @@ class Job {
   // Fails unless the module is valid.
   static llvm::Expected<Job> Create(llvm::ArrayRef<uint32_t> words, llvm::StringRef function = "");
 
+  // Whether the module is OpenCL's.
+  bool IsKernel() const;
+
   // Makes a pixel shader's outputs pictures. It comes before any Set().
   llvm::Error Cover(const Rectangle& rectangle);
 
@@ -102,6 +105,8 @@ class Job {
 
   llvm::Error ChooseFunction(llvm::StringRef name);
   void AddParameters();
+  void DescribeKernelParameter(const spirv::Definitions& definitions, spirv::Variable& parameter);
+  void AddProgramVariables();
   void AddResource(const spirv::Variable& variable, uint32_t element);
   llvm::Expected<Target> Find(llvm::StringRef name, Use use);
   bool IsPicture(const Resource& resource) const;

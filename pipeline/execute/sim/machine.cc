@@ -37,6 +37,8 @@ Machine::Machine(Job& job, const Settings& settings)
       annotations(job.module),
       types(job.reflection.types),
       debug_info(job.module, definitions),
+      is_kernel(job.IsKernel()),
+      block_order(is_kernel ? std::optional(BlockOrder(job.module, definitions)) : std::nullopt),
       added_ids(AddedIds(job)),
       slots(job.module.bound),
       constants(1),

@@ -7,7 +7,9 @@
 //   descriptors.cc  checks that the lanes of an access agree on its descriptor
 //   races.cc        checks that threads which share memory are ordered
 //   pixels.cc       places threads on a rectangle, and interpolates their inputs
-//   arithmetic.cc, extended.cc, composites.cc, waves.cc, images.cc, print.cc    other instructions
+//   addresses.cc    a kernel's pointers as numbers, and its generic ones
+//   block_order.cc  where a kernel's lanes meet again
+//   the other files each run one kind of instruction
 
 #ifndef PIPELINE_EXECUTE_SIM_MACHINE_H_
 #define PIPELINE_EXECUTE_SIM_MACHINE_H_
@@ -25,6 +27,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/MathExtras.h"
+#include "pipeline/execute/sim/block_order.h"
 #include "pipeline/execute/sim/debug_info.h"
 #include "pipeline/execute/sim/sim.h"
 #include "pipeline/spirv/operands.h"
@@ -62,6 +65,7 @@ struct Object {
   Resource* resource = nullptr;  // its bytes, or else where a thread's come from and go to
   uint64_t start = 0;            // in the workgroup's or the thread's memory
   uint64_t size = 0;
+  uint64_t address = 0;  // where it lies if addresses have 32 bits
 };
 
 struct Thread {
@@ -88,6 +92,7 @@ struct Tangle {
   // Whether lanes that branch to the block join this tangle, and those that return if it is a
   // call's.
   enum class Kind : uint8_t { kReady, kJoin, kCall } kind = Kind::kReady;
+  uint32_t rank = 0;  // in a kernel, of lanes that have taken a branch
 };
 
 struct Wave {
@@ -132,6 +137,8 @@ struct Machine {
   const spirv::Annotations annotations;
   const spirv::Types& types;
   const DebugInfo debug_info;
+  const bool is_kernel;
+  const std::optional<BlockOrder> block_order;  // of a kernel
   const std::vector<Id> added_ids;  // in order: those that the module has only for its lines
 
   std::vector<Slot> slots;  // by id
@@ -199,13 +206,33 @@ void ExecuteNext(Machine& machine, Wave& wave);
 
 // Each of these returns false if the instruction is not one of its own.
 bool ExecuteArithmetic(const Step& step);
+bool ExecuteConversion(const Step& step);
+bool ExecuteAddress(const Step& step);
 bool ExecuteExtended(const Step& step);
+bool ExecuteOpenCl(const Step& step, uint32_t number);
 bool ExecuteComposite(const Step& step);
 bool ExecuteMemory(const Step& step);
 bool ExecuteImage(const Step& step);
 bool ExecuteAcrossLanes(Machine& machine, const Lanes& lanes, const Instruction& at);
 
+// Whether all threads of the group that the instruction's scope names must run it together.
+bool IsCollective(Op opcode);
+
 void Print(const Step& step);
+void PrintInKernel(const Step& step);
+
+// The bits of the float of that width that a value rounds to.
+uint64_t RoundedBits(double value, uint32_t width, spv::FPRoundingMode mode);
+
+// The least room between two objects' addresses, which are multiples of it.
+inline constexpr uint64_t kAddressGap = 4096;
+// A pointer as 32 bits, and back.
+uint32_t Narrow(const Machine& machine, uint64_t pointer);
+uint64_t Widen(const Machine& machine, uint32_t address);
+// A kernel's pointer may leave its object on either side, and come back.
+Cell Advance(Cell pointer, uint64_t bytes);
+// The object that such a pointer came from.
+const Object& OriginOf(const Machine& machine, const Cell& pointer);
 
 // Null if that lane is not among them.
 Thread* FindLane(const Lanes& lanes, uint64_t lane);
@@ -228,6 +255,8 @@ void CheckDescriptors(Machine& machine, const Lanes& lanes, const Instruction& a
 void Load(const Step& step, const Cell& pointer, const Type& type, Cells value);
 void Store(const Step& step, const Cell& pointer, const Type& type, Cells value);
 
+void CopyBytes(const Step& step, const Cell& to, const Cell& from, uint64_t size);
+
 // A scalar in the memory that a pointer points into, without being an access. The offset counts
 // from the start of the object.
 Cell Peek(const Machine& machine, const Thread& thread, const Cell& pointer,
@@ -243,7 +272,19 @@ inline uint32_t OffsetOf(const Cell& pointer) { return static_cast<uint32_t>(poi
 inline bool IsAtomic(Op opcode) {
   return (opcode >= Op::OpAtomicLoad && opcode <= Op::OpAtomicXor) ||
          opcode == Op::OpAtomicFAddEXT || opcode == Op::OpAtomicFMinEXT ||
-         opcode == Op::OpAtomicFMaxEXT;
+         opcode == Op::OpAtomicFMaxEXT || opcode == Op::OpAtomicFlagTestAndSet ||
+         opcode == Op::OpAtomicFlagClear;
+}
+
+inline bool IsNarrowPointer(const Type& type) {
+  return type.Is(Op::OpTypePointer) && type.size == 4;
+}
+
+// Such a parameter always points to an object of its own, into which a call copies.
+inline bool IsByValue(const Machine& machine, const Instruction& parameter) {
+  return machine.is_kernel && parameter.opcode == Op::OpFunctionParameter &&
+         machine.annotations.Find(parameter.result, spv::Decoration::FuncParamAttr) ==
+             spirv::Word(spv::FunctionParameterAttribute::ByVal);
 }
 
 inline bool IsHandle(const Type& type) {

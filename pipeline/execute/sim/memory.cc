@@ -28,10 +28,11 @@ std::optional<Bytes> Access(const Step& step, const Cell& pointer, const Place& 
   if (OffsetOf(pointer) == kOutOfBounds || scalar.offset + scalar.type->size > object.size) {
     // A helper may well lie outside the picture, and with it outside a texture.
     if (step.thread.is_helper) return std::nullopt;
+    const Object& origin = OriginOf(machine, pointer);
     machine.Report(Finding::Kind::kOutOfBounds, step.at, step.thread,
                    llvm::Twine(verb) + " outside " +
-                       (object.resource   ? object.resource->name
-                        : object.variable ? machine.NameOf(object.variable)
+                       (origin.resource   ? origin.resource->name
+                        : origin.variable ? machine.NameOf(origin.variable)
                                           : "all memory"));
     return std::nullopt;
   }
@@ -56,7 +57,20 @@ Cell ChooseDescriptor(const Machine& machine, Cell pointer, const Type& array, i
   return pointer;
 }
 
+// Only an access checks a kernel's pointer, and only against its whole object.
+void KernelAccessChain(const Step& step, bool steps_over_whole) {
+  Place place = {step.TypeAt(0).element};
+  for (size_t i = 1; i < step.at.operands.size(); ++i) {
+    const auto index = static_cast<uint64_t>(step.Operand(i).Signed(0));
+    place = steps_over_whole && i == 1 ? Place{place.type, index * place.type->size}
+                                       : place.Part(index);
+  }
+  step.InheritFromAll();
+  step.Result()[0].bits = Advance(step.Operand(0)[0], place.offset).bits;
+}
+
 void AccessChain(const Step& step, bool steps_over_whole) {
+  if (step.machine.is_kernel) return KernelAccessChain(step, steps_over_whole);
   Cell pointer = step.Operand(0)[0];
   Place place = {step.TypeAt(0).element, OffsetOf(pointer), pointer.steps};
   const Resource* resource = ObjectOf(step.machine, pointer).resource;
@@ -102,21 +116,40 @@ void ResetVariable(const Step& step) {
     Store(step, pointer, step.TypeAt(1), step.machine.Value(step.thread, step.Word(1)));
 }
 
-// Padding is copied along, so undefined bytes are no finding here.
-void CopyBytes(const Step& step) {
-  const Cell to = step.Operand(0)[0], from = step.Operand(1)[0];
-  const Type block = {.size = std::min<uint64_t>(step.Operand(2).Unsigned(0), kOutOfBounds)};
-  const auto source = Access(step, from, {&block, OffsetOf(from)}, "reads");
-  const auto target = Access(step, to, {&block, OffsetOf(to)}, "writes");
-  if (!source || !target || block.size == 0) return;
-  if (Races* races = step.machine.races) {
-    races->Read(step, ObjectOf(step.machine, from), {&block, OffsetOf(from)}, 0);
-    races->Write(step, ObjectOf(step.machine, to), {&block, OffsetOf(to)}, /*changes=*/true);
+// The first thread copies at once. The stride is in the memory that is not the workgroup's.
+void CopyInGroup(const Step& step) {
+  step.Result()[0] = {1};
+  const bool in_wave = step.Operand(0).Unsigned(0) == spirv::Word(spv::Scope::Subgroup);
+  if ((in_wave ? step.thread.lane : step.thread.position) != 0) return;
+  const Cell to = step.Operand(1)[0], from = step.Operand(2)[0];
+  const bool gathers = ObjectOf(step.machine, to).home == Object::Home::kWorkgroup;
+  const uint64_t size = step.TypeAt(1).element->size, stride = step.Operand(4).Unsigned(0);
+  // One element too many is enough to report.
+  const uint64_t count = std::min(step.Operand(3).Unsigned(0), ObjectOf(step.machine, to).size + 1);
+  for (uint64_t i = 0; i < count; ++i) {
+    CopyBytes(step, Advance(to, i * size * (gathers ? 1 : stride)),
+              Advance(from, i * size * (gathers ? stride : 1)), size);
   }
-  std::memmove(target->data, source->data, block.size);
-  for (size_t i = 0; target->undefined && i < block.size; ++i) {
-    target->undefined[i] = source->undefined ? source->undefined[i] : 0;
+}
+
+// Each lane has every n-th scalar, in a wave of n.
+void AccessBlock(const Step& step, const Row& value, decltype(Load)* access) {
+  const Type& scalar = *step.TypeAt(0).element;
+  for (size_t i = 0; i < value.size(); ++i) {
+    const uint64_t index = i * step.machine.wave_size + step.thread.lane;
+    access(step, Advance(step.Operand(0)[0], index * scalar.size), scalar, {&value[i], 1});
   }
+}
+
+void SetFlag(const Step& step, bool value) {
+  const Cell pointer = step.Operand(0)[0];
+  Cell flag;
+  if (value) {
+    Load(step, pointer, *step.TypeAt(0).element, {&flag, 1});
+    step.Result()[0] = {flag.bits != 0, flag.undefined};
+  }
+  flag = {value};
+  Store(step, pointer, *step.TypeAt(0).element, {&flag, 1});
 }
 
 // What an atomic instruction leaves in memory, or nothing if the instruction is not one.
@@ -200,17 +233,38 @@ void Load(const Step& step, const Cell& pointer, const Type& type, Cells value) 
   }
 }
 
+// Padding is copied along, so undefined bytes are no finding here.
+void CopyBytes(const Step& step, const Cell& to, const Cell& from, uint64_t size) {
+  if (size == 0) return;
+  const Type block = {.size = std::min<uint64_t>(size, kOutOfBounds)};
+  const auto source = Access(step, from, {&block, OffsetOf(from)}, "reads");
+  const auto target = Access(step, to, {&block, OffsetOf(to)}, "writes");
+  if (!source || !target) return;
+  if (Races* races = step.machine.races) {
+    races->Read(step, ObjectOf(step.machine, from), {&block, OffsetOf(from)}, 0);
+    races->Write(step, ObjectOf(step.machine, to), {&block, OffsetOf(to)}, /*changes=*/true);
+  }
+  std::memmove(target->data, source->data, block.size);
+  for (size_t i = 0; target->undefined && i < block.size; ++i) {
+    target->undefined[i] = source->undefined ? source->undefined[i] : 0;
+  }
+}
+
 Cell Peek(const Machine& machine, const Thread& thread, const Cell& pointer, const Place& scalar) {
   const Object& object = ObjectOf(machine, pointer);
   const uint64_t size = scalar.type->size;
   if (size > sizeof(uint64_t) || scalar.offset + size > object.size) return {};
-  if (object.home == Object::Home::kResource) return {object.resource->Read(scalar)};
-  const Memory& memory = object.home == Object::Home::kWorkgroup ? machine.shared : thread.memory;
   Cell cell;
-  for (uint64_t i = 0, at = object.start + scalar.offset; i < size; ++i, ++at) {
-    cell.bits |= uint64_t{memory.bytes[at]} << 8 * i;
-    cell.undefined = std::max(cell.undefined, memory.undefined[at]);
+  if (object.home == Object::Home::kResource) {
+    cell.bits = object.resource->Read(scalar);
+  } else {
+    const Memory& memory = object.home == Object::Home::kWorkgroup ? machine.shared : thread.memory;
+    for (uint64_t i = 0, at = object.start + scalar.offset; i < size; ++i, ++at) {
+      cell.bits |= uint64_t{memory.bytes[at]} << 8 * i;
+      cell.undefined = std::max(cell.undefined, memory.undefined[at]);
+    }
   }
+  if (IsNarrowPointer(*scalar.type)) cell.bits = Widen(machine, cell.bits);
   return cell;
 }
 
@@ -236,7 +290,9 @@ void Store(const Step& step, const Cell& pointer, const Type& type, Cells value)
       const Cell old = Peek(machine, step.thread, pointer, scalar);
       machine.races->Write(step, object, scalar, old.bits != value[i].bits || old.undefined != 0);
     }
-    std::memcpy(bytes->data, &value[i].bits, scalar.type->size);
+    const uint64_t bits =
+        IsNarrowPointer(*scalar.type) ? Narrow(machine, value[i].bits) : value[i].bits;
+    std::memcpy(bytes->data, &bits, scalar.type->size);
     if (bytes->undefined) std::fill_n(bytes->undefined, scalar.type->size, value[i].undefined);
   }
 }
@@ -293,7 +349,20 @@ bool ExecuteMemory(const Step& step) {
       return true;
     }
     case Op::OpCopyMemorySized:
-      CopyBytes(step);
+      CopyBytes(step, step.Operand(0)[0], step.Operand(1)[0], step.Operand(2).Unsigned(0));
+      return true;
+    case Op::OpGroupAsyncCopy:
+      CopyInGroup(step);
+      return true;
+    case Op::OpSubgroupBlockReadINTEL:
+      AccessBlock(step, step.Result(), Load);
+      return true;
+    case Op::OpSubgroupBlockWriteINTEL:
+      AccessBlock(step, step.Operand(1), Store);
+      return true;
+    case Op::OpAtomicFlagTestAndSet:
+    case Op::OpAtomicFlagClear:
+      SetFlag(step, step.at.opcode == Op::OpAtomicFlagTestAndSet);
       return true;
     case Op::OpAccessChain:
     case Op::OpInBoundsAccessChain:

@@ -13,12 +13,6 @@ using spirv::Section;
 using spirv::Word;
 using Semantics = spv::MemorySemanticsMask;
 
-bool IsGroupShared(const Machine& machine, const Object& object) {
-  return object.home == Object::Home::kWorkgroup &&
-         OperandAt<spv::StorageClass>(machine.definitions[object.variable], 0) !=
-             spv::StorageClass::CrossWorkgroup;
-}
-
 // Under the Vulkan memory model the access says so, in place of the variable.
 bool LoadsCoherently(const Instruction& at) {
   return at.opcode == Op::OpLoad &&
@@ -131,7 +125,7 @@ void Races::Write(const Step& step, const Object& object, const spirv::Place& sc
 // HLSL has no atomic load, it watches an atomic with plain loads of coherent memory.
 void Races::Touch(const Step& step, const Object& object, const spirv::Place& scalar, bool writes,
                   bool changes) {
-  const Domain domain = IsGroupShared(machine_, object) ? kShared : kDevice;
+  const Domain domain = object.home == Object::Home::kWorkgroup ? kShared : kDevice;
   const bool watches = !writes && (is_coherent_[&object - machine_.objects.data()] ||
                                    (domain == kDevice && LoadsCoherently(step.at)));
   Access access = {.time = ++now_,
@@ -283,7 +277,7 @@ void Races::Report(const Step& step, const Object& object, uint64_t offset, cons
   } else if (first.thread < first_thread_) {
     why = "they are in different workgroups";
   } else if (first.time < last_barrier_) {
-    why = IsGroupShared(machine_, object)
+    why = object.home == Object::Home::kWorkgroup
               ? "the barrier between them does not cover groupshared memory"
               : "the barrier between them does not cover buffers and images";
   }

@@ -30,6 +30,7 @@ constexpr Word<Sampler::Address> kAddresses[] = {{"clamp", Sampler::Address::kCl
                                                  {"wrap", Sampler::Address::kWrap},
                                                  {"mirror", Sampler::Address::kMirror},
                                                  {"border", Sampler::Address::kBorder}};
+constexpr Word<bool> kCoordinates[] = {{"normalized", true}, {"unnormalized", false}};
 constexpr Word<Sampler::Comparison> kComparisons[] = {
     {"less", Sampler::Comparison::kLess},
     {"less-equal", Sampler::Comparison::kLessEqual},
@@ -59,7 +60,8 @@ llvm::Expected<Sampler> Sampler::Parse(llvm::StringRef words) {
       return false;
     };
     if (!take(kFilters, sampler.filter) && !take(kMipFilters, mip_filter) &&
-        !take(kAddresses, sampler.address) && !take(kComparisons, sampler.comparison)) {
+        !take(kAddresses, sampler.address) && !take(kComparisons, sampler.comparison) &&
+        !take(kCoordinates, sampler.normalized)) {
       return llvm::createStringError("a sampler cannot be '" + word + "'; it takes " +
                                      llvm::join(others, ", "));
     }

@@ -30,7 +30,8 @@ struct Sampler {
   Filter filter = Filter::kNearest;
   Filter mip_filter = Filter::kNearest;
   Address address = Address::kClamp;  // the border is transparent black
-  std::optional<Comparison> comparison;
+  std::optional<Comparison> comparison = {};
+  bool normalized = true;  // whether coordinates go from 0 to 1, or count texels
 };
 
 // A descriptor, the push constants or a specialization constant; or a stage variable, a parameter

@@ -27,6 +27,27 @@ Size Unflatten(uint64_t index, const Size& size) {
           static_cast<uint32_t>(index / size[0] / size[1])};
 }
 
+uint32_t DefaultWave(const Job& job) {
+  if (job.entry_point && !job.IsKernel()) return kDefaultWave;
+  for (const Instruction& mode : job.module[Section::kExecutionModes]) {
+    if (OperandAt(mode, 0) == job.function &&
+        OperandAt<spv::ExecutionMode>(mode, 1) == spv::ExecutionMode::SubgroupSize) {
+      return std::max(OperandAt(mode, 2), 1U);
+    }
+  }
+  return 1;
+}
+
+Sampler ConstantSampler(const Instruction& constant) {
+  // For None, ClampToEdge, Clamp, Repeat and RepeatMirrored.
+  using enum Sampler::Address;
+  constexpr Sampler::Address kAddresses[] = {kClamp, kClamp, kBorder, kWrap, kMirror};
+  return {.filter = OperandAt<Sampler::Filter>(constant, 2),
+          .mip_filter = OperandAt<Sampler::Filter>(constant, 2),
+          .address = kAddresses[OperandAt(constant, 0) % std::size(kAddresses)],
+          .normalized = OperandAt(constant, 1) != 0};
+}
+
 llvm::SmallVector<uint32_t, 4> LaneMask(uint32_t begin, uint32_t end) {
   llvm::SmallVector<uint32_t, 4> words(4);
   for (uint32_t lane = begin; lane < end; ++lane) words[lane / 32] |= 1U << lane % 32;
@@ -36,9 +57,7 @@ llvm::SmallVector<uint32_t, 4> LaneMask(uint32_t begin, uint32_t end) {
 }  // namespace
 
 Simulation::Simulation(Job& job, const Settings& settings) : job_(job), machine_(job, settings) {
-  // A kernel has no merge blocks, so lanes of one wave would never meet again.
-  const bool is_shader = job.entry_point && job.entry_point->model != spv::ExecutionModel::Kernel;
-  const uint32_t lanes = job.wave != 0 ? job.wave : is_shader ? kDefaultWave : 1;
+  const uint32_t lanes = job.wave != 0 ? job.wave : DefaultWave(job);
   machine_.wave_size = lanes;
   if (!job.entry_point) {
     size_ = {lanes, 1, 1};
@@ -111,6 +130,13 @@ void Simulation::Prepare() {
     for (const Instruction& it : job_.module[section]) {
       if (it.opcode == Op::OpVariable) {
         machine_.Value(none, it.result)[0] = Allocate(it);
+        if (machine_.is_kernel) InitializeOnce({machine_, none, it});
+      } else if (IsByValue(machine_, it) &&
+                 !llvm::is_contained(
+                     llvm::map_range(job_.resources,
+                                     [](const Resource& each) { return each.variable.id; }),
+                     it.result)) {
+        AddObject(Object::Home::kThread, it.result, machine_.types[it.type].element->size, nullptr);
       } else if (it.type != 0 && section == Section::kGlobals) {
         Evaluate({machine_, none, it});
       }
@@ -120,7 +146,7 @@ void Simulation::Prepare() {
     const Op opcode = machine_.definitions[resource.variable.id].opcode;
     if (opcode != Op::OpFunction && opcode != Op::OpFunctionParameter) continue;
     if (job_.entry_point) {
-      AddObject(Object::Home::kResource, resource.variable.id, resource.bytes->size(), &resource);
+      AddKernelParameter(resource);
     } else {
       AddObject(Object::Home::kThread, resource.variable.id, resource.variable.type->size,
                 &resource);
@@ -131,12 +157,44 @@ void Simulation::Prepare() {
        shared_bytes_ * kPerByte);
 }
 
+// A variable of an OpenCL program keeps its value from one workgroup to the next.
+void Simulation::InitializeOnce(const Step& step) {
+  const Resource* resource = ObjectOf(machine_, step.Result()[0]).resource;
+  if (resource && !resource->is_set && step.Word(1) != 0) {
+    Store(step, step.Result()[0], step.TypeAt(1), machine_.Value(step.thread, step.Word(1)));
+  }
+}
+
+// Of `local` memory the resource gives only the size. Each thread has its own copy of a struct.
+void Simulation::AddKernelParameter(Resource& resource) {
+  const Id id = resource.variable.id;
+  const Instruction& type = machine_.definitions.TypeOf(id);
+  const auto points_to = [&](StorageClass storage) {
+    return type.opcode == Op::OpTypePointer && OperandAt<StorageClass>(type, 0) == storage;
+  };
+  if (points_to(StorageClass::Workgroup)) {
+    AddObject(Object::Home::kWorkgroup, id, resource.bytes->size(), nullptr);
+  } else {
+    AddObject(points_to(StorageClass::Function) ? Object::Home::kThread : Object::Home::kResource,
+              id, resource.bytes->size(), &resource);
+  }
+}
+
 bool Simulation::Fits(uint64_t bytes) {
   if (bytes > kMaxStateBytes) machine_.Fail("the shader needs more than the simulator's 1 GB");
   return !machine_.failure;
 }
 
 void Simulation::Evaluate(const Step& step) {
+  if (step.at.opcode == Op::OpConstantSampler) {
+    Resource& sampler = samplers_.emplace_back();
+    sampler.type = &step.ResultType();
+    sampler.variable = {.kind = spirv::VariableKind::kSampler, .type = sampler.type};
+    sampler.bytes = std::make_shared<std::vector<uint8_t>>();
+    sampler.sampler = ConstantSampler(step.at);
+    step.Result()[0] = {AddObject(Object::Home::kResource, step.at.result, 0, &sampler).bits >> 32};
+    return;
+  }
   if (step.at.opcode != Op::OpSpecConstantOp) {
     if (step.at.opcode != Op::OpExtInst && !ExecuteComposite(step)) machine_.CannotRun(step.at);
     return;
@@ -155,6 +213,8 @@ Cell Simulation::AddObject(Object::Home home, Id variable, uint64_t size, Resour
     uint64_t& next = home == Object::Home::kWorkgroup ? shared_bytes_ : thread_bytes_;
     object.start = std::exchange(next, next + size);
   }
+  const Object& last = machine_.objects.back();
+  object.address = llvm::alignTo(last.address + last.size, kAddressGap) + kAddressGap;
   machine_.objects.push_back(object);
   return PointerTo(machine_.objects.size() - 1);
 }
@@ -173,9 +233,8 @@ Cell Simulation::Allocate(const Instruction& variable) {
     AddObject(Object::Home::kResource, variable.result, resource.bytes->size(), &resource);
   }
   if (PointerTo(machine_.objects.size()).bits != first.bits) return first;
-  const bool is_shared = storage == StorageClass::Workgroup ||
-                         storage == StorageClass::CrossWorkgroup ||
-                         storage == StorageClass::TaskPayloadWorkgroupEXT;
+  const bool is_shared =
+      storage == StorageClass::Workgroup || storage == StorageClass::TaskPayloadWorkgroupEXT;
   return AddObject(is_shared ? Object::Home::kWorkgroup : Object::Home::kThread, variable.result,
                    size, nullptr);
 }
@@ -215,10 +274,20 @@ Simulation::Words Simulation::BuiltInValue(spv::BuiltIn built_in, const Wave& wa
     case GlobalSize:
       return {groups_[0] * size_[0], groups_[1] * size_[1], groups_[2] * size_[2]};
     case WorkDim:
-      return {3};
+      return {size_[2] * groups_[2] > 1 ? 3U : size_[1] * groups_[1] > 1 ? 2U : 1U};
+    case GlobalLinearId: {
+      const Words at = BuiltInValue(GlobalInvocationId, wave, thread);
+      return {(at[2] * groups_[1] * size_[1] + at[1]) * groups_[0] * size_[0] + at[0]};
+    }
     case SubgroupSize:
+      // A kernel's last sub-group has only the threads that are left.
+      if (machine_.is_kernel)
+        return {std::min<uint32_t>(lanes, Product(size_) - uint64_t{wave.index} * lanes)};
+      [[fallthrough]];
+    case SubgroupMaxSize:
       return {lanes};
     case NumSubgroups:
+    case NumEnqueuedSubgroups:
       return {static_cast<uint32_t>(waves_.size())};
     case SubgroupId:
       return {wave.index};
@@ -251,7 +320,8 @@ void Simulation::Initialize(size_t index, const Wave& wave, Thread& thread) {
   const Step step = {machine_, thread, variable};
   Memory& memory = object.home == Object::Home::kWorkgroup ? machine_.shared : thread.memory;
   const Resource* input = object.resource;
-  if (input && input->variable.kind != spirv::VariableKind::kInput) input = nullptr;
+  const bool is_shared = input && input->variable.kind == spirv::VariableKind::kPushConstant;
+  if (input && input->variable.kind != spirv::VariableKind::kInput && !is_shared) input = nullptr;
   std::fill_n(memory.undefined.begin() + object.start, object.size, input ? 0 : object.variable);
   if (!input) {
     if (variable.opcode == Op::OpVariable && step.Word(1) != 0) {
@@ -265,7 +335,7 @@ void Simulation::Initialize(size_t index, const Wave& wave, Thread& thread) {
     std::vector<Cell> value(type.scalars);
     Interpolate(step, *input, 0, {}, value);
     Store(step, PointerTo(index), type, value);
-  } else if (const uint64_t from = thread.number * object.size;
+  } else if (const uint64_t from = is_shared ? 0 : thread.number * object.size;
              from + object.size <= input->bytes->size()) {
     std::copy_n(input->bytes->begin() + from, object.size, memory.bytes.begin() + object.start);
   } else if (input->variable.built_in) {
@@ -332,13 +402,14 @@ bool Simulation::ReleaseBarrier() {
   if (waiting == waves_.end()) return false;
   const Instruction& barrier = *waiting->barrier;
   const Thread& first = *waiting->stack.back().lanes.front();
-  uint64_t arrived = 0;
+  Lanes arrived;
   for (Wave& wave : waves_) {
-    if (std::exchange(wave.barrier, nullptr) == &barrier) arrived += wave.stack.back().lanes.size();
+    if (std::exchange(wave.barrier, nullptr) == &barrier) arrived.append(wave.stack.back().lanes);
   }
-  if (arrived != Product(size_)) {
+  if (IsCollective(barrier.opcode)) ExecuteAcrossLanes(machine_, arrived, barrier);
+  if (arrived.size() != Product(size_)) {
     machine_.Report(Finding::Kind::kDivergentBarrier, barrier, first,
-                    "waits at a barrier that only " + llvm::Twine(arrived) +
+                    "waits at a barrier that only " + llvm::Twine(arrived.size()) +
                         " of the workgroup's " + llvm::Twine(Product(size_)) +
                         " threads reach together");
   }

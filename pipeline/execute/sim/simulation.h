@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstdint>
+#include <list>
 #include <memory>
 #include <span>
 #include <vector>
@@ -41,6 +42,8 @@ class Simulation {
   using Words = llvm::SmallVector<uint32_t, 4>;
 
   void Prepare();
+  void InitializeOnce(const Step& step);
+  void AddKernelParameter(Resource& resource);
   bool Fits(uint64_t bytes);
   void Evaluate(const Step& step);
   Cell AddObject(Object::Home home, Id variable, uint64_t size, Resource* resource);
@@ -58,6 +61,7 @@ class Simulation {
   Job& job_;
   Machine machine_;
   std::unique_ptr<Races> races_;
+  std::list<Resource> samplers_;  // those that are constants
   Size groups_ = job_.groups;
   Size size_ = {};   // of a workgroup
   Size group_ = {};  // the one that runs

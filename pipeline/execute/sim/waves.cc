@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <limits>
 #include <optional>
+#include <utility>
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
@@ -31,13 +32,15 @@ bool HasBit(const Row& ballot, uint64_t lane) {
   return lane < kMaxWave && (ballot.Unsigned(lane / 32) >> lane % 32 & 1) != 0;
 }
 
-void ReadLane(const View& view, uint64_t lane) {
-  Thread* source = FindLane(view.lanes, lane);
-  if (source) view.Result().Assign(view.Operand(source, 1));
-  const uint32_t undefined = source ? view.Operand(2)[0].undefined : view.at.result;
+// Gives the operand `value` as another thread has it, which the operand `choice` has named.
+void Read(const View& view, Thread* source, size_t value, size_t choice) {
+  if (source) view.Result().Assign(view.Operand(source, value));
+  const uint32_t undefined = source ? view.Operand(choice)[0].undefined : view.at.result;
   if (undefined == 0) return;
   for (Cell& cell : view.Result().cells) cell = {.undefined = undefined};
 }
+
+void ReadLane(const View& view, uint64_t lane) { Read(view, FindLane(view.lanes, lane), 1, 2); }
 
 // Calls `holds` for each active lane, and gives the ballot.
 void Ballot(const View& view, size_t operand, llvm::function_ref<bool(Thread*)> holds) {
@@ -133,14 +136,14 @@ uint64_t Combine(Op opcode, uint32_t width, uint64_t a, std::optional<uint64_t> 
   }
 }
 
-bool Contributes(const View& view, uint32_t lane) {
-  const uint32_t self = view.thread.lane;
+bool Contributes(const View& view, const Thread& other) {
+  const uint32_t self = view.thread.lane, lane = other.lane;
   const Row extra = view.Operand(3);
   switch (static_cast<GroupOperation>(view.Word(1))) {
     case GroupOperation::InclusiveScan:
-      return lane <= self;
+      return other.position <= view.thread.position;
     case GroupOperation::ExclusiveScan:
-      return lane < self;
+      return other.position < view.thread.position;
     case GroupOperation::ClusteredReduce:
       return (lane ^ self) < extra.Unsigned(0);
     case GroupOperation::PartitionedReduceNV:
@@ -154,14 +157,14 @@ bool Contributes(const View& view, uint32_t lane) {
   }
 }
 
-void Reduce(const View& view) {
+void Reduce(const View& view, Op opcode) {
   const Row result = view.Result();
-  std::ranges::fill(result.cells, Cell{Combine(view.at.opcode, result.width, 0, std::nullopt)});
+  std::ranges::fill(result.cells, Cell{Combine(opcode, result.width, 0, std::nullopt)});
   for (Thread* other : view.lanes) {
-    if (!Contributes(view, other->lane)) continue;
+    if (!Contributes(view, *other)) continue;
     const Row value = view.Operand(other, 2);
     for (size_t i = 0; i < result.size(); ++i) {
-      result[i] = {Combine(view.at.opcode, result.width, result[i].bits, value[i].bits),
+      result[i] = {Combine(opcode, result.width, result[i].bits, value[i].bits),
                    std::max(result[i].undefined, value[i].undefined)};
     }
   }
@@ -190,8 +193,55 @@ void Differentiate(const View& view, uint32_t axes, bool coarse) {
   }
 }
 
+// Those that a whole group runs, with the one that does the same among the active lanes.
+constexpr std::pair<Op, Op> kCollectives[] = {
+    {Op::OpGroupAll, Op::OpGroupNonUniformAll},
+    {Op::OpGroupAny, Op::OpGroupNonUniformAny},
+    {Op::OpGroupBroadcast, Op::OpGroupNonUniformBroadcast},
+    {Op::OpGroupIAdd, Op::OpGroupNonUniformIAdd},
+    {Op::OpGroupFAdd, Op::OpGroupNonUniformFAdd},
+    {Op::OpGroupFMin, Op::OpGroupNonUniformFMin},
+    {Op::OpGroupUMin, Op::OpGroupNonUniformUMin},
+    {Op::OpGroupSMin, Op::OpGroupNonUniformSMin},
+    {Op::OpGroupFMax, Op::OpGroupNonUniformFMax},
+    {Op::OpGroupUMax, Op::OpGroupNonUniformUMax},
+    {Op::OpGroupSMax, Op::OpGroupNonUniformSMax},
+    {Op::OpGroupIMulKHR, Op::OpGroupNonUniformIMul},
+    {Op::OpGroupFMulKHR, Op::OpGroupNonUniformFMul},
+    {Op::OpGroupBitwiseAndKHR, Op::OpGroupNonUniformBitwiseAnd},
+    {Op::OpGroupBitwiseOrKHR, Op::OpGroupNonUniformBitwiseOr},
+    {Op::OpGroupBitwiseXorKHR, Op::OpGroupNonUniformBitwiseXor},
+    {Op::OpGroupLogicalAndKHR, Op::OpGroupNonUniformLogicalAnd},
+    {Op::OpGroupLogicalOrKHR, Op::OpGroupNonUniformLogicalOr},
+    {Op::OpGroupLogicalXorKHR, Op::OpGroupNonUniformLogicalXor},
+};
+
+Op AmongLanes(Op opcode) {
+  const auto* row = std::ranges::find(kCollectives, opcode, &std::pair<Op, Op>::first);
+  return row != std::end(kCollectives) ? row->second : opcode;
+}
+
+// In a workgroup the source is named by its local id.
+void ReadThread(const View& view) {
+  const Row id = view.Operand(2);
+  const auto* source = llvm::find_if(view.lanes, [&](const Thread* other) {
+    return llvm::all_of(llvm::seq(other->local_id.size()), [&](size_t i) {
+      return other->local_id[i] == (i < id.size() ? id.Unsigned(i) : 0);
+    });
+  });
+  Read(view, source != view.lanes.end() ? *source : nullptr, 1, 2);
+}
+
+// Intel's shuffles up and down go on into a second value.
+void ReadNeighbour(const View& view, bool is_down) {
+  const uint64_t size = view.machine.wave_size, delta = view.Operand(2).Unsigned(0);
+  const uint64_t index = is_down ? view.thread.lane + delta : view.thread.lane + size - delta;
+  Read(view, index < 2 * size ? FindLane(view.lanes, index % size) : nullptr, index < size ? 0 : 1,
+       2);
+}
+
 bool Execute(const View& view) {
-  const Op opcode = view.at.opcode;
+  const Op opcode = view.machine.is_kernel ? AmongLanes(view.at.opcode) : view.at.opcode;
   const uint64_t lane = view.thread.lane, argument = view.Operand(2).Unsigned(0);
   const auto is_true = [&](size_t operand) {
     return
@@ -238,7 +288,22 @@ bool Execute(const View& view) {
       break;
     case Op::OpGroupNonUniformBroadcast:
     case Op::OpGroupNonUniformShuffle:
-      ReadLane(view, argument);
+      if (view.Operand(0).Unsigned(0) == spirv::Word(spv::Scope::Workgroup)) {
+        ReadThread(view);
+      } else {
+        ReadLane(view, argument);
+      }
+      break;
+    case Op::OpSubgroupShuffleINTEL:
+    case Op::OpSubgroupShuffleXorINTEL:
+      Read(view,
+           FindLane(view.lanes, view.Operand(1).Unsigned(0) ^
+                                    (opcode == Op::OpSubgroupShuffleINTEL ? 0 : lane)),
+           0, 1);
+      break;
+    case Op::OpSubgroupShuffleDownINTEL:
+    case Op::OpSubgroupShuffleUpINTEL:
+      ReadNeighbour(view, opcode == Op::OpSubgroupShuffleDownINTEL);
       break;
     case Op::OpGroupNonUniformShuffleXor:
       ReadLane(view, lane ^ argument);
@@ -264,7 +329,7 @@ bool Execute(const View& view) {
     }
     default:
       if (opcode >= Op::OpGroupNonUniformIAdd && opcode <= Op::OpGroupNonUniformLogicalXor) {
-        Reduce(view);
+        Reduce(view, opcode);
       } else if (opcode >= Op::OpDPdx && opcode <= Op::OpFwidthCoarse) {
         // They come as x, y and width: plain, fine and coarse.
         const uint32_t position = spirv::Word(opcode) - spirv::Word(Op::OpDPdx);
@@ -277,6 +342,8 @@ bool Execute(const View& view) {
 }
 
 }  // namespace
+
+bool IsCollective(Op opcode) { return AmongLanes(opcode) != opcode; }
 
 bool ExecuteAcrossLanes(Machine& machine, const Lanes& lanes, const Instruction& at) {
   return at.opcode >= Op::OpDPdx && llvm::all_of(lanes, [&](Thread* thread) {

@@ -9,6 +9,7 @@
 
 #include "llvm/Support/FormatVariadic.h"
 #include "pipeline/execute/device/device.h"
+#include "pipeline/execute/opencl_device/opencl_device.h"
 #include "pipeline/system/process.h"
 #include "tools/weft/command.h"
 #include "tools/weft/job_command.h"
@@ -18,8 +19,9 @@ namespace {
 
 constexpr char kHelp[] = R"(usage: weft run [FLAGS] FILE
 
-Runs a compute or pixel shader on a Vulkan device. FILE is SPIR-V, binary or assembly, or "-"; or
-HLSL or LLVM IR with the flags of a compilation. `weft sim` takes the same, without a device.
+Runs a compute or pixel shader on a Vulkan device, or a kernel on an OpenCL device. FILE is SPIR-V,
+binary or assembly, or "-"; or HLSL or LLVM IR with the flags of a compilation. `weft sim` takes the
+same, without a device.
 
   --set NAME=VALUES      fill a buffer, image, constant or input: 1,2.5,0xFF,0*8,1..4; an image
                          with FILE.png; a sampler with words such as linear,wrap
@@ -46,6 +48,13 @@ void AskLavapipeForWave(uint32_t wave) {
   system::SetEnvironment("LP_NATIVE_VECTOR_WIDTH", std::to_string(32 * wave));
 }
 
+llvm::Error RunKernel(Job& job, const device::Settings& settings) {
+  if (job.wave != 0 || settings.validate || settings.milliseconds != nullptr) {
+    return llvm::createStringError("--wave, --layers and --time are not for an OpenCL device");
+  }
+  return opencl_device::Run(job, settings.device, settings.timeout);
+}
+
 ExitStatus Dispatch(Arguments& arguments) {
   device::Settings settings = {.device = arguments.TakeValue("--device").value_or(""),
                                .validate = arguments.TakeSwitch("--layers")};
@@ -68,7 +77,8 @@ ExitStatus Dispatch(Arguments& arguments) {
   }
   return RunJobCommand("run", arguments, *flags, [&](Job& job, Unit& unit, llvm::raw_ostream&) {
     AskLavapipeForWave(job.wave);
-    if (llvm::Error error = device::Run(job, settings)) {
+    if (llvm::Error error =
+            job.IsKernel() ? RunKernel(job, settings) : device::Run(job, settings)) {
       unit.Error(Location{}, llvm::toString(std::move(error)));
     } else if (!times.empty()) {
       llvm::errs() << llvm::formatv("{0:F3} ms\n", std::ranges::min(times));
