@@ -10,6 +10,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "pipeline/spirv/operands.h"
+#include "spirv/unified1/OpenCL.std.h"
 
 namespace weft::passes {
 namespace {
@@ -281,6 +282,15 @@ class Collector {
         return;
       case Op::OpImageQueryLevels:
         return Need(Capability::ImageMipmap);
+      case Op::OpExtInst:
+        if (Operand(1) == OpenCLLIB::Printf &&
+            spirv::FindExtendedSet(spirv::StringAt(definitions_[Operand(0)], 0)) ==
+                spirv::ExtendedSet::kOpenCl &&
+            OperandAt<StorageClass>(definitions_.TypeOf(Operand(2)), 0) !=
+                StorageClass::UniformConstant) {
+          requirements_.NeedExtension("SPV_EXT_relaxed_printf_string_address_space", *at_);
+        }
+        return;
       case Op::OpGroupNonUniformBroadcast:
         if (!definitions_.Constant(Operand(2))) {
           requirements_.NeedVersion(spirv::Version(1, 5), *at_);

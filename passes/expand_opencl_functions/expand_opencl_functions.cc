@@ -5,6 +5,7 @@
 //   %i = call i64 @_Z13get_global_idj(i32 0)   =>   %v = spirv.BuiltIn.GlobalInvocationId()
 //                                                   %i = extractelement <3 x i64> %v, i32 0
 
+#include "passes/expand_opencl_functions/handles.h"
 #include "passes/expand_opencl_functions/variables.h"
 #include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
@@ -18,12 +19,13 @@ namespace weft::passes {
 namespace {
 
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
+  const bool has_handles = expand_opencl_functions::TypeHandles(*unit.ir);
   const Outcome calls = RewriteCalls(unit, [](const llvm::Function& callee) {
     return Rewrite{.spelling = FindOpenClFunction(callee)};
   });
   if (calls == Outcome::kFailed) return calls;
   const bool has_variables = expand_opencl_functions::ExpandBuiltInVariables(unit);
-  return ChangedIf(has_variables || calls == Outcome::kChanged);
+  return ChangedIf(has_handles || has_variables || calls == Outcome::kChanged);
 }
 
 Flaw Verify(const Unit& unit) {

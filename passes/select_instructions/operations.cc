@@ -162,6 +162,13 @@ class Operation {
   void AddId() {
     llvm::Type* stated = arguments_.empty() ? nullptr : StatedPointee(*arguments_.begin());
     llvm::Value* argument = Next();
+    if (auto* call = llvm::dyn_cast<llvm::CallInst>(argument);
+        call != nullptr && s_.builder.kernel() && OperationName(call) == "spirv.OpSampledImage") {
+      return words_.push_back(s_.Use(Combine(*call)));
+    }
+    // A value stands for its type.
+    if (opcode_ == Op::OpCooperativeMatrixLengthKHR)
+      return words_.push_back(s_.PlainOf(argument)->id);
     llvm::Type* type = argument->getType();
     const Id id = IsHandleType(type)    ? Resource(argument)
                   : type->isPointerTy() ? Pointer(argument, stated)
@@ -178,9 +185,6 @@ class Operation {
   }
 
   Id Value(llvm::Value* argument) {
-    if (argument->getType()->isTargetExtTy() && OperationName(argument) == "spirv.OpSampledImage") {
-      if (auto* call = llvm::dyn_cast<llvm::CallInst>(argument)) return Combine(*call);
-    }
     if (opcode_ == Op::OpImageWrite && words_.size() == 2 && image_ != nullptr) {
       const Id texel = s_.Get(argument);
       const Type* type = s_.types.Vector(image_->element, s_.TypeOf(texel)->Lanes());

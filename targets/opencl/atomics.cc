@@ -43,12 +43,13 @@ bool EndsWithWords(const Call& call, unsigned first) {
                       [](const Value* it) { return it->getType()->isIntegerTy(32); });
 }
 
+template <Op kOpcode = Op::OpControlBarrier, Semantics kOrder = Semantics::SequentiallyConsistent>
 Value* Barrier(Call& call) {
   if (call.size() > 2 || !EndsWithWords(call, 1)) return nullptr;
   Value* group = call.Word(call.code<Scope>());
-  return call.Emit(Op::OpControlBarrier, call.result(),
+  return call.Emit(kOpcode, call.result(),
                    {group, call.size() == 2 ? ScopeFor(call, call[1]) : group,
-                    FenceSemantics(call, call.Word(Semantics::SequentiallyConsistent))});
+                    FenceSemantics(call, call.Word(kOrder))});
 }
 
 Value* Fence(Call& call) {
@@ -165,6 +166,10 @@ constexpr Row kRows[] = {
     {"barrier", Barrier, "v:w", Scope::Workgroup},
     {"work_group_barrier", Barrier, "v:w.", Scope::Workgroup},
     {"sub_group_barrier", Barrier, "v:w.", Scope::Subgroup},
+    {"intel_work_group_barrier_arrive",
+     Barrier<Op::OpControlBarrierArriveINTEL, Semantics::Release>, "v:w.", Scope::Workgroup},
+    {"intel_work_group_barrier_wait", Barrier<Op::OpControlBarrierWaitINTEL, Semantics::Acquire>,
+     "v:w.", Scope::Workgroup},
     {"mem_fence", Fence, "v:w", Semantics::AcquireRelease},
     {"read_mem_fence", Fence, "v:w", Semantics::Acquire},
     {"write_mem_fence", Fence, "v:w", Semantics::Release},

@@ -58,6 +58,7 @@ class Call {
   llvm::Type* result() const { return expansion_.result(); }
   llvm::ConstantInt* Word(auto value) const { return expansion_.Word(value); }
 
+  llvm::StringRef symbol() const { return symbol_; }
   llvm::StringRef name() const { return NameIn(symbol_); }
   // What the row's `*` stands for.
   llvm::StringRef ending() const;

@@ -33,7 +33,8 @@ bool Matches(llvm::StringRef pattern, llvm::StringRef name) {
 const Row* FindRow(const llvm::Function& function) {
   const llvm::StringRef name = opencl::NameIn(function.getName());
   // The built-ins that Clang does not mangle have reserved names.
-  if (name == function.getName() && !name.starts_with("__") && name != "printf") return nullptr;
+  if (!function.getName().starts_with("_Z") && !name.starts_with("__") && name != "printf")
+    return nullptr;
   for (const std::span<const Row> rows :
        {opencl::WorkItemRows(), opencl::AtomicRows(), opencl::GroupRows(), opencl::ImageRows(),
         opencl::MemoryRows(), opencl::NumberRows(), opencl::ConversionRows(),

@@ -43,6 +43,23 @@ void AddImageOperands(Call& call, llvm::SmallVectorImpl<Value*>& operands, Mask 
   llvm::append_range(operands, parameters);
 }
 
+// Bit 0 is CLK_NORMALIZED_COORDS_TRUE, bits 1 to 3 are the addressing mode, and bit 5 is
+// CLK_FILTER_LINEAR.
+Value* ConstantSampler(Call& call, Value* value) {
+  if (auto* load = llvm::dyn_cast<llvm::LoadInst>(value)) {
+    auto* global = llvm::dyn_cast<llvm::GlobalVariable>(load->getPointerOperand());
+    if (global != nullptr && global->isConstant() && global->hasDefinitiveInitializer()) {
+      value = global->getInitializer();
+    }
+  }
+  auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value);
+  if (constant == nullptr) return call.expansion().Fail("a sampler's initializer must be constant");
+  const uint64_t bits = constant->getLimitedValue();
+  return call.Emit(Op::OpConstantSampler,
+                   llvm::TargetExtType::get(call.ir().getContext(), "spirv.Sampler"),
+                   {call.Word(bits >> 1 & 7), call.Word(bits & 1), call.Word(bits >> 5 & 1)});
+}
+
 // SPIR-V's validator allows a level only where there is a sampler.
 Value* RefuseLevel(Call& call) {
   return call.expansion().Fail("'" + call.name() +
@@ -56,7 +73,17 @@ Value* Read(Call& call) {
   if (!image) return nullptr;
   auto all = call.operands();
   const Mask sign = Extension(call, call.result(), call.ending() == "ui");
-  if (!call[1]->getType()->isTargetExtTy()) {
+  // In SPIR 1.2 a sampler is its bits.
+  const auto parameters = ParametersIn(call.symbol());
+  if (parameters.size() > 1 && parameters[1].HandleIn(call.ir().getContext()) != nullptr &&
+      call[1]->getType()->isIntegerTy()) {
+    all[1] = ConstantSampler(call, call[1]);
+    if (all[1] == nullptr) return nullptr;
+  }
+  if (!all[1]->getType()->isTargetExtTy()) {
+    if (!call[1]->getType()->isIntOrIntVectorTy() ||
+        (call.size() > 2 && !call[2]->getType()->isIntegerTy()))
+      return nullptr;
     llvm::SmallVector<Value*, 4> operands = {call[0], call[1]};
     if (call.size() > 2 && !image->multisampled) return RefuseLevel(call);
     AddImageOperands(call, operands, call.size() > 2 ? Mask::Sample | sign : sign,
@@ -73,7 +100,7 @@ Value* Read(Call& call) {
       llvm::TargetExtType::get(call.ir().getContext(), "spirv.SampledImage",
                                image->type->type_params(), image->type->int_params());
   llvm::SmallVector<Value*, 6> operands = {
-      call.Emit(Op::OpSampledImage, combined, {call[0], call[1]}), call[2]};
+      call.Emit(Op::OpSampledImage, combined, {call[0], all[1]}), call[2]};
   AddImageOperands(call, operands, (call.size() == 5 ? Mask::Grad : Mask::Lod) | sign,
                    Call::Operands(all).drop_front(3));
   if (call.size() == 3) operands.push_back(llvm::ConstantFP::getZero(call.ir().getFloatTy()));
@@ -132,21 +159,7 @@ Value* Channel(Call& call) {
   return call.ir().CreateAdd(Direct(call), call.Word(kFirst));
 }
 
-// Bit 0 is CLK_NORMALIZED_COORDS_TRUE, bits 1 to 3 are the addressing mode, and bit 5 is
-// CLK_FILTER_LINEAR.
-Value* ConstantSampler(Call& call) {
-  Value* value = call[0];
-  if (auto* load = llvm::dyn_cast<llvm::LoadInst>(value)) {
-    auto* global = llvm::dyn_cast<llvm::GlobalVariable>(load->getPointerOperand());
-    if (global != nullptr && global->isConstant() && global->hasDefinitiveInitializer()) {
-      value = global->getInitializer();
-    }
-  }
-  auto* constant = llvm::dyn_cast<llvm::ConstantInt>(value);
-  if (constant == nullptr) return call.expansion().Fail("a sampler's initializer must be constant");
-  const uint64_t bits = constant->getLimitedValue();
-  return call.Emit({call.Word(bits >> 1 & 7), call.Word(bits & 1), call.Word(bits >> 5 & 1)});
-}
+Value* Initializer(Call& call) { return ConstantSampler(call, call[0]); }
 
 constexpr Row kRows[] = {
     {"read_image*", Read, "n:**."},
@@ -160,7 +173,7 @@ constexpr Row kRows[] = {
     {"get_image_channel_order", Channel<0x10B0>, "w:*", Op::OpImageQueryOrder},
     {"get_image_num_mip_levels", Direct, "w:*", Op::OpImageQueryLevels},
     {"get_image_num_samples", Direct, "w:*", Op::OpImageQuerySamples},
-    {"__translate_sampler_initializer", ConstantSampler, "*:w", Op::OpConstantSampler},
+    {"__translate_sampler_initializer", Initializer, "*:w"},
 };
 
 }  // namespace

@@ -5,6 +5,8 @@
 //   __spirv_ocl_vloadn_Rint4(i, p, 4)  vloadn of OpenCL.std
 //   __spirv_BuiltInWorkgroupId(1)      a built-in variable, or one of its components
 
+#include <algorithm>
+#include <optional>
 #include <string>
 
 #include "llvm/ADT/STLExtras.h"
@@ -26,16 +28,43 @@ constexpr InstructionClass kStructural[] = {
     InstructionClass::kDeviceSideEnqueue};
 
 // Where SPIR-V has a bool, the function may have any integer.
-Value* Relation(Call& call, Op opcode) {
+struct Bools {
+  Op opcode;
+  int8_t operand;  // that is one, or -1
+  bool result = true;
+};
+
+constexpr Bools kBools[] = {
+    {Op::OpAny, 0},
+    {Op::OpAll, 0},
+    {Op::OpSelect, 0, false},
+    {Op::OpGroupAll, 1},
+    {Op::OpGroupAny, 1},
+    {Op::OpGroupLogicalAndKHR, 2},
+    {Op::OpGroupLogicalOrKHR, 2},
+    {Op::OpGroupLogicalXorKHR, 2},
+    {Op::OpGroupNonUniformElect, -1},
+    {Op::OpGroupNonUniformAll, 1},
+    {Op::OpGroupNonUniformAny, 1},
+    {Op::OpGroupNonUniformAllEqual, -1},
+    {Op::OpGroupNonUniformBallot, 1, false},
+    {Op::OpGroupNonUniformInverseBallot, -1},
+    {Op::OpGroupNonUniformBallotBitExtract, -1},
+    {Op::OpGroupNonUniformLogicalAnd, 2},
+    {Op::OpGroupNonUniformLogicalOr, 2},
+    {Op::OpGroupNonUniformLogicalXor, 2},
+};
+
+Value* WithBools(Call& call, Bools bools) {
   auto operands = call.operands();
-  if (operands.empty()) return nullptr;
-  const bool takes_bools = opcode == Op::OpAny || opcode == Op::OpAll || opcode == Op::OpSelect;
-  if (takes_bools && operands[0]->getType()->isIntOrIntVectorTy() &&
-      !operands[0]->getType()->isIntOrIntVectorTy(1)) {
-    operands[0] = call.ir().CreateIsNotNull(operands[0]);
+  if (const auto index = static_cast<unsigned>(bools.operand); index < operands.size()) {
+    const llvm::Type* type = operands[index]->getType();
+    if (!type->isIntOrIntVectorTy()) return nullptr;
+    if (!type->isIntOrIntVectorTy(1)) operands[index] = call.ir().CreateIsNotNull(operands[index]);
   }
-  if (opcode == Op::OpSelect) return call.Emit(opcode, call.result(), operands);
-  return call.Truth(call.Emit(opcode, llvm::CmpInst::makeCmpResultType(call.result()), operands));
+  if (!bools.result) return call.Emit(bools.opcode, call.result(), operands);
+  return call.Truth(
+      call.Emit(bools.opcode, llvm::CmpInst::makeCmpResultType(call.result()), operands));
 }
 
 Value* Instruction(Call& call) {
@@ -43,7 +72,7 @@ Value* Instruction(Call& call) {
   if (entry == nullptr || llvm::is_contained(kStructural, entry->instruction_class)) {
     return call.Refuse();
   }
-  const auto operands = call.operands();
+  auto operands = call.operands();
   // A struct is returned through memory.
   if (llvm::Type* record =
           call.size() != 0 ? call.expansion().call().getParamStructRetType(0) : nullptr) {
@@ -51,8 +80,19 @@ Value* Instruction(Call& call) {
     return call.ir().CreateStore(result, call[0]);
   }
   if (entry->has_type == call.result()->isVoidTy()) return nullptr;
+  if (const auto* bools = std::ranges::find(kBools, entry->Opcode(), &Bools::opcode);
+      bools != std::end(kBools)) {
+    return WithBools(call, *bools);
+  }
   if (entry->instruction_class == InstructionClass::kRelationalAndLogical) {
-    return Relation(call, entry->Opcode());
+    return WithBools(call, {entry->Opcode(), -1});
+  }
+  // A dot product of scalars has only one format, so the function need not name it.
+  const auto kinds = entry->Operands();
+  if (!operands.empty() && operands.size() + 1 == kinds.size() &&
+      !call[0]->getType()->isVectorTy() &&
+      kinds.back().kind == spirv::OperandKind::kPackedVectorFormat) {
+    operands.push_back(call.Word(spv::PackedVectorFormat::PackedVectorFormat4x8Bit));
   }
   return call.Emit(entry->Opcode(), call.result(), operands);
 }
@@ -86,7 +126,9 @@ Value* OnIntegers(Call& call) {
 // The difference counts what the pointers point to.
 Value* Difference(Call& call) {
   llvm::Type* pointee = call.Pointee();
-  return pointee != nullptr ? PointingTo(pointee, Direct(call)) : call.Refuse();
+  if (pointee == nullptr)
+    return call.expansion().Fail("cannot tell the type that '__spirv_PtrDiff' counts");
+  return PointingTo(pointee, Direct(call));
 }
 
 Value* Cast(Call& call) { return call.ir().CreateAddrSpaceCast(call[0], call.result()); }
@@ -94,21 +136,43 @@ Value* Cast(Call& call) { return call.ir().CreateAddrSpaceCast(call[0], call.res
 Value* Copy(Call& call) { return CopyInGroup(call, call.operands()); }
 Value* Wait(Call& call) { return WaitForEvents(call, call.operands()); }
 
-// An ending such as `_Ruint4` gives the sign of the texels, unless the image operands do.
-Value* Read(Call& call) {
+// The operands, of which those from `first` on are image operands. Unless those say whether the
+// texels have a sign, they come to say what the function's name does.
+llvm::SmallVector<Value*, 12> WithSign(Call& call, unsigned first, llvm::Type* texel,
+                                       std::optional<bool> is_unsigned) {
   using Mask = spv::ImageOperandsMask;
   auto operands = call.operands();
-  const Mask sign = Extension(call, call.result(), call.ending().starts_with("_Ru"));
-  if (sign != Mask::MaskNone && call.ending().starts_with("_R")) {
-    if (operands.size() == 2) operands.push_back(call.Word(Mask::MaskNone));
-    const auto* word = llvm::dyn_cast<llvm::ConstantInt>(operands[2]);
-    if (word == nullptr) return nullptr;
+  const Mask sign = is_unsigned ? Extension(call, texel, *is_unsigned) : Mask::MaskNone;
+  if (sign == Mask::MaskNone) return operands;
+  if (operands.size() == first) operands.push_back(call.Word(Mask::MaskNone));
+  if (const auto* word = llvm::dyn_cast<llvm::ConstantInt>(operands[first])) {
     const auto mask = static_cast<Mask>(word->getLimitedValue(INT32_MAX));
-    if ((mask & (Mask::SignExtend | Mask::ZeroExtend)) == Mask::MaskNone) {
-      operands[2] = call.Word(mask | sign);
-    }
+    if ((mask & (Mask::SignExtend | Mask::ZeroExtend)) == Mask::MaskNone)
+      operands[first] = call.Word(mask | sign);
   }
-  return ReadTexel(call, call.code(), operands);
+  return operands;
+}
+
+// Whether the n-th of the numbers in the mangled name is unsigned, if there are so many.
+std::optional<bool> IsUnsignedNumber(const Call& call, unsigned n) {
+  for (const Parameter& parameter : ParametersIn(call.symbol())) {
+    if (parameter.kind != Parameter::Kind::kOther && n-- == 0)
+      return parameter.kind == Parameter::Kind::kUnsigned;
+  }
+  return std::nullopt;
+}
+
+// The result's type is in an ending such as `_Ruint4`, or is the template's first number.
+Value* Read(Call& call) {
+  std::optional<bool> is_unsigned;
+  if (IsTemplate(call.symbol())) is_unsigned = IsUnsignedNumber(call, 0);
+  if (call.ending().starts_with("_R")) is_unsigned = call.ending().starts_with("_Ru");
+  return ReadTexel(call, call.code(), WithSign(call, 2, call.result(), is_unsigned));
+}
+
+// The texel follows the coordinate.
+Value* Write(Call& call) {
+  return call.Emit(WithSign(call, 3, call[2]->getType(), IsUnsignedNumber(call, 1)));
 }
 
 // The default of a bool may be a byte.
@@ -148,13 +212,14 @@ constexpr Row kRows[] = {
     {"__spirv_AtomicFlagClear", OnIntegers<32>, "v:pww", Op::OpAtomicFlagClear},
     // SPIR-V 1.4 has dropped the first and 1.6 the second, for having these meanings.
     {"__spirv_AtomicCompareExchangeWeak", Direct, "i:pwwwi=", Op::OpAtomicCompareExchange},
-    {"__spirv_LessOrGreater", [](Call& call) { return Relation(call, Op::OpFOrdNotEqual); }},
+    {"__spirv_LessOrGreater", [](Call& call) { return WithBools(call, {Op::OpFOrdNotEqual, -1}); }},
     {"__spirv_GroupAsyncCopy", Copy, "*:wppi=*"},
     {"__spirv_GroupWaitEvents", Wait, "v:wwp"},
     {"__spirv_SubgroupBlockReadINTEL*", OnComponents, "i:p", Op::OpSubgroupBlockReadINTEL},
     {"__spirv_SubgroupBlockWriteINTEL*", OnComponents, "v:pi", Op::OpSubgroupBlockWriteINTEL},
     {"__spirv_ImageRead*", Read, "n:**.", Op::OpImageRead},
     {"__spirv_ImageSampleExplicitLod*", Read, "n:**.", Op::OpImageSampleExplicitLod},
+    {"__spirv_ImageWrite", Write, "v:*in.", Op::OpImageWrite},
     {"__spirv_*", Instruction},
 };
 

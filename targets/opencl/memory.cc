@@ -44,7 +44,10 @@ Value* Copy(Call& call) {
 }
 
 Value* Wait(Call& call) {
-  return WaitForEvents(call, {call.Word(spv::Scope::Workgroup), call[0], call[1]});
+  if (call[0]->getType()->isVectorTy()) return nullptr;
+  return WaitForEvents(call,
+                       {call.Word(spv::Scope::Workgroup),
+                        call.ir().CreateZExtOrTrunc(call[0], call.ir().getInt32Ty()), call[1]});
 }
 
 // Null if the pointer is to other memory.
@@ -65,7 +68,7 @@ constexpr Row kRows[] = {
     {"printf", Namesake, "w:p."},
     {"async_work_group_copy", Copy, "*:ppi*"},
     {"async_work_group_strided_copy", Copy, "*:ppi=*"},
-    {"wait_group_events", Wait, "v:wp"},
+    {"wait_group_events", Wait, "v:ip"},
     {"__to_global", Narrow, "p:p", StorageClass::CrossWorkgroup},
     {"__to_local", Narrow, "p:p", StorageClass::Workgroup},
     {"__to_private", Narrow, "p:p", StorageClass::Function},

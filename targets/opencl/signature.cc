@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/DerivedTypes.h"
+#include "spirv/unified1/spirv.hpp11"
 
 namespace weft::opencl {
 namespace {
@@ -56,7 +57,8 @@ Parameter TakeParameter(llvm::StringRef& rest, const Parameter& previous) {
     rest = rest.split('_').second;
     return {previous.kind, previous.width, previous.lanes, parameter.is_pointer};
   }
-  if (TakeName(rest).empty()) rest = rest.substr(1);
+  parameter.name = TakeName(rest);
+  if (parameter.name.empty()) rest = rest.substr(1);
   return parameter;
 }
 
@@ -71,13 +73,37 @@ llvm::Type* Parameter::TypeIn(llvm::LLVMContext& context) const {
   return lanes == 1 ? scalar : llvm::FixedVectorType::get(scalar, lanes);
 }
 
+// An image is named as in `ocl_image2d_array_depth_wo`.
+llvm::Type* Parameter::HandleIn(llvm::LLVMContext& context) const {
+  if (is_pointer) return nullptr;
+  if (name == "ocl_sampler") return llvm::TargetExtType::get(context, "spirv.Sampler");
+  if (name == "ocl_event") return llvm::TargetExtType::get(context, "spirv.Event");
+  llvm::StringRef rest = name;
+  unsigned dimensions = 0;
+  if (!rest.consume_front("ocl_image") || rest.consumeInteger(10, dimensions) ||
+      dimensions - 1 > 2) {
+    return nullptr;
+  }
+  const auto dim =
+      rest.contains("buffer") ? static_cast<unsigned>(spv::Dim::Buffer) : dimensions - 1;
+  const unsigned access = rest.ends_with("_wo") ? 1 : rest.ends_with("_rw") ? 2 : 0;
+  return llvm::TargetExtType::get(
+      context, "spirv.Image", llvm::Type::getVoidTy(context),
+      {dim, rest.contains("depth"), rest.contains("array"), rest.contains("msaa"), 0, 0, access});
+}
+
 llvm::StringRef NameIn(llvm::StringRef symbol) {
-  return symbol.consume_front("_Z") ? TakeName(symbol) : symbol;
+  return symbol.consume_front("_Z") ? TakeName(symbol) : symbol.split('.').first;
+}
+
+bool IsTemplate(llvm::StringRef symbol) {
+  return symbol.consume_front("_Z") && !TakeName(symbol).empty() && symbol.starts_with("I");
 }
 
 llvm::SmallVector<Parameter, 6> ParametersIn(llvm::StringRef symbol) {
   llvm::SmallVector<Parameter, 6> parameters;
   if (!symbol.consume_front("_Z") || TakeName(symbol).empty()) return parameters;
+  symbol = symbol.split('.').first;
   while (!symbol.empty()) {
     parameters.push_back(
         TakeParameter(symbol, parameters.empty() ? Parameter() : parameters.back()));

@@ -20,18 +20,23 @@ struct Parameter {
 
   // Null unless they are numbers.
   llvm::Type* TypeIn(llvm::LLVMContext& context) const;
+  // The type that Clang gives it today if it is an image, a sampler or an event, or else null.
+  llvm::Type* HandleIn(llvm::LLVMContext& context) const;
 
   Kind kind = Kind::kOther;
   unsigned width = 0;
   unsigned lanes = 1;
   bool is_pointer = false;
+  llvm::StringRef name = {};  // of a type that has one
 };
 
-// The function's name, which is the whole symbol unless that is mangled.
+// The function's name, without its mangling or the number by which LLVM tells namesakes apart.
 llvm::StringRef NameIn(llvm::StringRef symbol);
 
-// As far as they can be read. No built-in needs more of a substitution than that it repeats the
-// type before it.
+bool IsTemplate(llvm::StringRef symbol);
+
+// As far as they can be read, with a template's arguments in front. No built-in needs more of a
+// substitution than that it repeats the type before it.
 llvm::SmallVector<Parameter, 6> ParametersIn(llvm::StringRef symbol);
 
 }  // namespace weft::opencl

@@ -1,5 +1,6 @@
 // The functions that say where a work-item is, and what time it is.
 
+#include "pipeline/core/target.h"
 #include "targets/opencl/call.h"
 
 namespace weft::opencl {
@@ -61,7 +62,9 @@ Value* Dimension(Call& call, BuiltIn built_in) {
                        built_in == BuiltIn::EnqueuedWorkgroupSize ||
                        built_in == BuiltIn::NumWorkgroups;
   Value* beyond = llvm::ConstantInt::get(call.result(), is_size ? 1 : 0);
-  Value* vector = call.BuiltIn(built_in, llvm::FixedVectorType::get(call.result(), 3));
+  llvm::Type* size = ir.getIntNTy(call.expansion().unit().target().pointer_bits);
+  Value* vector = ir.CreateZExtOrTrunc(call.BuiltIn(built_in, llvm::FixedVectorType::get(size, 3)),
+                                       llvm::FixedVectorType::get(call.result(), 3));
   Value* exists = ir.CreateICmpULT(call[0], call.Word(3));
   if (auto* known = llvm::dyn_cast<llvm::ConstantInt>(exists)) {
     return known->isOne() ? ir.CreateExtractElement(vector, call[0]) : beyond;

@@ -1,5 +1,5 @@
 // OpenCL.std. Functions are computed as doubles and rounded once, so they are more exact than a
-// device need be.
+// device need be. Only the error and gamma functions are the host's.
 
 #include <algorithm>
 #include <bit>
@@ -9,9 +9,11 @@
 #include <optional>
 #include <utility>
 
+#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/APInt.h"
 #include "llvm/ADT/STLExtras.h"
 #include "pipeline/execute/sim/machine.h"
+#include "pipeline/maths/maths.h"
 #include "spirv/unified1/OpenCL.std.h"
 
 namespace weft::sim {
@@ -36,20 +38,28 @@ struct Arguments {
 double SinPi(double x) {
   const double turn = std::remainder(x, 2);
   const double folded = std::abs(turn) > 0.5 ? std::copysign(1.0, turn) - turn : turn;
-  return folded == 0 ? std::copysign(0.0, x) : std::sin(pi * folded);
+  return folded == 0 ? std::copysign(0.0, x) : maths::Sin(pi * folded);
 }
-double CosPi(double x) { return std::sin(pi * (0.5 - std::abs(std::remainder(x, 2)))); }
+double CosPi(double x) { return maths::Sin(pi * (0.5 - std::abs(std::remainder(x, 2)))); }
 
 double Root(double x, int64_t degree) {
   const bool is_odd = degree % 2 != 0;
   if (degree == 0 || (x < 0 && !is_odd)) return NAN;
-  const double root = std::pow(std::abs(x), 1 / static_cast<double>(degree));
+  const double root = maths::Pow(std::abs(x), 1 / static_cast<double>(degree));
   return is_odd ? std::copysign(root, x) : root;
 }
 
 // Unlike pow, it has no value where exp(y * log(x)) has none.
 double PositivePower(double x, double y) {
-  return std::isnan(y * std::log(x)) ? NAN : std::pow(std::abs(x), y);
+  return std::isnan(y * maths::Log(x)) ? NAN : maths::Pow(std::abs(x), y);
+}
+
+// Going through a double would round twice.
+double FloatFma(double x, double y, double z) {
+  const auto narrow = [](double it) { return llvm::APFloat(static_cast<float>(it)); };
+  llvm::APFloat result = narrow(x);
+  result.fusedMultiplyAdd(narrow(y), narrow(z), llvm::APFloat::rmNearestTiesToEven);
+  return result.convertToDouble();
 }
 
 double NextAfter(const Arguments& in, size_t i) {
@@ -63,33 +73,33 @@ double NextAfter(const Arguments& in, size_t i) {
 std::optional<double> OfOneFloat(uint32_t number, double x) {
   switch (number) {
     case Acos:
-      return std::acos(x);
+      return maths::Acos(x);
     case Acosh:
-      return std::acosh(x);
+      return maths::Acosh(x);
     case Acospi:
-      return std::acos(x) / pi;
+      return maths::Acos(x) / pi;
     case Asin:
-      return std::asin(x);
+      return maths::Asin(x);
     case Asinh:
-      return std::asinh(x);
+      return maths::Asinh(x);
     case Asinpi:
-      return std::asin(x) / pi;
+      return maths::Asin(x) / pi;
     case Atan:
-      return std::atan(x);
+      return maths::Atan(x);
     case Atanh:
-      return std::atanh(x);
+      return maths::Atanh(x);
     case Atanpi:
-      return std::atan(x) / pi;
+      return maths::Atan(x) / pi;
     case Cbrt:
-      return std::cbrt(x);
+      return maths::Cbrt(x);
     case Ceil:
       return std::ceil(x);
     case Cos:
     case Half_cos:
     case Native_cos:
-      return std::cos(x);
+      return maths::Cos(x);
     case Cosh:
-      return std::cosh(x);
+      return maths::Cosh(x);
     case Cospi:
       return CosPi(x);
     case Degrees:
@@ -101,17 +111,17 @@ std::optional<double> OfOneFloat(uint32_t number, double x) {
     case Exp:
     case Half_exp:
     case Native_exp:
-      return std::exp(x);
+      return maths::Exp(x);
     case Exp2:
     case Half_exp2:
     case Native_exp2:
-      return std::exp2(x);
+      return maths::Exp2(x);
     case Exp10:
     case Half_exp10:
     case Native_exp10:
-      return std::pow(10, x);
+      return maths::Exp10(x);
     case Expm1:
-      return std::expm1(x);
+      return maths::Expm1(x);
     case Fabs:
       return std::abs(x);
     case Floor:
@@ -121,17 +131,17 @@ std::optional<double> OfOneFloat(uint32_t number, double x) {
     case Log:
     case Half_log:
     case Native_log:
-      return std::log(x);
+      return maths::Log(x);
     case Log2:
     case Half_log2:
     case Native_log2:
-      return std::log2(x);
+      return maths::Log2(x);
     case Log10:
     case Half_log10:
     case Native_log10:
-      return std::log10(x);
+      return maths::Log10(x);
     case Log1p:
-      return std::log1p(x);
+      return maths::Log1p(x);
     case Logb:
       return std::logb(x);
     case Nan:
@@ -154,9 +164,9 @@ std::optional<double> OfOneFloat(uint32_t number, double x) {
     case Sin:
     case Half_sin:
     case Native_sin:
-      return std::sin(x);
+      return maths::Sin(x);
     case Sinh:
-      return std::sinh(x);
+      return maths::Sinh(x);
     case Sinpi:
       return SinPi(x);
     case Sqrt:
@@ -166,9 +176,9 @@ std::optional<double> OfOneFloat(uint32_t number, double x) {
     case Tan:
     case Half_tan:
     case Native_tan:
-      return std::tan(x);
+      return maths::Tan(x);
     case Tanh:
-      return std::tanh(x);
+      return maths::Tanh(x);
     case Tanpi:
       return SinPi(x) / CosPi(x);
     case Tgamma:
@@ -184,9 +194,9 @@ std::optional<double> OfFloats(uint32_t number, const Arguments& in, size_t i) {
   const double x = in.x.Float(i), y = in.y.Float(i), z = in.z.Float(i);
   switch (number) {
     case Atan2:
-      return std::atan2(x, y);
+      return maths::Atan2(x, y);
     case Atan2pi:
-      return std::atan2(x, y) / pi;
+      return maths::Atan2(x, y) / pi;
     case Copysign:
       return std::copysign(x, y);
     case Half_divide:
@@ -198,9 +208,7 @@ std::optional<double> OfFloats(uint32_t number, const Arguments& in, size_t i) {
       return std::fdim(x, y);
     case Fma:
     case Mad:
-      return in.x.width == 32
-                 ? std::fmaf(static_cast<float>(x), static_cast<float>(y), static_cast<float>(z))
-                 : std::fma(x, y, z);
+      return in.x.width == 32 ? FloatFma(x, y, z) : maths::Fma(x, y, z);
     case Fmax:
     case FMax_common:
       return std::fmax(x, y);
@@ -210,7 +218,7 @@ std::optional<double> OfFloats(uint32_t number, const Arguments& in, size_t i) {
     case Fmod:
       return std::fmod(x, y);
     case Hypot:
-      return std::hypot(x, y);
+      return maths::Hypot(x, y);
     case Ldexp:
       return std::ldexp(x, static_cast<int>(in.y.Signed(i)));
     case Maxmag:
@@ -222,9 +230,9 @@ std::optional<double> OfFloats(uint32_t number, const Arguments& in, size_t i) {
     case Nextafter:
       return NextAfter(in, i);
     case Pow:
-      return std::pow(x, y);
+      return maths::Pow(x, y);
     case Pown:
-      return std::pow(x, static_cast<double>(in.y.Signed(i)));
+      return maths::Pow(x, static_cast<double>(in.y.Signed(i)));
     case Powr:
     case Half_powr:
     case Native_powr:
@@ -352,7 +360,7 @@ bool ByComponent(const sim::Step& step, uint32_t number, const Arguments& in) {
 double LengthOf(const Row& a, const Row* b = nullptr) {
   double length = 0;
   for (size_t i = 0; i < a.size(); ++i)
-    length = std::hypot(length, a.Float(i) - (b ? b->Float(i) : 0));
+    length = maths::Hypot(length, a.Float(i) - (b ? b->Float(i) : 0));
   return length;
 }
 
@@ -389,7 +397,7 @@ std::pair<double, double> TwoResults(uint32_t number, const Arguments& in, size_
     case Modf:
       return {std::copysign(std::isinf(x) ? 0 : x - std::trunc(x), x), std::trunc(x)};
     case Sincos:
-      return {std::sin(x), std::cos(x)};
+      return {maths::Sin(x), maths::Cos(x)};
     case Frexp: {
       int exponent = 0;
       const double mantissa = std::frexp(x, &exponent);
