@@ -4,12 +4,17 @@
 //   -fvk-use-gl-layout                            the standard rules
 //   -fvk-use-dx-layout, -fvk-use-scalar-layout    scalar block layout
 //   otherwise                                     relaxed block layout
+//
+// It first tries the module's digest, which can only say yes. Every error is the validator's own,
+// on the whole module.
 
 #include <cstddef>
 #include <optional>
+#include <vector>
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
+#include "passes/validate/digest.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/target.h"
 #include "pipeline/core/unit.h"
@@ -67,10 +72,15 @@ Location LocateViolation(llvm::ArrayRef<uint32_t> words, size_t number) {
   return {};
 }
 
-Outcome Run(Unit& unit, const PassArguments&) {
+Outcome Run(Unit& unit, const PassArguments& arguments) {
   if (!unit.options.validate) return Outcome::kUnchanged;
-  const std::optional<spirv::Violation> violation = spirv::Validate(
-      unit.binary, {EnvironmentOf(unit), LayoutOf(unit.options.layout), unit.options.max_id});
+  const spirv::ValidationRules rules = {EnvironmentOf(unit), LayoutOf(unit.options.layout),
+                                        unit.options.max_id};
+  if (arguments.Bool("digest")) {
+    const std::optional<std::vector<uint32_t>> digest = validate::Digest(unit.binary);
+    if (digest && !spirv::Validate(*digest, rules)) return Outcome::kUnchanged;
+  }
+  const std::optional<spirv::Violation> violation = spirv::Validate(unit.binary, rules);
   if (!violation) return Outcome::kUnchanged;
 
   Location location = LocateViolation(unit.binary, violation->instruction);
@@ -81,6 +91,10 @@ Outcome Run(Unit& unit, const PassArguments&) {
   return Outcome::kFailed;
 }
 
+constexpr PassOption kOptions[] = {
+    {"digest", "accept a module whose digest is valid, which is quicker to check", true},
+};
+
 }  // namespace
 
 const Pass& Validate() {
@@ -88,6 +102,7 @@ const Pass& Validate() {
       .name = "validate",
       .summary = "Check the binary with SPIRV-Tools' validator, unless -Vd is given",
       .takes = Form::kBinary,
+      .options = kOptions,
       .run = Run,
   };
   return kPass;
