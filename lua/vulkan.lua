@@ -47,6 +47,7 @@ return weft.pipeline {
     "flatten-branches",
     "simplify",
     "remove-dead-code",
+    "sink",
   }),
 
   "lower-expect-assume",

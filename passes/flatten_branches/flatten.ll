@@ -86,3 +86,16 @@ then:
 join:
   ret void
 }
+
+; Each component counts.
+; CHECK-LABEL: @wide(
+; CHECK-NEXT: br i1
+define <4 x float> @wide(i1 %c, <4 x float> %x) {
+  br i1 %c, label %then, label %join
+then:
+  %y = fmul <4 x float> %x, %x
+  br label %join
+join:
+  %r = phi <4 x float> [ %y, %then ], [ %x, %0 ]
+  ret <4 x float> %r
+}

@@ -16,9 +16,9 @@
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
-#include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
 #include "pipeline/transform/control_flow.h"
+#include "pipeline/transform/cost.h"
 #include "pipeline/transform/speculation.h"
 
 namespace weft::passes {
@@ -29,18 +29,12 @@ enum class Hint : uint8_t { kNone, kBranch, kFlatten };
 // Costs are in eighths of an addition, so that free instructions still bound a search.
 constexpr unsigned kFree = 1;
 constexpr unsigned kSimple = 8;
-constexpr unsigned kCall = 2 * kSimple;
 constexpr unsigned kForbidden = 1U << 24;
-constexpr unsigned kFlattenBudget = 512 * kSimple;
+constexpr unsigned kFlattenBudget = 4096 * kSimple;
 
 unsigned CostOf(llvm::Instruction& instruction) {
   if (!CanSpeculate(instruction)) return kForbidden;
-  if (instruction.getType()->isPointerTy() || IsHandleType(instruction.getType()) ||
-      llvm::isa<llvm::ExtractElementInst, llvm::InsertElementInst, llvm::ShuffleVectorInst,
-                llvm::ExtractValueInst, llvm::InsertValueInst, llvm::BitCastInst>(instruction)) {
-    return kFree;
-  }
-  return llvm::isa<llvm::CallInst>(instruction) || instruction.isIntDivRem() ? kCall : kSimple;
+  return std::max(kFree, WorkOf(instruction) * kSimple);
 }
 
 // The blocks that only one edge leads to, as far as they could run unconditionally.
@@ -111,7 +105,7 @@ class Flattener {
       if (phi.getIncomingValueForBlock(left) == phi.getIncomingValueForBlock(right)) continue;
       llvm::Type* type = phi.getType()->getScalarType();
       if (!type->isIntegerTy() && !type->isFloatingPointTy()) return kForbidden;
-      cost += kSimple / 2;
+      cost += ComponentCount(phi.getType()) * kSimple / 2;
     }
     return cost;
   }

@@ -17,6 +17,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Constants.h"
+#include "passes/remove_redundancy/twin_phis.h"
 #include "passes/remove_redundancy/writes.h"
 #include "pipeline/analysis/flow_graph.h"
 #include "pipeline/core/pass.h"
@@ -268,6 +269,7 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
     if (function.empty()) continue;
     const FlowGraph graph(function);
     changed |= RemoveUnreachableBlocks(graph);
+    changed |= MergeTwinPhis(graph);
     changed |= Remover(graph).Run();
   }
   return ChangedIf(changed);

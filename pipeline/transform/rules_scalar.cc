@@ -304,6 +304,30 @@ Value* Negated(Value* value) {
 }
 
 bool IsZero(Value* value) { return AsNumber(value) != nullptr && match(value, m_AnyZeroFP()); }
+bool IsOne(Value* value) { return AsNumber(value) != nullptr && match(value, m_FPOne()); }
+
+// The lower bound of a clamp to at most 1, or null.
+Value* FloorOfClampToOne(Value* value) {
+  if (!IsOperation(value, IrOp::kGlslNClamp)) return nullptr;
+  auto& clamp = *llvm::cast<llvm::CallInst>(value);
+  const bool is_plain = clamp.arg_size() == 3 && llvm::all_of(clamp.args(), [&](Value* argument) {
+                          return argument->getType() == clamp.getType();
+                        });
+  return is_plain && IsOne(clamp.getArgOperand(2)) ? clamp.getArgOperand(1) : nullptr;
+}
+
+// clamp(x, saturate(y), 1) = saturate(max(x, saturate(y))), for NaNs too. A GPU saturates any
+// result for nothing, but a driver that must keep NaNs does not see that it may.
+Value* SimplifyClamp(llvm::CallInst& clamp) {
+  Value* floor = FloorOfClampToOne(&clamp);
+  Value* zero = floor != nullptr ? FloorOfClampToOne(floor) : nullptr;
+  if (zero == nullptr || !IsZero(zero)) return nullptr;
+  llvm::IRBuilder<> builder(&clamp);
+  Value* larger =
+      CallOperation(builder, IrOp::kGlslNMax, clamp.getType(), {clamp.getArgOperand(0), floor});
+  return CallOperation(builder, IrOp::kGlslNClamp, clamp.getType(),
+                       {larger, zero, clamp.getArgOperand(2)});
+}
 
 }  // namespace
 
@@ -364,9 +388,9 @@ Value* SimplifyFloatCall(llvm::CallInst& call, const Precision& precision) {
           call.getArgOperand(1)->getType() != call.getType())
         return nullptr;
       if (IsZero(call.getArgOperand(2))) return call.getArgOperand(0);
-      return AsNumber(call.getArgOperand(2)) != nullptr && match(call.getArgOperand(2), m_FPOne())
-                 ? call.getArgOperand(1)
-                 : nullptr;
+      return IsOne(call.getArgOperand(2)) ? call.getArgOperand(1) : nullptr;
+    case IrOp::kGlslNClamp:
+      return SimplifyClamp(call);
     case IrOp::kSpirvDot:
     case IrOp::kSpirvMatrixTimesScalar:
     case IrOp::kSpirvMatrixTimesVector:

@@ -19,6 +19,7 @@
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
 #include "pipeline/transform/control_flow.h"
+#include "pipeline/transform/cost.h"
 #include "pipeline/transform/debug_values.h"
 #include "pipeline/transform/fold_instruction.h"
 #include "pipeline/transform/members.h"
@@ -72,21 +73,41 @@ llvm::BasicBlock* SoleTarget(llvm::Instruction& terminator) {
   return choice->findCaseValue(known)->getCaseSuccessor();
 }
 
-// Whether `value` is a phi of a small struct or array that is set member by member.
-bool IsJoinedFromMembers(llvm::Value* value) {
-  constexpr unsigned kMaxMembers = 32;
-  constexpr unsigned kMaxPhis = 8;
-  llvm::Type* type = value->getType();
-  if (!llvm::isa<llvm::PHINode>(value) || !type->isAggregateType() || IsHandleType(type) ||
-      PartCount(type) > kMaxMembers) {
+// Whether `whole` is a small struct or array with a part that is set member by member, and then
+// joined by a phi.
+bool IsJoinedFromMembers(llvm::Value* whole) {
+  constexpr unsigned kMaxComponents = 128;
+  constexpr unsigned kMaxSteps = 32;
+  if (!llvm::isa<llvm::PHINode, llvm::InsertValueInst>(whole) ||
+      !whole->getType()->isAggregateType() || ContainsHandle(whole->getType()) ||
+      ComponentCount(whole->getType()) > kMaxComponents) {
     return false;
   }
-  llvm::SmallVector<llvm::Value*, 16> sources = {value};
-  for (unsigned i = 0; i < sources.size() && i < kMaxPhis; ++i) {
-    auto* phi = llvm::dyn_cast<llvm::PHINode>(sources[i]);
-    if (phi != nullptr) llvm::append_range(sources, phi->incoming_values());
+  llvm::SmallVector<std::pair<llvm::Value*, bool>, 16> sources = {{whole, false}};
+  for (unsigned i = 0; i < sources.size() && i < kMaxSteps; ++i) {
+    const auto [value, is_joined] = sources[i];
+    const bool inserts = llvm::isa<llvm::InsertValueInst>(value);
+    if (inserts && is_joined) return true;
+    if (!inserts && !llvm::isa<llvm::PHINode>(value)) continue;
+    for (llvm::Value* source : llvm::cast<llvm::User>(value)->operand_values()) {
+      if (source->getType()->isAggregateType()) sources.emplace_back(source, !inserts);
+    }
   }
-  return llvm::any_of(sources, llvm::IsaPred<llvm::InsertValueInst>);
+  return false;
+}
+
+// The part of `whole` at `path`, made anew of its scalars and vectors.
+llvm::Value* Rebuild(llvm::IRBuilderBase& builder, llvm::Value* whole,
+                     llvm::SmallVectorImpl<unsigned>& path) {
+  llvm::Type* type = llvm::ExtractValueInst::getIndexedType(whole->getType(), path);
+  if (!type->isAggregateType()) return builder.CreateExtractValue(whole, path);
+  llvm::Value* rebuilt = llvm::PoisonValue::get(type);
+  for (unsigned i = 0; i < PartCount(type); ++i) {
+    path.push_back(i);
+    rebuilt = builder.CreateInsertValue(rebuilt, Rebuild(builder, whole, path), i);
+    path.pop_back();
+  }
+  return rebuilt;
 }
 
 // One step from the root instead of two.
@@ -229,11 +250,8 @@ class Walk {
   bool StoreByMember(llvm::StoreInst& store) {
     llvm::Value* whole = store.getValueOperand();
     if (!IsJoinedFromMembers(whole)) return false;
-    llvm::Value* rebuilt = llvm::PoisonValue::get(whole->getType());
-    for (unsigned i = 0; i < PartCount(whole->getType()); ++i) {
-      rebuilt = At(store).CreateInsertValue(rebuilt, At(store).CreateExtractValue(whole, i), i);
-    }
-    store.setOperand(0, rebuilt);
+    llvm::SmallVector<unsigned, 4> path;
+    store.setOperand(0, Rebuild(At(store), whole, path));
     changed_ = true;
     return true;
   }
