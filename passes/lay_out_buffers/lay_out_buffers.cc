@@ -22,6 +22,7 @@
 #include "pipeline/ir/objects.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/layout/bindings.h"
 
 namespace weft::lay_out_buffers {
 namespace {
@@ -46,14 +47,6 @@ std::optional<DeclaredType> ContentsOf(DeclaredType object) {
 bool IsBarePointee(Declaration declaration) {
   return declaration.attributes().Has(Attr::kPointee) &&
          !declaration.attributes().Has(Attr::kStorage);
-}
-
-Usage UsageOf(Declaration buffer) {
-  const ObjectKind& kind = *buffer.type().Innermost().object();
-  if (buffer.attributes().Has(Attr::kStorage) || !kind.Is(Class::kConstantBuffer)) {
-    return Usage::kStorageBuffer;
-  }
-  return kind.Has(ObjectKind::kTextureBuffer) ? Usage::kTextureBuffer : Usage::kConstantBuffer;
 }
 
 // The calls that give pointers into a buffer, or to a pointee.
@@ -148,7 +141,7 @@ class Planner {
 
   std::optional<Declaration> Buffer(llvm::GlobalVariable& global, Declaration buffer,
                                     DeclaredType contents) {
-    const Usage usage = UsageOf(buffer);
+    const Usage usage = layout::UsageOf(buffer);
     const std::optional<DeclaredType> stored = Transposed(global, contents);
     if (!stored) return std::nullopt;
     const std::optional<LaidOut> laid_out = TypesFor(usage).Of(AsStruct(*stored, buffer), buffer);

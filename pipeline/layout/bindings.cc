@@ -87,6 +87,14 @@ DescriptorType DescriptorTypeOf(const ObjectKind& kind) {
   return is_writable ? kStorageImage : kImageOrSampler;
 }
 
+Usage UsageOf(Declaration buffer) {
+  const ObjectKind& kind = *buffer.type().Innermost().object();
+  if (buffer.attributes().Has(Attr::kStorage) || !kind.Is(ObjectKind::Class::kConstantBuffer)) {
+    return Usage::kStorageBuffer;
+  }
+  return kind.Has(ObjectKind::kTextureBuffer) ? Usage::kTextureBuffer : Usage::kConstantBuffer;
+}
+
 void MarkAliases(llvm::ArrayRef<View> views) {
   using Key = std::tuple<int64_t, int64_t, DescriptorType>;
   std::map<Key, llvm::SmallVector<llvm::GlobalVariable*, 2>> groups;

@@ -11,6 +11,7 @@
 #include "pipeline/core/options.h"
 #include "pipeline/ir/declaration.h"
 #include "pipeline/ir/objects.h"
+#include "pipeline/layout/layout.h"
 
 namespace weft::layout {
 
@@ -43,6 +44,9 @@ enum class DescriptorType : uint8_t {
   kAccelerationStructure,
 };
 DescriptorType DescriptorTypeOf(const ObjectKind& kind);
+
+// Which rules lay out a buffer whose type is still an object.
+Usage UsageOf(Declaration buffer);
 
 struct View {
   llvm::GlobalVariable* resource;   // whose declaration has an object type

@@ -225,6 +225,7 @@ class ListParser {
     }
     if (llvm::Error error = CheckPlaceholders(job.command_line, macros)) return error;
     if (llvm::Error error = claims_.Add(job)) return error;
+    job.arguments = std::move(words.arguments);
     jobs_.push_back(std::move(job));
     return llvm::Error::success();
   }

@@ -23,8 +23,9 @@ namespace weft::batch {
 inline constexpr size_t kMaxJobs = 1'000'000;
 
 struct Job {
-  std::string place;        // "list.txt:3"
-  std::string permutation;  // "MODE=1 FOG=0", or empty
+  std::string place;                   // "list.txt:3"
+  std::string permutation;             // "MODE=1 FOG=0", or empty
+  std::vector<std::string> arguments;  // that give the command line
   CommandLine command_line;
 };
 

@@ -211,7 +211,7 @@ class Adapter {
             {"verified", static_cast<bool>(breakpoint)},
             {"line", (breakpoint ? breakpoint->line.number : wanted.line) - 1 + origin_.line}};
         if (!breakpoint) {
-          state["message"] = Text(llvm::toString(breakpoint.takeError()));
+          state["message"] = Utf8(llvm::toString(breakpoint.takeError()));
         } else if (may_stop_) {
           placed.push_back(std::move(*breakpoint));
         }
@@ -252,7 +252,7 @@ class Adapter {
                       {"allThreadsStopped", true}};
     if (stop.breakpoint != 0) body["hitBreakpointIds"] = json::Array{stop.breakpoint};
     if (!stop.text.empty()) {
-      body["text"] = Text(stop.text);
+      body["text"] = Utf8(stop.text);
       out_ << stop.text << "\n";
     }
     FlushOutput();
@@ -262,7 +262,7 @@ class Adapter {
   void FlushOutput() {
     if (output_.empty()) return;
     connection_.Notify("output", json::Object{{"category", "stdout"},
-                                              {"output", Text(std::exchange(output_, ""))}});
+                                              {"output", Utf8(std::exchange(output_, ""))}});
   }
 
   Launcher launch_;

@@ -1,12 +1,9 @@
-// The Debug Adapter Protocol's messages, on standard input and output. A thread of its own reads
-// them, so that a running shader can be paused.
+// The Debug Adapter Protocol's requests, responses and events.
 
 #ifndef TOOLS_DEBUGGER_CONNECTION_H_
 #define TOOLS_DEBUGGER_CONNECTION_H_
 
 #include <cstdint>
-#include <cstdio>
-#include <memory>
 #include <optional>
 #include <string>
 
@@ -14,8 +11,11 @@
 #include "llvm/Support/Error.h"
 #include "llvm/Support/JSON.h"
 #include "pipeline/system/process.h"
+#include "tools/editor/channel.h"
 
 namespace weft::dap {
+
+using editor::Utf8;
 
 struct Request {
   int64_t number = 0;
@@ -25,10 +25,10 @@ struct Request {
 
 class Connection {
  public:
-  explicit Connection(system::Streams streams);
+  explicit Connection(system::Streams streams) : channel_(streams) {}
 
   // Whether Receive() would return at once.
-  bool HasInput() const;
+  bool HasInput() { return channel_.HasInput(); }
   // Nothing once the client has gone. Fails on what is no request.
   llvm::Expected<std::optional<Request>> Receive();
 
@@ -36,17 +36,11 @@ class Connection {
   void Notify(llvm::StringRef event, llvm::json::Object body = {});
 
  private:
-  struct Inbox;
-
   void Send(llvm::json::Object message);
 
-  std::shared_ptr<Inbox> inbox_;  // the reader may outlive the connection
-  std::FILE* out_;
+  editor::Channel channel_;
   int64_t sent_ = 0;
 };
-
-// JSON is UTF-8, whatever a shader's names and messages are.
-std::string Text(llvm::StringRef bytes);
 
 }  // namespace weft::dap
 

@@ -29,7 +29,7 @@ json::Object SourceOf(llvm::StringRef file) {
   llvm::sys::path::remove_dots(path);
   // As an editor spells it, which may otherwise open the file twice.
   if (kHasWindowsPaths) llvm::sys::path::native(path, llvm::sys::path::Style::windows_backslash);
-  return json::Object{{"name", Text(llvm::sys::path::filename(path))}, {"path", Text(path)}};
+  return json::Object{{"name", Utf8(llvm::sys::path::filename(path))}, {"path", Utf8(path)}};
 }
 
 uint64_t Count(const json::Object& arguments, llvm::StringRef name, uint64_t otherwise) {
@@ -68,7 +68,7 @@ Body Views::StackTrace(const json::Object& arguments) {
     places_.push_back({thread, frame});
     listed.push_back(
         json::Object{{"id", places_.size()},
-                     {"name", Text(frame.name)},
+                     {"name", Utf8(frame.name)},
                      {"source", SourceOf(frame.site.file)},
                      {"line", std::max(frame.site.line, 1U) - 1 + origin_.line},
                      {"column", std::max(frame.site.column, 1U) - 1 + origin_.column}});
@@ -101,9 +101,9 @@ Views::List Views::ListOf(std::vector<NamedValue> values) {
 }
 
 json::Object Views::Variable(const std::string& name, const Value& value) {
-  json::Object variable{{"name", Text(name)},
-                        {"value", Text(value.Text())},
-                        {"type", Text(value.TypeName())},
+  json::Object variable{{"name", Utf8(name)},
+                        {"value", Utf8(value.Text())},
+                        {"type", Utf8(value.TypeName())},
                         {"variablesReference", 0}};
   if (value.PartCount() == 0) return variable;
   return With(std::move(variable),
@@ -126,7 +126,7 @@ json::Object Views::AcrossLanes(const Place& place, const std::string& name) {
     texts.push_back(value ? value->Text() : ".");
     if (value) lanes.push_back({"lane " + std::to_string(thread.lane), *value});
   }
-  return With(json::Object{{"name", Text(name)}, {"value", Text(llvm::join(texts, " | "))}},
+  return With(json::Object{{"name", Utf8(name)}, {"value", Utf8(llvm::join(texts, " | "))}},
               ListOf(std::move(lanes)));
 }
 
@@ -171,7 +171,7 @@ Body Views::Evaluate(const json::Object& arguments) {
   json::Object result = Variable("", *value);
   result.erase("name");
   result.erase("value");
-  result["result"] = Text(value->Text());
+  result["result"] = Utf8(value->Text());
   return result;
 }
 

@@ -18,12 +18,50 @@ if(NOT TARGET weft::compiler)
   unset(_weft_prefix)
 endif()
 
+# CMake's own compile_commands.json has no place for custom commands, so shaders get one of their own.
+function(_weft_write_compile_commands)
+  get_property(entries GLOBAL PROPERTY _WEFT_COMPILE_COMMANDS)
+  # There is one file, however many configurations there are.
+  set(condition 1)
+  get_property(has_many GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(has_many)
+    list(GET CMAKE_CONFIGURATION_TYPES 0 first)
+    set(condition "$<CONFIG:${first}>")
+  endif()
+  file(GENERATE OUTPUT "${CMAKE_BINARY_DIR}/weft/compile_commands.json"
+    CONTENT "[\n${entries}\n]\n" CONDITION "${condition}")
+endfunction()
+
+function(_weft_json_string result text)
+  string(REGEX REPLACE "([\\\"])" "\\\\\\1" text "${text}")
+  string(REPLACE "\t" "\\t" text "${text}")
+  set(${result} "\"${text}\"" PARENT_SCOPE)
+endfunction()
+
+function(_weft_add_compile_command source flags)
+  _weft_json_string(directory "${CMAKE_CURRENT_BINARY_DIR}")
+  _weft_json_string(file "${source}")
+  set(entry "  {\"directory\": ${directory}, \"file\": ${file}, \"arguments\": [\"weft\"")
+  foreach(flag IN LISTS flags)
+    _weft_json_string(flag "${flag}")
+    string(APPEND entry ", ${flag}")
+  endforeach()
+  get_property(has_entries GLOBAL PROPERTY _WEFT_COMPILE_COMMANDS SET)
+  if(has_entries)
+    string(PREPEND entry ",\n")
+  else()
+    cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _weft_write_compile_commands)
+  endif()
+  set_property(GLOBAL APPEND_STRING PROPERTY _WEFT_COMPILE_COMMANDS "${entry}, ${file}]}")
+endfunction()
+
 # weft_add_shader(<name> SOURCE <file> PROFILE <profile> [ENTRY <function>] [OUTPUT <file>]
 #                 [HEADER <file>] [REFLECTION <file>] [PIPELINE <script>]
 #                 [DEFINES <macro>...] [INCLUDE_DIRECTORIES <folder>...] [FLAGS <flag>...])
 #
 # Adds the target <name>, which compiles to OUTPUT (default: <name>.spv), and again whenever the
 # source, a file that it includes, the script or weft changes. HEADER defines the array <name>.
+# With CMAKE_EXPORT_COMPILE_COMMANDS, the command goes to weft/compile_commands.json for `weft lsp`.
 function(weft_add_shader name)
   cmake_parse_arguments(PARSE_ARGV 1 arg ""
     "SOURCE;PROFILE;ENTRY;OUTPUT;HEADER;REFLECTION;PIPELINE" "DEFINES;INCLUDE_DIRECTORIES;FLAGS")
@@ -69,6 +107,9 @@ function(weft_add_shader name)
   endforeach()
 
   cmake_path(ABSOLUTE_PATH arg_SOURCE NORMALIZE)
+  if(CMAKE_EXPORT_COMPILE_COMMANDS)
+    _weft_add_compile_command("${arg_SOURCE}" "${flags}")
+  endif()
   add_custom_command(
     OUTPUT ${outputs}
     COMMAND "${CMAKE_COMMAND}" -E make_directory ${folders}

@@ -56,8 +56,8 @@ void ParseNamespace(Parser& p) {
   while (p.At(Tok::kIdentifier)) {
     const Token& name = p.Take();
     if (p.Accept(Tok::kEqual)) return ParseNamespaceAlias(p, name);
-    Symbol* space = opened.emplace_back(&OpenNamespace(p.sema, name.name, name.position));
-    Transcribe(p.sema, {.name = name.name, .position = name.position, .symbols = space});
+    opened.push_back(&OpenNamespace(p.sema, name.name, name.position));
+    TranscribeRedeclaration(p.sema, name.name, name.position);
     p.sema.scope = opened.back()->members;
     if (!p.Accept(Tok::kColonColon)) break;
     p.sema.reporter.Extension(p.Here(), "two namespaces in one definition");

@@ -63,6 +63,7 @@ const Type* ParseRecord(Parser& p, const AnnotationList& annotations) {
   const Name* name = p.AcceptName();
   const bool only_declares = name != nullptr && p.At(Tok::kSemicolon);
   UserRecord& record = DeclareRecord(p.sema, name, at, only_declares);
+  TranscribeRedeclaration(p.sema, name, at);
   if (only_declares) return record.type;
   record.is_interface = keyword.kind == Tok::kInterface;
   ParseRecordBody(p, record);

@@ -8,9 +8,23 @@ namespace weft::hlsl {
 void Transcribe(Sema& sema, const Resolved& resolved) {
   if (sema.program.transcript == nullptr) return;
   const bool is_qualified = resolved.qualifier != nullptr;
+  Transcript& transcript = *sema.program.transcript;
+  transcript.mentions.push_back({.name = resolved.name,
+                                 .position = resolved.position,
+                                 .found = resolved.symbols,
+                                 .scope = is_qualified ? resolved.qualifier : sema.scope,
+                                 .is_qualified = is_qualified,
+                                 .declared = transcript.declarations.size()});
+}
+
+void TranscribeRedeclaration(Sema& sema, const Name* name, Position at) {
+  if (sema.program.transcript == nullptr || name == nullptr) return;
   sema.program.transcript->mentions.push_back(
-      {resolved.name, resolved.position, sema.symbols.Keep(resolved.symbols),
-       is_qualified ? resolved.qualifier : sema.scope, is_qualified});
+      {.name = name,
+       .position = at,
+       .found = sema.symbols.Keep(SymbolTable::FindOwn(sema.scope, name)),
+       .scope = sema.scope,
+       .is_declaration = true});
 }
 
 void TranscribeMember(Sema& sema, const Type* object, const Name* name, Position at) {

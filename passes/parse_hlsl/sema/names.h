@@ -18,6 +18,7 @@ inline llvm::ArrayRef<Symbol*> LookUp(Sema& sema, Scope* qualifier, const Name* 
 
 // These note a name in the program's transcript, if it has one.
 void Transcribe(Sema& sema, const Resolved& resolved);
+void TranscribeRedeclaration(Sema& sema, const Name* name, Position at);
 void TranscribeMember(Sema& sema, const Type* object, const Name* name, Position at);
 void TranscribeChoice(Sema& sema, const Transcript::Choice& choice);
 

@@ -20,6 +20,8 @@ struct Transcript {
     Scope* scope = nullptr;        // in which it stands, or the A of `A::name`
     bool is_qualified = false;     // as `A::name`
     const Type* object = nullptr;  // of `object.name`, which has no scope
+    bool is_declaration = false;   // of a struct or a namespace, which may have been known
+    size_t declared = 0;           // how many of the declarations came before it
   };
   // The overload that a call or a later declaration means. It is one of the two.
   struct Choice {

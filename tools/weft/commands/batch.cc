@@ -11,6 +11,7 @@
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/raw_ostream.h"
 #include "pipeline/support/files.h"
+#include "tools/batch/compile_commands.h"
 #include "tools/batch/list.h"
 #include "tools/driver/cache.h"
 #include "tools/weft/command.h"
@@ -18,14 +19,16 @@
 namespace weft::commands {
 namespace {
 
-constexpr char kHelp[] = R"(usage: weft batch LIST [-j N] [--cache=FOLDER] [--quiet] [FLAGS]
+constexpr char kHelp[] =
+    R"(usage: weft batch LIST [-j N] [--cache=FOLDER] [--compile-commands=FILE] [--quiet] [FLAGS]
 
 Compiles each line of LIST (- for standard input), which holds weft's usual flags and one input.
 FLAGS come before those of every line. One failure does not stop the rest.
 
-  -j N            use N threads (default: one for each core)
-  --cache=FOLDER  keep results there, and reuse those whose sources and flags are unchanged
-  --quiet         print no summary
+  -j N                     use N threads (default: one for each core)
+  --cache=FOLDER           keep results there, and reuse those whose sources and flags are unchanged
+  --compile-commands=FILE  also write the jobs as a compile_commands.json, for `weft lsp`
+  --quiet                  print no summary
 
 `-D NAME={A,B}` compiles a line once for each value, and {NAME} elsewhere stands for its value.
 Paths are relative to the current folder. The folders of outputs are created.
@@ -48,6 +51,8 @@ ExitStatus Run(Arguments& arguments) {
     }
   }
   const bool quiet = arguments.TakeSwitch("--quiet");
+  const std::optional<std::string> commands = arguments.TakeValue("--compile-commands");
+  if (commands == "") return Fail(ExitStatus::kBadUsage, "--compile-commands needs a file");
   std::optional<driver::Cache> cache;
   if (std::optional<std::string> folder = arguments.TakeValue("--cache")) {
     if (folder->empty()) return Fail(ExitStatus::kBadUsage, "--cache needs a folder");
@@ -70,6 +75,11 @@ ExitStatus Run(Arguments& arguments) {
   if (!bytes) return Fail(ExitStatus::kBadInput, bytes.takeError());
   llvm::Expected<std::vector<batch::Job>> jobs = batch::ParseList(list, std::move(*bytes), common);
   if (!jobs) return Fail(ExitStatus::kBadInput, jobs.takeError());
+  // First, since an editor is needed most when a shader does not compile.
+  if (llvm::Error error =
+          commands ? batch::WriteCompileCommands(*commands, *jobs) : llvm::Error::success()) {
+    return Fail(ExitStatus::kBadInput, std::move(error));
+  }
 
   const batch::Summary summary =
       batch::RunJobs(*jobs, threads, cache ? &*cache : nullptr, llvm::errs());

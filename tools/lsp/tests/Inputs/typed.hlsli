@@ -1,0 +1,3 @@
+#pragma once
+struct Light { float3 colour; };
+SamplerState bilinear;
