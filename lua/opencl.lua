@@ -10,6 +10,7 @@ end
 
 return weft.pipeline {
   "parse-ir",
+  "lower-generic-ir",
   "convergence-tokens",
   "expand-opencl-functions",
   "dispatch-intrinsics",

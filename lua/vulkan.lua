@@ -20,6 +20,7 @@ return weft.pipeline {
     "legalize-memory",
     "inline",
     "promote-variables",
+    "lower-generic-ir",
     "import-resources",
   }),
   "split-long-vectors",

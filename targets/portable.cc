@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/FloatingPointMode.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/IntrinsicsSPIRV.h"
 #include "targets/expansion.h"
 
 namespace weft {
@@ -42,6 +43,41 @@ Value* ReduceToExtreme(Expansion& e) {
   });
 }
 
+Value* Bits(Expansion& e, Value* number) {
+  return e.ir().CreateBitCast(number,
+                              number->getType()->getWithNewType(e.ir().getIntNTy(Width(number))));
+}
+
+enum class Nan : uint8_t { kWins, kLoses };
+
+// IEEE 754's minimum and maximum, to which -0 is less than +0. The instructions may give either.
+template <bool kGreater, Nan kNan>
+Value* Extreme(Expansion& e, Value* a, Value* b) {
+  llvm::IRBuilder<>& ir = e.ir();
+  Value* value = ir.CreateSelect(kGreater ? ir.CreateFCmpOGT(a, b) : ir.CreateFCmpOLT(a, b), a, b);
+  if (!e.call().hasNoSignedZeros()) {
+    Value* first = Bits(e, a);
+    Value* both = ir.CreateBinOp(kGreater ? Instruction::And : Instruction::Or, first, Bits(e, b));
+    Value* tie = ir.CreateBitCast(both, a->getType());
+    value = ir.CreateSelect(ir.CreateFCmpOEQ(a, b), tie, value);
+  }
+  if (e.call().hasNoNaNs()) return value;
+  // So far, any NaN has given `b`.
+  llvm::Type* truth = a->getType()->getWithNewType(ir.getInt1Ty());
+  return ir.CreateSelect(e.Pure("OpIsNan", truth, kNan == Nan::kWins ? a : b), a, value);
+}
+
+template <bool kGreater, Nan kNan>
+Value* ExtremeOfTwo(Expansion& e) {
+  return Extreme<kGreater, kNan>(e, e[0], e[1]);
+}
+
+template <bool kGreater, Nan kNan>
+Value* ExtremeOfAll(Expansion& e) {
+  return Fold(e, nullptr, e[0],
+              [&](Value* a, Value* b) { return Extreme<kGreater, kNan>(e, a, b); });
+}
+
 template <CmpInst::Predicate kLess>
 Value* Compare(Expansion& e) {
   llvm::IRBuilder<>& ir = e.ir();
@@ -65,7 +101,9 @@ Value* SwapBytes(Expansion& e) {
 template <bool kLeft>
 Value* FunnelShift(Expansion& e) {
   llvm::IRBuilder<>& ir = e.ir();
-  Value* amount = ir.CreateURem(e[2], ConstantInt::get(e.result(), Width(e[0])));
+  Value* amount = llvm::isPowerOf2_32(Width(e[0]))
+                      ? ir.CreateAnd(e[2], Width(e[0]) - 1)
+                      : ir.CreateURem(e[2], ConstantInt::get(e.result(), Width(e[0])));
   Value* rest = ir.CreateSub(ConstantInt::get(e.result(), Width(e[0]) - 1), amount);
   Value* high = kLeft ? ir.CreateShl(e[0], amount) : ir.CreateShl(ir.CreateShl(e[0], 1), rest);
   Value* low = kLeft ? ir.CreateLShr(ir.CreateLShr(e[1], 1), rest) : ir.CreateLShr(e[1], amount);
@@ -109,15 +147,27 @@ Value* MultiplyWithOverflow(Expansion& e) {
   return Pair(e, {low, ir.CreateICmpNE(ir.CreateExtractValue(words, 1), extension)});
 }
 
+// The greatest number, or the least if `value` is negative.
+Value* SignedLimit(Expansion& e, Value* value) {
+  return e.ir().CreateXor(e.ir().CreateAShr(value, Width(value) - 1),
+                          APInt::getSignedMaxValue(Width(value)));
+}
+
 template <bool kSigned, bool kAdds>
 Value* Saturate(Expansion& e) {
   const auto [value, overflows] = Check<kSigned, kAdds>(e);
-  Value* limit = ConstantInt::getSigned(e.result(), kAdds ? -1 : 0);
-  if (kSigned) {
-    limit = e.ir().CreateXor(e.ir().CreateAShr(e[0], Width(value) - 1),
-                             APInt::getSignedMaxValue(Width(value)));
-  }
+  Value* limit =
+      kSigned ? SignedLimit(e, e[0]) : ConstantInt::getSigned(e.result(), kAdds ? -1 : 0);
   return e.ir().CreateSelect(overflows, limit, value);
+}
+
+template <bool kSigned>
+Value* ShiftSaturating(Expansion& e) {
+  llvm::IRBuilder<>& ir = e.ir();
+  Value* value = ir.CreateShl(e[0], e[1]);
+  Value* back = kSigned ? ir.CreateAShr(value, e[1]) : ir.CreateLShr(value, e[1]);
+  Value* limit = kSigned ? SignedLimit(e, e[0]) : ConstantInt::getAllOnesValue(e.result());
+  return ir.CreateSelect(ir.CreateICmpEQ(back, e[0]), value, limit);
 }
 
 template <bool kSigned>
@@ -135,11 +185,6 @@ Value* ConvertSaturating(Expansion& e) {
                           ConstantInt::get(e.result(), ~least), value);
   Value* is_nan = e.Pure("OpIsNan", e.result()->getWithNewBitWidth(1), e[0]);
   return ir.CreateSelect(is_nan, ConstantInt::get(e.result(), 0), value);
-}
-
-Value* Bits(Expansion& e, Value* number) {
-  return e.ir().CreateBitCast(number,
-                              number->getType()->getWithNewType(e.ir().getIntNTy(Width(number))));
 }
 
 Value* CopySign(Expansion& e) {
@@ -186,16 +231,51 @@ Value* IsInClass(Expansion& e) {
   return found;
 }
 
+// OpAll and OpAny take only vectors of bool.
+Value* Vote(Expansion& e) {
+  Value* zero = llvm::Constant::getNullValue(e[0]->getType());
+  Value* truth = e[0];
+  if (zero->getType()->isFPOrFPVectorTy()) {
+    truth = e.ir().CreateFCmpUNE(truth, zero);
+  } else if (zero->getType()->getScalarSizeInBits() > 1) {
+    truth = e.ir().CreateICmpNE(truth, zero);
+  }
+  if (ComponentCount(truth->getType()) > 1) return e.Emit(truth);
+  return truth->getType()->isVectorTy() ? e.ir().CreateExtractElement(truth, uint64_t{0}) : truth;
+}
+
+Value* IntegerDot(Expansion& e) {
+  Value* products = e.ir().CreateMul(e[0], e[1]);
+  if (!products->getType()->isVectorTy()) return products;
+  Value* sum = e.ir().CreateExtractElement(products, uint64_t{0});
+  for (unsigned i = 1; i < ComponentCount(products->getType()); ++i) {
+    sum = e.ir().CreateAdd(sum, e.ir().CreateExtractElement(products, i));
+  }
+  return sum;
+}
+
 // LLVM's verifier has checked the types of an intrinsic.
 constexpr TargetRow Row(Intrinsic::ID intrinsic, Expander expand) {
   return {{}, Expand(expand), intrinsic};
 }
 
 constexpr TargetRow kRows[] = {
+    {IrOp::kIsinf, {"OpIsInf"}, Intrinsic::spv_isinf},
+    {IrOp::kIsnan, {"OpIsNan"}, Intrinsic::spv_isnan},
+    {IrOp::kAll, Adapt("OpAll", Vote), Intrinsic::spv_all},
+    {IrOp::kAny, Adapt("OpAny", Vote), Intrinsic::spv_any},
+    {IrOp::kFdot, {"OpDot"}, Intrinsic::spv_fdot},
+    {IrOp::kSdot, Expand(IntegerDot), Intrinsic::spv_sdot},
+    {IrOp::kUdot, Expand(IntegerDot), Intrinsic::spv_udot},
+
     Row(Intrinsic::canonicalize, Identity),
     Row(Intrinsic::arithmetic_fence, Identity),
     Row(Intrinsic::copysign, CopySign),
     Row(Intrinsic::is_fpclass, IsInClass),
+    Row(Intrinsic::maximum, ExtremeOfTwo<true, Nan::kWins>),
+    Row(Intrinsic::minimum, ExtremeOfTwo<false, Nan::kWins>),
+    Row(Intrinsic::maximumnum, ExtremeOfTwo<true, Nan::kLoses>),
+    Row(Intrinsic::minimumnum, ExtremeOfTwo<false, Nan::kLoses>),
     Row(Intrinsic::fptosi_sat, ConvertSaturating<true>),
     Row(Intrinsic::fptoui_sat, ConvertSaturating<false>),
     Row(Intrinsic::bswap, SwapBytes),
@@ -207,6 +287,8 @@ constexpr TargetRow kRows[] = {
     Row(Intrinsic::ssub_sat, Saturate<true, false>),
     Row(Intrinsic::uadd_sat, Saturate<false, true>),
     Row(Intrinsic::usub_sat, Saturate<false, false>),
+    Row(Intrinsic::sshl_sat, ShiftSaturating<true>),
+    Row(Intrinsic::ushl_sat, ShiftSaturating<false>),
     Row(Intrinsic::sadd_with_overflow, WithOverflow<true, true>),
     Row(Intrinsic::ssub_with_overflow, WithOverflow<true, false>),
     Row(Intrinsic::uadd_with_overflow, WithOverflow<false, true>),
@@ -224,8 +306,10 @@ constexpr TargetRow kRows[] = {
     Row(Intrinsic::vector_reduce_smin, ReduceToExtreme<CmpInst::ICMP_SLT>),
     Row(Intrinsic::vector_reduce_umax, ReduceToExtreme<CmpInst::ICMP_UGT>),
     Row(Intrinsic::vector_reduce_umin, ReduceToExtreme<CmpInst::ICMP_ULT>),
-    Row(Intrinsic::vector_reduce_fmax, ReduceToExtreme<CmpInst::FCMP_OGT>),
-    Row(Intrinsic::vector_reduce_fmin, ReduceToExtreme<CmpInst::FCMP_OLT>),
+    Row(Intrinsic::vector_reduce_fmax, ExtremeOfAll<true, Nan::kLoses>),
+    Row(Intrinsic::vector_reduce_fmin, ExtremeOfAll<false, Nan::kLoses>),
+    Row(Intrinsic::vector_reduce_fmaximum, ExtremeOfAll<true, Nan::kWins>),
+    Row(Intrinsic::vector_reduce_fminimum, ExtremeOfAll<false, Nan::kWins>),
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-// LLVM's intrinsics that plain IR can spell, which every SPIR-V target shares.
+// What plain IR and SPIR-V's own instructions can spell, which every SPIR-V target shares.
 
 #ifndef TARGETS_PORTABLE_H_
 #define TARGETS_PORTABLE_H_

@@ -1,17 +1,22 @@
 // LLVM's optimizers make integers of any width, and SPIR-V has 8, 16, 32 and 64 bits. Arithmetic
 // of another width up to 64 is done in 32 or 64 bits, on values whose upper bits are kept zero.
-// Such integers in memory, in aggregates or in signatures stay, for `select-instructions` to
-// refuse.
+// In memory they are read and written in pieces of SPIR-V's widths. Those in a global's type or
+// in an aggregate that is kept whole stay, for `select-instructions` to refuse.
 //
 //   %t = trunc i32 %x to i3             %t = and i32 %x, 7
 //   %s = add i3 %t, 1             =>    %s = and i32 (add i32 %t, 1), 7
 //   %r = zext i3 %s to i32              %r = %s
 
+#include <algorithm>
+#include <bit>
 #include <vector>
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
+#include "passes/legalize_integers/signatures.h"
+#include "passes/legalize_integers/wide.h"
 #include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
@@ -24,17 +29,38 @@
 namespace weft::legalize_integers {
 namespace {
 
-bool IsOdd(const llvm::Type* type) {
-  if (!type->isIntOrIntVectorTy()) return false;
-  const unsigned width = type->getScalarSizeInBits();
-  return width < 64 && width != 1 && width != 8 && width != 16 && width != 32;
-}
+bool IsIllegal(const llvm::Type* type) { return IsOdd(type) || IsWide(type); }
 
-bool TouchesOdd(const llvm::Instruction& instruction) {
-  if (IsOdd(instruction.getType())) return true;
+bool Touches(const llvm::Instruction& instruction, bool (*matches)(const llvm::Type*)) {
+  if (matches(instruction.getType())) return true;
+  if (const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
+    return matches(variable->getAllocatedType());
+  }
   return !llvm::isa<llvm::BinaryOperator, llvm::PHINode, llvm::SelectInst>(instruction) &&
          llvm::any_of(instruction.operand_values(),
-                      [](const llvm::Value* operand) { return IsOdd(operand->getType()); });
+                      [&](const llvm::Value* operand) { return matches(operand->getType()); });
+}
+
+bool TouchesIllegal(const llvm::Instruction& instruction) {
+  return Touches(instruction, IsIllegal);
+}
+
+// Gives a variable words to hold its bytes, and takes a value out of the pair that an operation
+// with overflow has put it in.
+void Unbox(llvm::Instruction& instruction) {
+  if (auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
+    llvm::Type* type = variable->getAllocatedType();
+    if (!type->isIntegerTy() || !IsIllegal(type)) return;
+    const uint64_t bits = variable->getDataLayout().getTypeAllocSizeInBits(type);
+    llvm::Type* word = type->getWithNewBitWidth(std::min<uint64_t>(bits, 32));
+    variable->setAllocatedType(bits > 32 ? llvm::ArrayType::get(word, bits / 32) : word);
+  } else if (auto* member = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction)) {
+    llvm::Value* whole = member->getAggregateOperand();
+    if (llvm::none_of(whole->getType()->subtypes(), IsIllegal)) return;
+    if (llvm::Value* value = llvm::FindInsertedValue(whole, member->getIndices())) {
+      member->replaceAllUsesWith(value);
+    }
+  }
 }
 
 llvm::Type* Widened(llvm::Type* type) {
@@ -51,7 +77,7 @@ class Widener {
     std::vector<llvm::Instruction*> originals;
     for (llvm::BasicBlock* block : ReversePostOrder(BlockSearch(function_))) {
       for (llvm::Instruction& instruction : *block) {
-        if (TouchesOdd(instruction)) originals.push_back(&instruction);
+        if (Touches(instruction, IsOdd)) originals.push_back(&instruction);
       }
     }
     for (llvm::Instruction* original : originals) {
@@ -66,7 +92,7 @@ class Widener {
     for (llvm::Instruction* original : originals) {
       if (auto* phi = llvm::dyn_cast<llvm::PHINode>(original)) FillPhi(*phi);
     }
-    RemoveUnusedValues(function_);
+    for (llvm::Instruction* store : stores_) store->eraseFromParent();
   }
 
  private:
@@ -107,6 +133,7 @@ class Widener {
                                  Operand(instruction, 1, compare->isSigned()));
     }
     if (auto* cast = llvm::dyn_cast<llvm::CastInst>(&instruction)) return RewriteCast(*cast);
+    if (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) return RewriteAccess(instruction);
     if (llvm::isa<llvm::PHINode>(instruction)) return builder_.CreatePHI(Widened(type), 2);
     if (auto* choice = llvm::dyn_cast<llvm::SwitchInst>(&instruction)) {
       choice->setCondition(Unsigned(choice->getCondition()));
@@ -125,6 +152,32 @@ class Widener {
     return nullptr;
   }
 
+  // An `i56` is 32, 16 and 8 bits.
+  llvm::Value* RewriteAccess(llvm::Instruction& access) {
+    llvm::Type* type = llvm::getLoadStoreType(&access);
+    if (type->isVectorTy()) return nullptr;
+    const bool stores = llvm::isa<llvm::StoreInst>(access);
+    llvm::Value* bits =
+        stores ? Unsigned(access.getOperand(0)) : llvm::Constant::getNullValue(Widened(type));
+    const unsigned size = access.getDataLayout().getTypeStoreSize(type);
+    for (unsigned at = 0; at < size; at += std::bit_floor(size - at)) {
+      llvm::Type* piece = builder_.getIntNTy(8 * std::bit_floor(size - at));
+      llvm::Value* address = builder_.CreateConstGEP1_32(
+          builder_.getInt8Ty(), llvm::getLoadStorePointerOperand(&access), at);
+      const llvm::Align align = llvm::commonAlignment(llvm::getLoadStoreAlignment(&access), at);
+      if (stores) {
+        builder_.CreateAlignedStore(builder_.CreateTrunc(builder_.CreateLShr(bits, 8 * at), piece),
+                                    address, align, access.isVolatile());
+        continue;
+      }
+      llvm::Value* part = builder_.CreateAlignedLoad(piece, address, align, access.isVolatile());
+      bits = builder_.CreateOr(
+          builder_.CreateShl(builder_.CreateZExt(part, bits->getType()), 8 * at), bits);
+    }
+    if (stores) stores_.push_back(&access);
+    return stores ? nullptr : Wrapped(bits, type);
+  }
+
   llvm::Value* RewriteCast(llvm::CastInst& cast) {
     llvm::Type* type = Widened(cast.getType());
     const auto opcode = cast.getOpcode();
@@ -140,6 +193,7 @@ class Widener {
   llvm::Value* RewriteBitCast(llvm::CastInst& cast) {
     llvm::Type* from = cast.getSrcTy();
     llvm::Type* to = cast.getDestTy();
+    if (from == to) return Unsigned(cast.getOperand(0));
     if (!from->isIntOrIntVectorTy() || !to->isIntOrIntVectorTy()) return nullptr;
     if (from->isVectorTy() == to->isVectorTy()) return nullptr;
     llvm::Value* source = Unsigned(cast.getOperand(0));
@@ -169,21 +223,25 @@ class Widener {
   llvm::Function& function_;
   llvm::IRBuilder<> builder_;
   llvm::DenseMap<llvm::Value*, llvm::Value*> wide_;
+  std::vector<llvm::Instruction*> stores_;  // that are replaced
 };
 
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
-  bool changed = false;
+  bool changed = WidenSignatures(*unit.ir);
   for (llvm::Function& function : *unit.ir) {
-    if (llvm::none_of(InstructionsOf(function), TouchesOdd)) continue;
+    if (llvm::none_of(InstructionsOf(function), TouchesIllegal)) continue;
     RemoveUnreachableBlocks(function);
+    for (llvm::Instruction& instruction : InstructionsOf(function)) Unbox(instruction);
+    SplitWideIntegers(function);
     Widener(function).Run();
+    RemoveUnusedValues(function);
     changed = true;
   }
   return ChangedIf(changed);
 }
 
 Flaw Verify(const Unit& unit) {
-  return FindLeftover(unit, TouchesOdd, [](Unit& copy) { Run(copy, {}); });
+  return FindLeftover(unit, TouchesIllegal, [](Unit& copy) { Run(copy, {}); });
 }
 
 }  // namespace
@@ -194,7 +252,7 @@ namespace weft::passes {
 const Pass& LegalizeIntegers() {
   static constexpr Pass kPass = {
       .name = "legalize-integers",
-      .summary = "Compute integers of odd widths in 32 or 64 bits",
+      .summary = "Compute integers of other widths in 32 or 64 bits",
       .provides = {Property::kPlainIntegers},
       .invalidates = {Property::kStructured},
       .verify = legalize_integers::Verify,

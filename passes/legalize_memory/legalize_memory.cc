@@ -14,24 +14,15 @@
 #include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
+#include "pipeline/core/target.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/walk.h"
+#include "pipeline/transform/address_spaces.h"
 #include "pipeline/transform/typed_memory.h"
 
 namespace weft::legalize_memory {
 namespace {
-
-// Whether a value of `type` carries every byte. The padding of one member of a union may be data
-// of another.
-bool IsDense(llvm::Type* type, const llvm::DataLayout& layout) {
-  if (type->isArrayTy()) return IsDense(type->getArrayElementType(), layout);
-  if (!type->isStructTy())
-    return layout.getTypeSizeInBits(type) == layout.getTypeAllocSizeInBits(type);
-  return !layout.getStructLayout(llvm::cast<llvm::StructType>(type))->hasPadding() &&
-         llvm::all_of(type->subtypes(),
-                      [&](llvm::Type* member) { return IsDense(member, layout); });
-}
 
 bool TypeTransfer(llvm::MemIntrinsic& transfer) {
   auto* size = llvm::dyn_cast<llvm::ConstantInt>(transfer.getLength());
@@ -95,8 +86,20 @@ bool Legalize(llvm::Instruction& instruction) {
   return step != nullptr && TypeOffset(*step);
 }
 
-Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
+// Clang has an address space for `static` variables, and only those without one are promoted.
+bool GatherStatics(llvm::Module& module) {
+  constexpr unsigned kPrivateAddressSpace = 10;
   bool changed = false;
+  for (llvm::GlobalVariable& global : llvm::make_early_inc_range(module.globals())) {
+    if (global.getAddressSpace() == kPrivateAddressSpace && global.hasLocalLinkage()) {
+      changed |= MoveToAddressSpace(global, 0);
+    }
+  }
+  return changed;
+}
+
+Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
+  bool changed = !unit.target().HasPhysicalPointers() && GatherStatics(*unit.ir);
   for (llvm::Function& function : *unit.ir) {
     for (llvm::Instruction& instruction : llvm::make_early_inc_range(InstructionsOf(function))) {
       changed |= Legalize(instruction);

@@ -48,6 +48,7 @@ constexpr Row kRows[] = {
     {"stage-rules", "dxc-compat", kAdvice},
     {"switch", "all"},
     {"switch-bool", "all"},
+    {"trap", "", kAdvice},
     {"uninitialized", "most"},
     {"uninitialized-const", "uninitialized", kAdvice},
     {"unknown-attributes", "attributes"},

@@ -111,4 +111,13 @@ llvm::Type* LeadingTypeOfSize(llvm::Type* type, uint64_t size, const llvm::DataL
   return nullptr;
 }
 
+bool IsDense(llvm::Type* type, const llvm::DataLayout& layout) {
+  if (type->isArrayTy()) return IsDense(type->getArrayElementType(), layout);
+  if (!type->isStructTy())
+    return layout.getTypeSizeInBits(type) == layout.getTypeAllocSizeInBits(type);
+  return !layout.getStructLayout(llvm::cast<llvm::StructType>(type))->hasPadding() &&
+         llvm::all_of(type->subtypes(),
+                      [&](llvm::Type* member) { return IsDense(member, layout); });
+}
+
 }  // namespace weft

@@ -45,6 +45,10 @@ llvm::Value* TakeIndex(llvm::IRBuilderBase& builder, ByteOffset& offset, int64_t
 // `type` or its outermost first part that is `size` bytes long; or null.
 llvm::Type* LeadingTypeOfSize(llvm::Type* type, uint64_t size, const llvm::DataLayout& layout);
 
+// Whether a value of `type` carries every byte. The padding of one member of a union may be data
+// of another.
+bool IsDense(llvm::Type* type, const llvm::DataLayout& layout);
+
 }  // namespace weft
 
 #endif  // PIPELINE_TRANSFORM_BYTE_ADDRESS_H_

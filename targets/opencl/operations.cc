@@ -31,11 +31,21 @@ Value* IntegerPower(Expansion& e) {
   return e.Emit({e[0], exponent});
 }
 
-// llvm.minimum and llvm.maximum return a NaN operand, where fmin and fmax return the other.
-Value* ExtremeOrNan(Expansion& e) {
-  Value* extreme = e.Emit(e.operands());
-  Value* nan = e.ir().CreateFAdd(e[0], e[1]);
-  return e.ir().CreateSelect(e.ir().CreateFCmpUNO(e[0], e[1]), nan, extreme);
+Value* Fraction(Expansion& e) { return e.ir().CreateFSub(e[0], e.Emit(e[0])); }
+
+Value* Saturate(Expansion& e) {
+  return e.Emit({e[0], llvm::ConstantFP::get(e.result(), 0), llvm::ConstantFP::get(e.result(), 1)});
+}
+
+// LLVM returns a pair, and OpenCL writes its second part through a pointer.
+Value* ResultAndMemory(Expansion& e) {
+  llvm::IRBuilder<>& ir = e.ir();
+  llvm::Type* type = e.result()->getStructElementType(1);
+  llvm::Type* kept = type->isIntOrIntVectorTy() ? type->getWithNewBitWidth(32) : type;
+  Value* second = llvm::IRBuilder<>(&e.call().getFunction()->front().front()).CreateAlloca(kept);
+  Value* first = e.Emit(e.instruction(), e[0]->getType(), {e[0], second}, Effect::kWrites);
+  Value* pair = ir.CreateInsertValue(llvm::PoisonValue::get(e.result()), first, 0);
+  return ir.CreateInsertValue(pair, ir.CreateIntCast(ir.CreateLoad(kept, second), type, true), 1);
 }
 
 // OpBitReverse is only for shaders. This swaps the halves, then the halves of each, and so on.
@@ -112,16 +122,14 @@ constexpr TargetRow kRows[] = {
     Row(Intrinsic::floor, "OpenCL.floor"),
     Row(Intrinsic::fma, "OpenCL.fma"),
     Row(Intrinsic::fmuladd, "OpenCL.fma"),
-    Row(Intrinsic::ldexp, "OpenCL.ldexp"),
+    Row(Intrinsic::frexp, "OpenCL.frexp", ResultAndMemory),
+    Row(Intrinsic::ldexp, "OpenCL.ldexp", IntegerPower),
     Row(Intrinsic::log, "OpenCL.log"),
     Row(Intrinsic::log10, "OpenCL.log10"),
     Row(Intrinsic::log2, "OpenCL.log2"),
-    Row(Intrinsic::maximum, "OpenCL.fmax", ExtremeOrNan),
-    Row(Intrinsic::maximumnum, "OpenCL.fmax"),
     Row(Intrinsic::maxnum, "OpenCL.fmax"),
-    Row(Intrinsic::minimum, "OpenCL.fmin", ExtremeOrNan),
-    Row(Intrinsic::minimumnum, "OpenCL.fmin"),
     Row(Intrinsic::minnum, "OpenCL.fmin"),
+    Row(Intrinsic::modf, "OpenCL.modf", ResultAndMemory),
     Row(Intrinsic::nearbyint, "OpenCL.rint"),
     Row(Intrinsic::pow, "OpenCL.pow"),
     Row(Intrinsic::powi, "OpenCL.pown", IntegerPower),
@@ -129,13 +137,24 @@ constexpr TargetRow kRows[] = {
     Row(Intrinsic::round, "OpenCL.round"),
     Row(Intrinsic::roundeven, "OpenCL.rint"),
     Row(Intrinsic::sin, "OpenCL.sin"),
+    Row(Intrinsic::sincos, "OpenCL.sincos", ResultAndMemory),
     Row(Intrinsic::sinh, "OpenCL.sinh"),
     Row(Intrinsic::sqrt, "OpenCL.sqrt"),
     Row(Intrinsic::tan, "OpenCL.tan"),
     Row(Intrinsic::tanh, "OpenCL.tanh"),
     Row(Intrinsic::trunc, "OpenCL.trunc"),
+    Row(Intrinsic::spv_cross, "OpenCL.cross"),
+    Row(Intrinsic::spv_degrees, "OpenCL.degrees"),
+    Row(Intrinsic::spv_frac, "OpenCL.floor", Fraction),
+    Row(Intrinsic::spv_lerp, "OpenCL.mix"),
+    Row(Intrinsic::spv_nclamp, "OpenCL.fclamp"),
+    Row(Intrinsic::spv_radians, "OpenCL.radians"),
+    Row(Intrinsic::spv_rsqrt, "OpenCL.rsqrt"),
+    Row(Intrinsic::spv_saturate, "OpenCL.fclamp", Saturate),
+    Row(Intrinsic::spv_sclamp, "OpenCL.s_clamp"),
+    Row(Intrinsic::spv_step, "OpenCL.step"),
+    Row(Intrinsic::spv_uclamp, "OpenCL.u_clamp"),
     Row(Intrinsic::spv_distance, "OpenCL.distance"),
-    Row(Intrinsic::spv_fdot, "OpDot"),
     Row(Intrinsic::spv_length, "OpenCL.length"),
     Row(Intrinsic::spv_normalize, "OpenCL.normalize"),
     Row(Intrinsic::spv_smoothstep, "OpenCL.smoothstep"),

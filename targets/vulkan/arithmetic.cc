@@ -31,16 +31,6 @@ Value* Saturate(Expansion& e) {
   return NanAware(e, "GLSL.FClamp", {e[0], Number(e, 0), Number(e, 1)});
 }
 
-// llvm.minimum and llvm.maximum return the NaN instead.
-Value* ExtremeOrNan(Expansion& e) {
-  llvm::Type* truth = e.result()->getWithNewType(e.ir().getInt1Ty());
-  Value* value = e.Emit(e.operands());
-  for (Value* operand : e.operands()) {
-    value = e.ir().CreateSelect(e.Pure("OpIsNan", truth, operand), operand, value);
-  }
-  return value;
-}
-
 Value* Log10(Expansion& e) {
   return e.ir().CreateFMul(e.Emit(e[0]), Number(e, std::numbers::ln2 / std::numbers::ln10));
 }
@@ -91,29 +81,6 @@ Value* Sign(Expansion& e) {
 
 Value* IntegerMad(Expansion& e) { return e.ir().CreateAdd(e.ir().CreateMul(e[0], e[1]), e[2]); }
 
-// OpAll and OpAny take only vectors of bool.
-Value* Vote(Expansion& e) {
-  Value* zero = llvm::Constant::getNullValue(e[0]->getType());
-  Value* truth = e[0];
-  if (zero->getType()->isFPOrFPVectorTy()) {
-    truth = e.ir().CreateFCmpUNE(truth, zero);
-  } else if (zero->getType()->getScalarSizeInBits() > 1) {
-    truth = e.ir().CreateICmpNE(truth, zero);
-  }
-  if (ComponentCount(truth->getType()) > 1) return e.Emit(truth);
-  return truth->getType()->isVectorTy() ? e.ir().CreateExtractElement(truth, uint64_t{0}) : truth;
-}
-
-Value* IntegerDot(Expansion& e) {
-  Value* products = e.ir().CreateMul(e[0], e[1]);
-  if (!products->getType()->isVectorTy()) return products;
-  Value* sum = e.ir().CreateExtractElement(products, uint64_t{0});
-  for (unsigned i = 1; i < ComponentCount(products->getType()); ++i) {
-    sum = e.ir().CreateAdd(sum, e.ir().CreateExtractElement(products, i));
-  }
-  return sum;
-}
-
 Value* Dot2Add(Expansion& e) {
   if (!e[1]->getType()->isVectorTy() || e.result()->isVectorTy()) return nullptr;
   llvm::Type* wide = e[1]->getType()->getWithNewType(e.result());
@@ -150,8 +117,6 @@ constexpr TargetRow kRows[] = {
     {IrOp::kFrac, {"GLSL.Fract"}, Intrinsic::spv_frac},
     {IrOp::kFrexp, {"GLSL.FrexpStruct"}, Intrinsic::frexp},
     {IrOp::kFsign, Expand(Sign), Intrinsic::spv_sign},
-    {IrOp::kIsinf, {"OpIsInf"}, Intrinsic::spv_isinf},
-    {IrOp::kIsnan, {"OpIsNan"}, Intrinsic::spv_isnan},
     {IrOp::kLerp, {"GLSL.FMix"}, Intrinsic::spv_lerp},
     {IrOp::kLog, {"GLSL.Log"}, Intrinsic::log},
     {IrOp::kLog10, Adapt("GLSL.Log2", Log10), Intrinsic::log10},
@@ -182,19 +147,14 @@ constexpr TargetRow kRows[] = {
     {IrOp::kUmax, {"GLSL.UMax"}, Intrinsic::umax},
     {IrOp::kUmin, {"GLSL.UMin"}, Intrinsic::umin},
 
-    {IrOp::kAll, Adapt("OpAll", Vote), Intrinsic::spv_all},
-    {IrOp::kAny, Adapt("OpAny", Vote), Intrinsic::spv_any},
     {IrOp::kCross, {"GLSL.Cross"}, Intrinsic::spv_cross},
     {IrOp::kDistance, {"GLSL.Distance"}, Intrinsic::spv_distance},
     {IrOp::kDot2add, Adapt("OpDot", Dot2Add)},
     {IrOp::kFaceforward, {"GLSL.FaceForward"}, Intrinsic::spv_faceforward},
-    {IrOp::kFdot, {"OpDot"}, Intrinsic::spv_fdot},
     {IrOp::kLength, {"GLSL.Length"}, Intrinsic::spv_length},
     {IrOp::kNormalize, {"GLSL.Normalize"}, Intrinsic::spv_normalize},
     {IrOp::kReflect, {"GLSL.Reflect"}, Intrinsic::spv_reflect},
     {IrOp::kRefract, {"GLSL.Refract"}, Intrinsic::spv_refract},
-    {IrOp::kSdot, Expand(IntegerDot), Intrinsic::spv_sdot},
-    {IrOp::kUdot, Expand(IntegerDot), Intrinsic::spv_udot},
 
     {IrOp::kDeterminant, {"GLSL.Determinant"}},
     {IrOp::kMul, Expand(MatrixProduct)},
@@ -204,10 +164,6 @@ constexpr TargetRow kRows[] = {
     {{}, Adapt("GLSL.SAbs", ExpandFirstOperand), Intrinsic::abs},
     {{}, Adapt("GLSL.Exp2", Exp10), Intrinsic::exp10},
     {{}, {"GLSL.Ldexp"}, Intrinsic::ldexp},
-    {{}, Adapt("GLSL.FMax", ExtremeOrNan), Intrinsic::maximum},
-    {{}, {"GLSL.NMax"}, Intrinsic::maximumnum},
-    {{}, Adapt("GLSL.FMin", ExtremeOrNan), Intrinsic::minimum},
-    {{}, {"GLSL.NMin"}, Intrinsic::minimumnum},
     {{}, {"GLSL.RoundEven"}, Intrinsic::nearbyint},
     {{}, Adapt("GLSL.Pow", IntegerPower), Intrinsic::powi},
     {{}, {"GLSL.RoundEven"}, Intrinsic::rint},

@@ -5,7 +5,7 @@
 ; RUN: not weft opt --target=spirv-unknown-unknown -p select-instructions %t/operands.ll 2>&1 | FileCheck %s --check-prefix=OPERANDS
 ; RUN: not weft opt --target=spirv64-unknown-unknown -p select-instructions %t/varargs.ll 2>&1 | FileCheck %s --check-prefix=VARARGS
 
-; WIDE: error: {{.*}}SPIR-V has no type like 'i128'
+; WIDE: error: {{.*}}SPIR-V has no type like 'i2048'
 ; POINTER: error: {{.*}}a pointer cannot be chosen at run time
 ; INTRINSIC: error: {{.*}}a call to 'llvm.readcyclecounter' cannot be compiled
 ; OPERANDS: error: {{.*}}the operands of 'spirv.OpDot' do not fit
@@ -13,8 +13,8 @@
 
 ;--- wide.ll
 define i32 @f(i32 %x) {
-  %wide = zext i32 %x to i128
-  %narrow = trunc i128 %wide to i32
+  %wide = zext i32 %x to i2048
+  %narrow = trunc i2048 %wide to i32
   ret i32 %narrow
 }
 
