@@ -150,6 +150,65 @@ TEST(Tables, VulkanSpellsAllThatPassesDoNot) {
   }
 }
 
+// Goes through LLVM's own list, so that an intrinsic that a new LLVM adds is noticed.
+TEST(Tables, EverySpirvIntrinsicOfLlvmHasItsPlace) {
+  // Passes act on these, and testdata/clang/intrinsics.ll runs them.
+  const std::set<llvm::StringRef> of_passes = {"assume",
+                                               "expect",
+                                               "lifetime.end",
+                                               "lifetime.start",
+                                               "loop.merge",
+                                               "selection.merge",
+                                               "pushconstant.getpointer",
+                                               "resource.counterhandlefrombinding",
+                                               "resource.counterhandlefromimplicitbinding",
+                                               "resource.getdimensions.x",
+                                               "resource.getpointer",
+                                               "resource.handlefrombinding",
+                                               "resource.handlefromimplicitbinding",
+                                               "resource.load.typedbuffer",
+                                               "resource.nonuniformindex",
+                                               "resource.store.typedbuffer",
+                                               "resource.updatecounter"};
+  // LLVM's back end makes these on its way to machine IR, where they stand for types and
+  // instructions. No front end does.
+  const std::set<llvm::StringRef> of_llc = {"alloca",
+                                            "alloca.array",
+                                            "assign.aliasing.decoration",
+                                            "assign.decoration",
+                                            "assign.fpmaxerror.decoration",
+                                            "assign.name",
+                                            "assign.ptr.type",
+                                            "assign.type",
+                                            "bitcast",
+                                            "cmpxchg",
+                                            "const.composite",
+                                            "extractelt",
+                                            "extractv",
+                                            "gep",
+                                            "init.global",
+                                            "inline.asm",
+                                            "insertelt",
+                                            "insertv",
+                                            "load",
+                                            "ptrcast",
+                                            "store",
+                                            "switch",
+                                            "track.constant",
+                                            "undef",
+                                            "unreachable",
+                                            "unref.global",
+                                            "value.md"};
+  for (llvm::Intrinsic::ID id = 1; id < llvm::Intrinsic::num_intrinsics; ++id) {
+    llvm::StringRef name = llvm::Intrinsic::getBaseName(id);
+    if (!name.consume_front("llvm.spv.")) continue;
+    // Only a kernel has generic pointers.
+    const bool is_for_kernels = name == "generic.cast.to.ptr.explicit";
+    const bool has_row = (is_for_kernels ? OpenClTable() : VulkanTable()).Find(id) != nullptr;
+    EXPECT_NE(has_row, of_passes.contains(name) || of_llc.contains(name)) << name.str();
+  }
+}
+
 TEST(Tables, IntrinsicsHaveTheTraitsOfTheirOperations) {
   llvm::LLVMContext context;
   llvm::Module module("", context);

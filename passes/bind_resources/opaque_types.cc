@@ -7,6 +7,7 @@
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/objects.h"
 #include "pipeline/ir/operation_table.h"
+#include "pipeline/layout/image_formats.h"
 #include "spirv/unified1/spirv.hpp11"
 
 namespace weft::bind_resources {
@@ -15,57 +16,7 @@ namespace {
 using Kind = DeclaredType::Kind;
 using enum spv::ImageFormat;
 
-struct Format {
-  llvm::StringLiteral name;  // as in [[vk::image_format]]
-  spv::ImageFormat format;
-  Kind kind;
-  unsigned components;
-  unsigned width = 0;  // of the scalars of the element type that implies it, if one does
-};
-
-constexpr auto kFormats = std::to_array<Format>({
-    {"rgba32f", Rgba32f, Kind::kFloat, 4, 32},
-    {"rg32f", Rg32f, Kind::kFloat, 2, 32},
-    {"r32f", R32f, Kind::kFloat, 1, 32},
-    {"rgba16f", Rgba16f, Kind::kFloat, 4, 16},
-    {"rg16f", Rg16f, Kind::kFloat, 2, 16},
-    {"r16f", R16f, Kind::kFloat, 1, 16},
-    {"r11g11b10f", R11fG11fB10f, Kind::kFloat, 3},
-    {"rgb10a2", Rgb10A2, Kind::kFloat, 4},
-    {"rgba16", Rgba16, Kind::kFloat, 4},
-    {"rg16", Rg16, Kind::kFloat, 2},
-    {"r16", R16, Kind::kFloat, 1},
-    {"rgba8", Rgba8, Kind::kFloat, 4},
-    {"rg8", Rg8, Kind::kFloat, 2},
-    {"r8", R8, Kind::kFloat, 1},
-    {"rgba16snorm", Rgba16Snorm, Kind::kFloat, 4},
-    {"rg16snorm", Rg16Snorm, Kind::kFloat, 2},
-    {"r16snorm", R16Snorm, Kind::kFloat, 1},
-    {"rgba8snorm", Rgba8Snorm, Kind::kFloat, 4},
-    {"rg8snorm", Rg8Snorm, Kind::kFloat, 2},
-    {"r8snorm", R8Snorm, Kind::kFloat, 1},
-    {"rgba32i", Rgba32i, Kind::kInt, 4, 32},
-    {"rg32i", Rg32i, Kind::kInt, 2, 32},
-    {"r32i", R32i, Kind::kInt, 1, 32},
-    {"rgba16i", Rgba16i, Kind::kInt, 4, 16},
-    {"rg16i", Rg16i, Kind::kInt, 2, 16},
-    {"r16i", R16i, Kind::kInt, 1, 16},
-    {"rgba8i", Rgba8i, Kind::kInt, 4},
-    {"rg8i", Rg8i, Kind::kInt, 2},
-    {"r8i", R8i, Kind::kInt, 1},
-    {"r64i", R64i, Kind::kInt, 1, 64},
-    {"rgba32ui", Rgba32ui, Kind::kUint, 4, 32},
-    {"rg32ui", Rg32ui, Kind::kUint, 2, 32},
-    {"r32ui", R32ui, Kind::kUint, 1, 32},
-    {"rgba16ui", Rgba16ui, Kind::kUint, 4, 16},
-    {"rg16ui", Rg16ui, Kind::kUint, 2, 16},
-    {"r16ui", R16ui, Kind::kUint, 1, 16},
-    {"rgb10a2ui", Rgb10a2ui, Kind::kUint, 4},
-    {"rgba8ui", Rgba8ui, Kind::kUint, 4},
-    {"rg8ui", Rg8ui, Kind::kUint, 2},
-    {"r8ui", R8ui, Kind::kUint, 1},
-    {"r64ui", R64ui, Kind::kUint, 1, 64},
-});
+using Format = layout::ImageFormat;
 
 spv::Dim DimensionOf(const ObjectKind& image) {
   using enum spv::Dim;
@@ -105,7 +56,7 @@ spv::ImageFormat ImpliedFormat(Texel texel) {
   const Attributes attributes = texel.scalar.attributes();
   const unsigned width =
       attributes.Has(Attr::kRelaxed) || attributes.Has(Attr::kHalf) ? 16 : texel.scalar.width();
-  for (const Format& row : kFormats) {
+  for (const Format& row : layout::ImageFormats()) {
     if (texel.scalar.Is(row.kind) && row.components == texel.components && row.width == width) {
       return row.format;
     }
@@ -113,16 +64,10 @@ spv::ImageFormat ImpliedFormat(Texel texel) {
   return Unknown;
 }
 
-const Format* FindFormat(llvm::StringRef name) {
-  const auto* row =
-      llvm::find_if(kFormats, [&](const Format& f) { return name.equals_insensitive(f.name); });
-  return row != kFormats.end() ? row : nullptr;
-}
-
 std::optional<spv::ImageFormat> NamedFormat(Unit& unit, Declaration declaration,
                                             llvm::StringRef name, DeclaredType sampled) {
   if (name.equals_insensitive("unknown")) return Unknown;
-  const Format* row = FindFormat(name);
+  const Format* row = layout::FindImageFormat(name);
   if (row == nullptr) {
     unit.Error(declaration.location(), "unknown image format '" + name + "'");
     return std::nullopt;
@@ -186,7 +131,7 @@ llvm::Value* Padded(llvm::IRBuilderBase& builder, llvm::Value* texel, unsigned c
 
 void PadWrittenTexels(const Resource& image) {
   const auto name = image.declaration.attributes().String(Attr::kVkImageFormat);
-  const Format* format = name ? FindFormat(*name) : nullptr;
+  const Format* format = name ? layout::FindImageFormat(*name) : nullptr;
   if (format == nullptr || format->components == 1) return;
   for (llvm::User* handle : image.global->users()) {
     for (llvm::User* user : handle->users()) {

@@ -11,8 +11,9 @@
 #include "llvm/IR/IntrinsicsSPIRV.h"
 #include "llvm/IR/Operator.h"
 #include "passes/import_resources/handles.h"
+#include "passes/import_resources/objects.h"
+#include "passes/import_resources/pointer_choices.h"
 #include "passes/import_resources/shapes.h"
-#include "pipeline/analysis/sharing.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operation_table.h"
@@ -27,19 +28,23 @@ llvm::Value* WithoutCast(llvm::Value* pointer) {
   return cast != nullptr ? cast->getPointerOperand() : pointer;
 }
 
-// The type of the value of `size` bytes at a pointer, or null.
+// The type of the value of `size` bytes at a pointer, or null. Of a choice, any side may say it.
 llvm::Type* TypeOfSize(llvm::Value* pointer, uint64_t size, const llvm::DataLayout& layout) {
-  llvm::Type* pointee =
-      IsGetPointer(pointer)
-          ? llvm::cast<llvm::CallInst>(pointer)->getArgOperand(0)->getType()->getContainedType(0)
-          : PointeeOf(pointer);
+  if (IsChoice(pointer)) {
+    pointer = WithoutCast(*Alternatives(*llvm::cast<llvm::Instruction>(pointer)).begin());
+  }
+  llvm::Type* pointee = PointeeOf(pointer);
+  if (IsGetPointer(pointer)) {
+    pointee = ContentsOf(llvm::cast<llvm::CallInst>(pointer)->getArgOperand(0)->getType());
+    pointee = pointee->isArrayTy() ? pointee->getArrayElementType() : nullptr;
+  }
   llvm::Type* type = LeadingTypeOfSize(pointee, size, layout);
   return type != nullptr && Declare(type, layout) ? type : nullptr;
 }
 
 bool CopyAsValue(llvm::MemTransferInst& copy) {
   const std::optional<llvm::APInt> size = copy.getLengthInBytes();
-  if (!size) return false;
+  if (!size || copy.isVolatile()) return false;
   llvm::Value* from = WithoutCast(copy.getRawSource());
   llvm::Value* to = WithoutCast(copy.getRawDest());
   llvm::Type* type = TypeOfSize(to, size->getLimitedValue(), copy.getDataLayout());
@@ -131,13 +136,6 @@ bool Respell(llvm::Instruction& instruction, Constants& constants) {
 
 bool DropHabits(llvm::Module& module) {
   bool changed = false;
-  for (llvm::GlobalVariable& global : module.globals()) {
-    if (global.getAddressSpace() == kGroupSharedSpace && global.hasInitializer() &&
-        global.getInitializer()->isNullValue()) {
-      global.setInitializer(llvm::PoisonValue::get(global.getValueType()));
-      changed = true;
-    }
-  }
   Constants constants;
   for (llvm::Function& function : module) {
     for (llvm::Instruction& instruction : llvm::make_early_inc_range(InstructionsOf(function))) {

@@ -8,8 +8,8 @@
 namespace weft::import_resources {
 
 // Turns `memcpy` of a whole value into a load and a store, and calls for specialization constants
-// into loads of their globals. Drops the initializers of `groupshared` variables, and notes on
-// aliasing and invariance. Returns whether it changed anything.
+// into loads of their globals. Drops notes on aliasing and invariance. Returns whether it changed
+// anything.
 bool DropHabits(llvm::Module& module);
 
 }  // namespace weft::import_resources

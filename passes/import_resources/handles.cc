@@ -7,10 +7,9 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
 #include "llvm/Transforms/Utils/Local.h"
-#include "passes/import_resources/shapes.h"
+#include "passes/import_resources/objects.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
-#include "pipeline/ir/objects.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/transform/byte_address.h"
@@ -18,9 +17,7 @@
 namespace weft::import_resources {
 namespace {
 
-using Class = ObjectKind::Class;
 using Kind = DeclaredType::Kind;
-using enum spv::ImageFormat;
 
 // Which operand of an intrinsic that makes a handle says what.
 struct Binding {
@@ -42,10 +39,6 @@ constexpr unsigned kCountOperand = 2;
 constexpr unsigned kIndexOperand = 3;
 constexpr unsigned kNameOperand = 4;
 
-// The integer parameters of `spirv.Image` and `spirv.VulkanBuffer`.
-enum ImageParameter : uint8_t { kDim, kDepth, kArrayed, kMultisampled, kSampled, kFormat, kCount };
-enum BufferParameter : uint8_t { kStorageClass, kWritable };
-
 const Binding* BindingOf(const llvm::Value* value) {
   const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(value);
   if (call == nullptr) return nullptr;
@@ -62,48 +55,6 @@ llvm::CallBase* MainCall(llvm::CallBase& call) {
   return binding != nullptr && !binding->is_counter ? llvm::cast<llvm::CallBase>(main) : nullptr;
 }
 
-unsigned ComponentsOf(spv::ImageFormat format) {
-  if (llvm::is_contained({R32f, R16f, R32i, R16i, R64i, R32ui, R16ui, R64ui}, format)) return 1;
-  return llvm::is_contained({Rg32f, Rg16f, Rg32i, Rg16i, Rg32ui, Rg16ui}, format) ? 2 : 4;
-}
-
-std::optional<DeclaredType> ImageObject(llvm::TargetExtType& image,
-                                        const llvm::DataLayout& layout) {
-  std::optional<DeclaredType> texel = Declare(image.getTypeParameter(0), layout);
-  if (!texel || !texel->IsScalar() || image.getNumIntParameters() < kCount ||
-      image.getIntParameter(kDim) != static_cast<unsigned>(spv::Dim::Buffer)) {
-    return std::nullopt;
-  }
-  if (image.getName() == "spirv.SignedImage") {
-    texel = DeclaredType::Scalar(image.getContext(), Kind::kInt, texel->width());
-  }
-  const unsigned count =
-      ComponentsOf(static_cast<spv::ImageFormat>(image.getIntParameter(kFormat)));
-  const uint16_t flags = image.getIntParameter(kSampled) == 2 ? ObjectKind::kWritable : 0;
-  return DeclaredType::Object(ObjectWith(Class::kImage, flags, ObjectKind::Shape::kBuffer),
-                              count == 1 ? *texel : DeclaredType::Vector(*texel, count));
-}
-
-std::optional<DeclaredType> BufferObject(llvm::TargetExtType& buffer,
-                                         const llvm::DataLayout& layout) {
-  if (buffer.getNumIntParameters() <= kWritable) return std::nullopt;
-  llvm::Type* contents = buffer.getTypeParameter(0);
-  const uint16_t flags = buffer.getIntParameter(kWritable) != 0 ? ObjectKind::kWritable : 0;
-  const ObjectKind* kind = &ObjectWith(Class::kStructuredBuffer, flags);
-  if (buffer.getIntParameter(kStorageClass) == static_cast<unsigned>(spv::StorageClass::Uniform)) {
-    if (!contents->isStructTy()) return std::nullopt;
-    kind = &ObjectWith(Class::kConstantBuffer, ObjectKind::kUnnamed);
-  } else if (contents->isArrayTy() && contents->getArrayElementType()->isIntegerTy(8)) {
-    return DeclaredType::Object(ObjectWith(Class::kByteBuffer, flags),
-                                DeclaredType::Scalar(buffer.getContext(), Kind::kVoid));
-  } else {
-    // A counter is a lone integer, which lies as the first of an array does.
-    if (contents->isArrayTy()) contents = contents->getArrayElementType();
-  }
-  const std::optional<DeclaredType> element = Declare(contents, layout);
-  return element ? std::optional(DeclaredType::Object(*kind, *element)) : std::nullopt;
-}
-
 // Implicit bindings come after the others, in their turn.
 int64_t TurnOf(const llvm::IntrinsicInst* call) {
   const Binding& binding = *BindingOf(call);
@@ -112,26 +63,11 @@ int64_t TurnOf(const llvm::IntrinsicInst* call) {
 
 }  // namespace
 
-bool IsImage(llvm::Type* type) {
-  return AsExtension(type, "spirv.Image") != nullptr ||
-         AsExtension(type, "spirv.SignedImage") != nullptr;
-}
-
-bool IsResourceType(llvm::Type* type) {
-  return type->isTargetExtTy() && type->getNumContainedTypes() == 1 &&
-         (IsImage(type) || AsExtension(type, "spirv.VulkanBuffer") != nullptr);
-}
-
 bool IsGetPointer(const llvm::Value* value) {
   const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(value);
   return call != nullptr && call->getIntrinsicID() == llvm::Intrinsic::spv_resource_getpointer &&
-         IsResourceType(call->getArgOperand(0)->getType());
-}
-
-std::optional<DeclaredType> ObjectType(llvm::Type* type, const llvm::DataLayout& layout) {
-  if (!IsResourceType(type)) return std::nullopt;
-  return (IsImage(type) ? ImageObject : BufferObject)(*llvm::cast<llvm::TargetExtType>(type),
-                                                      layout);
+         IsResourceType(call->getArgOperand(0)->getType()) &&
+         call->getArgOperand(0)->getType()->getNumContainedTypes() == 1;
 }
 
 std::optional<int64_t> ConstantOperand(const llvm::CallBase& call, unsigned index) {
@@ -163,9 +99,8 @@ bool Handles::DeclareResource(llvm::IntrinsicInst& call) {
     Attributes attributes = Attributes::Get(call.getContext());
     attributes = binding.is_implicit ? attributes.With(Attr::kRegister, {"", -1, *set})
                                      : attributes.With(Attr::kVkBinding, {*number, *set});
-    auto* extension = llvm::cast<llvm::TargetExtType>(call.getType());
-    if (IsImage(extension) && extension->getIntParameter(kFormat) == 0) {
-      attributes = attributes.With(Attr::kVkImageFormat, {"unknown"});
+    if (const auto format = IsImage(call.getType()) ? FormatName(call.getType()) : std::nullopt) {
+      attributes = attributes.With(Attr::kVkImageFormat, {*format});
     }
     llvm::StringRef name = "resource";
     llvm::getConstantStringInfo(main->getArgOperand(kNameOperand), name);
@@ -229,6 +164,10 @@ bool Handles::Import(llvm::ArrayRef<llvm::Instruction*> handles) {
   for (llvm::IntrinsicInst* call : bindings) {
     if (!DeclareResource(*call)) return false;
   }
+  for (llvm::IntrinsicInst* call : bindings) {
+    if (BindingOf(call)->is_counter)
+      counters_[resources_[call]] = resources_.lookup(MainCall(*call));
+  }
   NoteVariables(handles);
   for (llvm::Instruction* handle : handles) {
     if ((converted_[handle] = Convert(*handle)) != nullptr) continue;
@@ -246,8 +185,12 @@ bool Handles::Import(llvm::ArrayRef<llvm::Instruction*> handles) {
 void Handles::EraseUnused() {
   llvm::SmallVector<llvm::WeakTrackingVH, 16> handles(llvm::make_second_range(converted_));
   llvm::RecursivelyDeleteTriviallyDeadInstructionsPermissive(handles);
+  llvm::SmallPtrSet<const llvm::GlobalVariable*, 4> counted;
+  for (const auto [counter, buffer] : counters_) {
+    if (!counter->use_empty()) counted.insert(buffer);
+  }
   for (llvm::GlobalVariable* resource : llvm::make_second_range(by_binding_)) {
-    if (resource->use_empty()) resource->eraseFromParent();
+    if (resource->use_empty() && !counted.contains(resource)) resource->eraseFromParent();
   }
 }
 

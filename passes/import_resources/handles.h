@@ -16,14 +16,8 @@
 
 namespace weft::import_resources {
 
-// Whether this is one of Clang's types for buffers and images.
-bool IsResourceType(llvm::Type* type);
-bool IsImage(llvm::Type* type);
-// Whether `value` is the call that gives a pointer into one.
+// Whether `value` is the call that gives a pointer into a buffer or an image.
 bool IsGetPointer(const llvm::Value* value);
-
-// What HLSL calls a resource of that type, if weft has such a one.
-std::optional<DeclaredType> ObjectType(llvm::Type* type, const llvm::DataLayout& layout);
 
 // The integer that an instruction's operand is, or nothing.
 std::optional<int64_t> ConstantOperand(const llvm::CallBase& call, unsigned index);
@@ -46,7 +40,8 @@ class Handles {
     return held_.lookup(PlaceOf(variable));
   }
 
-  // Clang may or may not have dropped what nothing uses, so that takes no binding.
+  // Clang may or may not have dropped what nothing uses, so that takes no binding. A buffer is
+  // used if its counter is.
   void EraseUnused();
 
  private:
@@ -62,7 +57,8 @@ class Handles {
 
   Unit& unit_;
   std::map<Key, llvm::GlobalVariable*> by_binding_;
-  llvm::DenseMap<const llvm::Value*, llvm::GlobalVariable*> resources_;  // by call
+  llvm::DenseMap<const llvm::Value*, llvm::GlobalVariable*> resources_;    // by call
+  llvm::DenseMap<llvm::GlobalVariable*, llvm::GlobalVariable*> counters_;  // with their buffers
   llvm::DenseMap<Place, llvm::GlobalVariable*> held_;
   llvm::DenseMap<const llvm::Value*, llvm::Value*> converted_;
 };

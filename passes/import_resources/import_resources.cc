@@ -18,10 +18,13 @@
 #include "llvm/Transforms/Utils/Local.h"
 #include "passes/import_resources/habits.h"
 #include "passes/import_resources/handles.h"
+#include "passes/import_resources/objects.h"
 #include "passes/import_resources/packed_fields.h"
 #include "passes/import_resources/pointer_choices.h"
+#include "passes/import_resources/pointer_steps.h"
 #include "passes/import_resources/shapes.h"
 #include "passes/import_resources/texels.h"
+#include "passes/import_resources/variables.h"
 #include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
@@ -53,8 +56,13 @@ class Importer {
       : unit_(unit), module_(*unit.ir), layout_(module_.getDataLayout()), handles_(unit) {}
 
   Outcome Run() {
-    bool changed = DropHabits(module_);
-    for (llvm::Function& function : module_) changed |= RemovePointerChoices(function);
+    bool changed = RespellVariables(module_);
+    changed |= DropHabits(module_);
+    for (llvm::Function& function : module_) {
+      changed |= CountPointerSteps(function);
+      changed |= ComparePointersByOffset(function);
+      changed |= RemovePointerChoices(function);
+    }
     std::vector<llvm::Instruction*> handles;
     for (llvm::Instruction* instruction : Instructions()) {
       if (IsResourceType(instruction->getType())) handles.push_back(instruction);
@@ -76,6 +84,7 @@ class Importer {
   struct Member {
     llvm::GlobalVariable* buffer;
     std::optional<unsigned> index;
+    Packing packing = Packing::kPlain;  // of the global's own type
   };
 
   // The calls, and whatever else makes or takes a resource or a pointer.
@@ -137,15 +146,18 @@ class Importer {
         declaration.type().object() != &ObjectWith(Class::kConstantBuffer, ObjectKind::kUnnamed)) {
       return;
     }
-    auto& record = *llvm::cast<llvm::StructType>(variable->getValueType()->getContainedType(0));
-    const llvm::SmallVector<unsigned, 8> elements = MembersOf(record);
-    const auto offsets = ChosenOffsets(record);
+    auto& record = *llvm::cast<llvm::StructType>(ContentsOf(variable->getValueType()));
+    const auto offsets = ChosenOffsets(record, layout_);
     llvm::SmallVector<Declaration, 8> fields = declaration.type().element().fields();
     for (auto [index, field] : llvm::enumerate(fields)) {
       llvm::GlobalVariable* member = global_at(index + 1);
-      if (member != nullptr && member->getValueType() == record.getElementType(elements[index])) {
-        members_[member] = {buffer, index};
+      // With `packoffset`, Clang leaves the padding out of a member's own type.
+      for (const Packing packing : {Packing::kRegisters, Packing::kPlain}) {
+        const auto type = member ? Declare(member->getValueType(), layout_, packing) : std::nullopt;
+        if (!type || type->ValueType() != field.type().ValueType()) continue;
+        members_[member] = {buffer, index, packing};
         field = Declaration::Get(member->getName(), field.type(), field.attributes());
+        break;
       }
       if (offsets[index]) field = field.With(Attr::kPackOffset, {*offsets[index]});
     }
@@ -160,38 +172,66 @@ class Importer {
     Memory memory = {.pointer = Contents(builder, HandleOf(builder, *member.buffer)),
                      .type = Declaration::Of(*member.buffer)->type().element().ValueType(),
                      .spelled = global.getValueType(),
-                     .dialect = ClangDialect()};
+                     .dialect = ClangDialect(member.packing)};
     if (member.index) memory.path = {builder.getInt32(*member.index)};
     return memory;
   }
 
-  // Nothing unless the buffer is an array.
-  std::optional<Memory> ElementsOf(llvm::IRBuilderBase& builder, llvm::Value* handle) const {
+  // Nothing unless this is a buffer.
+  std::optional<Memory> MemoryOf(llvm::IRBuilderBase& builder, llvm::Value* handle) const {
     const std::optional<DeclaredType> object = ObjectType(handle->getType(), layout_);
-    if (!object || !object->object()->IsBuffer() || object->object()->Is(Class::kConstantBuffer)) {
-      return std::nullopt;
+    if (!object || !object->object()->IsBuffer()) return std::nullopt;
+    llvm::Value* pointer = Contents(builder, handles_.Of(handle));
+    llvm::Type* element = ContentsOf(handle->getType());
+    if (object->object()->Is(Class::kConstantBuffer)) {
+      return Memory{.pointer = pointer,
+                    .type = object->element().ValueType(),
+                    .spelled = element,
+                    .dialect = ClangDialect(Packing::kRegisters)};
     }
-    llvm::Type* element = handle->getType()->getContainedType(0);
     if (element->isArrayTy()) element = element->getArrayElementType();
     if (object->object()->Is(Class::kByteBuffer)) element = builder.getInt32Ty();
-    return Memory{.pointer = Contents(builder, handles_.Of(handle)),
+    return Memory{.pointer = pointer,
                   .type = llvm::ArrayType::get(Declare(element, layout_)->ValueType(), 0),
                   .spelled = llvm::ArrayType::get(element, 0),
-                  .dialect = ClangDialect()};
+                  .dialect = ClangDialect(Packing::kPlain)};
   }
 
-  bool RewriteElement(llvm::IRBuilderBase& builder, llvm::Instruction& access,
-                      llvm::CallBase& pointer, ByteOffset offset) const {
-    llvm::Value* handle = pointer.getArgOperand(0);
+  // The index of `getpointer` counts bytes, elements, or the members of a lone struct.
+  bool AddIndex(llvm::IRBuilderBase& builder, llvm::CallBase& pointer, ByteOffset& offset) const {
+    llvm::Type* contents = ContentsOf(pointer.getArgOperand(0)->getType());
     llvm::Value* index = pointer.getArgOperand(1);
-    if (ObjectType(handle->getType(), layout_)->object()->Is(Class::kByteBuffer)) {
-      index = builder.CreateLShr(index, 2);
+    if (auto* record = llvm::dyn_cast<llvm::StructType>(contents)) {
+      const std::optional<unsigned> member = ConstantIndex(index, record);
+      if (member) offset = offset.Plus(layout_.getStructLayout(record)->getElementOffset(*member));
+      return member.has_value();
     }
-    const std::optional<Memory> elements = ElementsOf(builder, handle);
-    if (!elements) return false;
-    const uint64_t stride = layout_.getTypeAllocSize(elements->spelled->getArrayElementType());
-    offset.terms.push_back({index, static_cast<int64_t>(stride)});
-    return TypedMemory(builder, *elements).Replace(access, offset);
+    llvm::Type* element = contents->isArrayTy() ? contents->getArrayElementType() : contents;
+    if (contents->isArrayTy() && element->isIntegerTy(8)) {
+      // As in HLSL, an address is that of a word.
+      offset.terms.push_back({builder.CreateLShr(index, 2), 4});
+    } else {
+      offset.terms.push_back({index, static_cast<int64_t>(layout_.getTypeAllocSize(element))});
+    }
+    return true;
+  }
+
+  // Nothing for an image, or for memory of no known type.
+  std::optional<TypedPlace> PlaceOf(llvm::IRBuilderBase& builder, llvm::Value* pointer) const {
+    auto [root, offset] = ByteAddressOf(pointer, layout_);
+    Unscale(offset);
+    std::optional<Memory> memory;
+    if (IsGetPointer(root)) {
+      auto& call = *llvm::cast<llvm::CallInst>(root);
+      memory = MemoryOf(builder, call.getArgOperand(0));
+      if (memory && !AddIndex(builder, call, offset)) return std::nullopt;
+    } else if (IsInResource(root)) {
+      memory = MemberAt(builder, *llvm::cast<llvm::GlobalVariable>(root));
+    } else if (llvm::Type* type = PointeeOf(root); type != nullptr && type->isSized()) {
+      memory = Memory{root, type};
+    }
+    if (!memory) return std::nullopt;
+    return TypedPlace{TypedMemory(builder, *memory), offset};
   }
 
   Texel TexelOf(llvm::CallBase& call) const {
@@ -211,7 +251,17 @@ class Importer {
     return true;
   }
 
+  bool Retype(llvm::Instruction& access) const {
+    return RetypeAccessAt(access, [&](llvm::IRBuilderBase& builder, llvm::Value* pointer) {
+      return PlaceOf(builder, pointer);
+    });
+  }
+
   bool Rewrite(llvm::Instruction& instruction) {
+    if (auto* transfer = llvm::dyn_cast<llvm::MemIntrinsic>(&instruction)) {
+      const auto is_in_resource = [&](llvm::Value* it) { return IsInResource(RootOf(it)); };
+      return llvm::none_of(transfer->args(), is_in_resource) || Retype(*transfer);
+    }
     if (auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) return RewriteCall(*call);
     auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
     if (store != nullptr && IsResourceType(store->getValueOperand()->getType()))
@@ -222,19 +272,14 @@ class Importer {
     if (!IsInResource(root)) return true;
 
     llvm::IRBuilder<> builder(&instruction);
-    if (auto* global = llvm::dyn_cast<llvm::GlobalVariable>(root)) {
-      return TypedMemory(builder, MemberAt(builder, *global)).Replace(instruction, offset);
-    }
-    auto& call = *llvm::cast<llvm::CallInst>(root);
-    if (!ObjectType(call.getArgOperand(0)->getType(), layout_)) return false;
-    if (!IsImage(call.getArgOperand(0)->getType())) {
-      return RewriteElement(builder, instruction, call, offset);
-    }
+    auto* call = llvm::dyn_cast<llvm::CallInst>(root);
+    if (call == nullptr || !IsImage(call->getArgOperand(0)->getType())) return Retype(instruction);
+    if (!ObjectType(call->getArgOperand(0)->getType(), layout_)) return false;
     if (store != nullptr) {
-      return Store(builder, TexelOf(call), offset, store->getValueOperand()) && Erase(*store);
+      return Store(builder, TexelOf(*call), offset, store->getValueOperand()) && Erase(*store);
     }
     return llvm::isa<llvm::LoadInst>(instruction) &&
-           Replace(instruction, Load(builder, TexelOf(call), offset, instruction.getType()));
+           Replace(instruction, Load(builder, TexelOf(*call), offset, instruction.getType()));
   }
 
   bool RewriteCall(llvm::IntrinsicInst& call) {
@@ -261,7 +306,7 @@ class Importer {
 
   // Gives the value before an increment, and after a decrement.
   llvm::Value* StepCounter(llvm::IRBuilderBase& builder, llvm::CallBase& call) const {
-    const std::optional<Memory> counter = ElementsOf(builder, call.getArgOperand(0));
+    const std::optional<Memory> counter = MemoryOf(builder, call.getArgOperand(0));
     llvm::Value* pointer =
         counter ? TypedMemory(builder, *counter).PointerTo({}, builder.getInt32Ty()) : nullptr;
     const std::optional<int64_t> step = ConstantOperand(call, 1);
@@ -274,10 +319,16 @@ class Importer {
 
   llvm::Value* Length(llvm::IRBuilderBase& builder, llvm::Value* handle) const {
     const ObjectKind& kind = *ObjectType(handle->getType(), layout_)->object();
-    if (kind.Is(Class::kConstantBuffer)) return nullptr;
-    llvm::Value* length =
-        CallOperation(builder, IsImage(handle->getType()) ? IrOp::kImageSize : IrOp::kBufferLength,
-                      builder.getInt32Ty(), {handles_.Of(handle)});
+    llvm::Type* word = builder.getInt32Ty();
+    if (kind.Is(Class::kImage)) {
+      if (kind.dimensions() != 1 || kind.Has(ObjectKind::kLayered)) return nullptr;
+      return kind.IsTexture()
+                 ? CallOperation(builder, IrOp::kImageLevelSize, word,
+                                 {handles_.Of(handle), builder.getInt32(0)})
+                 : CallOperation(builder, IrOp::kImageSize, word, {handles_.Of(handle)});
+    }
+    if (!kind.IsBuffer() || kind.Is(Class::kConstantBuffer)) return nullptr;
+    llvm::Value* length = CallOperation(builder, IrOp::kBufferLength, word, {handles_.Of(handle)});
     return kind.Is(Class::kByteBuffer) ? builder.CreateShl(length, 2) : length;
   }
 
@@ -306,7 +357,9 @@ class Importer {
 
     for (llvm::GlobalVariable& global : llvm::make_early_inc_range(module_.globals())) {
       global.removeDeadConstantUsers();
-      if (global.use_empty() && !Declaration::Of(global)) global.eraseFromParent();
+      const bool is_needless = global.isDiscardableIfUnused() || global.isDeclaration() ||
+                               HoldsResource(global.getValueType());
+      if (global.use_empty() && is_needless && !Declaration::Of(global)) global.eraseFromParent();
     }
     return Outcome::kChanged;
   }

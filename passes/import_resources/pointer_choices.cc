@@ -22,14 +22,6 @@ namespace {
 using llvm::Instruction;
 using llvm::Value;
 
-bool IsChoice(const Value* value) {
-  return llvm::isa<llvm::PHINode, llvm::SelectInst>(value) && value->getType()->isPointerTy();
-}
-
-llvm::User::op_range Alternatives(Instruction& choice) {
-  return llvm::drop_begin(choice.operands(), llvm::isa<llvm::SelectInst>(choice) ? 1 : 0);
-}
-
 // What is fixed about a pointer. Its operands are those of `getpointer`, then an index for each
 // step.
 struct Shape {
@@ -248,6 +240,14 @@ class Web {
 };
 
 }  // namespace
+
+bool IsChoice(const Value* value) {
+  return llvm::isa<llvm::PHINode, llvm::SelectInst>(value) && value->getType()->isPointerTy();
+}
+
+llvm::User::op_range Alternatives(Instruction& choice) {
+  return llvm::drop_begin(choice.operands(), llvm::isa<llvm::SelectInst>(choice) ? 1 : 0);
+}
 
 bool RemovePointerChoices(llvm::Function& function) {
   std::vector<Instruction*> choices;

@@ -1,5 +1,6 @@
 #include "passes/import_resources/shapes.h"
 
+#include <algorithm>
 #include <string>
 
 #include "llvm/ADT/STLExtras.h"
@@ -39,28 +40,33 @@ std::optional<Sequence> AsSequence(llvm::Type* type, const llvm::DataLayout& lay
                   layout.getTypeAllocSize(padded)};
 }
 
-// As Direct3D counts, with twelve bytes for a vector of three.
-uint64_t PackedSize(llvm::Type* type) {
-  if (llvm::TargetExtType* padding = AsPadding(type)) return padding->getIntParameter(0);
-  if (type->isArrayTy())
-    return type->getArrayNumElements() * PackedSize(type->getArrayElementType());
-  if (!type->isStructTy()) return type->getPrimitiveSizeInBits() / 8;
-  uint64_t size = 0;
-  for (llvm::Type* element : type->subtypes()) size += PackedSize(element);
-  return size;
+std::optional<Sequence> AsRegisters(llvm::Type* type, const llvm::DataLayout& layout) {
+  const std::optional<Sequence> sequence = AsSequence(type, layout);
+  if (!sequence || !type->isArrayTy() || sequence->count < 2) return sequence;
+  llvm::Type* scalar = type->getArrayElementType();
+  if (!scalar->isIntegerTy() && !scalar->isFloatingPointTy()) return sequence;
+  constexpr uint64_t kPerRegister = 4;
+  return Sequence{llvm::FixedVectorType::get(scalar, std::min(sequence->count, kPerRegister)),
+                  llvm::divideCeil(sequence->count, kPerRegister), kPerRegister * sequence->stride};
+}
+
+// As Clang counts when it pads: twelve bytes for a vector of three, but not within an aggregate.
+uint64_t PackedSize(llvm::Type* type, const llvm::DataLayout& layout) {
+  return type->isVectorTy() ? layout.getTypeStoreSize(type) : layout.getTypeAllocSize(type);
 }
 
 std::optional<DeclaredType> Declare(llvm::Type* type, const llvm::DataLayout& layout,
-                                    unsigned depth) {
+                                    Packing packing, unsigned depth) {
   llvm::LLVMContext& context = type->getContext();
   if (depth > kMaxDepth || !type->isSized() || type->isScalableTy()) return std::nullopt;
   if (type->isIntegerTy() || type->isHalfTy() || type->isFloatTy() || type->isDoubleTy()) {
     const unsigned width = type->getScalarSizeInBits();
-    if (!llvm::is_contained({16U, 32U, 64U}, width)) return std::nullopt;
+    if (!llvm::is_contained({8U, 16U, 32U, 64U}, width)) return std::nullopt;
     return DeclaredType::Scalar(context, type->isIntegerTy() ? Kind::kUint : Kind::kFloat, width);
   }
-  if (const std::optional<Sequence> sequence = AsSequence(type, layout)) {
-    const std::optional<DeclaredType> element = Declare(sequence->element, layout, depth + 1);
+  if (const std::optional<Sequence> sequence = ClangDialect(packing).as_sequence(type, layout)) {
+    const std::optional<DeclaredType> element =
+        Declare(sequence->element, layout, packing, depth + 1);
     if (!element || sequence->count == 0 || sequence->count > UINT32_MAX) return std::nullopt;
     const bool is_vector = type->isVectorTy() && sequence->count > 1 && sequence->count <= 4;
     return (is_vector ? DeclaredType::Vector : DeclaredType::Array)(*element, sequence->count);
@@ -70,7 +76,7 @@ std::optional<DeclaredType> Declare(llvm::Type* type, const llvm::DataLayout& la
   llvm::SmallVector<Declaration, 8> fields;
   for (const unsigned index : MembersOf(*record)) {
     const std::optional<DeclaredType> field =
-        Declare(record->getElementType(index), layout, depth + 1);
+        Declare(record->getElementType(index), layout, packing, depth + 1);
     if (!field) return std::nullopt;
     fields.push_back(
         Declaration::Get("m" + std::to_string(fields.size()), *field, Attributes::Get(context)));
@@ -87,10 +93,10 @@ llvm::TargetExtType* AsExtension(llvm::Type* type, llvm::StringRef name) {
   return extension != nullptr && extension->getName() == name ? extension : nullptr;
 }
 
-Dialect ClangDialect() {
-  return {.as_sequence = AsSequence,
+Dialect ClangDialect(Packing packing) {
+  return {.as_sequence = packing == Packing::kRegisters ? AsRegisters : AsSequence,
           .is_padding = [](llvm::Type* type) { return AsPadding(type) != nullptr; },
-          .is_strict = true};
+          .is_shared = true};
 }
 
 llvm::SmallVector<unsigned, 8> MembersOf(llvm::StructType& record) {
@@ -101,21 +107,23 @@ llvm::SmallVector<unsigned, 8> MembersOf(llvm::StructType& record) {
   return members;
 }
 
-std::optional<DeclaredType> Declare(llvm::Type* type, const llvm::DataLayout& layout) {
-  return Declare(type, layout, 0);
+std::optional<DeclaredType> Declare(llvm::Type* type, const llvm::DataLayout& layout,
+                                    Packing packing) {
+  return Declare(type, layout, packing, 0);
 }
 
-llvm::SmallVector<std::optional<uint64_t>, 8> ChosenOffsets(llvm::StructType& record) {
+llvm::SmallVector<std::optional<uint64_t>, 8> ChosenOffsets(llvm::StructType& record,
+                                                            const llvm::DataLayout& layout) {
   llvm::SmallVector<std::optional<uint64_t>, 8> offsets;
   uint64_t offset = 0;
   uint64_t end = 0;  // of the member before
   for (llvm::Type* type : record.elements()) {
-    const uint64_t size = PackedSize(type);
+    const uint64_t size = PackedSize(type, layout);
     if (AsPadding(type) == nullptr) {
       const bool fits = !type->isAggregateType() && end % kRegisterSize + size <= kRegisterSize;
       const uint64_t natural =
           llvm::alignTo(end, fits ? type->getScalarSizeInBits() / 8 : kRegisterSize);
-      offsets.push_back(offset == natural ? std::nullopt : std::optional(offset));
+      offsets.push_back(offset <= natural ? std::nullopt : std::optional(offset));
       end = offset + size;
     }
     offset += size;

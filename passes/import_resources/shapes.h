@@ -19,17 +19,23 @@ namespace weft::import_resources {
 // Whether `type` is `target("name", ...)`.
 llvm::TargetExtType* AsExtension(llvm::Type* type, llvm::StringRef name);
 
+// A constant buffer has registers, and Clang pads every array to them. What is still an array of
+// scalars there is a matrix, and lies four to a register.
+enum class Packing : uint8_t { kPlain, kRegisters };
+
 // The strides are LLVM's, which are only good for reading addresses.
-Dialect ClangDialect();
+Dialect ClangDialect(Packing packing);
 
 // The indices of a struct's elements other than padding.
 llvm::SmallVector<unsigned, 8> MembersOf(llvm::StructType& record);
 
 // Nothing if a buffer cannot hold it.
-std::optional<DeclaredType> Declare(llvm::Type* type, const llvm::DataLayout& layout);
+std::optional<DeclaredType> Declare(llvm::Type* type, const llvm::DataLayout& layout,
+                                    Packing packing = Packing::kPlain);
 
 // For each member of a constant buffer, its offset if `packoffset` must have put it there.
-llvm::SmallVector<std::optional<uint64_t>, 8> ChosenOffsets(llvm::StructType& record);
+llvm::SmallVector<std::optional<uint64_t>, 8> ChosenOffsets(llvm::StructType& record,
+                                                            const llvm::DataLayout& layout);
 
 }  // namespace weft::import_resources
 

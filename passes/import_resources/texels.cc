@@ -1,7 +1,7 @@
 #include "passes/import_resources/texels.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "passes/import_resources/handles.h"
+#include "passes/import_resources/objects.h"
 #include "pipeline/ir/objects.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
@@ -39,11 +39,16 @@ llvm::Value* Read(llvm::IRBuilderBase& builder, const Texel& texel) {
 // The components of a texel that an access of this type covers.
 llvm::SmallVector<llvm::Value*, 4> Components(llvm::IRBuilderBase& builder, const Texel& texel,
                                               ByteOffset rest, llvm::Type* type) {
+  const ObjectKind& kind = *ObjectType(texel.image, LayoutOf(builder))->object();
+  // LLVM's intrinsics take one coordinate.
+  if (kind.dimensions() != 1 || kind.Has(ObjectKind::kLayered)) return {};
   llvm::Type* scalar = texel.image->getTypeParameter(0);
   auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
   const unsigned count = vector != nullptr ? vector->getNumElements() : 1;
   llvm::Value* first = TakeIndex(builder, rest, scalar->getScalarSizeInBits() / 8);
-  if (type->getScalarType() != scalar || count > kTexelComponents || !rest.IsZero()) return {};
+  if (!llvm::CastInst::isBitCastable(type->getScalarType(), scalar) || count > kTexelComponents ||
+      !rest.IsZero())
+    return {};
   llvm::SmallVector<llvm::Value*, 4> components = {first};
   for (unsigned i = 1; i < count; ++i)
     components.push_back(builder.CreateAdd(first, builder.getInt32(i)));
@@ -60,7 +65,8 @@ llvm::Value* Load(llvm::IRBuilderBase& builder, const Texel& texel, const ByteOf
   llvm::Value* value = llvm::PoisonValue::get(type);
   for (const auto [index, component] : llvm::enumerate(components)) {
     llvm::Value* part = Resize(builder, texel, builder.CreateExtractElement(whole, component),
-                               type->getScalarType());
+                               texel.image->getTypeParameter(0));
+    part = builder.CreateBitCast(part, type->getScalarType());
     value = type->isVectorTy() ? builder.CreateInsertElement(value, part, builder.getInt32(index))
                                : part;
   }
@@ -82,6 +88,7 @@ bool Store(llvm::IRBuilderBase& builder, const Texel& texel, const ByteOffset& o
   for (const auto [index, component] : llvm::enumerate(components)) {
     llvm::Value* part =
         type->isVectorTy() ? builder.CreateExtractElement(value, builder.getInt32(index)) : value;
+    part = builder.CreateBitCast(part, texel.image->getTypeParameter(0));
     whole = builder.CreateInsertElement(whole, Resize(builder, texel, part, sampled), component);
   }
   CallOperation(builder, IrOp::kSpirvImageWrite, builder.getVoidTy(),

@@ -8,8 +8,8 @@
 
 namespace weft::parse_ir {
 
-// Makes `NoContraction` precise, and lets pass what only allows or describes something. Returns
-// false after an error that names any other.
+// Says `NoContraction`, rounding and saturation in LLVM's own terms, and lets pass what only allows
+// or describes something. Returns false after an error that names any other.
 bool ReadCodeDecorations(Unit& unit);
 
 }  // namespace weft::parse_ir

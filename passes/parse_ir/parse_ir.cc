@@ -4,7 +4,9 @@
 //   target triple = "spirv-vulkan-unknown"  =>  target triple = "spirv-unknown-vulkan1.2-library"
 
 #include "llvm/IR/DataLayout.h"
+#include "passes/parse_ir/audit.h"
 #include "passes/parse_ir/code_decorations.h"
+#include "passes/parse_ir/linkage.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/target.h"
 #include "pipeline/core/unit.h"
@@ -30,9 +32,15 @@ Outcome Run(Unit& unit, const PassArguments&) {
     return unit.Error({input.path, 1, 1}, "the file is empty");
   }
   if (ReadIr(unit, input.path, input.text) == Outcome::kFailed) return Outcome::kFailed;
+  const bool is_library = unit.ir->getTargetTriple().getEnvironment() == llvm::Triple::Library;
   unit.ir->setTargetTriple(unit.triple);
   FitDataLayout(*unit.ir, unit.triple);
-  return parse_ir::ReadCodeDecorations(unit) ? Outcome::kChanged : Outcome::kFailed;
+  if (unit.target().IsSpirv()) {
+    parse_ir::SettleLinkage(unit, is_library);
+    parse_ir::Audit(unit);
+  }
+  return !unit.HasErrors() && parse_ir::ReadCodeDecorations(unit) ? Outcome::kChanged
+                                                                  : Outcome::kFailed;
 }
 
 }  // namespace

@@ -26,8 +26,9 @@ Id ScopeOf(Selector& s, const llvm::Instruction& instruction) {
   const llvm::StringRef name = instruction.getContext()
                                    .getSyncScopeName(*llvm::getAtomicSyncScopeID(&instruction))
                                    .value_or("");
-  spv::Scope scope =
-      s.builder.kernel() && name.empty() ? spv::Scope::CrossDevice : spv::Scope::Device;
+  // The widest scope serves for any that has no row.
+  spv::Scope scope = s.builder.kernel() ? spv::Scope::CrossDevice : spv::Scope::Device;
+  if (name == "device" || name == "singlethread") scope = spv::Scope::Device;
   if (name == "workgroup") scope = spv::Scope::Workgroup;
   if (name == "subgroup") scope = spv::Scope::Subgroup;
   return s.types.Uint(Word(scope));

@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "passes/select_instructions/conversions.h"
+#include "passes/select_instructions/entry_points.h"
 #include "passes/select_instructions/memory.h"
 #include "passes/select_instructions/selector.h"
 #include "pipeline/core/target.h"
@@ -31,6 +32,11 @@ Id SelectFunctionCall(Selector& s, llvm::CallInst& call, const Callee& callee) {
     }
     const Id memory = ArgumentMemory(s, argument, type);
     if (s.builder.failed()) return 0;
+    if (call.isByValArgument(argument.getOperandNo())) {
+      operands.push_back(s.Variable(type->element));
+      Store(s, operands.back(), Load(s, memory));
+      continue;
+    }
     if (s.TypeOf(memory) == type && s.Definition(memory).opcode != Op::OpAccessChain) {
       operands.push_back(memory);
       continue;
@@ -47,6 +53,13 @@ Id SelectFunctionCall(Selector& s, llvm::CallInst& call, const Callee& callee) {
   const Id result = s.Emit(Op::OpFunctionCall, callee.result, operands);
   for (const auto& [memory, copy] : copies) Store(s, memory, Load(s, copy));
   return result;
+}
+
+// No other module defines what a compiler's reserved names stand for.
+bool CanBeImported(const Unit& unit, const llvm::Function& function) {
+  const llvm::StringRef name = function.getName();
+  return unit.target().HasPhysicalPointers() ||
+         (MayImport(unit) && !name.contains("__spirv_") && !name.starts_with("__hlsl_"));
 }
 
 Id SelectBuiltIn(Selector& s, llvm::CallInst& call, const Callee& callee) {
@@ -72,8 +85,8 @@ Id SelectCall(Selector& s, llvm::CallInst& call) {
       if (call.arg_empty() || call.getArgOperand(0)->getType() != call.getType()) break;
       return s.Get(call.getArgOperand(0));
     case Callee::Kind::kFunction:
-      if (function->isDeclaration() && !s.builder.unit().target().links &&
-          !Declaration::Of(*function)) {
+      if (function->isDeclaration() && !Declaration::Of(*function) &&
+          !CanBeImported(s.builder.unit(), *function)) {
         return s.Fail(callee.result, "'" + function->getName() + "' is called but never defined");
       }
       return SelectFunctionCall(s, call, callee);

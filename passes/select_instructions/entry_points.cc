@@ -6,6 +6,7 @@
 #include "passes/select_instructions/annotations.h"
 #include "passes/select_instructions/kernels.h"
 #include "pipeline/core/target.h"
+#include "pipeline/core/triple.h"
 #include "pipeline/ir/attributes.h"
 
 namespace weft::selection {
@@ -113,6 +114,11 @@ bool IsEntryPoint(const llvm::Function& function) {
           HasAttribute(function, Attr::kEntryPoint));
 }
 
+bool MayImport(const Unit& unit) {
+  return unit.target().links || StageOf(unit.triple) == Stage::kLibrary ||
+         llvm::none_of(*unit.ir, IsEntryPoint);
+}
+
 std::vector<llvm::Function*> FindRoots(const ModuleBuilder& builder) {
   llvm::Module& module = *builder.unit().ir;
   // Vulkan cannot link, so beside an entry point only HLSL's `export` asks for it.
@@ -121,7 +127,7 @@ std::vector<llvm::Function*> FindRoots(const ModuleBuilder& builder) {
   for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
     if (IsEntryPoint(function) || HasAttribute(function, Attr::kExport) ||
-        (links && !function.isDiscardableIfUnused())) {
+        function.hasFnAttribute("hlsl.export") || (links && !function.isDiscardableIfUnused())) {
       roots.push_back(&function);
     }
   }

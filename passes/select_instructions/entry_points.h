@@ -13,6 +13,9 @@ namespace weft::selection {
 
 bool IsEntryPoint(const llvm::Function& function);
 
+// Whether the module is one to be linked, so that another may define what it only declares.
+bool MayImport(const Unit& unit);
+
 // The entry points and the exported functions, in the module's order.
 std::vector<llvm::Function*> FindRoots(const ModuleBuilder& builder);
 

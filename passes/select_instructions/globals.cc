@@ -4,6 +4,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Operator.h"
 #include "passes/select_instructions/annotations.h"
+#include "passes/select_instructions/entry_points.h"
 #include "pipeline/core/target.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/relaxed.h"
@@ -25,6 +26,10 @@ std::optional<uint32_t> SpecializationId(Declaration declaration) {
 // Memory that the application never sees, and that must have no explicit layout.
 bool IsPlainMemory(StorageClass storage) {
   return storage == StorageClass::Private || storage == StorageClass::Workgroup;
+}
+
+bool IsOfBuffer(StorageClass storage) {
+  return storage == StorageClass::Uniform || storage == StorageClass::StorageBuffer;
 }
 
 bool IsSigned(DeclaredType numbers) {
@@ -261,8 +266,9 @@ StorageClass Globals::StorageOf(const llvm::GlobalVariable& global) {
     }
     return types_.Storage(global.getAddressSpace(), StorageClass::CrossWorkgroup);
   }
-  // LLVM's data layout for SPIR-V puts constants in address space 1.
+  // LLVM's data layout for SPIR-V puts constants in address space 1, and OpenCL's in 2.
   if (global.getAddressSpace() == 1) return StorageClass::Private;
+  if (global.getAddressSpace() == 2 && global.hasInitializer()) return StorageClass::Private;
   return types_.Storage(global.getAddressSpace(), StorageClass::Private);
 }
 
@@ -299,8 +305,8 @@ Id Globals::MakeVariable(llvm::GlobalVariable* global, std::optional<Declaration
   const Type* pointer = types_.Pointer(storage, pointee);
 
   Words operands = {Word(storage)};
-  const bool initialized =
-      builder_.kernel() ? storage != StorageClass::Workgroup : storage == StorageClass::Private;
+  const bool initialized = builder_.kernel() || storage == StorageClass::Private ||
+                           (storage == StorageClass::Output && !declaration);
   if (initialized && global->hasInitializer() &&
       !llvm::isa<llvm::UndefValue>(global->getInitializer())) {
     operands.push_back(Constant(global->getInitializer(), pointee));
@@ -339,9 +345,17 @@ Id Globals::MakeVariable(llvm::GlobalVariable* global, std::optional<Declaration
       builder_.Decorate(id, Decoration::Alignment, {static_cast<uint32_t>(align->value())});
     }
   }
-  if (!declaration && !global->hasLocalLinkage() && builder_.unit().target().links &&
-      storage != StorageClass::Workgroup && !has(Decoration::BuiltIn) &&
-      !has(Decoration::LinkageAttributes)) {
+  const bool is_missing = !declaration && global->isDeclaration() && !builder_.kernel() &&
+                          storage == StorageClass::Private;
+  if (is_missing && !MayImport(builder_.unit())) {
+    builder_.Fail("the variable '" + global->getName() + "' is used but never defined");
+  }
+  if (!declaration && IsOfBuffer(storage) && !has(Decoration::Binding)) {
+    builder_.Fail("the variable '" + global->getName() + "' is in no buffer that has a binding");
+  }
+  if (!declaration && !global->hasLocalLinkage() &&
+      (is_missing || builder_.unit().target().links) && storage != StorageClass::Workgroup &&
+      !has(Decoration::BuiltIn) && !has(Decoration::LinkageAttributes)) {
     DecorateLinkage(builder_, id, global->getName(), global->hasInitializer());
   }
   return id;

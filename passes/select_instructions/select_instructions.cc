@@ -22,6 +22,7 @@
 #include "passes/select_instructions/selector.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
+#include "pipeline/core/target.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/walk.h"
 #include "pipeline/transform/precise.h"
@@ -109,6 +110,26 @@ void DeclareRoots(Selector& s) {
   }
 }
 
+// What `llvm.used` lists is there though nothing uses it, and so is a variable that others link to.
+void DeclareKept(Selector& s) {
+  llvm::Module& module = *s.builder.unit().ir;
+  llvm::SmallVector<llvm::GlobalValue*, 4> kept;
+  llvm::collectUsedGlobalVariables(module, kept, /*CompilerUsed=*/false);
+  llvm::collectUsedGlobalVariables(module, kept, /*CompilerUsed=*/true);
+  for (llvm::GlobalValue* global : kept) {
+    if (auto* function = llvm::dyn_cast<llvm::Function>(global); function && !function->empty()) {
+      s.functions.Get(*function);
+    }
+  }
+  if (!s.builder.unit().target().links) return;
+  for (llvm::GlobalVariable& global : module.globals()) {
+    if (!global.isDeclaration() && !global.isDiscardableIfUnused() &&
+        !global.hasAppendingLinkage() && !Declaration::Of(global)) {
+      s.globals.Variable(&global);
+    }
+  }
+}
+
 // The application may set a specialization constant that the code never reads.
 void DeclareSpecializationConstants(Selector& s) {
   for (llvm::GlobalVariable& global : s.builder.unit().ir->globals()) {
@@ -128,6 +149,7 @@ Outcome SelectModule(Unit& unit, UntypedAccesses& untyped) {
   Selector s(builder, types, globals, functions, debug_info.graph());
 
   DeclareRoots(s);
+  DeclareKept(s);
   DeclareSpecializationConstants(s);
   // SPIR-V wants the imported functions ahead of the others.
   std::vector<std::pair<llvm::Function*, std::vector<Code::Line>>> definitions;

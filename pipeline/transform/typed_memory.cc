@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -60,25 +61,14 @@ llvm::Value* Repeated(Builder& builder, llvm::Value* byte, llvm::Type* type) {
   return whole;
 }
 
-struct Target {
-  TypedMemory memory;
-  ByteOffset offset;
-};
-
-std::optional<Target> TargetOf(Builder& builder, llvm::Value* pointer, RootType root_type) {
-  ByteAddress address = ByteAddressOf(pointer, builder.GetInsertBlock()->getDataLayout());
-  llvm::Type* type = root_type(address.root);
-  if (type == nullptr || !type->isSized()) return std::nullopt;
-  Unscale(address.offset);
-  return Target{TypedMemory(builder, {address.root, type}), std::move(address.offset)};
-}
-
-bool RetypeFill(Builder& builder, llvm::MemIntrinsic& fill, RootType root_type) {
+bool RetypeFill(Builder& builder, llvm::MemIntrinsic& fill, PlaceFinder place_of) {
   auto* size = llvm::dyn_cast<llvm::ConstantInt>(fill.getLength());
   auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&fill);
-  std::optional<Target> to = TargetOf(builder, fill.getRawDest(), root_type);
-  std::optional<Target> from = copy ? TargetOf(builder, copy->getRawSource(), root_type) : to;
+  std::optional<TypedPlace> to = place_of(builder, fill.getRawDest());
+  std::optional<TypedPlace> from = copy ? place_of(builder, copy->getRawSource()) : to;
   if (size == nullptr || !to || !from) return false;
+  to->memory.set_volatile(fill.isVolatile());
+  from->memory.set_volatile(fill.isVolatile());
   return to->memory.Fill(to->offset, size->getLimitedValue(), [&](uint64_t at, llvm::Type* type) {
     return copy != nullptr ? from->memory.Load(from->offset.Plus(at), type)
                            : Repeated(builder, llvm::cast<llvm::MemSetInst>(fill).getValue(), type);
@@ -104,7 +94,7 @@ TypedMemory::TypedMemory(Builder& builder, Memory memory)
 llvm::Value* TypedMemory::TakeElement(ByteOffset& rest, const Sequence& sequence) {
   const auto stride = static_cast<int64_t>(sequence.stride);
   // A finer step is taken to stay within a struct, as an index into one of its arrays does.
-  if (memory_.dialect.is_strict || sequence.element->isStructTy() ||
+  if (sequence.element->isStructTy() ||
       llvm::all_of(rest.terms, [&](ByteOffset::Term term) { return term.scale % stride == 0; })) {
     return TakeIndex(builder_, rest, stride);
   }
@@ -196,7 +186,8 @@ bool TypedMemory::ForEachPart(llvm::Type* type,
 
 llvm::Value* TypedMemory::Load(const ByteOffset& offset, llvm::Type* type) {
   if (const std::optional<Place> place = FindWhole(offset, type)) {
-    return builder_.CreateBitCast(builder_.CreateLoad(place->type, AddressOf(*place)), type);
+    return builder_.CreateBitCast(builder_.CreateLoad(place->type, AddressOf(*place), is_volatile_),
+                                  type);
   }
   if (IsScalar(type)) return LoadScalar(offset, type);
   llvm::Value* whole = llvm::PoisonValue::get(type);
@@ -208,13 +199,32 @@ llvm::Value* TypedMemory::Load(const ByteOffset& offset, llvm::Type* type) {
   return loaded ? whole : nullptr;
 }
 
+// How many of a vector's components fill the scalar at an offset, if that is some but not all.
+unsigned TypedMemory::ComponentsPerScalar(const ByteOffset& offset, llvm::Type* type) {
+  constexpr uint64_t kMaxComponents = 4;
+  const std::optional<Place> place = type->isVectorTy() ? Find(offset, nullptr) : std::nullopt;
+  if (!place || !place->rest.IsZero() || !IsScalar(place->type)) return 1;
+  const uint64_t group = SizeOf(place->type) / SizeOf(type->getScalarType());
+  const bool fits = group > 1 && group <= kMaxComponents && PartCount(type) % group == 0;
+  return fits && group < PartCount(type) ? group : 1;
+}
+
 bool TypedMemory::Store(const ByteOffset& offset, llvm::Value* value) {
   if (const std::optional<Place> place = FindWhole(offset, value->getType())) {
     llvm::Value* address = AddressOf(*place);
-    builder_.CreateStore(builder_.CreateBitCast(value, place->type), address);
+    builder_.CreateStore(builder_.CreateBitCast(value, place->type), address, is_volatile_);
     return true;
   }
   if (IsScalar(value->getType())) return StoreScalar(offset, value);
+  if (const unsigned group = ComponentsPerScalar(offset, value->getType()); group > 1) {
+    const uint64_t size = SizeOf(value->getType()->getScalarType());
+    for (unsigned i = 0; i < PartCount(value->getType()); i += group) {
+      llvm::Value* part =
+          builder_.CreateShuffleVector(value, llvm::to_vector(llvm::seq<int>(i, i + group)));
+      if (!Store(offset.Plus(i * size), part)) return false;
+    }
+    return true;
+  }
   return ForEachPart(value->getType(), [&](unsigned index, uint64_t at) {
     return Store(offset.Plus(at), ExtractPart(builder_, value, index));
   });
@@ -243,17 +253,13 @@ bool TypedMemory::Fill(const ByteOffset& offset, uint64_t size,
 // length of the overlap.
 bool TypedMemory::ForEachScalar(
     const ByteOffset& offset, uint64_t size,
-    llvm::function_ref<void(const Place&, uint64_t at, uint64_t length)> visit) {
+    llvm::function_ref<bool(const Place&, uint64_t at, uint64_t length)> visit) {
   for (uint64_t done = 0; done < size;) {
     const std::optional<Place> place = Find(offset.Plus(done), nullptr);
     if (!place) return false;
     const int64_t left = static_cast<int64_t>(SizeOf(place->type)) - place->rest.constant;
     const uint64_t length = std::min<uint64_t>(std::max<int64_t>(left, 1), size - done);
-    if (memory_.dialect.is_strict && (!place->rest.IsZero() || length != SizeOf(place->type))) {
-      return false;
-    }
-    if (left > 0 && !IsScalar(place->type)) return false;
-    if (left > 0) visit(*place, done, length);
+    if (left > 0 && !(IsScalar(place->type) && visit(*place, done, length))) return false;
     done += length;
   }
   return true;
@@ -262,40 +268,57 @@ bool TypedMemory::ForEachScalar(
 llvm::Value* TypedMemory::LoadScalar(const ByteOffset& offset, llvm::Type* type) {
   llvm::Value* bits = nullptr;
   const auto load = [&](const Place& place, uint64_t at, uint64_t /*length*/) {
-    llvm::Value* piece = ToBits(builder_, builder_.CreateLoad(place.type, AddressOf(place)));
+    llvm::Value* piece =
+        ToBits(builder_, builder_.CreateLoad(place.type, AddressOf(place), is_volatile_));
     if (!place.rest.IsZero()) {
       piece = builder_.CreateLShr(piece, InBits(builder_, place.rest, piece->getType()));
     }
     piece = builder_.CreateZExtOrTrunc(piece, BitsType(builder_, type));
     if (at != 0) piece = builder_.CreateShl(piece, 8 * at);
     bits = bits != nullptr ? builder_.CreateOr(bits, piece) : piece;
+    return true;
   };
   if (!ForEachScalar(offset, SizeOf(type), load)) return nullptr;
   return bits != nullptr ? FromBits(builder_, bits, type) : llvm::Constant::getNullValue(type);
 }
 
+// Writes the first `length` bytes of `bits` into a scalar, and keeps its others.
+bool TypedMemory::StoreWithin(const Place& place, llvm::Value* bits, uint64_t length) {
+  if (memory_.dialect.is_shared && !place.type->isIntegerTy(32)) return false;
+  llvm::Value* address = AddressOf(place);
+  llvm::IntegerType* type = BitsType(builder_, place.type);
+  llvm::Value* position = InBits(builder_, place.rest, type);
+  llvm::Value* mask = builder_.CreateShl(
+      builder_.getInt(llvm::APInt::getLowBitsSet(type->getBitWidth(), 8 * length)), position);
+  bits = builder_.CreateShl(builder_.CreateZExtOrTrunc(bits, type), position);
+  bits = builder_.CreateAnd(bits, mask);
+  llvm::Value* others = builder_.CreateNot(mask);
+  if (memory_.dialect.is_shared) {
+    constexpr auto kRelaxed = llvm::AtomicOrdering::Monotonic;
+    builder_.CreateAtomicRMW(llvm::AtomicRMWInst::And, address, others, {}, kRelaxed);
+    builder_.CreateAtomicRMW(llvm::AtomicRMWInst::Or, address, bits, {}, kRelaxed);
+    return true;
+  }
+  llvm::Value* old = ToBits(builder_, builder_.CreateLoad(place.type, address, is_volatile_));
+  bits = builder_.CreateOr(builder_.CreateAnd(old, others), bits);
+  builder_.CreateStore(FromBits(builder_, bits, place.type), address, is_volatile_);
+  return true;
+}
+
 bool TypedMemory::StoreScalar(const ByteOffset& offset, llvm::Value* value) {
   llvm::Value* bits = ToBits(builder_, value);
   const auto store = [&](const Place& place, uint64_t at, uint64_t length) {
-    llvm::Value* address = AddressOf(place);
     llvm::Value* piece = at != 0 ? builder_.CreateLShr(bits, 8 * at) : bits;
-    if (length != SizeOf(place.type)) {
-      llvm::Value* old = ToBits(builder_, builder_.CreateLoad(place.type, address));
-      llvm::Type* type = old->getType();
-      llvm::Value* position = InBits(builder_, place.rest, type);
-      llvm::Value* mask = builder_.CreateShl(
-          builder_.getInt(llvm::APInt::getLowBitsSet(type->getIntegerBitWidth(), 8 * length)),
-          position);
-      piece = builder_.CreateShl(builder_.CreateZExtOrTrunc(piece, type), position);
-      llvm::Value* kept = builder_.CreateAnd(old, builder_.CreateNot(mask));
-      piece = builder_.CreateOr(kept, builder_.CreateAnd(piece, mask));
-    }
-    builder_.CreateStore(FromBits(builder_, piece, place.type), address);
+    if (length != SizeOf(place.type)) return StoreWithin(place, piece, length);
+    llvm::Value* address = AddressOf(place);
+    builder_.CreateStore(FromBits(builder_, piece, place.type), address, is_volatile_);
+    return true;
   };
   return ForEachScalar(offset, SizeOf(value->getType()), store);
 }
 
 bool TypedMemory::Replace(llvm::Instruction& access, const ByteOffset& offset) {
+  set_volatile(access.isVolatile());
   if (access.isAtomic()) {
     const auto [operand, type] = *MemoryOperandOf(access);
     llvm::Value* pointer = PointerTo(offset, type);
@@ -314,15 +337,25 @@ bool TypedMemory::Replace(llvm::Instruction& access, const ByteOffset& offset) {
 }
 
 bool RetypeAccess(llvm::Instruction& access, RootType root_type) {
+  return RetypeAccessAt(
+      access, [&](Builder& builder, llvm::Value* pointer) -> std::optional<TypedPlace> {
+        ByteAddress address = ByteAddressOf(pointer, access.getDataLayout());
+        llvm::Type* type = root_type(address.root);
+        if (type == nullptr || !type->isSized()) return std::nullopt;
+        Unscale(address.offset);
+        return TypedPlace{TypedMemory(builder, {address.root, type}), std::move(address.offset)};
+      });
+}
+
+bool RetypeAccessAt(llvm::Instruction& access, PlaceFinder place_of) {
   llvm::IRBuilder<> builder(&access);
   if (auto* fill = llvm::dyn_cast<llvm::MemIntrinsic>(&access)) {
-    if (!RetypeFill(builder, *fill, root_type)) return false;
+    if (!RetypeFill(builder, *fill, place_of)) return false;
     access.eraseFromParent();
     return true;
   }
-  std::optional<Target> target =
-      TargetOf(builder, MemoryOperandOf(access)->pointer->get(), root_type);
-  return target && target->memory.Replace(access, target->offset);
+  std::optional<TypedPlace> place = place_of(builder, MemoryOperandOf(access)->pointer->get());
+  return place && place->memory.Replace(access, place->offset);
 }
 
 }  // namespace weft

@@ -32,9 +32,8 @@ struct Dialect {
   std::optional<Sequence> (*as_sequence)(llvm::Type*, const llvm::DataLayout&) = AsPlainSequence;
   // Whether a struct's element only takes up room, and is no member of the memory.
   bool (*is_padding)(llvm::Type*) = [](llvm::Type*) { return false; };
-  // Every index stays within its own array, and every access covers whole scalars. To write less
-  // means to read the rest first, which memory that lanes share cannot bear.
-  bool is_strict = false;
+  // Other threads may write the rest of a scalar, so a part of one can only be written atomically.
+  bool is_shared = false;
 };
 
 struct Memory {
@@ -49,6 +48,8 @@ struct Memory {
 class TypedMemory {
  public:
   TypedMemory(llvm::IRBuilderBase& builder, Memory memory);
+
+  void set_volatile(bool is_volatile) { is_volatile_ = is_volatile; }
 
   llvm::Value* Load(const ByteOffset& offset, llvm::Type* type);
   bool Store(const ByteOffset& offset, llvm::Value* value);
@@ -73,18 +74,21 @@ class TypedMemory {
   std::optional<Place> Find(const ByteOffset& offset, llvm::Type* wanted, uint64_t room = 0);
   std::optional<Place> FindWhole(const ByteOffset& offset, llvm::Type* type);
   llvm::Value* TakeElement(ByteOffset& rest, const Sequence& sequence);
+  unsigned ComponentsPerScalar(const ByteOffset& offset, llvm::Type* type);
   llvm::Value* AddressOf(const Place& place);
   uint64_t SizeOf(llvm::Type* type) const { return layout_.getTypeStoreSize(type); }
   bool ForEachPart(llvm::Type* type, llvm::function_ref<bool(unsigned index, uint64_t at)> visit);
   bool ForEachScalar(const ByteOffset& offset, uint64_t size,
-                     llvm::function_ref<void(const Place&, uint64_t at, uint64_t length)> visit);
+                     llvm::function_ref<bool(const Place&, uint64_t at, uint64_t length)> visit);
   llvm::Value* LoadScalar(const ByteOffset& offset, llvm::Type* type);
+  bool StoreWithin(const Place& place, llvm::Value* bits, uint64_t length);
   bool StoreScalar(const ByteOffset& offset, llvm::Value* value);
 
   llvm::IRBuilderBase& builder_;
   const llvm::DataLayout& layout_;
   Memory memory_;
   unsigned pieces_ = 0;
+  bool is_volatile_ = false;
 };
 
 // The type of the memory at a pointer that no `getelementptr` made, or null.
@@ -92,6 +96,16 @@ using RootType = llvm::function_ref<llvm::Type*(llvm::Value* root)>;
 
 // Replaces a load, store, atomic, memcpy, memmove or memset by typed accesses, if it can.
 bool RetypeAccess(llvm::Instruction& access, RootType root_type);
+
+struct TypedPlace {
+  TypedMemory memory;
+  ByteOffset offset;
+};
+
+// The same, for a caller that knows better where a pointer leads.
+using PlaceFinder =
+    llvm::function_ref<std::optional<TypedPlace>(llvm::IRBuilderBase&, llvm::Value* pointer)>;
+bool RetypeAccessAt(llvm::Instruction& access, PlaceFinder place_of);
 
 }  // namespace weft
 

@@ -21,6 +21,28 @@ Value* Component(Expansion& e) {
   return e.ir().CreateZExtOrTrunc(e.ir().CreateExtractElement(vector, e[0]), e.result());
 }
 
+// Vulkan has no input for it, so it is read off the entry point.
+Value* GroupSize(Expansion& e) {
+  const Attributes attributes = AttributesOf(*e.call().getFunction());
+  for (const Attribute mode : attributes.All(Attr::kExecutionMode)) {
+    if (mode.Int(0) != static_cast<int64_t>(spv::ExecutionMode::LocalSize)) continue;
+    if (e.result()->isVectorTy()) return nullptr;
+    const auto size = [&](unsigned i) {
+      return llvm::ConstantInt::get(e.result(), mode.Int(i).value_or(1), false, true);
+    };
+    return e.ir().CreateExtractElement(llvm::ConstantVector::get({size(1), size(2), size(3)}),
+                                       e[0]);
+  }
+  return e.Fail("only the code of a shader with a fixed 'hlsl.numthreads' knows its group's size");
+}
+
+Value* GlobalSize(Expansion& e) {
+  Value* size = GroupSize(e);
+  return size != nullptr ? e.ir().CreateMul(Component(e), size) : nullptr;
+}
+
+Value* Zero(Expansion& e) { return llvm::Constant::getNullValue(e.result()); }
+
 // Derivatives are taken of 32-bit floats only.
 Value* Derivative(Expansion& e) {
   llvm::Type* type = e.result()->getWithNewType(e.ir().getFloatTy());
@@ -105,6 +127,9 @@ constexpr TargetRow kRows[] = {
      {"BuiltIn.LocalInvocationIndex"},
      Intrinsic::spv_flattened_thread_id_in_group},
     {{}, Id("BuiltIn.NumWorkgroups"), Intrinsic::spv_num_workgroups},
+    {{}, Expand(GroupSize), Intrinsic::spv_workgroup_size},
+    {{}, Adapt("BuiltIn.NumWorkgroups", GlobalSize), Intrinsic::spv_global_size},
+    {{}, Expand(Zero), Intrinsic::spv_global_offset},
 
     {IrOp::kDdx, Slope("OpDPdx"), Intrinsic::spv_ddx},
     {IrOp::kDdxCoarse, Slope("OpDPdxCoarse"), Intrinsic::spv_ddx_coarse},

@@ -109,6 +109,7 @@ constexpr TargetRow kRows[] = {
     {IrOp::kWaveCount, {"BuiltIn.NumSubgroups"}, Intrinsic::spv_num_subgroups},
     {{}, kLaneIndex, Intrinsic::spv_subgroup_local_invocation_id},
     {{}, kLaneCount, Intrinsic::spv_subgroup_size},
+    {{}, kLaneCount, Intrinsic::spv_subgroup_max_size},
 
     {IrOp::kWaveIsFirstLane, Wave("OpGroupNonUniformElect"), Intrinsic::spv_wave_is_first_lane},
     {IrOp::kWaveAll, Wave("OpGroupNonUniformAll"), Intrinsic::spv_wave_all},

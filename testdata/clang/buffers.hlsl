@@ -1,4 +1,4 @@
-// RUN: %S/through_clang %s %t --set In=1,2,3,4,5,6,11,12,13,14,15,16 --set Texels=1..8 \
+// RUN: RECONVERGES=1 %S/through_clang %s %t --set In=1,2,3,4,5,6,11,12,13,14,15,16 --set Texels=1..8 \
 // RUN:   --set Raw=0*5 --set 'Several[0]=0' --set 'Several[1]=0' \
 // RUN:   --expect Out=11,12,13,14,15,17,1,2,3,4,5,7 --expect Texels=2,-1,6,8,10,-1,14,16 \
 // RUN:   --expect Log=2,20,2,20 --expect counter.var.Log=4 \

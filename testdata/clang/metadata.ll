@@ -2,6 +2,7 @@
 ; RUN: weft %t/pixel.ll | FileCheck %s --check-prefix=PIXEL
 ; RUN: weft -O0 %t/pixel.ll | FileCheck %s --check-prefix=PIXEL
 ; RUN: weft %t/shared.ll | FileCheck %s --check-prefix=SHARED --implicit-check-not=BuiltIn
+; RUN: weft sim %t/conversions.ll --set arg0=0*3 --set arg1=-2.5 --expect arg0=-3,0,16777215
 ; RUN: not weft %t/rounding.ll 2>&1 | FileCheck %s --check-prefix=ROUNDING
 ; RUN: not weft %t/malformed.ll 2>&1 | FileCheck %s --check-prefix=MALFORMED
 ; RUN: not weft %t/kernel.ll 2>&1 | FileCheck %s --check-prefix=KERNEL
@@ -48,10 +49,27 @@ define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
 }
 
 ;--- rounding.ll
-target triple = "spirv64-unknown-unknown"
+target triple = "spirv-unknown-vulkan1.3"
 define half @f(float %x) {
   %y = fptrunc float %x to half, !spirv.Decorations !{!{i32 39, i32 1}}
   ret half %y
+}
+
+;--- conversions.ll
+target triple = "spirv64-unknown-unknown"
+define spir_kernel void @k(ptr addrspace(1) %out, float %x) {
+  %down = fptosi float %x to i32, !spirv.Decorations !{!{i32 39, i32 3}}
+  store i32 %down, ptr addrspace(1) %out
+  %held = fptoui float %x to i32, !spirv.Decorations !{!{i32 28}}
+  %second = getelementptr i32, ptr addrspace(1) %out, i32 1
+  store i32 %held, ptr addrspace(1) %second
+  %odd = add i32 %down, 33554434
+  %cut = sitofp i32 %odd to float, !spirv.Decorations !{!{i32 39, i32 1}}
+  %half = fmul float %cut, 0.5
+  %back = fptosi float %half to i32
+  %third = getelementptr i32, ptr addrspace(1) %out, i32 2
+  store i32 %back, ptr addrspace(1) %third
+  ret void
 }
 
 ;--- malformed.ll

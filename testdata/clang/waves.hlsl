@@ -1,4 +1,4 @@
-// RUN: %S/through_clang %s %t --wave=4 --expect Out=1104,1004,103,3
+// RUN: RECONVERGES=1 %S/through_clang %s %t --wave=4 --expect Out=1104,1004,103,3
 
 RWStructuredBuffer<uint> Out;
 groupshared uint tile[4];

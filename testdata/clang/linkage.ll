@@ -1,0 +1,112 @@
+; What is seen from outside a module, and what runs it.
+; RUN: split-file %s %t
+; RUN: for name in kernel initializer shader local outputs; do \
+; RUN:   for level in -O0 -O3; do \
+; RUN:     weft $level %t/$name.ll | FileCheck %t/$name.ll --implicit-check-not=LinkageAttributes || exit 1; \
+; RUN:   done; done
+; RUN: not weft %t/undefined.ll 2>&1 | FileCheck %t/undefined.ll
+; RUN: not weft %t/reserved.ll 2>&1 | FileCheck %t/reserved.ll
+; RUN: weft sim %t/trap.ll --set arg0=0 --expect arg0=1 2>&1 | FileCheck %t/trap.ll
+
+;--- kernel.ll
+; CHECK-DAG: LinkageAttributes "unused" Export
+; CHECK-DAG: LinkageAttributes "elsewhere" Import
+; CHECK-DAG: LinkageAttributes "within" Export
+; CHECK-DAG: LinkageAttributes "other_name" Export
+; CHECK-DAG: OpName %kept
+; CHECK-DAG: %plain = OpVariable %{{.*}} CrossWorkgroup %uint_5
+; CHECK-DAG: %shared = OpVariable %{{.*}} Workgroup %uint_6
+target triple = "spirv64-unknown-unknown"
+@unused = addrspace(1) global i32 3
+@elsewhere = available_externally addrspace(1) global i32 4
+@plain = internal global i32 5
+@shared = internal addrspace(3) global i32 6
+@other_name = alias i32 (), ptr @within
+@llvm.used = appending global [1 x ptr] [ptr @kept], section "llvm.metadata"
+define internal void @kept() { ret void }
+define hidden i32 @within() {
+  %x = load i32, ptr addrspace(1) @elsewhere
+  %y = load i32, ptr addrspace(3) @shared
+  store i32 %y, ptr @plain
+  ret i32 %x
+}
+define spir_kernel void @k(ptr addrspace(1) %out) {
+  %x = call i32 @other_name()
+  store i32 %x, ptr addrspace(1) %out
+  ret void
+}
+
+;--- initializer.ll
+; CHECK-DAG: OpExecutionMode %prepare Initializer
+; CHECK-DAG: OpExecutionMode %old LocalSize 8 2 1
+target triple = "spirv64-unknown-unknown"
+@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 0, ptr @prepare, ptr null }]
+define internal spir_kernel void @prepare() { ret void }
+define spir_kernel void @old() { ret void }
+!opencl.kernels = !{!0}
+!0 = !{ptr @old, !{!"reqd_work_group_size", i32 8, i32 2, i32 1}}
+
+;--- shader.ll
+; CHECK: OpEntryPoint Kernel %main
+; CHECK: OpExecutionMode %main LocalSize 4 2 1
+target triple = "spirv64-unknown-unknown"
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="4,2,1" { ret void }
+
+;--- local.ll
+; CHECK: OpIMul
+target triple = "spirv-unknown-vulkan1.3-compute"
+define internal i32 @square(i32 %x) {
+  %y = mul i32 %x, %x
+  ret i32 %y
+}
+
+;--- outputs.ll
+; CHECK-DAG: %colour = OpVariable %{{.*}} Output %float_2
+; CHECK-DAG: %table = OpVariable %{{.*}} Private %
+target triple = "spirv-unknown-vulkan1.3-pixel"
+@colour = addrspace(8) global float 2.0, !spirv.Decorations !{!{i32 30, i32 0}}
+@index = external addrspace(7) constant i32, !spirv.Decorations !{!{i32 30, i32 0}}
+@table = internal addrspace(2) constant [2 x float] [float 3.0, float 4.0]
+define void @main() "hlsl.shader"="pixel" {
+  %i = load i32, ptr addrspace(7) @index
+  %p = getelementptr [2 x float], ptr addrspace(2) @table, i32 0, i32 %i
+  %x = load float, ptr addrspace(2) %p
+  %y = load float, ptr addrspace(8) @colour
+  %z = fadd float %x, %y
+  store float %z, ptr addrspace(8) @colour
+  ret void
+}
+
+;--- undefined.ll
+; CHECK: error: the variable 'missing' is used but never defined
+target triple = "spirv-unknown-vulkan1.3-pixel"
+@missing = external addrspace(10) global float
+@colour = external addrspace(8) global float, !spirv.Decorations !{!{i32 30, i32 0}}
+define void @main() "hlsl.shader"="pixel" {
+  %x = load float, ptr addrspace(10) @missing
+  store float %x, ptr addrspace(8) @colour
+  ret void
+}
+
+;--- reserved.ll
+; CHECK: error: '__spirv_Unheard' is called but never defined
+target triple = "spirv-unknown-vulkan1.3-library"
+declare void @__spirv_Unheard()
+define void @f() {
+  call void @__spirv_Unheard()
+  ret void
+}
+
+;--- trap.ll
+; CHECK: warning: SPIR-V cannot abort, so 'panic' returns at 'llvm.trap'
+target triple = "spirv64-unknown-unknown"
+define internal void @panic() noreturn noinline {
+  call void @llvm.trap()
+  unreachable
+}
+define spir_kernel void @k(ptr addrspace(1) %out) {
+  store i32 1, ptr addrspace(1) %out
+  call void @panic()
+  store i32 2, ptr addrspace(1) %out
+  ret void
+}
