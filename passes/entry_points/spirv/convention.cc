@@ -76,6 +76,8 @@ llvm::GlobalVariable* AddSharedData(llvm::Function& entry, Declaration parameter
     return AddVariable(module, bare.With(Attr::kPerTask), StorageClass::Input);
   }
   llvm::GlobalVariable* data = AddVariable(module, bare, kSharedStorage[static_cast<size_t>(kind)]);
+  // So that it is indexed in place, and not copied into each thread.
+  data->setConstant(kind == SharedData::kMeshPayload && !parameter.attributes().Has(Attr::kOut));
   // Both sides of a call must declare what they share, used or not.
   KeepInInterface(entry, data);
   return data;
