@@ -379,7 +379,7 @@ llvm::Expected<std::vector<Record>> Bindings(Call&, const UnitHandle& unit) {
   if (!reflection) return reflection.takeError();
   std::vector<Record> bindings;
   for (const spirv::Variable& variable : reflection->variables) {
-    if (!variable.IsDescriptor()) continue;
+    if (!variable.IsDescriptor() || variable.heap) continue;
     bindings.push_back({{"name", variable.name},
                         {"id", variable.id},
                         {"set", variable.set},

@@ -152,6 +152,8 @@ class Binder {
       }
       if (attributes.Has(Attr::kHeap) && unit_.options.descriptor_heap) {
         if (!LowerHeap(resource)) return false;
+        if (!CounterUses(global).empty())
+          late_counters.push_back({&global, *Declaration::Of(global), true});
         continue;
       }
       if (!CheckNumbers(*declaration)) return false;
@@ -204,16 +206,12 @@ class Binder {
   }
 
   // With SPV_EXT_descriptor_heap, each type that is taken from a heap is a view of one built-in.
+  // A descriptor has no room for a counter, so those keep their binding.
   bool LowerHeap(const Resource& resource) {
     llvm::GlobalVariable& global = *resource.global;
     const Declaration declaration = resource.declaration;
     if (global.use_empty() || FindDecoration(declaration.attributes(), Decoration::BuiltIn))
       return true;
-    if (const auto uses = CounterUses(global); !uses.empty()) {
-      unit_.Error(*uses.front(),
-                  "with -fspv-use-descriptor-heap, a buffer from the heap has no counter");
-      return false;
-    }
     if (!Lower(resource)) return false;
     if (resource.kind().Is(Class::kImage) && !unit_.options.vulkan_memory_model &&
         FindDecoration(AttributesOf(global), Decoration::Coherent)) {

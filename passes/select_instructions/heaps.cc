@@ -58,6 +58,9 @@ Id SelectFromHeap(Selector& s, DirectHandle handle) {
   if (FindDecoration(view.attributes(), Decoration::Coherent)) {
     s.builder.Decorate(s.Use(pointer), Decoration::Coherent);
   }
+  // Each such pointer is a memory object of its own, and two may well be to one buffer.
+  if (storage == StorageClass::StorageBuffer)
+    s.builder.Decorate(s.Use(pointer), Decoration::Aliased);
   return pointer;
 }
 

@@ -3,8 +3,10 @@
 #include <string_view>
 #include <utility>
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "pipeline/spirv/heaps.h"
 #include "pipeline/spirv/operands.h"
 
 namespace weft::spirv {
@@ -101,6 +103,27 @@ class Reader {
     if (variable.IsDescriptor()) ReadDescriptor(variable);
     if (kind == VariableKind::kInput || kind == VariableKind::kOutput) ReadStageVariable(variable);
     return variable;
+  }
+
+  // A variable for each type that is taken from a heap.
+  void ReadHeaps(llvm::ArrayRef<Instruction> code, std::vector<Variable>& variables) const {
+    llvm::DenseSet<Id> seen;
+    for (const Instruction& it : code) {
+      const std::optional<HeapAccess> access = AsHeapAccess(it, definitions_);
+      if (!access || !seen.insert(access->type).second) continue;
+      const std::optional<uint32_t> heap = notes_.Find(access->heap, Decoration::BuiltIn);
+      const std::optional<VariableKind> kind = KindOf(access->storage, types_[access->type]);
+      if (!heap || !kind) continue;
+      const bool holds_samplers = *heap == Word(BuiltIn::SamplerHeapEXT);
+      Variable& variable = variables.emplace_back(
+          Variable{.id = access->type,
+                   .name = holds_samplers ? "SamplerDescriptorHeap" : "ResourceDescriptorHeap",
+                   .kind = *kind,
+                   .type = &types_[access->type],
+                   .count = 0,
+                   .heap = static_cast<BuiltIn>(*heap)});
+      ReadDescriptor(variable);
+    }
   }
 
  private:
@@ -206,6 +229,8 @@ llvm::Expected<Reflection> Reflect(const Module& module) {
       }
     }
   }
+  if (llvm::is_contained(reflection.capabilities, spv::Capability::DescriptorHeapEXT))
+    reader.ReadHeaps(module[Section::kFunctions], reflection.variables);
   return reflection;
 }
 

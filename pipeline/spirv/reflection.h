@@ -48,6 +48,9 @@ struct Variable {
   uint32_t binding = 0;
   uint32_t count = 1;  // of descriptors; 0 if unbounded
   bool writable = false;
+  // In place of a set and a binding: the built-in heap that the shader takes this type from. Then
+  // `id` is the type's.
+  std::optional<spv::BuiltIn> heap;
   std::optional<uint32_t> input_attachment_index;
 
   uint32_t constant_id = 0;

@@ -79,7 +79,9 @@ class Writer {
         for (const EntryPoint& entry : reflection_.entry_points)
           json_.object([&] { Write(entry); });
       });
-      Variables("bindings", [](const Variable& it) { return it.IsDescriptor(); });
+      Variables("bindings", [](const Variable& it) { return it.IsDescriptor() && !it.heap; });
+      const auto is_in_heap = [](const Variable& it) { return it.heap.has_value(); };
+      if (llvm::any_of(reflection_.variables, is_in_heap)) Variables("heaps", is_in_heap);
       Variables("push_constants", VariableKind::kPushConstant);
       Variables("shader_records", VariableKind::kShaderRecord);
       Variables("specialization_constants", VariableKind::kSpecializationConstant);
@@ -145,8 +147,10 @@ class Writer {
   void Write(const Variable& variable) {
     Text("name", variable.name);
     if (variable.IsDescriptor()) {
-      json_.attribute("set", variable.set);
-      json_.attribute("binding", variable.binding);
+      if (!variable.heap) {
+        json_.attribute("set", variable.set);
+        json_.attribute("binding", variable.binding);
+      }
       Text("kind", kDescriptorNames[static_cast<size_t>(variable.kind)]);
       json_.attribute("count", variable.count);
       json_.attribute("writable", variable.writable);

@@ -1,12 +1,15 @@
 // RUN: compile() { weft -T cs_6_6 -fspv-use-descriptor-heap --verify-each "$@" %s; }
 // RUN: compile -fspv-target-env=vulkan1.3 | FileCheck %s --implicit-check-not=NonUniform
 // RUN: compile -O0 -Fo %t -Fre %t.json && compile -fspv-target-env=vulkan1.2 -fspv-debug=vulkan -Fo %t
+// RUN: FileCheck %s --check-prefix=JSON < %t.json
 // RUN: compile -fspv-target-env=vulkan1.3 -E Coherent -fspv-use-vulkan-memory-model | FileCheck %s --check-prefix=COHERENT
-// RUN: (! compile -E Coherent; ! compile -E Counted) 2>&1 | FileCheck %s --check-prefix=ERROR
+// RUN: (! compile -E Coherent) 2>&1 | FileCheck %s --check-prefix=ERROR
+// RUN: compile -E Counted -fvk-bind-counter-heap 5 1 | FileCheck %s --check-prefix=COUNTED
 
 // CHECK-DAG: OpExtension "SPV_EXT_descriptor_heap"
 // CHECK-DAG: OpDecorate %ResourceDescriptorHeap BuiltIn ResourceHeapEXT
 // CHECK-DAG: OpDecorate %SamplerDescriptorHeap BuiltIn SamplerHeapEXT
+// CHECK-DAG: OpDecorate %{{[0-9]+}} Aliased
 // CHECK-DAG: OpDecorate %Bound Binding 0
 
 // Images and buffers have one stride, that of the larger.
@@ -14,6 +17,12 @@
 // CHECK:     [[IMAGE:%[0-9]+]] = OpConstantSizeOfEXT
 // CHECK:     [[BUFFER:%[0-9]+]] = OpConstantSizeOfEXT
 // CHECK:     [[STRIDE]] = OpSpecConstantOp %uint Select %{{[0-9]+}} [[IMAGE]] [[BUFFER]]
+
+// JSON:      "heaps": [
+// JSON:        "name": "ResourceDescriptorHeap",
+// JSON-NEXT:   "kind": "uniform_buffer",
+// JSON:        "name": "SamplerDescriptorHeap",
+// JSON:      "name": "type.ConstantBuffer.Settings"
 
 struct Settings {
   float2 uv;
@@ -52,9 +61,10 @@ void Coherent() {
   row[0] = numbers[0];
 }
 
+// COUNTED-DAG: OpDecorate %counter_var_ResourceDescriptorHeap DescriptorSet 1
+// COUNTED-DAG: OpDecorate %counter_var_ResourceDescriptorHeap Binding 5
 [numthreads(1, 1, 1)]
 void Counted() {
   AppendStructuredBuffer<float> list = ResourceDescriptorHeap[0];
-  // ERROR: :[[@LINE+1]]:{{.*}} error: {{.*}} a buffer from the heap has no counter
   list.Append(1);
 }

@@ -1,12 +1,13 @@
-// A job's resources on a device: the buffers and images, their descriptor sets and push constants.
+// A job's resources on a device: the buffers and images, their descriptors and the push constants.
 
 #ifndef PIPELINE_EXECUTE_DEVICE_BINDINGS_H_
 #define PIPELINE_EXECUTE_DEVICE_BINDINGS_H_
 
 #include <cstdint>
+#include <memory>
 #include <vector>
 
-#include "llvm/ADT/ArrayRef.h"
+#include "pipeline/execute/device/descriptors.h"
 #include "pipeline/execute/device/session.h"
 #include "pipeline/execute/sim/job.h"
 
@@ -15,32 +16,23 @@ namespace weft::device {
 class Bindings {
  public:
   // Creates and fills them. Of resources that share a descriptor, the first that is set gets it.
-  Bindings(Session& session, llvm::ArrayRef<Resource*> resources);
+  // Every acceleration structure is `scene`.
+  Bindings(Session& session, Job& job, AccelerationStructure scene = {});
 
+  // These two need a session that has not failed.
+  const Layout& layout() const { return *layout_; }
   void Bind(VkPipelineBindPoint point);
   // Submits the session's commands, and reads the resources back.
   llvm::Error Finish();
 
-  VkPipelineLayout layout = VK_NULL_HANDLE;
-
  private:
-  struct Descriptor {
-    Resource* resource;
-    VkDescriptorType type;
-    Buffer buffer;
-    Image image;
-    VkBufferView texels = VK_NULL_HANDLE;
-  };
-
-  void Add(Resource& resource);
+  void Add(Resource& resource, AccelerationStructure scene);
   void AddImage(Descriptor& descriptor, const spirv::Type& image);
-  void CreateSets();
-  void Write(const Descriptor& descriptor);
 
   Session& session_;
   std::vector<Descriptor> descriptors_;
-  std::vector<VkDescriptorSet> sets_;
   std::vector<uint8_t> push_constants_;
+  std::unique_ptr<Layout> layout_;
 };
 
 // The format with these components, or VK_FORMAT_UNDEFINED unless they are 32 bits wide.

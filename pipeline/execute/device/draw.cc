@@ -100,7 +100,7 @@ class Drawing {
   }
 
   llvm::Error Run(Bindings& bindings, llvm::ArrayRef<uint32_t> words) {
-    VkPipeline pipeline = CreatePipeline(bindings.layout, words);
+    VkPipeline pipeline = CreatePipeline(bindings.layout(), words);
     if (!session_.ok()) return session_.Status();
     bindings.Bind(VK_PIPELINE_BIND_POINT_GRAPHICS);
     Render(pipeline);
@@ -173,13 +173,15 @@ class Drawing {
         session_.CreateBuffer(std::vector<uint8_t>(PixelCount() * kTexelBytes))};
   }
 
-  VkPipeline CreatePipeline(VkPipelineLayout layout, llvm::ArrayRef<uint32_t> words) {
+  VkPipeline CreatePipeline(const Layout& layout, llvm::ArrayRef<uint32_t> words) {
     const VkPipelineShaderStageCreateInfo stages[] = {
         {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+         .pNext = layout.for_stages,
          .stage = VK_SHADER_STAGE_VERTEX_BIT,
          .module = session_.CreateShader(llvm::cantFail(spirv::Assemble(VertexShader(inputs_)))),
          .pName = "main"},
         {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+         .pNext = layout.for_stages,
          .stage = VK_SHADER_STAGE_FRAGMENT_BIT,
          .module = session_.CreateShader(words),
          .pName = job_.entry_point->name.c_str()}};
@@ -217,6 +219,7 @@ class Drawing {
     const auto formats = llvm::map_to_vector(targets_, [](const Target& it) { return it.format; });
     const VkPipelineRenderingCreateInfo rendering = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+        .pNext = layout.for_pipeline,
         .colorAttachmentCount = count,
         .pColorAttachmentFormats = formats.data()};
     const VkGraphicsPipelineCreateInfo info = {
@@ -230,7 +233,7 @@ class Drawing {
         .pRasterizationState = &raster,
         .pMultisampleState = &samples,
         .pColorBlendState = &blend,
-        .layout = layout};
+        .layout = layout.handle};
     VkPipeline pipeline = VK_NULL_HANDLE;
     if (!session_.ok()) return pipeline;
     session_.Check(WEFT_VK(session_, vkCreateGraphicsPipelines)(session_.device, VK_NULL_HANDLE, 1,

@@ -28,9 +28,12 @@ struct Feature {
 };
 
 constexpr Feature kFeatures[] = {
+    {"VK_EXT_descriptor_heap", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_HEAP_FEATURES_EXT},
     {"VK_EXT_fragment_shader_interlock",
      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_INTERLOCK_FEATURES_EXT},
     {"VK_EXT_mesh_shader", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT},
+    {"VK_EXT_ray_tracing_invocation_reorder",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_INVOCATION_REORDER_FEATURES_EXT},
     {"VK_EXT_shader_atomic_float",
      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT},
     {"VK_EXT_shader_atomic_float2",
@@ -41,10 +44,19 @@ constexpr Feature kFeatures[] = {
     {"VK_EXT_shader_viewport_index_layer", {}},
     {"VK_GOOGLE_hlsl_functionality1", {}},
     {"VK_GOOGLE_user_type", {}},
+    {"VK_KHR_acceleration_structure",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR},
     {"VK_KHR_compute_shader_derivatives",
      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_COMPUTE_SHADER_DERIVATIVES_FEATURES_KHR},
+    {"VK_KHR_deferred_host_operations", {}},
     {"VK_KHR_fragment_shader_barycentric",
      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAGMENT_SHADER_BARYCENTRIC_FEATURES_KHR},
+    {"VK_KHR_maintenance5", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_5_FEATURES},
+    {"VK_KHR_ray_query", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR},
+    {"VK_KHR_ray_tracing_pipeline",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR},
+    {"VK_KHR_ray_tracing_position_fetch",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_POSITION_FETCH_FEATURES_KHR},
     {"VK_KHR_shader_clock", VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CLOCK_FEATURES_KHR},
     {"VK_KHR_shader_expect_assume",
      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_EXPECT_ASSUME_FEATURES_KHR},
@@ -52,6 +64,10 @@ constexpr Feature kFeatures[] = {
      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MAXIMAL_RECONVERGENCE_FEATURES_KHR},
     {"VK_KHR_shader_quad_control",
      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_QUAD_CONTROL_FEATURES_KHR},
+    {"VK_KHR_shader_untyped_pointers",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_UNTYPED_POINTERS_FEATURES_KHR},
+    {"VK_NV_ray_tracing_invocation_reorder",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_RAY_TRACING_INVOCATION_REORDER_FEATURES_NV},
     {"VK_NV_shader_subgroup_partitioned", {}},
 };
 
@@ -106,6 +122,11 @@ bool Session::Check(VkResult result, const char* function) {
   if (result < 0)
     Fail(llvm::Twine(function) + " failed with VkResult " + llvm::Twine(static_cast<int>(result)));
   return result >= 0;
+}
+
+bool Session::Require(llvm::StringRef extension) {
+  if (!Has(extension)) Fail(llvm::Twine(properties.deviceName) + " lacks " + extension);
+  return ok();
 }
 
 void Session::CreateInstance() {
@@ -192,13 +213,12 @@ void Session::CreateDevice() {
 
   const auto offered = Enumerate<VkExtensionProperties>(
       WEFT_VK(*this, vkEnumerateDeviceExtensionProperties), physical, nullptr);
-  std::vector<const char*> extensions;
   for (const Feature& feature : kFeatures) {
     if (llvm::none_of(offered, [&](const auto& it) {
           return std::string_view(it.extensionName) == feature.extension;
         }))
       continue;
-    extensions.push_back(feature.extension);
+    extensions_.push_back(feature.extension);
     if (feature.type != 0) link(feature.type);
   }
   WEFT_VK(*this, vkGetPhysicalDeviceFeatures2)(physical, &features);
@@ -218,8 +238,8 @@ void Session::CreateDevice() {
       .pNext = &features,
       .queueCreateInfoCount = 1,
       .pQueueCreateInfos = &queue,
-      .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
-      .ppEnabledExtensionNames = extensions.data()};
+      .enabledExtensionCount = static_cast<uint32_t>(extensions_.size()),
+      .ppEnabledExtensionNames = extensions_.data()};
   if (!Check(WEFT_VK(*this, vkCreateDevice)(physical, &info, nullptr, &device), "vkCreateDevice"))
     return;
   cleanups_.emplace_back([this] { WEFT_VK(*this, vkDestroyDevice)(device, nullptr); });
@@ -241,27 +261,40 @@ void Session::BeginCommands() {
 VkDeviceMemory Session::Allocate(const VkMemoryRequirements& needs, VkMemoryPropertyFlags flags) {
   VkPhysicalDeviceMemoryProperties memory = {};
   WEFT_VK(*this, vkGetPhysicalDeviceMemoryProperties)(physical, &memory);
-  for (uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
-    if ((needs.memoryTypeBits >> type & 1) == 0 ||
-        (memory.memoryTypes[type].propertyFlags & flags) != flags)
-      continue;
-    const VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                       .allocationSize = needs.size,
-                                       .memoryTypeIndex = type};
-    return Create<VkDeviceMemory>("vkAllocateMemory", "vkFreeMemory", info);
+  const VkMemoryAllocateFlagsInfo addressed = {
+      .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+      .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+  // The host reads a GPU's own memory slowly, but from any other a time would be that of the bus.
+  const VkMemoryPropertyFlags preferred =
+      settings_.milliseconds != nullptr ? VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT : 0;
+  for (const VkMemoryPropertyFlags wanted : {flags | preferred, flags}) {
+    for (uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
+      if ((needs.memoryTypeBits >> type & 1) == 0 ||
+          (memory.memoryTypes[type].propertyFlags & wanted) != wanted)
+        continue;
+      const VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                         .pNext = &addressed,
+                                         .allocationSize = needs.size,
+                                         .memoryTypeIndex = type};
+      VkDeviceMemory handle = VK_NULL_HANDLE;
+      if (WEFT_VK(*this, vkAllocateMemory)(device, &info, nullptr, &handle) != VK_SUCCESS) continue;
+      Own("vkFreeMemory", handle);
+      return handle;
+    }
   }
-  Fail("the device has no suitable memory");
+  Fail("the device has no suitable memory left");
   return VK_NULL_HANDLE;
 }
 
-Buffer Session::CreateBuffer(llvm::ArrayRef<uint8_t> contents) {
+Buffer Session::CreateBuffer(llvm::ArrayRef<uint8_t> contents, VkBufferUsageFlags further_usage) {
   const VkBufferCreateInfo info = {
       .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
       .size = std::max<size_t>(contents.size(), 4),
       .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT |
                VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-               VK_BUFFER_USAGE_VERTEX_BUFFER_BIT};
+               VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
+               further_usage};
   VkBuffer handle = WEFT_VK_CREATE(*this, Buffer, info);
   if (!ok()) return {};
   VkMemoryRequirements needs = {};
@@ -276,7 +309,10 @@ Buffer Session::CreateBuffer(llvm::ArrayRef<uint8_t> contents) {
     return {};
   }
   llvm::copy(contents, static_cast<uint8_t*>(bytes));
-  return {handle, static_cast<uint8_t*>(bytes)};
+  const VkBufferDeviceAddressInfo address = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                             .buffer = handle};
+  return {handle, static_cast<uint8_t*>(bytes),
+          WEFT_VK(*this, vkGetBufferDeviceAddress)(device, &address), info.size};
 }
 
 Image Session::CreateImage(VkImageViewType type, VkFormat format, VkExtent3D extent,
@@ -307,12 +343,12 @@ Image Session::CreateImage(VkImageViewType type, VkFormat format, VkExtent3D ext
   const VkImageAspectFlags aspect =
       format == VK_FORMAT_D32_SFLOAT ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
   const VkImageSubresourceRange range = {aspect, 0, levels, 0, layers};
-  const VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                      .image = image.handle,
-                                      .viewType = type,
-                                      .format = format,
-                                      .subresourceRange = range};
-  image.view = WEFT_VK_CREATE(*this, ImageView, view);
+  image.view_info = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                     .image = image.handle,
+                     .viewType = type,
+                     .format = format,
+                     .subresourceRange = range};
+  image.view = WEFT_VK_CREATE(*this, ImageView, image.view_info);
   image.whole = {.imageSubresource = {aspect, 0, 0, layers}, .imageExtent = extent};
   const VkImageMemoryBarrier barrier = {
       .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,

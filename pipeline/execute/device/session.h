@@ -16,6 +16,7 @@
 #include "pipeline/execute/device/device.h"
 
 #define VK_NO_PROTOTYPES
+#include "llvm/ADT/STLExtras.h"
 #include "vulkan/vulkan_core.h"
 
 // WEFT_VK(session, vkCmdDispatch)(commands, 1, 1, 1)
@@ -30,12 +31,15 @@ namespace weft::device {
 struct Buffer {
   VkBuffer handle = VK_NULL_HANDLE;
   uint8_t* bytes = nullptr;
+  VkDeviceAddress address = 0;
+  VkDeviceSize size = 0;
 };
 
 // In the general layout.
 struct Image {
   VkImage handle = VK_NULL_HANDLE;
   VkImageView view = VK_NULL_HANDLE;
+  VkImageViewCreateInfo view_info = {};
   VkBufferImageCopy whole = {};  // of the first level
 };
 
@@ -50,6 +54,19 @@ class Session {
   llvm::Error Status() const;
   void Fail(const llvm::Twine& message);
   bool Check(VkResult result, const char* function);
+
+  bool Has(llvm::StringRef extension) const { return llvm::is_contained(extensions_, extension); }
+  // Fails unless the device has this extension.
+  bool Require(llvm::StringRef extension);
+
+  template <typename Struct>
+  Struct Properties(VkStructureType type) const {
+    Struct wanted = {.sType = type};
+    VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                       .pNext = &wanted};
+    WEFT_VK(*this, vkGetPhysicalDeviceProperties2)(physical, &all);
+    return wanted;
+  }
 
   PFN_vkVoidFunction Find(const char* function) const { return find_(instance_, function); }
 
@@ -71,7 +88,7 @@ class Session {
     cleanups_.emplace_back([this, function, handle] { function(device, handle, nullptr); });
   }
 
-  Buffer CreateBuffer(llvm::ArrayRef<uint8_t> contents);
+  Buffer CreateBuffer(llvm::ArrayRef<uint8_t> contents, VkBufferUsageFlags further_usage = 0);
   Image CreateImage(VkImageViewType type, VkFormat format, VkExtent3D extent, uint32_t layers,
                     VkImageUsageFlags usage, uint32_t levels = 1);
   VkShaderModule CreateShader(llvm::ArrayRef<uint32_t> words);
@@ -96,6 +113,7 @@ class Session {
   const Settings settings_;
   PFN_vkGetInstanceProcAddr find_ = nullptr;
   VkInstance instance_ = VK_NULL_HANDLE;
+  std::vector<const char*> extensions_;
   uint32_t queue_family_ = 0;
   std::vector<std::function<void()>> cleanups_;
   std::string failure_;

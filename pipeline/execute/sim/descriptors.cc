@@ -1,5 +1,5 @@
 // Vulkan lets a device take one descriptor for the whole wave, unless the operand that names the
-// resource in an access is decorated NonUniform.
+// resource in an access is decorated NonUniform, or the resource is from a built-in heap.
 
 #include "llvm/ADT/STLExtras.h"
 #include "pipeline/execute/sim/machine.h"
@@ -23,13 +23,13 @@ bool IsAccess(const Machine& machine, const Instruction& at) {
 // Reports if `operand` names several descriptors of one array, and `marked` does not say so.
 void RequireUniform(Machine& machine, const Lanes& lanes, const Instruction& at, Id operand,
                     Id marked) {
-  const unsigned shift = machine.TypeOf(operand).Is(Op::OpTypePointer) ? 32 : 0;
+  const unsigned shift = IsHandle(machine.TypeOf(operand)) ? 0 : 32;
   const auto object_of = [&](Thread* thread) -> const Object& {
     const uint32_t index = Step{machine, *thread, at}.RowOf(operand).Unsigned(0) >> shift;
     return machine.objects[index < machine.objects.size() ? index : 0];
   };
   const Object& first = object_of(lanes.front());
-  if (first.home != Object::Home::kResource) return;
+  if (first.home != Object::Home::kResource || first.resource->variable.heap) return;
   const auto* other = llvm::find_if(lanes, [&](Thread* thread) {
     const Object& object = object_of(thread);
     return &object != &first && object.variable == first.variable;

@@ -113,8 +113,8 @@ class Image {
   }
 
   // The texel at the instruction's integer coordinates.
-  Cell Pointer() const {
-    const Row row = step_.Operand(1);
+  Cell Pointer(size_t coordinates = 1) const {
+    const Row row = step_.Operand(coordinates);
     Position position = Offset();
     for (size_t i = 0; i < std::min(Axes(), row.size()); ++i) {
       step_.machine.RequireDefined(row[i], step_.at, step_.thread, "indexes with");
@@ -445,8 +445,13 @@ bool ExecuteImage(const Step& step) {
     step.Result()[0] = {1, step.Operand(0).Undefined()};
     return true;
   }
-  const uint64_t handle = step.Operand(0).Unsigned(0);
   const size_t no_mask = step.at.operands.size();
+  if (step.at.opcode == Op::OpUntypedImageTexelPointerEXT) {
+    const Type& type = step.machine.types[step.Word(0)];
+    step.Result()[0] = Image(step, step.Operand(1).Unsigned(0) >> 32, type, no_mask).Pointer(2);
+    return true;
+  }
+  const uint64_t handle = step.Operand(0).Unsigned(0);
   if (step.at.opcode == Op::OpImageTexelPointer) {
     step.Result()[0] = Image(step, handle >> 32, *step.TypeAt(0).element, no_mask).Pointer();
     return true;

@@ -66,13 +66,19 @@ llvm::Expected<Job> Job::Create(llvm::ArrayRef<uint32_t> words, StringRef functi
   if (llvm::Error error = spirv::Reflect(job.module).moveInto(job.reflection)) return error;
   if (llvm::Error error = job.ChooseFunction(function)) return error;
 
+  job.FindViews();
   for (const Variable& variable : job.reflection.variables) {
     const bool is_stage =
         variable.kind == VariableKind::kInput || variable.kind == VariableKind::kOutput;
     if (is_stage && job.entry_point && !llvm::is_contained(job.entry_point->interface, variable.id))
       continue;
-    const uint32_t count = variable.count == 0 ? kDefaultDescriptors : variable.count;
-    for (uint32_t i = 0; i < std::min(count, kMaxDescriptors); ++i) job.AddResource(variable, i);
+    uint64_t count = variable.count == 0 ? kDefaultDescriptors : variable.count;
+    if (const auto view = job.views_.find(variable.id);
+        view != job.views_.end() && !view->second.constants.empty()) {
+      count = std::max(count, *view->second.constants.rbegin() + 1);
+    }
+    for (uint32_t i = 0; i < std::min<uint64_t>(count, kMaxDescriptors); ++i)
+      job.AddResource(variable, i);
   }
   job.AddParameters();
   job.AddProgramVariables();
@@ -160,6 +166,9 @@ void Job::AddResource(const Variable& variable, uint32_t element) {
   if (resource.name.empty()) resource.name = "%" + std::to_string(variable.id);
   if (variable.count != 1) resource.name += "[" + std::to_string(element) + "]";
 
+  if (const auto view = views_.find(variable.id); view != views_.end())
+    resource.taken = view->second.TakenAt(element);
+
   uint64_t elements = kDefaultElements;
   if (const Type* image = resource.Image()) {
     spirv::Types& types = reflection.types;
@@ -175,10 +184,9 @@ void Job::AddResource(const Variable& variable, uint32_t element) {
   if (variable.kind == VariableKind::kStorageBuffer ||
       variable.kind == VariableKind::kUniformBuffer) {
     // A kernel's arguments have no descriptors.
-    const std::array<uint32_t, 4> slot = {variable.set, variable.binding, element,
-                                          spirv::Word(variable.kind)};
     if (variable.type->Is(Op::OpTypeStruct) && !IsKernel())
-      resource.bytes = buffers_.insert({slot, resource.bytes}).first->second;
+      resource.bytes =
+          buffers_.insert({{resource.slot(), variable.kind}, resource.bytes}).first->second;
   }
   const uint64_t size = std::min(SizeWith(*resource.type, elements), kMaxResourceBytes);
   if (size > resource.bytes->size()) resource.bytes->resize(size);
@@ -189,7 +197,26 @@ void Job::AddResource(const Variable& variable, uint32_t element) {
   resources.push_back(std::move(resource));
 }
 
+Resource& Job::ElementOf(const Variable& array, uint32_t element) {
+  uint32_t count = 0;
+  for (Resource& resource : resources) {
+    if (resource.variable.id == array.id && count++ == element) return resource;
+  }
+  const Variable copy = array;  // which may be a resource's
+  while (count <= element) AddResource(copy, count++);
+  return resources.back();
+}
+
 llvm::Expected<Job::Target> Job::Find(StringRef name, Use use) {
+  const auto whole = [](Resource& resource) { return Target{&resource, resource.Contents()}; };
+  auto [stem, subscript] = name.split('[');
+  uint32_t element = 0;
+  if (stem != name && (!subscript.consume_back("]") || subscript.getAsInteger(10, element)))
+    stem = name;
+  llvm::Expected<const Variable*> view = FindView(stem, element);
+  if (!view) return view.takeError();
+  if (*view && element < kMaxDescriptors) return whole(ElementOf(**view, element));
+
   // An input and an output may share a semantic. The elements of a flattened array have subscripts
   // in their own names.
   Resource* named = nullptr;
@@ -200,32 +227,22 @@ llvm::Expected<Job::Target> Job::Find(StringRef name, Use use) {
         (is_output == (use == Use::kRead) && named->variable.kind != resource.variable.kind))
       named = &resource;
   }
-  if (named) return Target{named, named->Contents()};
-
-  auto [stem, subscript] = name.split('[');
-  uint32_t element = 0;
-  if (stem != name && (!subscript.consume_back("]") || subscript.getAsInteger(10, element)))
-    stem = name;
+  if (named) return whole(*named);
 
   std::vector<std::string> names;
   for (Resource& resource : resources) {
     const Variable& variable = resource.variable;
     const std::string slot = (Twine(variable.set) + "." + Twine(variable.binding)).str();
-    const bool matches =
-        stem == variable.name || resource.name == stem || (variable.IsDescriptor() && stem == slot);
-    if (matches && !stem.empty() && resource.element == element)
-      return Target{&resource, resource.Contents()};
-    if (matches && variable.count == 0 && element < kMaxDescriptors) {
-      const Variable array = variable;
-      const auto last =
-          llvm::count_if(resources, [&](const Resource& it) { return it.variable.id == array.id; });
-      if (element < last) continue;
-      for (uint32_t i = last; i <= element; ++i) AddResource(array, i);
-      return Target{&resources.back(), resources.back().Contents()};
-    }
-    if (resource.element == 0) names.push_back(resource.name);
+    const bool matches = stem == variable.name || resource.name == stem ||
+                         (variable.IsDescriptor() && !variable.heap && stem == slot);
+    if (matches && !stem.empty() && resource.element == element) return whole(resource);
+    if (matches && variable.count == 0 && element < kMaxDescriptors)
+      return whole(ElementOf(variable, element));
+    if (resource.element == 0 && !llvm::is_contained(names, resource.name))
+      names.push_back(resource.name);
   }
   for (Resource& resource : resources) {
+    if (resource.taken == Resource::Taken::kNo) continue;
     for (const auto [index, member] : llvm::enumerate(resource.type->members)) {
       if (member.name == name && !OpenEnd({member.type}))
         return Target{&resource, resource.Contents().Part(index)};

@@ -16,7 +16,9 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "llvm/ADT/ArrayRef.h"
@@ -101,6 +103,15 @@ class Job {
     spirv::Place place;
   };
 
+  // What the shader takes from a heap as one type.
+  struct View {
+    Resource::Taken TakenAt(uint32_t element) const;
+
+    std::string name;
+    std::set<uint64_t> constants;  // among its indices
+    bool is_dynamic = false;
+  };
+
   enum class Use : uint8_t { kFill, kRead };
 
   llvm::Error ChooseFunction(llvm::StringRef name);
@@ -108,14 +119,20 @@ class Job {
   void DescribeKernelParameter(const spirv::Definitions& definitions, spirv::Variable& parameter);
   void AddProgramVariables();
   void AddResource(const spirv::Variable& variable, uint32_t element);
+  void FindViews();
+  // Null unless `name` is that of a heap or a view.
+  llvm::Expected<const spirv::Variable*> FindView(llvm::StringRef name, uint32_t element) const;
+  // Adds it to an unbounded array that is shorter.
+  Resource& ElementOf(const spirv::Variable& array, uint32_t element);
   llvm::Expected<Target> Find(llvm::StringRef name, Use use);
   bool IsPicture(const Resource& resource) const;
   // "the green of pixel (3,5)", for the scalar with this index.
   std::string NameChannel(const Resource& picture, uint64_t scalar) const;
   llvm::Error SpreadToCorners(Resource& input) const;
 
-  // By set, binding, element and kind.
-  std::map<std::array<uint32_t, 4>, std::shared_ptr<std::vector<uint8_t>>> buffers_;
+  std::map<spirv::Id, View> views_;  // by variable
+  std::map<std::pair<Resource::Slot, spirv::VariableKind>, std::shared_ptr<std::vector<uint8_t>>>
+      buffers_;
 };
 
 // The first scalar that two runs of a module leave different, as Job::Expect() compares.

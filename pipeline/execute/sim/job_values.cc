@@ -204,7 +204,9 @@ llvm::Error Job::Expect(StringRef name, StringRef text, double tolerance) {
 std::string Job::Results(llvm::ArrayRef<const Resource*> except) const {
   std::string text;
   for (const Resource& resource : resources) {
-    if (!resource.variable.writable || llvm::is_contained(except, &resource)) continue;
+    if (!resource.variable.writable || resource.taken == Resource::Taken::kNo ||
+        llvm::is_contained(except, &resource))
+      continue;
     uint64_t count = resource.ScalarCount();
     // A size that nobody chose would show mostly zeros.
     if (resource.variable.IsDescriptor() && !resource.is_set) {

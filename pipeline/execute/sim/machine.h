@@ -143,7 +143,8 @@ struct Machine {
 
   std::vector<Slot> slots;  // by id
   std::vector<Cell> constants;
-  std::vector<Object> objects;  // the first is what a null pointer points to
+  std::vector<Object> objects;          // the first is what a null pointer points to
+  llvm::DenseMap<Id, Cell> heap_views;  // by type: the pointer to its first descriptor
   Memory shared;
   Races* races = nullptr;         // if they are looked for
   const Lanes* active = nullptr;  // those that run the instruction

@@ -10,6 +10,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "pipeline/execute/sim/machine.h"
 #include "pipeline/execute/sim/races.h"
+#include "pipeline/spirv/heaps.h"
 
 namespace weft::sim {
 namespace {
@@ -67,6 +68,22 @@ void KernelAccessChain(const Step& step, bool steps_over_whole) {
   }
   step.InheritFromAll();
   step.Result()[0].bits = Advance(step.Operand(0)[0], place.offset).bits;
+}
+
+bool TakeFromHeap(const Step& step) {
+  const Machine& machine = step.machine;
+  const std::optional<spirv::HeapAccess> access = AsHeapAccess(step.at, machine.definitions);
+  if (!access) {
+    // The way to a buffer's descriptor is followed by the instruction that takes the buffer.
+    return step.at.opcode == Op::OpUntypedAccessChainKHR &&
+           machine.types[step.Word(0)].WithoutArrays().Is(Op::OpTypeBufferEXT);
+  }
+  const Row index = step.RowOf(access->index);
+  const Type array = {.element = &machine.types[access->type]};
+  step.Result()[0] =
+      ChooseDescriptor(machine, machine.heap_views.lookup(access->type), array, index.Signed(0));
+  step.Result()[0].undefined = index[0].undefined;
+  return true;
 }
 
 void AccessChain(const Step& step, bool steps_over_whole) {
@@ -372,6 +389,9 @@ bool ExecuteMemory(const Step& step) {
     case Op::OpInBoundsPtrAccessChain:
       AccessChain(step, /*steps_over_whole=*/true);
       return true;
+    case Op::OpUntypedAccessChainKHR:
+    case Op::OpBufferPointerEXT:
+      return TakeFromHeap(step);
     case Op::OpArrayLength:
       ArrayLength(step);
       return true;

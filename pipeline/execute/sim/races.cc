@@ -4,6 +4,7 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
+#include "pipeline/spirv/heaps.h"
 
 namespace weft::sim {
 namespace {
@@ -42,6 +43,12 @@ Races::Races(Machine& machine, uint32_t group_size) : machine_(machine), group_s
   for (const Resource& resource : machine.job.resources) {
     if (resource.variable.writable) writable.insert(resource.bytes.get());
   }
+  llvm::DenseSet<Id> coherent_views;  // of a heap, whose pointers have the decoration
+  for (const Instruction& it : machine.job.module[Section::kFunctions]) {
+    const auto access = AsHeapAccess(it, machine.definitions);
+    if (access && machine.annotations.Find(it.result, spv::Decoration::Coherent))
+      coherent_views.insert(access->type);
+  }
   for (const Object& object : machine.objects) {
     const bool is_resource = object.home == Object::Home::kResource;
     const auto has = [&](spv::Decoration it) {
@@ -51,7 +58,8 @@ Races::Races(Machine& machine, uint32_t group_size) : machine_(machine), group_s
     is_written_.push_back(is_resource ? writable.contains(object.resource->bytes.get())
                                       : object.home == Object::Home::kWorkgroup);
     is_coherent_.push_back(is_resource &&
-                           (has(spv::Decoration::Coherent) || has(spv::Decoration::Volatile)));
+                           (has(spv::Decoration::Coherent) || has(spv::Decoration::Volatile) ||
+                            coherent_views.contains(object.variable)));
   }
 }
 

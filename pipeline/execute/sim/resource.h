@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "llvm/ADT/StringRef.h"
@@ -39,11 +40,17 @@ struct Sampler {
 struct Resource {
   using Extent = std::array<uint32_t, 3>;
 
+  // The heap or none, the set, the binding and the element.
+  using Slot = std::tuple<std::optional<spv::BuiltIn>, uint32_t, uint32_t, uint32_t>;
+  // Whether the shader takes this element of a heap as this type.
+  enum class Taken : uint8_t { kNo, kPerhaps, kYes };
+
   struct Level {
     Extent extent;
     uint64_t first;  // texel
   };
 
+  Slot slot() const { return {variable.heap, variable.set, variable.binding, element}; }
   spirv::Place Contents() const { return {type}; }
   uint64_t ScalarCount() const;
   uint64_t Read(const spirv::Place& scalar) const;
@@ -69,6 +76,7 @@ struct Resource {
   uint32_t levels = 1;        // which follow each other, each with all its layers
   Sampler sampler;
   bool is_set = false;
+  Taken taken = Taken::kYes;
 };
 
 // The axes that an image has besides its layers.

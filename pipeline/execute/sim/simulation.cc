@@ -142,6 +142,9 @@ void Simulation::Prepare() {
       }
     }
   }
+  for (const spirv::Variable& view : job_.reflection.variables) {
+    if (view.heap) machine_.heap_views[view.id] = AddDescriptors(view.id);
+  }
   for (Resource& resource : job_.resources) {
     const Op opcode = machine_.definitions[resource.variable.id].opcode;
     if (opcode != Op::OpFunction && opcode != Op::OpFunctionParameter) continue;
@@ -195,6 +198,9 @@ void Simulation::Evaluate(const Step& step) {
     step.Result()[0] = {AddObject(Object::Home::kResource, step.at.result, 0, &sampler).bits >> 32};
     return;
   }
+  // A heap is indexed by its descriptors, so neither its address nor their size matters.
+  if (step.at.opcode == Op::OpUntypedVariableKHR || step.at.opcode == Op::OpConstantSizeOfEXT)
+    return;
   if (step.at.opcode != Op::OpSpecConstantOp) {
     if (step.at.opcode != Op::OpExtInst && !ExecuteComposite(step)) machine_.CannotRun(step.at);
     return;
@@ -220,19 +226,25 @@ Cell Simulation::AddObject(Object::Home home, Id variable, uint64_t size, Resour
 }
 
 // The descriptors of an array are objects in a row.
+Cell Simulation::AddDescriptors(Id variable) {
+  const Cell first = PointerTo(machine_.objects.size());
+  for (Resource& resource : job_.resources) {
+    if (resource.variable.id == variable)
+      AddObject(Object::Home::kResource, variable, resource.bytes->size(), &resource);
+  }
+  return first;
+}
+
 Cell Simulation::Allocate(const Instruction& variable) {
   const auto storage = OperandAt<StorageClass>(variable, 0);
   const uint64_t size = machine_.types[variable.type].element->size;
-  const Cell first = PointerTo(machine_.objects.size());
   for (Resource& resource : job_.resources) {
     if (storage == StorageClass::Function) break;
     if (resource.variable.id != variable.result) continue;
-    if (storage == StorageClass::Input || storage == StorageClass::Output) {
-      return AddObject(Object::Home::kThread, variable.result, size, &resource);
-    }
-    AddObject(Object::Home::kResource, variable.result, resource.bytes->size(), &resource);
+    return storage == StorageClass::Input || storage == StorageClass::Output
+               ? AddObject(Object::Home::kThread, variable.result, size, &resource)
+               : AddDescriptors(variable.result);
   }
-  if (PointerTo(machine_.objects.size()).bits != first.bits) return first;
   const bool is_shared =
       storage == StorageClass::Workgroup || storage == StorageClass::TaskPayloadWorkgroupEXT;
   return AddObject(is_shared ? Object::Home::kWorkgroup : Object::Home::kThread, variable.result,

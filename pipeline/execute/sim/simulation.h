@@ -47,6 +47,7 @@ class Simulation {
   bool Fits(uint64_t bytes);
   void Evaluate(const Step& step);
   Cell AddObject(Object::Home home, Id variable, uint64_t size, Resource* resource);
+  Cell AddDescriptors(Id variable);
   Cell Allocate(const Instruction& variable);
 
   Size LocalId(uint64_t position) const;
