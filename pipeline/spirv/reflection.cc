@@ -231,6 +231,8 @@ llvm::Expected<Reflection> Reflect(const Module& module) {
   }
   if (llvm::is_contained(reflection.capabilities, spv::Capability::DescriptorHeapEXT))
     reader.ReadHeaps(module[Section::kFunctions], reflection.variables);
+  if (llvm::is_contained(reflection.capabilities, spv::Capability::ShaderEnqueueAMDX))
+    reflection.graph = ReadGraph(module, definitions, notes, reflection.types);
   return reflection;
 }
 

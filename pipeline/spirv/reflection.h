@@ -13,6 +13,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include "pipeline/spirv/module.h"
+#include "pipeline/spirv/nodes.h"
 #include "pipeline/spirv/types.h"
 
 namespace weft::spirv {
@@ -32,6 +33,8 @@ enum class VariableKind : uint8_t {
   kPushConstant,
   kShaderRecord,
   kSpecializationConstant,
+  kNodeInput,  // only a job makes variables of these two
+  kNodeOutput,
   kInput,
   kOutput,
 };
@@ -78,6 +81,7 @@ struct Reflection {
   std::vector<std::string> extensions;
   std::vector<EntryPoint> entry_points;
   std::vector<Variable> variables;  // in the module's order
+  Graph graph;
   Types types;
 };
 

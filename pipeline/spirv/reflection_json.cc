@@ -85,6 +85,16 @@ class Writer {
       Variables("push_constants", VariableKind::kPushConstant);
       Variables("shader_records", VariableKind::kShaderRecord);
       Variables("specialization_constants", VariableKind::kSpecializationConstant);
+      if (!reflection_.graph.nodes.empty()) {
+        Array("node_outputs", [&] {
+          for (const Records& output : reflection_.graph.outputs) {
+            json_.object([&] {
+              Write(output.first_node);
+              Write(output);
+            });
+          }
+        });
+      }
       Array("structs", [&] {
         // Writing one may add more.
         for (size_t i = 0; i < structs_.size(); ++i)
@@ -142,6 +152,28 @@ class Writer {
       json_.attribute("workgroup_size", llvm::json::Array(*entry.workgroup_size));
     Variables("inputs", VariableKind::kInput, &entry);
     Variables("outputs", VariableKind::kOutput, &entry);
+    if (const Node* node = reflection_.graph.NodeOf(entry.function))
+      Object("node", [&] { Write(*node); });
+  }
+
+  void Write(const Node& node) {
+    Write(node.id);
+    json_.attribute("coalescing", node.is_coalescing);
+    if (node.grid) json_.attribute("grid", llvm::json::Array(*node.grid));
+    if (node.max_grid) json_.attribute("max_grid", llvm::json::Array(*node.max_grid));
+    json_.attribute("max_recursion", node.max_recursion);
+    if (node.shares_input_of) Object("shares_input_of", [&] { Write(*node.shares_input_of); });
+    if (node.input) Object("input", [&] { Write(*node.input); });
+  }
+
+  void Write(const NodeId& id) {
+    Text("name", id.name);
+    json_.attribute("index", id.index);
+  }
+
+  void Write(const Records& records) {
+    json_.attribute("max_records", records.most);
+    WriteType(*records.array->element);
   }
 
   void Write(const Variable& variable) {

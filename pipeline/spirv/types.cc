@@ -85,6 +85,10 @@ Type ReadType(const Instruction& it, const Types& types, const Definitions& defi
       Repeat(type, first, definitions.Constant(OperandAt(it, 1)).value_or(0),
              notes.Find(it.result, Decoration::ArrayStride).value_or(first.size));
       break;
+    case Op::OpTypeNodePayloadArrayAMDX:
+      type.opcode = Op::OpTypeRuntimeArray;
+      Repeat(type, first, 0, first.size);
+      break;
     case Op::OpTypeStruct:
       ReadMembers(type, it, types, notes);
       break;

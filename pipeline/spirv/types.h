@@ -68,6 +68,7 @@ struct ImageTraits {
 // then packed, and a bool takes four bytes.
 // A pointer or an opaque type counts as one scalar of 64 bits, which takes eight bytes unless the
 // module's addresses have four.
+// A node's records are a runtime array.
 struct Type {
   bool Is(spv::Op op) const { return opcode == op; }
   bool IsArray() const { return Is(spv::Op::OpTypeArray) || Is(spv::Op::OpTypeRuntimeArray); }

@@ -1,18 +1,25 @@
 // A graph with a node of each launch.
 // RUN: compile() { weft -T lib_6_8 -fspv-target-env=vulkan1.3 --verify-each "$@" %s; }
 // RUN: compile | FileCheck %s
-// RUN: compile -O0 -Fo %t && compile -fspv-debug=vulkan-with-source -Fo %t
+// RUN: compile -O0 -Fo %t -Fre %t.json && compile -fspv-debug=vulkan-with-source -Fo %t
+// RUN: tr -d " \n" < %t.json | FileCheck %s --check-prefix=JSON
 // RUN: weft -T lib_6_8 --target=dxil-pc-shadermodel6.8-library -DNEUTRAL %s | grep '"stage", !"node"'
 
 // CHECK:     OpExtension "SPV_AMDX_shader_enqueue"
 // CHECK:     OpEntryPoint GLCompute %Split "Split" %job
 // CHECK-DAG: OpExecutionModeId %Split MaxNumWorkgroupsAMDX %uint_64 %uint_1 %uint_1
 // CHECK-DAG: OpExecutionModeId %Split MaxNodeRecursionAMDX %uint_4
-// CHECK-DAG: OpExecutionMode %Gather CoalescingAMDX
-// CHECK-DAG: OpExecutionModeId %Gather ShaderIndexAMDX %uint_2
+// CHECK-DAG: OpExecutionMode %Collect CoalescingAMDX
+// CHECK-DAG: OpExecutionModeId %Collect ShaderIndexAMDX %uint_2
 // CHECK-DAG: OpExecutionMode %Watch LocalSize 1 1 1
 // CHECK-DAG: OpExecutionModeId %Watch SharesInputWithAMDX %{{[0-9]+}} %uint_2
 // CHECK-DAG: OpExecutionModeId %Watch IsApiEntryAMDX %false
+
+// JSON:      "node":{"name":"Split","index":0,"coalescing":false,"max_grid":[64,1,1],"max_recursion":4,
+// JSON-SAME: "name":"Gather",{{.*}}"node":{"name":"Collect","index":2,"coalescing":true,
+// JSON-SAME: "input":{"max_records":16,"type":"struct","struct":1}
+// JSON-SAME: "shares_input_of":{"name":"Collect","index":2}
+// JSON-SAME: "node_outputs":[{"name":"Collect","index":2,"max_records":16,
 
 // Records are packed as in C.
 // CHECK-DAG: OpMemberDecorate %Job 1 PayloadDispatchIndirectAMDX
@@ -73,7 +80,7 @@ void Split(globallycoherent RWDispatchNodeInputRecord<Job> job, uint i : SV_Grou
 #endif
 }
 
-// CHECK-LABEL: %Gather = OpFunction
+// CHECK-LABEL: %Collect = OpFunction
 // CHECK:       OpNodePayloadArrayLengthAMDX %uint %inputs
 [Shader("node")] [NodeLaunch("coalescing")] [NodeID("Collect", 2)] [NumThreads(16, 1, 1)]
 void Gather([MaxRecords(16)] GroupNodeInputRecords<Item> inputs, uint i : SV_GroupIndex) {

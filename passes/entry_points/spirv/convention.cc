@@ -51,7 +51,9 @@ bool DeclareEntry(Unit& unit, const Shader& shader, llvm::Function& entry) {
       attributes = attributes.With(attribute);
     }
   }
-  Declaration::Get(source.name(), DeclaredType::Scalar(entry.getContext(), Kind::kVoid), attributes,
+  // Nothing else in the module says by which name other nodes know this one.
+  const llvm::StringRef name = source.attributes().String(Attr::kNodeId).value_or(source.name());
+  Declaration::Get(name, DeclaredType::Scalar(entry.getContext(), Kind::kVoid), attributes,
                    source.location())
       .AttachTo(entry);
   if (!AddExecutionModes(unit, shader, entry)) return false;

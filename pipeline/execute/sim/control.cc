@@ -15,6 +15,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "pipeline/execute/sim/machine.h"
 #include "pipeline/execute/sim/races.h"
+#include "pipeline/execute/sim/work_graph.h"
 
 namespace weft::sim {
 namespace {
@@ -121,7 +122,10 @@ class Runner {
       for (Thread* thread : llvm::drop_begin(now_.lanes)) execute({machine_, *thread, at});
       return;
     }
-    machine_.CannotRun(at);
+    const auto is_of_graph = [&](Thread* it) {
+      return machine_.graph->Execute({machine_, *it, at});
+    };
+    if (!machine_.graph || !llvm::all_of(now_.lanes, is_of_graph)) machine_.CannotRun(at);
   }
 
   // "a.hlsl:3": the first line in the rest of the block, or nothing.

@@ -8,6 +8,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/MathExtras.h"
 #include "pipeline/execute/sim/debug_info.h"
@@ -67,10 +68,12 @@ llvm::Expected<Job> Job::Create(llvm::ArrayRef<uint32_t> words, StringRef functi
   if (llvm::Error error = job.ChooseFunction(function)) return error;
 
   job.FindViews();
+  const spirv::Node* node = job.reflection.graph.NodeOf(job.function);
   for (const Variable& variable : job.reflection.variables) {
     const bool is_stage =
         variable.kind == VariableKind::kInput || variable.kind == VariableKind::kOutput;
-    if (is_stage && job.entry_point && !llvm::is_contained(job.entry_point->interface, variable.id))
+    if (is_stage && job.entry_point && !node &&
+        !llvm::is_contained(job.entry_point->interface, variable.id))
       continue;
     uint64_t count = variable.count == 0 ? kDefaultDescriptors : variable.count;
     if (const auto view = job.views_.find(variable.id);
@@ -81,6 +84,7 @@ llvm::Expected<Job> Job::Create(llvm::ArrayRef<uint32_t> words, StringRef functi
       job.AddResource(variable, i);
   }
   job.AddParameters();
+  if (node) job.AddRecords(*node);
   job.AddProgramVariables();
   for (const Resource& resource : job.resources) {
     if (resource.type->size > kMaxResourceBytes)
@@ -156,6 +160,29 @@ void Job::AddParameters() {
   }
 }
 
+// Those that start a work graph, and those that leave it for a node that the module lacks.
+void Job::AddRecords(const spirv::Node& first) {
+  if (first.input) {
+    AddResource({.id = first.input_variable,
+                 .name = std::string(spirv::Annotations(module).Name(first.input_variable)),
+                 .kind = VariableKind::kNodeInput,
+                 .type = first.input->array},
+                0);
+  }
+  llvm::StringSet<> names;
+  for (const spirv::Node& node : reflection.graph.nodes) names.insert(node.id.name);
+  for (const spirv::Records& output : reflection.graph.outputs) {
+    if (output.array->element->scalars == 0 || !names.insert(output.first_node.name).second)
+      continue;
+    AddResource({.id = output.array->id,
+                 .name = output.first_node.name,
+                 .kind = VariableKind::kNodeOutput,
+                 .type = output.array,
+                 .writable = true},
+                0);
+  }
+}
+
 void Job::AddResource(const Variable& variable, uint32_t element) {
   Resource resource = {
       .name = variable.name, .variable = variable, .element = element, .type = variable.type};
@@ -179,6 +206,9 @@ void Job::AddResource(const Variable& variable, uint32_t element) {
   } else if (variable.kind == VariableKind::kInput || variable.kind == VariableKind::kOutput) {
     resource.type = &reflection.types.RuntimeArrayOf(*variable.type);
     elements = 0;
+  } else if (variable.kind == VariableKind::kNodeInput ||
+             variable.kind == VariableKind::kNodeOutput) {
+    elements = variable.kind == VariableKind::kNodeInput;
   }
   resource.bytes = std::make_shared<std::vector<uint8_t>>();
   if (variable.kind == VariableKind::kStorageBuffer ||

@@ -116,6 +116,7 @@ class Job {
 
   llvm::Error ChooseFunction(llvm::StringRef name);
   void AddParameters();
+  void AddRecords(const spirv::Node& first);
   void DescribeKernelParameter(const spirv::Definitions& definitions, spirv::Variable& parameter);
   void AddProgramVariables();
   void AddResource(const spirv::Variable& variable, uint32_t element);

@@ -6,6 +6,7 @@
 //   memory.cc       pointers, loads, stores and atomics
 //   descriptors.cc  checks that the lanes of an access agree on its descriptor
 //   races.cc        checks that threads which share memory are ordered
+//   work_graph.cc   passes records from node to node
 //   pixels.cc       places threads on a rectangle, and interpolates their inputs
 //   addresses.cc    a kernel's pointers as numbers, and its generic ones
 //   block_order.cc  where a kernel's lanes meet again
@@ -58,12 +59,12 @@ struct Memory {
 
 // A variable, or one descriptor of an array.
 struct Object {
-  enum class Home : uint8_t { kNowhere, kResource, kWorkgroup, kThread };
+  enum class Home : uint8_t { kNowhere, kResource, kWorkgroup, kThread, kRecords };
 
   Home home = Home::kNowhere;
   Id variable = 0;
   Resource* resource = nullptr;  // its bytes, or else where a thread's come from and go to
-  uint64_t start = 0;            // in the workgroup's or the thread's memory
+  uint64_t start = 0;            // in the memory that is its home
   uint64_t size = 0;
   uint64_t address = 0;  // where it lies if addresses have 32 bits
 };
@@ -104,6 +105,7 @@ struct Wave {
 };
 
 class Races;
+class WorkGraph;
 
 struct Machine {
   Machine(Job& job, const Settings& settings);
@@ -146,6 +148,8 @@ struct Machine {
   std::vector<Object> objects;          // the first is what a null pointer points to
   llvm::DenseMap<Id, Cell> heap_views;  // by type: the pointer to its first descriptor
   Memory shared;
+  Memory records;  // a node's input, and then those that its workgroup has got
+  WorkGraph* graph = nullptr;
   Races* races = nullptr;         // if they are looked for
   const Lanes* active = nullptr;  // those that run the instruction
 

@@ -22,6 +22,13 @@ struct Bytes {
   uint32_t* undefined;  // null for a resource, which is always defined
 };
 
+template <typename AMachine, typename AThread>
+auto& MemoryOf(const Object& object, AMachine& machine, AThread& thread) {
+  return object.home == Object::Home::kWorkgroup ? machine.shared
+         : object.home == Object::Home::kRecords ? machine.records
+                                                 : thread.memory;
+}
+
 std::optional<Bytes> Access(const Step& step, const Cell& pointer, const Place& scalar,
                             const char* verb) {
   Machine& machine = step.machine;
@@ -39,7 +46,7 @@ std::optional<Bytes> Access(const Step& step, const Cell& pointer, const Place& 
   }
   if (object.home == Object::Home::kResource)
     return Bytes{object.resource->bytes->data() + scalar.offset, nullptr};
-  Memory& memory = object.home == Object::Home::kWorkgroup ? machine.shared : step.thread.memory;
+  Memory& memory = MemoryOf(object, machine, step.thread);
   const uint64_t at = object.start + scalar.offset;
   return Bytes{memory.bytes.data() + at, memory.undefined.data() + at};
 }
@@ -275,7 +282,7 @@ Cell Peek(const Machine& machine, const Thread& thread, const Cell& pointer, con
   if (object.home == Object::Home::kResource) {
     cell.bits = object.resource->Read(scalar);
   } else {
-    const Memory& memory = object.home == Object::Home::kWorkgroup ? machine.shared : thread.memory;
+    const Memory& memory = MemoryOf(object, machine, thread);
     for (uint64_t i = 0, at = object.start + scalar.offset; i < size; ++i, ++at) {
       cell.bits |= uint64_t{memory.bytes[at]} << 8 * i;
       cell.undefined = std::max(cell.undefined, memory.undefined[at]);

@@ -112,7 +112,7 @@ void Races::StartGroup(std::span<const Wave> waves) {
 }
 
 bool Races::IsTracked(const Object& object) const {
-  return is_written_[&object - machine_.objects.data()];
+  return object.home != Object::Home::kRecords && is_written_[&object - machine_.objects.data()];
 }
 
 void Races::Read(const Step& step, const Object& object, const spirv::Place& scalar,

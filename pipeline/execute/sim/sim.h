@@ -44,7 +44,8 @@ struct Finding {
     kDivergentBarrier,
     kDivergentDescriptor,
     kDataRace,
-    kUnreachable
+    kUnreachable,
+    kLostRecords
   };
 
   Kind kind;

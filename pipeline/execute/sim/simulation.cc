@@ -57,6 +57,21 @@ llvm::SmallVector<uint32_t, 4> LaneMask(uint32_t begin, uint32_t end) {
 }  // namespace
 
 Simulation::Simulation(Job& job, const Settings& settings) : job_(job), machine_(job, settings) {
+  Shape();
+  if (!machine_.failure) Prepare();
+  if (machine_.failure) return;
+  if (job.reflection.graph.NodeOf(job.function)) {
+    graph_ = std::make_unique<WorkGraph>(machine_);
+    machine_.graph = graph_.get();
+    groups_ = {};
+  } else {
+    StartDispatch();
+  }
+}
+
+// Chooses the sizes of waves and workgroups.
+void Simulation::Shape() {
+  const Job& job = job_;
   const uint32_t lanes = job.wave != 0 ? job.wave : DefaultWave(job);
   machine_.wave_size = lanes;
   if (!job.entry_point) {
@@ -80,8 +95,27 @@ Simulation::Simulation(Job& job, const Settings& settings) : job_(job), machine_
   if (lanes > kMaxWave) machine_.Fail("a wave has 1 to 128 lanes");
   if (Product(size_) == 0 || Product(size_) > kMaxWorkgroup)
     machine_.Fail("a workgroup has 1 to 4096 threads");
-  if (!machine_.failure) Prepare();
-  if (!machine_.failure && settings.finds_races) races_ = Races::Create(machine_, Product(size_));
+}
+
+void Simulation::StartDispatch() {
+  next_group_ = 0;
+  constexpr uint64_t kPerByte = 1 + sizeof(uint32_t);
+  const bool fits = Fits((registers_ * sizeof(Cell) + thread_bytes_ * kPerByte) * Product(size_) +
+                         shared_bytes_ * kPerByte);
+  if (fits && machine_.settings.finds_races) races_ = Races::Create(machine_, Product(size_));
+}
+
+// The job's entry point is the node that runs. Returns false if there is none.
+bool Simulation::StartNode() {
+  const std::optional<Size> grid = graph_->StartLaunch();
+  if (!grid) return false;
+  job_.function = graph_->launch().node->function;
+  job_.entry_point = &*std::ranges::find(job_.reflection.entry_points, job_.function,
+                                         &spirv::EntryPoint::function);
+  Shape();
+  groups_ = *grid;
+  StartDispatch();
+  return !machine_.failure;
 }
 
 Wave* Simulation::Next() {
@@ -94,7 +128,10 @@ Wave* Simulation::Next() {
     for (const Wave& wave : waves_) {
       for (const Thread& thread : wave.threads) CollectOutputs(thread);
     }
-    has_ended_ = started_groups_ == Product(groups_);
+    if (graph_) graph_->EndGroup();
+    while (graph_ && next_group_ == Product(groups_) && StartNode()) {
+    }
+    has_ended_ = machine_.failure || next_group_ == Product(groups_);
     if (!has_ended_) StartGroup();
   }
   return nullptr;
@@ -155,9 +192,6 @@ void Simulation::Prepare() {
                 &resource);
     }
   }
-  constexpr uint64_t kPerByte = 1 + sizeof(uint32_t);
-  Fits((registers_ * sizeof(Cell) + thread_bytes_ * kPerByte) * Product(size_) +
-       shared_bytes_ * kPerByte);
 }
 
 // A variable of an OpenCL program keeps its value from one workgroup to the next.
@@ -215,7 +249,7 @@ void Simulation::Evaluate(const Step& step) {
 
 Cell Simulation::AddObject(Object::Home home, Id variable, uint64_t size, Resource* resource) {
   Object object = {home, variable, resource, 0, size};
-  if (home != Object::Home::kResource) {
+  if (home == Object::Home::kWorkgroup || home == Object::Home::kThread) {
     uint64_t& next = home == Object::Home::kWorkgroup ? shared_bytes_ : thread_bytes_;
     object.start = std::exchange(next, next + size);
   }
@@ -238,6 +272,8 @@ Cell Simulation::AddDescriptors(Id variable) {
 Cell Simulation::Allocate(const Instruction& variable) {
   const auto storage = OperandAt<StorageClass>(variable, 0);
   const uint64_t size = machine_.types[variable.type].element->size;
+  if (storage == StorageClass::NodePayloadAMDX)
+    return AddObject(Object::Home::kRecords, variable.result, 0, nullptr);
   for (Resource& resource : job_.resources) {
     if (storage == StorageClass::Function) break;
     if (resource.variable.id != variable.result) continue;
@@ -318,6 +354,10 @@ Simulation::Words Simulation::BuiltInValue(spv::BuiltIn built_in, const Wave& wa
     case FrontFacing:
     case SampleMask:
       return {job_.pixels.has_value()};
+    case ShaderIndexAMDX:
+      return {graph_ ? graph_->launch().node->id.index : 0};
+    case RemainingRecursionLevelsAMDX:
+      return {graph_ ? graph_->launch().levels : 0};
     case HelperInvocation:
       return {thread.is_helper};
     default:
@@ -371,7 +411,9 @@ void Simulation::PassArgument(size_t index, Thread& thread) {
 }
 
 void Simulation::StartGroup() {
-  const uint64_t group = started_groups_++;
+  const uint64_t group = next_group_++;
+  ++started_groups_;
+  if (graph_) graph_->StartGroup(next_group_ == Product(groups_));
   machine_.races = nullptr;  // first values are no accesses
   group_ = Unflatten(group, groups_);
   const uint64_t before = group * Product(size_);

@@ -16,6 +16,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "pipeline/execute/sim/machine.h"
 #include "pipeline/execute/sim/races.h"
+#include "pipeline/execute/sim/work_graph.h"
 
 namespace weft::sim {
 
@@ -41,6 +42,9 @@ class Simulation {
   using Size = std::array<uint32_t, 3>;
   using Words = llvm::SmallVector<uint32_t, 4>;
 
+  void Shape();
+  void StartDispatch();
+  bool StartNode();
   void Prepare();
   void InitializeOnce(const Step& step);
   void AddKernelParameter(Resource& resource);
@@ -63,6 +67,7 @@ class Simulation {
   Machine machine_;
   std::unique_ptr<Races> races_;
   std::list<Resource> samplers_;  // those that are constants
+  std::unique_ptr<WorkGraph> graph_;
   Size groups_ = job_.groups;
   Size size_ = {};   // of a workgroup
   Size group_ = {};  // the one that runs
@@ -72,6 +77,7 @@ class Simulation {
   uint64_t shared_bytes_ = 0;
 
   uint64_t started_groups_ = 0;
+  uint64_t next_group_ = 0;  // of this dispatch, of which a work graph has many
   std::vector<Wave> waves_;
   size_t running_ = 0;  // the wave
   bool has_ended_ = false;
