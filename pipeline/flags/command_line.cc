@@ -217,6 +217,7 @@ class Reader {
     Read(result.options);
     Read(result.run);
     Read(result.diagnostics);
+    Read(result.cache);
     ReadOutputs(result);
     return Finish(std::move(result));
   }
@@ -446,6 +447,12 @@ class Reader {
         for (const StringRef pass : llvm::split(list, ',')) (run.*field).push_back(pass.str());
       }
     }
+  }
+
+  void Read(CacheOptions& cache) {
+    if (const Arg* flag = flags_.getLastArg(OPT_cache)) cache.folder = flag->getValue();
+    if (const Arg* flag = flags_.getLastArg(OPT_cache_size)) cache.size = flag->getValue();
+    if (cache.folder == "") Fail("--cache needs a folder");
   }
 
   void Read(DiagnosticStyle& style) {

@@ -3,6 +3,7 @@
 #ifndef PIPELINE_FLAGS_COMMAND_LINE_H_
 #define PIPELINE_FLAGS_COMMAND_LINE_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -37,11 +38,18 @@ bool NeedsOnlyPreprocessor(const Outputs& outputs);
 // Whether no flag says what to do with the compiled module.
 bool NamesNoResult(const Outputs& outputs);
 
+// As they were written.
+struct CacheOptions {
+  std::optional<std::string> folder;
+  std::optional<std::string> size;
+};
+
 struct CommandLine {
   Options options;
   RunOptions run;
   DiagnosticStyle diagnostics;
   Outputs outputs;
+  CacheOptions cache;
   std::vector<std::string> inputs;
   std::vector<std::string> argument_files;  // the response files and the list that it came from
   bool help = false;

@@ -181,6 +181,8 @@ def : Switch<"?">, Alias<help>;
 def : Flag<["-"], "h">, Alias<help>;
 def help_hidden : LongSwitch<"help-hidden", "Also list DXC's flags that weft ignores or refuses">;
 def version : LongSwitch<"version", "Show the versions of weft and its libraries">;
+defm cache : Long<"cache", "FOLDER", "Reuse the work on headers that is kept there; or WEFT_CACHE">;
+defm cache_size : Long<"cache-size", "SIZE", "The cache's limit (default: 1G); or WEFT_CACHE_SIZE">;
 def Qunused_arguments : Switch<"Qunused-arguments", "Ignore unknown flags">;
 }
 

@@ -139,4 +139,8 @@ llvm::Error WriteFiles(llvm::ArrayRef<OutputFile> files) {
   return llvm::Error::success();
 }
 
+bool IsUnfinishedFile(llvm::StringRef path) {
+  return llvm::sys::path::filename(path).starts_with(".weft-") && path.ends_with(".tmp");
+}
+
 }  // namespace weft

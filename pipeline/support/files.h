@@ -26,6 +26,9 @@ llvm::Error WriteFile(llvm::StringRef path, llvm::StringRef contents);
 // Like WriteFile, but replaces no file until all the new ones are on disk.
 llvm::Error WriteFiles(llvm::ArrayRef<OutputFile> files);
 
+// Whether it is named like the file that a write begins with, and which a kill may leave behind.
+bool IsUnfinishedFile(llvm::StringRef path);
+
 }  // namespace weft
 
 #endif  // PIPELINE_SUPPORT_FILES_H_

@@ -29,7 +29,7 @@ namespace {
 
 using driver::Compilation;
 
-// Whether the result may record the command line or columns, which preprocessed text does not show.
+// Whether the result may record the command line or columns, which tokens do not show.
 bool DependsOnSpelling(const CommandLine& command_line) {
   const DebugOptions& debug = command_line.options.debug;
   return debug.file || debug.tool || !command_line.run.stop_after.empty() ||
@@ -37,12 +37,12 @@ bool DependsOnSpelling(const CommandLine& command_line) {
 }
 
 std::string DigestOfPreprocessing(const Compilation& preprocessed) {
-  return driver::Digest(preprocessed.text) + driver::Digest(llvm::join(preprocessed.messages, "")) +
+  return preprocessed.text + driver::Digest(llvm::join(preprocessed.messages, "")) +
          driver::Digest(llvm::join(preprocessed.dependencies, "\n")) +
          driver::Digest(llvm::join(preprocessed.lookups, "\n"));
 }
 
-// The relatives that preprocess to one text. The first to arrive compiles it.
+// The relatives that preprocess to the same tokens. The first to arrive compiles it.
 struct Twins {
   bool is_compiled = false;
   // Null if it has messages, whose columns and notes may lead into each twin's own macros.
@@ -53,7 +53,7 @@ struct Twins {
 struct Family {
   size_t size = 0;
   size_t unfinished = 0;
-  llvm::StringMap<Twins> twins;  // by the digest of the text
+  llvm::StringMap<Twins> twins;  // by the digest of the tokens
 };
 
 // How a job was answered: where it counts, unless it failed.
@@ -61,8 +61,9 @@ using Tally = size_t Summary::*;
 
 class Runner {
  public:
-  Runner(llvm::ArrayRef<Job> jobs, const driver::Cache* cache, llvm::raw_ostream& messages)
+  Runner(llvm::ArrayRef<Job> jobs, driver::CacheFolder* cache, llvm::raw_ostream& messages)
       : jobs_(jobs),
+        cache_(cache),
         session_(cache, /*use_memo=*/jobs.size() > 1),
         writer_(jobs),
         reporter_(messages, jobs),
@@ -113,7 +114,7 @@ class Runner {
     }
     if (family_of_[job]->size > 1 && !driver::IsWatched(command_line.run) &&
         !DependsOnSpelling(command_line)) {
-      const Compilation preprocessed = session_.Preprocess(GuardedCommandLine(job));
+      const Compilation preprocessed = session_.DigestTokens(GuardedCommandLine(job));
       if (preprocessed.status == ExitStatus::kDone) return Share(job, preprocessed);
     }
     CompileAlone(job);
@@ -185,10 +186,11 @@ class Runner {
 
   void Remember(const CommandLine& command_line, const Compilation& compilation,
                 JobReport& report) {
-    const std::string problem = llvm::toString(session_.Remember(command_line, compilation));
-    if (problem.empty() || warned_of_cache_.exchange(true)) return;
-    report.messages.push_back(driver::Message(command_line, Severity::kWarning,
-                                              "the cache is not being filled: " + problem));
+    session_.Remember(command_line, compilation);
+    std::string warning = cache_ != nullptr ? cache_->TakeWarning() : "";
+    if (warning.empty()) return;
+    report.messages.push_back(
+        driver::Message(command_line, Severity::kWarning, std::move(warning)));
   }
 
   // Gives the message.
@@ -199,11 +201,11 @@ class Runner {
   }
 
   const llvm::ArrayRef<Job> jobs_;
+  driver::CacheFolder* const cache_;
   driver::Session session_;
   Writer writer_;
   Reporter reporter_;
   std::atomic<size_t> next_ = 0;
-  std::atomic<bool> warned_of_cache_ = false;
   std::vector<Family*> family_of_;
   std::vector<Outcome> outcomes_;  // each is written by its job's thread
 
@@ -216,7 +218,7 @@ class Runner {
 
 }  // namespace
 
-Summary RunJobs(llvm::ArrayRef<Job> jobs, unsigned threads, const driver::Cache* cache,
+Summary RunJobs(llvm::ArrayRef<Job> jobs, unsigned threads, driver::CacheFolder* cache,
                 llvm::raw_ostream& messages) {
   Runner runner(jobs, cache, messages);
   std::vector<system::Thread> others;

@@ -10,7 +10,7 @@
 #include "llvm/Support/raw_ostream.h"
 #include "pipeline/flags/run_options.h"
 #include "tools/batch/list.h"
-#include "tools/driver/cache.h"
+#include "tools/driver/cache_folder.h"
 
 namespace weft::batch {
 
@@ -25,7 +25,7 @@ struct Summary {
 };
 
 // `cache` may be null.
-Summary RunJobs(llvm::ArrayRef<Job> jobs, unsigned threads, const driver::Cache* cache,
+Summary RunJobs(llvm::ArrayRef<Job> jobs, unsigned threads, driver::CacheFolder* cache,
                 llvm::raw_ostream& messages);
 
 }  // namespace weft::batch

@@ -19,9 +19,7 @@
 #include "tools/driver/session.h"
 #include "tools/driver/version.h"
 
-struct WeftSession : weft::driver::Session {
-  WeftSession() : Session(/*cache=*/nullptr, /*use_memo=*/true) {}
-};
+struct WeftSession : weft::driver::Session {};
 
 namespace weft {
 namespace {

@@ -6,19 +6,12 @@
 #include <type_traits>
 #include <vector>
 
-#include "llvm/ADT/SmallString.h"
-#include "llvm/ADT/Twine.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
-#include "pipeline/support/files.h"
-#include "spirv-tools/libspirv.h"
 #include "tools/driver/outputs.h"
 
 namespace weft::driver {
 namespace {
 
-// An entry is its checksum, then fields of the form "LENGTH:BYTES": the lookups, their fingerprint,
+// An entry is fields of the form "LENGTH:BYTES": the lookups, their fingerprint,
 // and what Transfer() lists.
 
 template <typename T>
@@ -94,20 +87,11 @@ struct FieldReader {
 
 }  // namespace
 
-std::string Cache::PathOf(llvm::StringRef key) const {
-  const std::string name = Digest(build_ + key.str());
-  llvm::SmallString<128> path(folder_);
-  llvm::sys::path::append(path, name.substr(0, 2), name.substr(2));
-  return path.str().str();
-}
-
-std::optional<Compilation> Cache::Find(llvm::StringRef key, Sources& sources) const {
-  const std::optional<std::string> entry = llvm::expectedToOptional(ReadFile(PathOf(key)));
-  if (!entry) return std::nullopt;
-  const auto [checksum, body] = llvm::StringRef(*entry).split('\n');
-  if (checksum != Digest(body)) return std::nullopt;
-
-  FieldReader fields = {.rest = body};
+std::optional<Compilation> FindCompilation(CacheFolder& cache, llvm::StringRef key,
+                                           Sources& sources) {
+  const Memo::Entry entry = cache.Find(Memo::KeyOf(key));
+  if (entry == nullptr) return std::nullopt;
+  FieldReader fields = {.rest = *entry};
   std::vector<std::string> lookups;
   fields.List(lookups, fields);
   Compilation compilation = {.lookups = {lookups.begin(), lookups.end()}};
@@ -117,25 +101,13 @@ std::optional<Compilation> Cache::Find(llvm::StringRef key, Sources& sources) co
   return compilation;
 }
 
-llvm::Error Cache::Store(llvm::StringRef key, const Compilation& compilation,
-                         Sources& sources) const {
+void StoreCompilation(CacheFolder& cache, llvm::StringRef key, const Compilation& compilation,
+                      Sources& sources) {
   FieldWriter fields;
   fields.List(compilation.lookups, fields);
   fields(sources.Fingerprint(compilation.lookups));
   Transfer(fields, compilation);
-
-  const std::string path = PathOf(key);
-  (void)llvm::sys::fs::create_directories(llvm::sys::path::parent_path(path));
-  return WriteFile(path, Digest(fields.bytes) + "\n" + fields.bytes);
-}
-
-llvm::Expected<std::string> IdentifyBuild() {
-  const std::string path =
-      llvm::sys::fs::getMainExecutable("weft", reinterpret_cast<void*>(&IdentifyBuild));
-  const auto program =
-      llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-  if (!program) return llvm::createFileError(path, program.getError());
-  return Digest((*program)->getBuffer()) + spvSoftwareVersionString();
+  cache.Store(Memo::KeyOf(key), fields.bytes);
 }
 
 }  // namespace weft::driver

@@ -36,11 +36,12 @@ Compilation Finish(Compilation result, const Unit& unit, const CommandLine& comm
   return result;
 }
 
+template <std::string (hlsl::Sources::*kGetText)()>
 Compilation PreprocessUnit(Unit& unit, const CommandLine& command_line) {
   std::optional<std::string> text;
   if (!unit.HasErrors()) {
     if (unit.language == Language::kHlsl && unit.form == Form::kSource) {
-      text = hlsl::Sources(unit).PreprocessedText();
+      text = (hlsl::Sources(unit).*kGetText)();
     } else {
       unit.Error(Location{.file = command_line.inputs.front()}, "only HLSL can be preprocessed");
     }
@@ -91,12 +92,14 @@ Compilation Do(Work work, const CommandLine& command_line, Host& host) {
 }  // namespace
 
 Compilation Compile(const CommandLine& command_line, Host host) {
-  return Do(NeedsOnlyPreprocessor(command_line.outputs) ? PreprocessUnit : CompileUnit,
+  return Do(NeedsOnlyPreprocessor(command_line.outputs)
+                ? PreprocessUnit<&hlsl::Sources::PreprocessedText>
+                : CompileUnit,
             command_line, host);
 }
 
-Compilation Preprocess(const CommandLine& command_line, Host host) {
-  return Do(PreprocessUnit, command_line, host);
+Compilation DigestTokens(const CommandLine& command_line, Host host) {
+  return Do(PreprocessUnit<&hlsl::Sources::Digest>, command_line, host);
 }
 
 Compilation RunPipeline(Unit& unit, const CommandLine& command_line, Observers observers) {

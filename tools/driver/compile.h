@@ -41,8 +41,9 @@ struct Host {
 // The command line must have one input. With `catch_faults`, a crash gives ExitStatus::kFault.
 Compilation Compile(const CommandLine& command_line, Host host = {});
 
-// Only the preprocessor, whatever the command line asks for.
-Compilation Preprocess(const CommandLine& command_line, Host host = {});
+// Only preprocesses, whatever the command line asks for. The text is a digest of the tokens and of
+// where they stand.
+Compilation DigestTokens(const CommandLine& command_line, Host host = {});
 
 // For a command that goes on with the unit, and so gets neither a binary nor text.
 Compilation RunPipeline(Unit& unit, const CommandLine& command_line, Observers observers = {});

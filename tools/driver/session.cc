@@ -9,6 +9,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "tools/driver/cache.h"
 
 namespace weft::driver {
 namespace {
@@ -73,8 +74,8 @@ Compilation Session::Compile(CommandLine command_line) {
   return Run(driver::Compile, command_line);
 }
 
-Compilation Session::Preprocess(const CommandLine& command_line) {
-  return Run(driver::Preprocess, command_line);
+Compilation Session::DigestTokens(const CommandLine& command_line) {
+  return Run(driver::DigestTokens, command_line);
 }
 
 Compilation Session::CompileAfresh(const CommandLine& command_line, Host host) {
@@ -91,18 +92,18 @@ bool Session::UsesCache(const CommandLine& command_line) {
 
 std::optional<Compilation> Session::Recall(const CommandLine& command_line) {
   if (!UsesCache(command_line)) return std::nullopt;
-  return cache_->Find(KeyOf(command_line, /*with_macros=*/true), sources_);
+  return FindCompilation(*cache_, KeyOf(command_line, /*with_macros=*/true), sources_);
 }
 
-llvm::Error Session::Remember(const CommandLine& command_line, const Compilation& compilation) {
+void Session::Remember(const CommandLine& command_line, const Compilation& compilation) {
   const bool fit = compilation.status == ExitStatus::kDone && compilation.is_repeatable;
-  if (!fit || !UsesCache(command_line)) return llvm::Error::success();
+  if (!fit || !UsesCache(command_line)) return;
   if (llvm::any_of(command_line.options.defines, MentionsClock) ||
       llvm::any_of(compilation.dependencies,
                    [&](auto& path) { return sources_.ReadsClock(path); })) {
-    return llvm::Error::success();
+    return;
   }
-  return cache_->Store(KeyOf(command_line, /*with_macros=*/true), compilation, sources_);
+  StoreCompilation(*cache_, KeyOf(command_line, /*with_macros=*/true), compilation, sources_);
 }
 
 }  // namespace weft::driver

@@ -1,5 +1,5 @@
-// Compilations that share their work: the files that they read, a memo in which the parser notes
-// what it need not check again, and perhaps a cache. A result is always that of compiling alone.
+// Compilations that share their work: the files that they read, a memo of what the front end has
+// made of their headers, and perhaps a cache. A result is always that of compiling alone.
 
 #ifndef TOOLS_DRIVER_SESSION_H_
 #define TOOLS_DRIVER_SESSION_H_
@@ -7,10 +7,9 @@
 #include <optional>
 #include <string>
 
-#include "llvm/Support/Error.h"
 #include "pipeline/core/memo.h"
 #include "pipeline/flags/command_line.h"
-#include "tools/driver/cache.h"
+#include "tools/driver/cache_folder.h"
 #include "tools/driver/compile.h"
 #include "tools/driver/sources.h"
 
@@ -25,12 +24,13 @@ std::string KeyWithoutMacros(const CommandLine& command_line);
 // For any thread.
 class Session {
  public:
-  // `cache` may be null. The memo costs a lone compilation more than it saves.
-  Session(const Cache* cache, bool use_memo) : cache_(cache), use_memo_(use_memo) {}
+  // `cache` may be null. Without one, the memo costs a lone compilation more than it saves.
+  explicit Session(CacheFolder* cache = nullptr, bool use_memo = true)
+      : cache_(cache), use_memo_(use_memo || cache != nullptr), memo_(cache) {}
 
   // With the files as the session first saw them, for a build.
   Compilation Compile(CommandLine command_line);
-  Compilation Preprocess(const CommandLine& command_line);
+  Compilation DigestTokens(const CommandLine& command_line);
 
   // With the files as the host or the disk has them now, for a session that outlasts edits. The
   // memo goes by contents, so what has not changed is still shared.
@@ -39,14 +39,14 @@ class Session {
   // What the cache has for this command line, if it still holds.
   std::optional<Compilation> Recall(const CommandLine& command_line);
   // Puts one of this session's compilations into the cache, if it is fit for that.
-  llvm::Error Remember(const CommandLine& command_line, const Compilation& compilation);
+  void Remember(const CommandLine& command_line, const Compilation& compilation);
 
  private:
   Compilation Run(Compilation (*work)(const CommandLine&, Host), const CommandLine& command_line);
   Memo* MemoFor(const RunOptions& run);
   bool UsesCache(const CommandLine& command_line);
 
-  const Cache* const cache_;
+  CacheFolder* const cache_;
   const bool use_memo_;
   Sources sources_;
   Memo memo_;

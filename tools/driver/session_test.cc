@@ -65,7 +65,7 @@ class SessionTest : public testing::Test {
     }
   }
 
-  const Cache cache_{"cache", "build"};
+  CacheFolder cache_{"cache", /*max_bytes=*/1 << 30, /*build=*/{1, 2}};
 };
 
 TEST_F(SessionTest, TheCacheAgreesWithCompilingWhileFilesComeAndGo) {
@@ -83,31 +83,31 @@ TEST_F(SessionTest, TheCacheAgreesWithCompilingWhileFilesComeAndGo) {
     if (edit == 2) (void)fs::create_link("../" + any_header(), path);
 
     SCOPED_TRACE(absl::StrCat("step ", step));
-    Session session(&cache_, /*use_memo=*/false);
+    Session session(&cache_);
     const Compilation alone = Compile(Command(1));
     if (const std::optional<Compilation> kept = session.Recall(Command(1))) {
       ExpectSame(*kept, alone);
       ++hits;
     } else {
-      llvm::cantFail(session.Remember(Command(1), session.Compile(Command(1))));
+      session.Remember(Command(1), session.Compile(Command(1)));
     }
   }
   EXPECT_GT(hits, 30);
 }
 
 TEST_F(SessionTest, AnEditDuringASessionIsNotRememberedAsCompiled) {
-  Session session(&cache_, /*use_memo=*/true);
+  Session session(&cache_);
   const Compilation before = session.Compile(Command(1));
   Write("second/a.h", "+ 20");
   ExpectSame(session.Compile(Command(1)), before);
-  llvm::cantFail(session.Remember(Command(1), before));
+  session.Remember(Command(1), before);
   EXPECT_TRUE(session.Recall(Command(1)));
-  EXPECT_FALSE(Session(&cache_, /*use_memo=*/true).Recall(Command(1)));
+  EXPECT_FALSE(Session(&cache_).Recall(Command(1)));
 }
 
 TEST_F(SessionTest, ThreadsShareASession) {
   constexpr int kThreads = 8;
-  Session session(&cache_, /*use_memo=*/true);
+  Session session(&cache_);
   std::latch start(kThreads);
   std::vector<Compilation> results(kThreads);
   {
@@ -117,7 +117,7 @@ TEST_F(SessionTest, ThreadsShareASession) {
       threads.emplace_back([&, n] {
         start.arrive_and_wait();
         results[n] = session.Compile(Command(n));
-        llvm::cantFail(session.Remember(Command(n), results[n]));
+        session.Remember(Command(n), results[n]);
       });
     }
   }

@@ -25,7 +25,7 @@ namespace {
 // For all compilers of the process, since engines often make one for each shader. It is never
 // destroyed, because their threads may still be compiling when the process ends.
 driver::Session& SharedSession() {
-  static auto* const session = new driver::Session(/*cache=*/nullptr, /*use_memo=*/true);
+  static auto* const session = new driver::Session;
   return *session;
 }
 

@@ -1,5 +1,6 @@
 // The weft command: chooses between a subcommand and a compilation.
 
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -9,6 +10,7 @@
 #include "pipeline/support/files.h"
 #include "tools/driver/compile.h"
 #include "tools/driver/outputs.h"
+#include "tools/driver/session.h"
 #include "tools/weft/command.h"
 #include "tools/weft/help.h"
 #include "tools/weft/process.h"
@@ -27,7 +29,18 @@ ExitStatus CompileFile(CommandLine& command_line) {
   RunInThisProcess(command_line.run);
   Outputs& outputs = command_line.outputs;
   if (NamesNoResult(outputs) && !NeedsOnlyPreprocessor(outputs)) outputs.assembly = "-";
-  return driver::Deliver(driver::Compile(command_line), command_line, llvm::errs());
+  llvm::Expected<std::unique_ptr<driver::CacheFolder>> cache =
+      driver::CacheFolder::Open(command_line.cache);
+  if (!cache) return Fail(ExitStatus::kBadUsage, cache.takeError());
+  if (*cache == nullptr) {
+    return driver::Deliver(driver::Compile(command_line), command_line, llvm::errs());
+  }
+  driver::Compilation result = driver::Session(cache->get()).CompileAfresh(command_line, {});
+  if (std::string warning = (*cache)->TakeWarning(); !warning.empty()) {
+    result.messages.push_back(
+        driver::Message(command_line, Severity::kWarning, std::move(warning)));
+  }
+  return driver::Deliver(result, command_line, llvm::errs());
 }
 
 ExitStatus RunCommand(const Command& command, Words words) {

@@ -115,6 +115,8 @@ void DiagnoseInitialValue(Diagnoser& d, const Variable& variable);
 
 // Checks the entry points, and what is a mistake only where they reach it.
 void DiagnoseEntryPoints(Program& program);
+// Whether that would, of a function that no entry point reaches.
+bool MayWarnOfRecursion(const Program& program);
 
 }  // namespace weft::hlsl
 

@@ -258,14 +258,16 @@ void DiagnosePatchFunction(Diagnoser& d, const Function& entry, const Function& 
 
 // With `lib_6_x`, DXC exports every function that is not static, so none may be recursive. The
 // inliner reports those that an entry point reaches.
-void DiagnoseUnreachedRecursion(Diagnoser& d, const Symbols& reached) {
+void ForEachUnreachedRecursion(const Program& program, const Symbols& reached,
+                               llvm::function_ref<void(const Function&)> visit) {
+  if (program.options.shader_model_minor != kAnyShaderModel) return;
   struct Step {
     const Function* function;
     bool is_leaving;
   };
   llvm::DenseMap<const Function*, bool> is_on_path;
   llvm::SmallVector<Step> steps;
-  for (const Function* function : llvm::reverse(d.program.functions)) {
+  for (const Function* function : llvm::reverse(program.functions)) {
     if (!function->is_static) steps.push_back({function, false});
   }
   while (!steps.empty()) {
@@ -280,8 +282,7 @@ void DiagnoseUnreachedRecursion(Diagnoser& d, const Symbols& reached) {
         return nullptr;
       });
     } else if (entry->second) {
-      d.reporter.Tolerate(function->position,
-                          Quote(*function) + " is recursive, so it cannot be called");
+      visit(*function);
     }
   }
 }
@@ -314,7 +315,16 @@ void DiagnoseEntryPoints(Program& program) {
   if (program.options.shader_model_minor != kAnyShaderModel) return;
   Symbols reached;
   for (const Symbols& symbols : llvm::make_second_range(seen)) reached.insert_range(symbols);
-  DiagnoseUnreachedRecursion(d, reached);
+  ForEachUnreachedRecursion(program, reached, [&](const Function& function) {
+    d.reporter.Tolerate(function.position,
+                        Quote(function) + " is recursive, so it cannot be called");
+  });
+}
+
+bool MayWarnOfRecursion(const Program& program) {
+  bool is_found = false;
+  ForEachUnreachedRecursion(program, {}, [&](const Function&) { is_found = true; });
+  return is_found;
 }
 
 }  // namespace weft::hlsl

@@ -9,6 +9,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "passes/parse_hlsl/lex/standard_headers.h"
+#include "pipeline/support/files.h"
 #include "pipeline/support/source_text.h"
 
 namespace weft::hlsl {
@@ -41,10 +42,7 @@ class OpenFile : public llvm::vfs::File {
 std::optional<std::string> ReadDisk(const std::string& path) {
   // Devices and pipes may never end.
   if (!fs::is_regular_file(path)) return std::nullopt;
-  auto buffer = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
-                                            /*RequiresNullTerminator=*/false);
-  if (!buffer) return std::nullopt;
-  return (*buffer)->getBuffer().str();
+  return llvm::expectedToOptional(ReadFile(path));
 }
 
 // Where the headers that are part of weft, such as <vk/spirv.h>, seem to be.

@@ -61,6 +61,9 @@ std::optional<Number> ParseInteger(llvm::StringRef spelling) {
 }  // namespace
 
 std::optional<Number> ParseNumber(llvm::StringRef spelling) {
+  if (spelling.size() == 1 && llvm::isDigit(spelling[0])) {
+    return Number{.is_decimal = spelling[0] != '0', .integer = llvm::hexDigitValue(spelling[0])};
+  }
   const bool is_hex = spelling.starts_with_insensitive("0x");
   const bool is_float = llvm::any_of(spelling, [&](char c) {
     c = llvm::toLower(c);

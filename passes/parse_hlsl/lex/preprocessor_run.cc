@@ -9,6 +9,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
+#include "passes/parse_hlsl/lex/inactive_text.h"
 #include "passes/parse_hlsl/lex/predefines.h"
 #include "pipeline/support/source_text.h"
 
@@ -82,7 +83,8 @@ unsigned ParenthesisDepth(const clang::MacroArgs& arguments) {
 
 }  // namespace
 
-// Warns of includes in the wrong letter case, and ends macro expansion that passes a limit.
+// Warns of includes in the wrong letter case, hurries past inactive text, and ends macro expansion
+// that passes a limit.
 class PreprocessorRun::Watcher : public clang::PPCallbacks {
  public:
   explicit Watcher(PreprocessorRun& run) : run_(run) {}
@@ -90,12 +92,31 @@ class PreprocessorRun::Watcher : public clang::PPCallbacks {
   // Clang has obeyed a `#line` by now, so to ignore one is to follow it with the true place.
   void FileChanged(clang::SourceLocation next_line, FileChangeReason reason,
                    clang::SrcMgr::CharacteristicKind kind, clang::FileID /*previous*/) override {
+    if (clang::SrcMgr::isSystem(kind)) run_.Disturb();
     if (reason != RenameFile || !run_.unit_.options.ignore_line_directives) return;
     clang::SourceManager& sources = run_.source_manager_;
     const clang::PresumedLoc place = sources.getPresumedLoc(next_line, /*UseLineDirectives=*/false);
     sources.AddLineNote(next_line, place.getLine() + 1,
                         static_cast<int>(sources.getLineTableFilenameID(place.getFilename())),
                         /*IsFileEntry=*/false, /*IsFileExit=*/false, kind);
+  }
+
+  // Only `#pragma GCC diagnostic` gets here.
+  void PragmaDiagnostic(clang::SourceLocation, llvm::StringRef, clang::diag::Severity,
+                        llvm::StringRef) override {
+    run_.Disturb();
+  }
+
+  void If(clang::SourceLocation, clang::SourceRange, ConditionValueKind value) override {
+    if (value == CVK_False) SkipInactiveText();
+  }
+  void Ifdef(clang::SourceLocation, const clang::Token&,
+             const clang::MacroDefinition& macro) override {
+    if (!macro) SkipInactiveText();
+  }
+  void Ifndef(clang::SourceLocation, const clang::Token&,
+              const clang::MacroDefinition& macro) override {
+    if (macro) SkipInactiveText();
   }
 
   void InclusionDirective(clang::SourceLocation, const clang::Token&, llvm::StringRef written, bool,
@@ -111,7 +132,7 @@ class PreprocessorRun::Watcher : public clang::PPCallbacks {
 
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& definition,
                     clang::SourceRange, const clang::MacroArgs* arguments) override {
-    expanded_ += definition.getMacroInfo()->getNumTokens() + 1;
+    run_.expanded_ += definition.getMacroInfo()->getNumTokens() + 1;
     if (arguments != nullptr && !run_.past_limit_) {
       if (ParenthesisDepth(*arguments) > kMaxMacroParentheses) {
         Stop(name, "a macro's arguments nest deeper than the limit of " +
@@ -120,7 +141,7 @@ class PreprocessorRun::Watcher : public clang::PPCallbacks {
         CountSubstitutions(*definition.getMacroInfo(), *arguments);
       }
     }
-    if (expanded_ > kMaxExpandedTokens) {
+    if (run_.expanded_ > kMaxExpandedTokens) {
       Stop(name,
            "macro expansion passes the limit of " + llvm::Twine(kMaxExpandedTokens) + " tokens");
     }
@@ -134,6 +155,14 @@ class PreprocessorRun::Watcher : public clang::PPCallbacks {
   }
 
  private:
+  void SkipInactiveText() {
+    auto* lexer = static_cast<clang::Lexer*>(run_.preprocessor_.getCurrentLexer());
+    if (lexer == nullptr || lexer->getBufferLocation()[-1] != '\n') return;
+    const unsigned offset = lexer->getCurrentBufferOffset();
+    lexer->seek(offset + LengthOfInactiveText(lexer->getBuffer().drop_front(offset)),
+                /*IsAtStartOfLine=*/true);
+  }
+
   // Clang keeps the expanded arguments, so asking for them early costs nothing.
   void CountSubstitutions(const clang::MacroInfo& macro, const clang::MacroArgs& arguments) {
     const llvm::ArrayRef<clang::Token> body = macro.tokens();
@@ -145,11 +174,11 @@ class PreprocessorRun::Watcher : public clang::PPCallbacks {
       const int parameter = word != nullptr ? macro.getParameterNum(word) : -1;
       if (parameter < 0 || is_operator(i - 1) || is_operator(i + 1)) continue;
       const clang::Token* argument = arguments.getUnexpArgument(parameter);
-      expanded_ += arguments.ArgNeedsPreexpansion(argument, run_.preprocessor_)
-                       ? const_cast<clang::MacroArgs&>(arguments)
-                             .getPreExpArgument(parameter, run_.preprocessor_)
-                             .size()
-                       : clang::MacroArgs::getArgLength(argument);
+      run_.expanded_ += arguments.ArgNeedsPreexpansion(argument, run_.preprocessor_)
+                            ? const_cast<clang::MacroArgs&>(arguments)
+                                  .getPreExpArgument(parameter, run_.preprocessor_)
+                                  .size()
+                            : clang::MacroArgs::getArgLength(argument);
     }
   }
 
@@ -159,7 +188,6 @@ class PreprocessorRun::Watcher : public clang::PPCallbacks {
   }
 
   PreprocessorRun& run_;
-  uint64_t expanded_ = 0;
 };
 
 class PreprocessorRun::PackMatrixPragma : public clang::PragmaHandler {
@@ -238,6 +266,12 @@ void PreprocessorRun::AddSearchPaths(const PreprocessorRun* failed) {
   const unsigned count = folders.size();
   headers_.SetSearchPaths(std::move(folders), /*angledDirIdx=*/0, /*systemDirIdx=*/count,
                           llvm::DenseMap<unsigned, unsigned>());
+}
+
+bool PreprocessorRun::CountExpanded(uint64_t count) {
+  if (expanded_ + count > kMaxExpandedTokens) return false;
+  expanded_ += count;
+  return true;
 }
 
 clang::PresumedLoc PreprocessorRun::Find(clang::SourceLocation location) const {

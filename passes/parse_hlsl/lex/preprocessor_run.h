@@ -19,10 +19,21 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "passes/parse_hlsl/lex/diagnostic_pragmas.h"
 #include "passes/parse_hlsl/lex/include_files.h"
+#include "passes/parse_hlsl/lex/token.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/core/warnings.h"
 
 namespace weft::hlsl {
+
+inline constexpr size_t kMaxTokens = 1 << 24;
+
+inline Position Encode(clang::SourceLocation location) {
+  return static_cast<Position>(location.getRawEncoding());
+}
+
+inline clang::SourceLocation Decode(Position position) {
+  return clang::SourceLocation::getFromRawEncoding(static_cast<uint32_t>(position));
+}
 
 class PreprocessorRun : private clang::DiagnosticConsumer {
  public:
@@ -40,6 +51,18 @@ class PreprocessorRun : private clang::DiagnosticConsumer {
   bool missed_include() const { return missed_include_; }
   bool row_major() const { return row_major_; }
   const DiagnosticPragmas& pragmas() const { return pragmas_; }
+
+  // Of Clang's, whether shown or not.
+  size_t message_count() const { return getNumWarnings() + getNumErrors(); }
+  // Whether Clang says of any text what it would say in another run. An error, and some pragmas,
+  // end that.
+  bool is_undisturbed() const { return !is_disturbed_ && !past_limit_ && getNumErrors() == 0; }
+  // For an observer that must see every directive.
+  void Disturb() { is_disturbed_ = true; }
+  // The work that macros have made, which has a limit. The second adds to it, unless that passes
+  // it.
+  uint64_t expanded_tokens() const { return expanded_; }
+  bool CountExpanded(uint64_t count);
 
   clang::PresumedLoc Find(clang::SourceLocation location) const;
   Location Locate(clang::SourceLocation location) const;
@@ -60,7 +83,9 @@ class PreprocessorRun : private clang::DiagnosticConsumer {
   bool row_major_;
   bool missed_include_ = false;
   bool past_limit_ = false;
+  bool is_disturbed_ = false;
   bool shows_notes_ = true;
+  uint64_t expanded_ = 0;
   DiagnosticPragmas pragmas_;
   llvm::IntrusiveRefCntPtr<IncludeFiles> files_;
   clang::DiagnosticOptions diagnostic_options_;

@@ -28,6 +28,7 @@ class Sources {
   // Preprocesses the input. Call one of these, once. The tokens end with Tok::kEnd.
   std::vector<Token> Tokenize(NameTable& names);
   std::string PreprocessedText();
+  std::string Digest();  // of the tokens, where in their files they stand, and the pragmas
 
   // A Location that does not own its file name.
   struct Place {
@@ -52,6 +53,14 @@ class Sources {
   // From where the token's characters are, in a macro's body too, to the end of that file. For a
   // token that `##` made, from the use of the macro.
   Extent Spelling(Position position) const;
+
+  // The whole text of the file in which the user wrote the token, and its offset there.
+  struct Origin {
+    llvm::StringRef text;
+    unsigned offset = 0;
+    bool is_input = false;  // rather than a header
+  };
+  Origin OriginOf(Position position) const;
 
   // Adds a note for each macro that the token came through.
   void NoteMacros(Position position) const;

@@ -4,30 +4,11 @@
 #include <string_view>
 #include <utility>
 
+#include "llvm/Support/StringSaver.h"
 #include "llvm/Support/xxhash.h"
 
 namespace weft::hlsl {
 namespace {
-
-// clang-format off
-constexpr std::string_view kSpellings[] = {
-    "end of file", "identifier", "number", "string", "character",
-
-    "(", ")", "[", "]", "{", "}",
-    ".", ",", ":", "::", ";", "?", "#", "...",
-    "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>",
-    "+=", "-=", "*=", "/=", "%=", "&=", "|=",
-    "^=", "<<=", ">>=", "=",
-    "<", ">", "<=", ">=", "==", "!=",
-    "&&", "||", "!", "~", "++", "--", "->",
-
-    "break", "case", "cbuffer", "class", "continue", "default", "discard", "do", "else", "enum",
-    "false", "for", "if", "interface", "namespace", "operator", "return", "sizeof",
-    "_Static_assert", "struct", "switch", "tbuffer", "template", "this", "true", "typedef",
-    "typename", "using", "while",
-};
-// clang-format on
-static_assert(std::size(kSpellings) == static_cast<size_t>(Tok::kWhile) + 1);
 
 constexpr std::pair<std::string_view, Qualifier> kQualifiers[] = {
     {"static", Qualifier::kStatic},
@@ -71,7 +52,7 @@ constexpr std::pair<std::string_view, Qualifier> kQualifiers[] = {
 
 }  // namespace
 
-NameTable::NameTable() : names_(512) {
+NameTable::NameTable() : slots_(2048) {
   for (auto i = static_cast<size_t>(Tok::kBreak); i < std::size(kSpellings); ++i) {
     Intern(kSpellings[i]).keyword = static_cast<Tok>(i);
   }
@@ -79,17 +60,35 @@ NameTable::NameTable() : names_(512) {
   for (const auto& [text, qualifier] : kQualifiers) Intern(text).qualifier = qualifier;
 }
 
+Name*& NameTable::SlotOf(llvm::StringRef text, uint64_t digest) {
+  for (size_t i = digest;; ++i) {
+    Name*& slot = slots_[i & (slots_.size() - 1)];
+    if (slot == nullptr || (slot->digest == digest && slot->text == text)) return slot;
+  }
+}
+
 Name& NameTable::Intern(llvm::StringRef text) {
-  const auto [entry, is_new] = names_.try_emplace(text);
-  if (is_new) entry->second = {entry->first(), llvm::xxh3_64bits(text)};
-  return entry->second;
+  const uint64_t digest = llvm::xxh3_64bits(text);
+  Name* known = SlotOf(text, digest);
+  return known != nullptr ? *known : Add(text, digest);
+}
+
+[[gnu::noinline]] Name& NameTable::Add(llvm::StringRef text, uint64_t digest) {
+  if (2 * size_ == slots_.size()) {
+    for (Name* name : std::exchange(slots_, std::vector<Name*>(4 * slots_.size()))) {
+      if (name != nullptr) SlotOf(name->text, name->digest) = name;
+    }
+  }
+  Name* name = new (memory_) Name{llvm::StringSaver(memory_).save(text), digest, size_++};
+  return *(SlotOf(text, digest) = name);
 }
 
 std::vector<llvm::StringRef> NameTable::Keywords() const {
   std::vector<llvm::StringRef> words;
-  for (const auto& [text, name] : names_) {
-    if (name.keyword != Tok::kIdentifier || name.qualifier != Qualifier::kNone) {
-      words.push_back(text);
+  for (const Name* name : slots_) {
+    if (name != nullptr &&
+        (name->keyword != Tok::kIdentifier || name->qualifier != Qualifier::kNone)) {
+      words.push_back(name->text);
     }
   }
   return words;

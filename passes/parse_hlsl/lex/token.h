@@ -4,9 +4,10 @@
 #define PASSES_PARSE_HLSL_LEX_TOKEN_H_
 
 #include <cstdint>
+#include <iterator>
+#include <string_view>
 #include <vector>
 
-#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Allocator.h"
 
@@ -39,6 +40,26 @@ enum class Tok : uint8_t {
 };
 // clang-format on
 
+// clang-format off
+inline constexpr std::string_view kSpellings[] = {
+    "end of file", "identifier", "number", "string", "character",
+
+    "(", ")", "[", "]", "{", "}",
+    ".", ",", ":", "::", ";", "?", "#", "...",
+    "+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>",
+    "+=", "-=", "*=", "/=", "%=", "&=", "|=",
+    "^=", "<<=", ">>=", "=",
+    "<", ">", "<=", ">=", "==", "!=",
+    "&&", "||", "!", "~", "++", "--", "->",
+
+    "break", "case", "cbuffer", "class", "continue", "default", "discard", "do", "else", "enum",
+    "false", "for", "if", "interface", "namespace", "operator", "return", "sizeof",
+    "_Static_assert", "struct", "switch", "tbuffer", "template", "this", "true", "typedef",
+    "typename", "using", "while",
+};
+// clang-format on
+static_assert(std::size(kSpellings) == static_cast<size_t>(Tok::kWhile) + 1);
+
 // Words that qualify a declaration. They are names anywhere else: `float sample;` is legal.
 // clang-format off
 enum class Qualifier : uint8_t {
@@ -54,6 +75,7 @@ enum class Qualifier : uint8_t {
 struct Name {
   llvm::StringRef text;
   uint64_t digest = 0;  // of the text
+  uint32_t number = 0;  // in its table, from 0; for arrays that stand in for maps
   Tok keyword = Tok::kIdentifier;
   Qualifier qualifier = Qualifier::kNone;
 };
@@ -64,11 +86,16 @@ class NameTable {
   const Name* Get(llvm::StringRef text) { return &Intern(text); }
   // The keywords and qualifiers, in no order.
   std::vector<llvm::StringRef> Keywords() const;
+  size_t size() const { return size_; }
 
  private:
   Name& Intern(llvm::StringRef text);
+  Name& Add(llvm::StringRef text, uint64_t digest);
+  Name*& SlotOf(llvm::StringRef text, uint64_t digest);
 
-  llvm::StringMap<Name, llvm::BumpPtrAllocator> names_;
+  llvm::BumpPtrAllocator memory_;
+  std::vector<Name*> slots_;  // a power of two of them, of which at most half are in use
+  uint32_t size_ = 0;
 };
 
 struct Token {
@@ -86,6 +113,14 @@ struct Token {
   }
 };
 static_assert(sizeof(Token) == 16);
+
+// Of its position, only whether it is a macro's counts: some warnings spare those.
+inline uint64_t DigestOf(const Token& token) {
+  const uint64_t form = static_cast<uint64_t>(token.kind) << 3 |
+                        uint64_t{token.is_half_shift} << 2 | uint64_t{token.row_major} << 1 |
+                        static_cast<uint64_t>(token.position) >> 31;
+  return token.name != nullptr ? form + token.name->digest : form;
+}
 
 // How a punctuator or keyword is written.
 llvm::StringRef Spelling(Tok kind);

@@ -95,7 +95,7 @@ void ParsePayloadAccess(Parser& p, llvm::SmallVectorImpl<PayloadAccess>& accesse
 
 }  // namespace
 
-void ParseAttributes(Parser& p, AnnotationList& annotations) {
+void ParseAttributeLists(Parser& p, AnnotationList& annotations) {
   while (p.At(Tok::kLeftSquare)) {
     const bool is_doubled = p.At(Tok::kLeftSquare, 1);
     // Arguments may depend on a template's parameters; each instance reads them again.

@@ -36,8 +36,7 @@ void Cursor::Expected(const llvm::Twine& what) {
   Lose(Here(), "expected " + what + ", found " + Describe(Peek()));
 }
 
-bool Cursor::Expect(Tok kind, llvm::StringRef where) {
-  if (Accept(kind)) return true;
+bool Cursor::Miss(Tok kind, llvm::StringRef where) {
   if (kind != Tok::kSemicolon || index == 0) {
     Expected("'" + Spelling(kind) + "'" + (where.empty() ? "" : " ") + where);
     return false;
@@ -58,8 +57,7 @@ void Cursor::MissSemicolon(llvm::StringRef where) {
                                                    ", found " + Describe(Peek()));
 }
 
-const Name* Cursor::ExpectName(llvm::StringRef what) {
-  if (At(Tok::kIdentifier)) return Take().name;
+const Name* Cursor::MissName(llvm::StringRef what) {
   Expected(what);
   return nullptr;
 }

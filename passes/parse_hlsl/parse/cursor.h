@@ -4,9 +4,6 @@
 #ifndef PASSES_PARSE_HLSL_PARSE_CURSOR_H_
 #define PASSES_PARSE_HLSL_PARSE_CURSOR_H_
 
-#include <utility>
-#include <vector>
-
 #include "passes/parse_hlsl/lex/reporter.h"
 #include "passes/parse_hlsl/lex/token.h"
 #include "passes/parse_hlsl/syntax/symbols.h"
@@ -15,8 +12,7 @@ namespace weft::hlsl {
 
 class Cursor {
  public:
-  Cursor(std::vector<Token> tokens, Reporter& reporter)
-      : reporter_(reporter), tokens_(std::move(tokens)) {}
+  Cursor(llvm::ArrayRef<Token> tokens, Reporter& reporter) : reporter_(reporter), tokens_(tokens) {}
 
   const Token& Peek(TokenIndex ahead = 0) const {
     const bool is_over = is_lost || reporter_.has_stopped() || index + ahead >= tokens_.size();
@@ -46,9 +42,11 @@ class Cursor {
   bool Accept(Tok kind) { return At(kind) && (Take(), true); }
   // Null, with the cursor unmoved, if there is no name.
   const Name* AcceptName() { return At(Tok::kIdentifier) ? Take().name : nullptr; }
-  bool Expect(Tok kind, llvm::StringRef where = "");
+  bool Expect(Tok kind, llvm::StringRef where = "") { return Accept(kind) || Miss(kind, where); }
   // Null after an error.
-  const Name* ExpectName(llvm::StringRef what);
+  const Name* ExpectName(llvm::StringRef what) {
+    return At(Tok::kIdentifier) ? Take().name : MissName(what);
+  }
 
   // Reports "expected WHAT", and loses the way.
   void Expected(const llvm::Twine& what);
@@ -67,8 +65,12 @@ class Cursor {
   bool is_lost = false;
 
  private:
+  // These report what is missing, and give what a failure gives.
+  bool Miss(Tok kind, llvm::StringRef where);
+  const Name* MissName(llvm::StringRef what);
+
   Reporter& reporter_;
-  std::vector<Token> tokens_;
+  llvm::ArrayRef<Token> tokens_;
 };
 
 }  // namespace weft::hlsl

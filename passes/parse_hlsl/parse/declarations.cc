@@ -26,7 +26,8 @@ constexpr llvm::StringLiteral kSubobjects[] = {
 bool AtPipelineDescription(Parser& p) {
   if (p.sema.scope->record != nullptr || !p.At(Tok::kIdentifier)) return false;
   const Name* word = p.Peek().name;
-  return (llvm::is_contained(kEffectWords, word->text) ||
+  return word->text.size() >= kEffectWords[0].size() &&  // the shortest
+         (llvm::is_contained(kEffectWords, word->text) ||
           llvm::is_contained(kSubobjects, word->text)) &&
          LookUp(p.sema, nullptr, word).empty();
 }
@@ -66,6 +67,7 @@ void ParseNamespace(Parser& p) {
   ParseDeclarations(p, Tok::kRightBrace);
   p.Expect(Tok::kRightBrace, "at the end of the namespace");
   for (Namespace* space : opened) {
+    p.sema.journal.Change(*space);
     if (space->range.begin == Position::kNone) space->range = p.Since(begin);
   }
 }
@@ -191,9 +193,12 @@ void ParseTypedDeclaration(Parser& p, AnnotationList annotations, Stmts* locals)
 
 void ParseDeclarations(Parser& p, Tok closer) {
   while (p.Before(closer)) {
-    const TokenIndex start = p.index;
-    ParseDeclaration(p);
-    p.Recover(start);
+    p.known.Read(p.index, [&] {
+      const TokenIndex start = p.index;
+      ParseDeclaration(p);
+      p.Recover(start);
+      return p.Before(closer);
+    });
   }
 }
 

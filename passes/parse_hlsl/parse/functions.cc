@@ -53,23 +53,6 @@ bool SkipOutOfFocus(Parser& p) {
   return false;
 }
 
-size_t CountEffects(const Parser& p) { return CountLastingEffects(p.sema) + p.replay.count(); }
-
-void NoteHarmlessBody(Parser& p, const Function& function, TokenIndex start) {
-  if (function.is_instance || p.statement_depth > 0 || Find(function.annotations, Attr::kShader) ||
-      Find(function.annotations, Attr::kExport)) {
-    return;
-  }
-  // An operator has no name that its calls would mention.
-  const llvm::ArrayRef<Token> tokens = p.tokens();
-  for (TokenIndex at = start;
-       at-- > 0 && tokens[at].kind != Tok::kRightBrace && tokens[at].kind != Tok::kSemicolon;) {
-    if (tokens[at].name == function.name && tokens[at + 1].kind == Tok::kLeftParen) {
-      return p.known_bodies.AddHarmless({at, start, p.index});
-    }
-  }
-}
-
 }  // namespace
 
 Function& ParseSignature(Parser& p, const Specifiers& specifiers, const Declarator& declarator) {
@@ -124,19 +107,10 @@ void ParseFunctionEnd(Parser& p, Function& function, const Scope* owner, Positio
 }
 
 void ParseBody(Parser& p, Function& function) {
-  const TokenIndex start = p.index;
-  if (const TokenIndex end = p.known_bodies.SkipFrom(start)) {
-    function.body = NewStmt(p.sema, Stmt::Kind::kBlock, function.position);
-    p.index = end;
-    return;
-  }
-  if (!IsAuto(function.result) && SkipOutOfFocus(p)) {
-    function.body = NewStmt(p.sema, Stmt::Kind::kBlock, function.position);
-    return;
-  }
-  const size_t effects = CountEffects(p);
-  CheckBody(p.sema, function, [&] { return ParseBraces(p); });
-  if (CountEffects(p) == effects) NoteHarmlessBody(p, function, start);
+  const auto check = [&] { CheckBody(p.sema, function, [&] { return ParseBraces(p); }); };
+  const bool is_skipped = (!IsAuto(function.result) && SkipOutOfFocus(p)) ||
+                          !p.known.ReadBody(function, p.index, check);
+  if (is_skipped) function.body = NewStmt(p.sema, Stmt::Kind::kBlock, function.position);
 }
 
 }  // namespace weft::hlsl

@@ -4,29 +4,47 @@
 #include <vector>
 
 #include "passes/parse_hlsl/parse/parser.h"
+#include "passes/parse_hlsl/sema/entry_points.h"
 #include "passes/parse_hlsl/sema/instances.h"
 #include "passes/parse_hlsl/sema/unused_templates.h"
 #include "passes/parse_hlsl/sema/variables.h"
 
 namespace weft::hlsl {
+namespace {
 
-std::unique_ptr<Program> ParseAndCheck(Unit& unit, Transcript* transcript) {
-  auto program = std::make_unique<Program>(unit, transcript);
-  std::vector<Token> tokens = program->sources.Tokenize(program->names);
-  if (unit.HasErrors() && transcript == nullptr) return program;
-
-  const bool reads_all = transcript != nullptr && transcript->log != nullptr;
-  Parser p(*program, std::move(tokens), reads_all ? nullptr : unit.memo);
+// Returns false if it has left declarations out, and the result may not be that of reading all.
+bool Parse(Program& program, Unit& unit, llvm::ArrayRef<Token> tokens, bool may_skip) {
+  // An editor wants every declaration.
+  Parser p(program, tokens, program.transcript == nullptr ? unit.memo : nullptr, may_skip);
   ParseDeclarations(p, Tok::kEnd);
+  const bool is_confirmed = p.known.Confirm();
   FinishGlobals(p.sema);
   CheckUsedInstances(p.sema);
-  if (transcript != nullptr) {
+  if (program.transcript != nullptr) {
     const size_t shown = unit.diagnostics.size();
     ReadUnusedTemplates(p.sema);
     unit.diagnostics.resize(shown);
-  } else if (program->reporter.error_count() == 0) {
-    p.known_bodies.Publish();
   }
+  if (is_confirmed && program.reporter.error_count() == 0) p.known.Publish();
+  // An error may suggest a name that nothing mentions.
+  return !p.known.has_skipped() ||
+         (is_confirmed && program.reporter.error_count() == 0 && !LacksEntryPoint(program));
+}
+
+}  // namespace
+
+std::unique_ptr<Program> ParseAndCheck(Unit& unit, Transcript* transcript) {
+  const auto text =
+      std::make_shared<SourceText>(unit, transcript != nullptr ? transcript->log : nullptr);
+  const std::vector<Token> tokens = text->sources.Tokenize(text->names);
+  auto program = std::make_unique<Program>(unit, text, transcript);
+  if (unit.HasErrors() && transcript == nullptr) return program;
+
+  const size_t earlier = unit.diagnostics.size();
+  if (Parse(*program, unit, tokens, /*may_skip=*/true)) return program;
+  unit.diagnostics.resize(earlier);
+  program = std::make_unique<Program>(unit, text, transcript);
+  Parse(*program, unit, tokens, /*may_skip=*/false);
   return program;
 }
 

@@ -11,7 +11,7 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "passes/parse_hlsl/parse/cursor.h"
-#include "passes/parse_hlsl/parse/known_bodies.h"
+#include "passes/parse_hlsl/parse/known_declarations.h"
 #include "passes/parse_hlsl/parse/replay.h"
 #include "passes/parse_hlsl/sema/sema.h"
 #include "passes/parse_hlsl/sema/written.h"
@@ -21,11 +21,11 @@
 namespace weft::hlsl {
 
 struct Parser : Cursor {
-  Parser(Program& program, std::vector<Token> all, Memo* memo)
-      : Cursor(std::move(all), program.reporter),
+  Parser(Program& program, llvm::ArrayRef<Token> all, Memo* memo, bool may_skip)
+      : Cursor(all, program.reporter),
         replay(*this),
         sema(program, replay, index),
-        known_bodies(memo, program, tokens()) {}
+        known(memo, program, tokens(), may_skip) {}
 
   Nesting NestType() { return {type_depth, kMaxTypeNesting, "types", sema.reporter, Here()}; }
 
@@ -38,7 +38,7 @@ struct Parser : Cursor {
 
   Replay replay;
   Sema sema;
-  KnownBodies known_bodies;
+  KnownDeclarations known;
 
   bool in_angles = false;  // where `>` closes template arguments
   llvm::DenseSet<std::pair<TokenIndex, Scope*>> not_types;
@@ -49,7 +49,10 @@ struct Parser : Cursor {
 };
 
 // annotations.cc
-void ParseAttributes(Parser& p, AnnotationList& annotations);
+void ParseAttributeLists(Parser& p, AnnotationList& annotations);
+inline void ParseAttributes(Parser& p, AnnotationList& annotations) {
+  if (p.At(Tok::kLeftSquare)) ParseAttributeLists(p, annotations);
+}
 void ParseSemantics(Parser& p, AnnotationList& annotations);
 void SkipEffectSyntax(Parser& p);
 

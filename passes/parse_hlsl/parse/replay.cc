@@ -25,7 +25,8 @@ class Replay::Detour {
         is_lost_(replay.p_.is_lost, false),
         in_angles_(replay.p_.in_angles, false),
         site_(replay.p_.sema, Site{.scope = tokens.scope, .in_pattern = in_pattern}) {
-    ++replay.count_;
+    // The body of an ordinary method waits too, but it is its own struct's.
+    if (IsInInstance(tokens.scope)) replay.p_.sema.journal.Instantiate();
   }
 
  private:

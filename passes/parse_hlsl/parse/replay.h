@@ -3,8 +3,6 @@
 #ifndef PASSES_PARSE_HLSL_PARSE_REPLAY_H_
 #define PASSES_PARSE_HLSL_PARSE_REPLAY_H_
 
-#include <cstddef>
-
 #include "passes/parse_hlsl/sema/replayer.h"
 
 namespace weft::hlsl {
@@ -14,9 +12,6 @@ struct Parser;
 class Replay final : public Replayer {
  public:
   explicit Replay(Parser& parser) : p_(parser) {}
-
-  // How often it has been asked.
-  size_t count() const { return count_; }
 
   TemplateArgument ReadArgument(Deferred tokens, bool in_pattern) override;
   TemplateArguments ReadArguments(Deferred tokens) override;
@@ -34,7 +29,6 @@ class Replay final : public Replayer {
   class Detour;
 
   Parser& p_;
-  size_t count_ = 0;
 };
 
 }  // namespace weft::hlsl

@@ -44,10 +44,11 @@ std::optional<Components> ParseMatrixSwizzle(llvm::StringRef letters, const Type
 }
 
 // Notes a write to a variable, or to a method's object and so to all that is lent to the method.
-void MarkChanged(Symbol& changed) {
+void MarkChanged(Sema& sema, Symbol& changed) {
   llvm::SmallVector<Symbol*, 8> written = {&changed};
   while (!written.empty()) {
     Symbol* symbol = written.pop_back_val();
+    sema.journal.Change(*symbol);
     if (auto* function = symbol->As<Function>()) {
       function->writes_object = true;
       llvm::append_range(written, std::exchange(function->lenders, {}));
@@ -55,6 +56,12 @@ void MarkChanged(Symbol& changed) {
       symbol->As<Variable>()->is_written = true;
     }
   }
+}
+
+// Whoever reads a global needs each declaration that may write to it.
+void NoteWriter(Sema& sema, const Variable& variable) {
+  if (variable.is_local() || variable.storage == Variable::Storage::kLocalStatic) return;
+  sema.journal.Affect(variable.name);
 }
 
 Expr* FieldOf(Sema& sema, Expr* object, const Field& field, Position at) {
@@ -270,8 +277,11 @@ void MarkAddressed(Sema& sema, Expr* target) {
   for (Expr* part = target; part != nullptr; part = WholeOf(*part)) part->is_addressed = true;
   const Expr& root = RootOf(*target);
   if (!root.Is(Kind::kVariable) || root.variable->is_const) return;
-  const bool was_written = std::exchange(root.variable->is_written, true);
-  if (!was_written && !root.variable->is_local()) ++sema.program.written_globals;
+  // These are memory anyway.
+  const Variable::Storage storage = root.variable->storage;
+  if (storage == Variable::Storage::kResource || storage == Variable::Storage::kGroupshared) return;
+  NoteWriter(sema, *root.variable);
+  MarkChanged(sema, *root.variable);
 }
 
 void MarkLent(Sema& sema, Expr* target, Function* method) {
@@ -280,11 +290,12 @@ void MarkLent(Sema& sema, Expr* target, Function* method) {
   Symbol* lender = root.Is(Kind::kThis) ? sema.function : nullptr;
   if (root.Is(Kind::kVariable) && root.variable->is_private() && !root.variable->is_written) {
     lender = root.variable;
-    if (!root.variable->is_local()) ++sema.program.written_globals;
+    NoteWriter(sema, *root.variable);
   }
   if (lender == nullptr) return;
-  if (method != nullptr && !method->writes_object) return method->lenders.push_back(lender);
-  MarkChanged(*lender);
+  if (method == nullptr || method->writes_object) return MarkChanged(sema, *lender);
+  sema.journal.Change(*method);
+  method->lenders.push_back(lender);
 }
 
 bool MarkWritten(Sema& sema, Expr* target, llvm::StringRef action) {

@@ -153,8 +153,9 @@ const Type* ApplyBuiltin(Sema& sema, const BuiltinTemplate& generic,
       if (arguments.size() == 1) type = ArgumentReader(arguments).NextType();
       break;
     case Form::kExtType:
-      if (const auto found = sema.defined_types.find(ArgumentReader(arguments).NextNumber());
-          found != sema.defined_types.end()) {
+      if (const auto found =
+              sema.program.defined_types.find(ArgumentReader(arguments).NextNumber());
+          found != sema.program.defined_types.end()) {
         type = found->second;
       }
       wanted = "the number of an earlier [[vk::ext_type_def]], called first if it has parameters";
@@ -186,9 +187,11 @@ void NoteTypeDefinition(Sema& sema, const Function& function, llvm::ArrayRef<Exp
     operands.push_back({is_literal ? SpirvOperand::Kind::kLiteral : SpirvOperand::Kind::kConstant,
                         sema.types.Get(type->scalar), *value});
   }
+  sema.journal.ChangeForAll(sema.program.defined_types);
   // The first call counts, as in DXC.
-  sema.defined_types.try_emplace(definition->arguments[0]->integer,
-                                 sema.types.Spirv(definition->arguments[1]->integer, operands));
+  sema.program.defined_types.try_emplace(
+      definition->arguments[0]->integer,
+      sema.types.Spirv(definition->arguments[1]->integer, operands));
 }
 
 }  // namespace weft::hlsl

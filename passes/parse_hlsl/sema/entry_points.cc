@@ -56,7 +56,26 @@ void Export(Program& program, Unit& unit) {
   }
 }
 
+// Empty for a library whose entry points are those that it marks.
+llvm::StringRef WantedName(const Options& options) {
+  const bool is_library = options.stage.value_or(Stage::kLibrary) == Stage::kLibrary;
+  return is_library ? options.exported : options.entry;
+}
+
 }  // namespace
+
+llvm::StringRef UnqualifiedEntryName(const Options& options) {
+  const llvm::StringRef name = WantedName(options);
+  return name.substr(name.rfind(':') + 1);
+}
+
+bool LacksEntryPoint(const Program& program) {
+  const llvm::StringRef name = WantedName(program.options);
+  return !name.empty() && llvm::none_of(program.functions, [&](const Function* function) {
+    return function->body != nullptr && name.ends_with(function->name->text) &&
+           QualifiedName(*function) == name;
+  });
+}
 
 void FindEntryPoints(Program& program, Unit& unit) {
   const Options& options = program.options;

@@ -10,6 +10,10 @@ namespace weft::hlsl {
 // library those with `[shader]` or `export`.
 void FindEntryPoints(Program& program, Unit& unit);
 
+// Of the function that the options ask for, if they do.
+llvm::StringRef UnqualifiedEntryName(const Options& options);
+bool LacksEntryPoint(const Program& program);
+
 }  // namespace weft::hlsl
 
 #endif  // PASSES_PARSE_HLSL_SEMA_ENTRY_POINTS_H_

@@ -27,6 +27,11 @@ bool HasErrors(const Function& function) {
          });
 }
 
+void AnnounceChange(Sema& sema, const Function& function) {
+  sema.journal.Change(function);
+  for (const Variable* parameter : function.parameters) sema.journal.Change(*parameter);
+}
+
 Function& Redeclare(Sema& sema, Scope* owner, Function& function, bool defines) {
   llvm::SmallVector<const Type*, 8> types;
   for (const Variable* parameter : function.parameters) types.push_back(parameter->type->plain);
@@ -39,7 +44,10 @@ Function& Redeclare(Sema& sema, Scope* owner, Function& function, bool defines) 
   if (!HasErrors(function)) DiagnoseFunction(sema.diagnoser, function, earlier, *owner);
   if (earlier == nullptr) {
     sema.symbols.Declare(owner, &function);
-    if (owner->kind == Scope::Kind::kNamespace) sema.program.functions.push_back(&function);
+    if (owner->kind == Scope::Kind::kNamespace) {
+      sema.journal.Change(sema.program.functions);
+      sema.program.functions.push_back(&function);
+    }
     return function;
   }
   if (HasErrors(function)) return function;
@@ -103,6 +111,9 @@ Function* DeclareFunction(Sema& sema, Scope* owner, Function& function, bool def
     function.scope = owner;
     function.is_instance = false;
   }
+  if (Find(function.annotations, Attr::kShader) || Find(function.annotations, Attr::kExport)) {
+    sema.journal.Pin();
+  }
   Function& declared = Redeclare(sema, owner, function, defines);
   if (declared.parameters.empty()) NoteTypeDefinition(sema, declared, {});
   return &declared;
@@ -117,6 +128,9 @@ bool HaveSameParameters(const Function& a, const Function& b) {
 }
 
 void Merge(Sema& sema, Function& earlier, const Function& later, bool defines) {
+  AnnounceChange(sema, earlier);
+  sema.journal.Affect(earlier.name);
+  sema.journal.ReachFar();
   TranscribeChoice(sema, {later.position, &earlier});
   AnnotationList annotations(later.annotations);
   for (const Annotation& annotation : earlier.annotations) {
@@ -148,11 +162,13 @@ bool DeferBody(Sema& sema, Function& function, const Scope* owner, TokenIndex st
 void CheckDeferredBody(Sema& sema, Function& function) {
   if (function.body != nullptr) return;
   const Nesting nesting = NestTemplate(sema, function.position);
+  sema.journal.Change(function);
   function.body = NewStmt(sema, Stmt::Kind::kBlock, function.position);  // for calls from within
   sema.replayer.ReadBody(*function.deferred, function);
 }
 
 void CheckBody(Sema& sema, Function& function, llvm::function_ref<Stmt*()> read) {
+  AnnounceChange(sema, function);
   const llvm::SaveAndRestore current(sema.function, &function);
   const llvm::SaveAndRestore jumps(sema.jumps, Jumps());
   const llvm::SaveAndRestore has_return(sema.has_return, false);
@@ -173,13 +189,6 @@ void CheckBody(Sema& sema, Function& function, llvm::function_ref<Stmt*()> read)
   if (sema.reporter.error_count() == errors && !sema.reporter.has_stopped()) {
     DiagnoseBody(sema.diagnoser, function, sema.has_return);
   }
-}
-
-size_t CountLastingEffects(const Sema& sema) {
-  const Program& program = sema.program;
-  return sema.reporter.message_count() + program.globals.size() + program.written_globals +
-         program.functions.size() + program.spirv_type_annotations.size() +
-         sema.defined_types.size() + sema.instances.used.size() + sema.instances.count;
 }
 
 }  // namespace weft::hlsl

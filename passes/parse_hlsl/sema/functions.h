@@ -33,9 +33,6 @@ void CheckDeferredBody(Sema& sema, Function& function);
 // `read` reads the braces.
 void CheckBody(Sema& sema, Function& function, llvm::function_ref<Stmt*()> read);
 
-// Grows with all that a body can do to the rest of the program.
-size_t CountLastingEffects(const Sema& sema);
-
 }  // namespace weft::hlsl
 
 #endif  // PASSES_PARSE_HLSL_SEMA_FUNCTIONS_H_

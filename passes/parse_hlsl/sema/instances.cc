@@ -158,6 +158,7 @@ Symbol* NameInstance(Sema& sema, const Template& generic, const Type* type) {
 Symbol* NewInstance(Sema& sema, Template& generic, const TemplateArguments& arguments, Scope* scope,
                     Position at) {
   const Nesting nesting = NestTemplate(sema, at);
+  sema.journal.Instantiate();
   if (++sema.instances.count > kMaxTemplateInstances) {
     sema.reporter.Fatal(at, "templates have more instances than the limit of " +
                                 llvm::Twine(kMaxTemplateInstances));
@@ -246,6 +247,7 @@ const Type* AsArgument(Sema& sema, BuiltinTemplate& generic) {
   if (generic.as_argument == nullptr) {
     UserRecord& guise = NewRecord(sema, generic.name->text.str(), Position::kNone, generic.scope);
     guise.stands_for = &generic;
+    sema.journal.Change(generic);
     generic.as_argument = guise.type;
   }
   return generic.as_argument;
@@ -358,6 +360,7 @@ void Use(Sema& sema, Function& function, Position at) {
     function.result = sema.types.Error();
   }
   if (!function.is_instance || sema.is_unevaluated || std::exchange(function.is_used, true)) return;
+  sema.journal.Instantiate();
   function.first_use = at;
   function.instantiation_depth =
       sema.function != nullptr ? sema.function->instantiation_depth + 1 : 1;

@@ -108,14 +108,22 @@ Namespace& OpenNamespace(Sema& sema, const Name* name, Position at) {
   return *space;
 }
 
-void AliasNamespace(Sema& sema, const Name* name, Namespace& target) {
-  sema.scope->symbols[name] = Overloads(&target);
+// The scope, for a change that is no declaration.
+static Scope& ChangeScope(Sema& sema) {
+  if (sema.scope->kind == Scope::Kind::kNamespace) sema.journal.ChangeForAll(*sema.scope);
+  return *sema.scope;
 }
 
-void UseNamespace(Sema& sema, const Namespace& space) { sema.scope->also.push_back(space.members); }
+void AliasNamespace(Sema& sema, const Name* name, Namespace& target) {
+  ChangeScope(sema).symbols[name] = Overloads(&target);
+}
+
+void UseNamespace(Sema& sema, const Namespace& space) {
+  ChangeScope(sema).also.push_back(space.members);
+}
 
 void UseDeclaration(Sema& sema, const Resolved& resolved) {
-  Overloads& known = sema.scope->symbols[resolved.name];
+  Overloads& known = ChangeScope(sema).symbols[resolved.name];
   for (Symbol* symbol : resolved.symbols) {
     if (!llvm::is_contained(known, symbol)) known.push_back(symbol);
   }
@@ -135,6 +143,7 @@ TypeSymbol& DeclareType(Sema& sema, const Name* name, Position at, const Type* t
 
 void AnnotateAlias(Sema& sema, const Type* type, Annotations annotations) {
   if (annotations.empty()) return;
+  sema.journal.ChangeForAll(sema.program.spirv_type_annotations);
   sema.program.spirv_type_annotations[type->plain] = sema.program.arena.Copy(annotations);
 }
 

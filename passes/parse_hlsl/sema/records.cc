@@ -122,6 +122,7 @@ UserRecord* AsUndefinedRecord(const Type* type) {
 }
 
 void DefineRecord(Sema& sema, UserRecord& record, llvm::function_ref<void()> read) {
+  if (sema.journal.Change(record)) sema.journal.ChangeForAll(*record.members);
   std::vector<Function*> methods;
   {
     const llvm::SaveAndRestore scope(sema.scope, record.members);
@@ -142,7 +143,10 @@ void DefineRecord(Sema& sema, UserRecord& record, llvm::function_ref<void()> rea
     sema.reporter.Fatal(record.position,
                         "types nest deeper than the limit of " + llvm::Twine(kMaxTypeNesting));
   }
-  for (Function* method : methods) CheckDeferredBody(sema, *method);
+  if (methods.empty()) return;
+  sema.journal.Interrupt([&] {
+    for (Function* method : methods) CheckDeferredBody(sema, *method);
+  });
 }
 
 void AddBase(Sema& sema, UserRecord& record, const Type* base, Position at) {

@@ -7,7 +7,6 @@
 
 #include <cstdint>
 #include <deque>
-#include <map>
 #include <optional>
 #include <set>
 #include <vector>
@@ -55,6 +54,7 @@ struct Sema : Site {
       : program(program),
         types(program.types),
         reporter(program.reporter),
+        journal(program.journal),
         replayer(replayer),
         symbols(program, cursor),
         evaluator(program) {
@@ -69,6 +69,7 @@ struct Sema : Site {
   Program& program;
   TypeTable& types;
   Reporter& reporter;
+  Journal& journal;
   Replayer& replayer;
   SymbolTable symbols;
   Evaluator evaluator;
@@ -83,8 +84,7 @@ struct Sema : Site {
   unsigned initializers = 0;         // how many have been checked
   Variable* initializing = nullptr;  // whose initializer is being checked
   BufferBlock* globals_block = nullptr;
-  std::vector<Function*>* methods = nullptr;     // whose bodies wait for the outermost struct's end
-  std::map<int64_t, const Type*> defined_types;  // by [[vk::ext_type_def]]
+  std::vector<Function*>* methods = nullptr;  // whose bodies wait for the outermost struct's end
 };
 
 }  // namespace weft::hlsl

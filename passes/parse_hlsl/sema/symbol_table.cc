@@ -49,6 +49,7 @@ SymbolTable::SymbolTable(Program& program, const TokenIndex& cursor)
       vk_(NewScope(Scope::Kind::kNamespace, global_, "vk::")),
       dx_(NewScope(Scope::Kind::kNamespace, global_, "dx::")),
       hit_object_(NewScope(Scope::Kind::kNamespace, dx_, "dx::HitObject::")) {
+  for (Scope* scope : {builtins_, vk_, dx_, hit_object_}) scope->has_builtins = true;
   for (const auto& [name, members] :
        {std::pair("vk", vk_), std::pair("dx", dx_), std::pair("hlsl", builtins_)}) {
     auto* space =
@@ -69,11 +70,16 @@ Scope* SymbolTable::NewScope(Scope::Kind kind, Scope* parent, std::string prefix
 void SymbolTable::Declare(Scope* scope, Symbol* symbol) {
   if (symbol->name == nullptr) return;
   if (scope->kind == Scope::Kind::kNamespace) symbol->since = cursor_;
+  Journal& journal = program_.journal;
+  const bool is_earlier = scope->kind != Scope::Kind::kBlock && journal.Change(*scope);
+  if (is_earlier || scope->kind == Scope::Kind::kNamespace) journal.Affect(symbol->name);
+  if (is_earlier && scope->kind != Scope::Kind::kNamespace) journal.ReachFar();
   Overloads& known = scope->symbols[symbol->name];
   if (known.empty() || (IsFunction(known.front()) && IsFunction(symbol))) {
     known.push_back(symbol);
     return;
   }
+  if (scope->kind == Scope::Kind::kNamespace) journal.ReachFar();
   const auto* old_type = known.front()->As<TypeSymbol>();
   const auto* new_type = symbol->As<TypeSymbol>();
   if (old_type != nullptr && new_type != nullptr &&
@@ -133,8 +139,7 @@ SymbolTable::Found SymbolTable::Join(Found first, Found second) {
 SymbolTable::Found SymbolTable::FindDeclared(Scope* scope, const Name* name, TokenIndex until,
                                              unsigned depth) {
   Found found = FindOwn(scope, name);
-  if (found.empty() && llvm::is_contained({builtins_, vk_, dx_, hit_object_}, scope) &&
-      !not_built_in_.contains({scope, name})) {
+  if (found.empty() && scope->has_builtins && !not_built_in_.contains({scope, name})) {
     if (Symbol* builtin = MakeBuiltin(scope, name))
       return scope->symbols[name] = Overloads(builtin);
     not_built_in_.insert({scope, name});
@@ -154,10 +159,11 @@ SymbolTable::Found SymbolTable::FindDeclared(Scope* scope, const Name* name, Tok
 SymbolTable::Found SymbolTable::Search(Scope* scope, const Name* name, TokenIndex until) {
   Found found;
   for (; scope != nullptr && (found.empty() || scope != builtins_); scope = scope->parent) {
-    // Most scopes on the way are blocks that know nothing of the name.
-    if (found.empty() && scope->kind != Scope::Kind::kNamespace && scope->also.empty() &&
-        !scope->symbols.contains(name)) {
-      continue;
+    // Most scopes on the way use no other, and know nothing of the name or just one meaning.
+    if (found.empty() && scope->also.empty()) {
+      const Found own = FindOwn(scope, name);
+      if (own.size() == 1 && own.front()->since <= until) return own;
+      if (own.empty() && !scope->has_builtins) continue;
     }
     const Found here = FindDeclared(scope, name, until);
     found = found.empty() ? here : Join(found, here);
@@ -171,15 +177,21 @@ SymbolTable::Found SymbolTable::Search(Scope* scope, const Name* name, TokenInde
   return found;
 }
 
+// A declaration's key covers only what is declared before it.
+SymbolTable::Found SymbolTable::Late(Found found) {
+  if (!found.empty()) program_.journal.Spoil();
+  return found;
+}
+
 llvm::ArrayRef<Symbol*> SymbolTable::Find(Scope* scope, const Name* name) {
   const Found found = Search(scope, name, cursor_);
-  return found.empty() ? Search(scope, name, kEnd) : found;
+  return found.empty() ? Late(Search(scope, name, kEnd)) : found;
 }
 
 llvm::ArrayRef<Symbol*> SymbolTable::FindMember(Scope* scope, const Name* name) {
   if (scope == global_) return Find(scope, name);
   const Found found = FindDeclared(scope, name, cursor_);
-  return found.empty() ? FindDeclared(scope, name, kEnd) : found;
+  return found.empty() ? Late(FindDeclared(scope, name, kEnd)) : found;
 }
 
 bool SymbolTable::IsIntrinsic(const Name* name) {

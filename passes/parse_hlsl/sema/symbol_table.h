@@ -55,6 +55,7 @@ class SymbolTable {
 
   Found Search(Scope* scope, const Name* name, TokenIndex until);
   Found FindDeclared(Scope* scope, const Name* name, TokenIndex until, unsigned depth = 0);
+  Found Late(Found found);
   Found Join(Found first, Found second);
   Symbol* MakeBuiltin(Scope* scope, const Name* name);
   const Type* BuiltinType(llvm::StringRef name);

@@ -82,14 +82,27 @@ const Type* WithoutResources(Program& program, const Type* type) {
   return data->fields.empty() ? nullptr : program.types.Struct(data);
 }
 
+void ListGlobal(Sema& sema, Variable& variable) {
+  // The rest take up bindings or run at the start, whether or not they are mentioned.
+  const bool is_idle = variable.storage == Storage::kGroupshared ||
+                       variable.storage == Storage::kLocalStatic ||
+                       (variable.storage == Storage::kStatic &&
+                        (variable.initializer == nullptr || !variable.initializer->has_call));
+  if (!is_idle) sema.journal.Pin();
+  sema.journal.Change(sema.program.globals);
+  sema.program.globals.push_back(&variable);
+}
+
 void AddUniform(Sema& sema, Variable& variable, const Type* type) {
   if (sema.block == nullptr && sema.globals_block == nullptr) {
     sema.globals_block = NewBlock(sema, sema.program.names.Get("$Globals"), variable.position);
     sema.globals_block->is_loose = true;
     sema.globals_block->variable->scope = sema.symbols.global_scope();
-    sema.program.globals.push_back(sema.globals_block->variable);
+    ListGlobal(sema, *sema.globals_block->variable);
   }
   variable.block = sema.block != nullptr ? sema.block : sema.globals_block;
+  sema.journal.Pin();
+  sema.journal.Change(*variable.block);
   std::vector<Field>& fields = variable.block->record.fields;
   variable.index = fields.size();
   fields.push_back({.name = variable.name->text,
@@ -110,7 +123,7 @@ void AddGlobal(Sema& sema, Variable& variable) {
       AddUniform(sema, variable, data);
     }
   }
-  sema.program.globals.push_back(&variable);
+  ListGlobal(sema, variable);
 }
 
 }  // namespace
@@ -194,7 +207,10 @@ void FinishVariable(Sema& sema, Variable& variable, std::optional<int64_t> bit_w
 
 Variable* FindStaticMember(Sema& sema, const Declarator& declarator) {
   auto* member = FirstAs<Variable>(sema.symbols.FindMember(declarator.qualifier, declarator.name));
-  if (member != nullptr && member->storage == Storage::kStatic) return member;
+  if (member != nullptr && member->storage == Storage::kStatic) {
+    sema.journal.ChangeForAll(*member);
+    return member;
+  }
   sema.reporter.Error(declarator.position,
                       "'" + declarator.name->text + "' is not a static member");
   return nullptr;
@@ -224,7 +240,7 @@ Variable& DefineBufferBlock(Sema& sema, const Declarator& declarator, bool is_te
   read();
   Complete(block->record);
   DiagnoseBufferBlock(sema.diagnoser, *block);
-  if (!block->record.fields.empty()) sema.program.globals.push_back(block->variable);
+  if (!block->record.fields.empty()) ListGlobal(sema, *block->variable);
   return *block->variable;
 }
 

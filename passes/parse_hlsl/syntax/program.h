@@ -4,6 +4,7 @@
 #define PASSES_PARSE_HLSL_SYNTAX_PROGRAM_H_
 
 #include <iterator>
+#include <map>
 #include <memory>
 #include <type_traits>
 #include <utility>
@@ -13,6 +14,7 @@
 #include "llvm/Support/Allocator.h"
 #include "passes/parse_hlsl/lex/reporter.h"
 #include "passes/parse_hlsl/lex/sources.h"
+#include "passes/parse_hlsl/syntax/journal.h"
 #include "passes/parse_hlsl/syntax/symbols.h"
 #include "passes/parse_hlsl/syntax/transcript.h"
 #include "pipeline/core/unit.h"
@@ -21,7 +23,7 @@ namespace weft::hlsl {
 
 class Arena {
  public:
-  Arena() = default;
+  explicit Arena(Journal& journal) : journal_(journal) {}
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
   ~Arena() {
@@ -34,6 +36,8 @@ class Arena {
     if constexpr (!std::is_trivially_destructible_v<T>) {
       destructors_.emplace_back(object, [](void* dead) { static_cast<T*>(dead)->~T(); });
     }
+    // A tree is its declaration's alone, and for templates see Journal::Instantiate.
+    if constexpr (!llvm::is_one_of<T, Expr, Stmt, Template>::value) journal_.Watch(*object);
     return object;
   }
 
@@ -48,16 +52,25 @@ class Arena {
   }
 
  private:
+  Journal& journal_;
   llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 16> memory_;
   std::vector<std::pair<void*, void (*)(void*)>> destructors_;
 };
 
+// What the tokens refer to.
+struct SourceText {
+  SourceText(Unit& unit, DirectiveLog* log) : sources(unit, log) {}
+
+  NameTable names;
+  Sources sources;
+};
+
 struct Program {
-  explicit Program(Unit& unit, Transcript* transcript = nullptr)
+  Program(Unit& unit, std::shared_ptr<SourceText> text, Transcript* transcript)
       : options(unit.options),
         transcript(transcript),
         context(ContextOf(unit)),
-        sources(unit, transcript != nullptr ? transcript->log : nullptr),
+        text(std::move(text)),
         reporter(unit, sources, /*reads_on=*/transcript != nullptr),
         types(unit.options.enable_16bit_types) {}
 
@@ -71,21 +84,32 @@ struct Program {
     return kept;
   }
 
+  // Has the journal watch what is no part of the arena.
+  void Watch() {
+    journal.Watch(*global_scope);
+    journal.Watch(globals);
+    journal.Watch(functions);
+    journal.Watch(spirv_type_annotations);
+    journal.Watch(defined_types);
+  }
+
   const Options& options;
   Transcript* transcript;      // null in a compile
   llvm::LLVMContext& context;  // the unit's, which owns the values of constants
-  NameTable names;
-  Sources sources;
+  std::shared_ptr<SourceText> text;
+  NameTable& names = text->names;
+  Sources& sources = text->sources;
   Reporter reporter;
   TypeTable types;
-  Arena arena;
+  Journal journal;
+  Arena arena{journal};
 
   Scope* global_scope = nullptr;
   std::vector<Variable*> globals;    // in order, of every storage from kStatic on
   std::vector<Function*> functions;  // those outside structs and templates, in order
   std::vector<Function*> entry_points;
-  size_t written_globals = 0;
   llvm::DenseMap<const Type*, Annotations> spirv_type_annotations;
+  std::map<int64_t, const Type*> defined_types;                     // by [[vk::ext_type_def]]
   llvm::DenseMap<const Variable*, llvm::Constant*> initial_values;  // see Evaluator
 
  private:

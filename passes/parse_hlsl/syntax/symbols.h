@@ -60,6 +60,7 @@ struct Scope {
   llvm::SmallDenseMap<const Name*, Overloads, 4> symbols{0};
   llvm::TinyPtrVector<Scope*> also;  // a base class, or the namespaces of `using` directives
   bool is_body = false;              // of an `if` or a loop, whose head is the parent
+  bool has_builtins = false;         // which are made when they are first sought
   bool is_being_searched = false;
 };
 

@@ -200,18 +200,20 @@ const Type* TypeTable::Intern(const Type& type) {
   const void* identity = type.operands.data();
   if (type.record != nullptr) identity = type.record;
   if (type.object != nullptr) identity = type.object;
-  const Key key(type.kind, type.scalar, type.modifiers, type.rows, type.columns, type.count,
+  const uint32_t form = static_cast<uint32_t>(type.kind) << 16 |
+                        static_cast<uint32_t>(type.scalar) << 8 | type.modifiers;
+  const Key key(llvm::Make_64(type.count, form), llvm::Make_64(type.rows, type.columns),
                 type.element, identity);
-  const auto [entry, is_new] = types_.try_emplace(key, type);
-  Type& interned = entry->second;
-  if (is_new) {
-    Type plain = type;
-    plain.modifiers = 0;
-    if (type.element != nullptr) plain.element = type.element->plain;
-    const bool is_plain = type.modifiers == 0 && plain.element == type.element;
-    interned.plain = is_plain ? &interned : Intern(plain);
-  }
-  return &interned;
+  const auto [entry, is_new] = types_.try_emplace(key);
+  if (!is_new) return entry->second;
+  Type* interned = new (memory_) Type(type);
+  entry->second = interned;
+  Type plain = type;
+  plain.modifiers = 0;
+  if (type.element != nullptr) plain.element = type.element->plain;
+  const bool is_plain = type.modifiers == 0 && plain.element == type.element;
+  interned->plain = is_plain ? interned : Intern(plain);
+  return interned;
 }
 
 const Type* TypeTable::Vector(Scalar scalar, unsigned length) {

@@ -12,9 +12,11 @@
 #include <vector>
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Allocator.h"
 #include "pipeline/ir/objects.h"
 #include "pipeline/layout/long_vectors.h"
 
@@ -201,13 +203,13 @@ class TypeTable {
   std::vector<llvm::StringRef> ScalarNames() const;
 
  private:
-  using Key = std::tuple<Type::Kind, Scalar, uint8_t, uint32_t, uint32_t, uint32_t, const void*,
-                         const void*>;
+  using Key = std::tuple<uint64_t, uint64_t, const void*, const void*>;
 
   const Type* Intern(const Type& type);
 
   bool enable_16bit_types_;
-  std::map<Key, Type> types_;
+  llvm::DenseMap<Key, const Type*> types_;
+  llvm::BumpPtrAllocator memory_;
   std::map<std::string, Record, std::less<>> builtin_records_;
   std::deque<std::vector<SpirvOperand>> operand_lists_;
   const Type* error_;

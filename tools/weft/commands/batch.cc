@@ -2,6 +2,7 @@
 
 #include "tools/batch/batch.h"
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -13,7 +14,7 @@
 #include "pipeline/support/files.h"
 #include "tools/batch/compile_commands.h"
 #include "tools/batch/list.h"
-#include "tools/driver/cache.h"
+#include "tools/driver/cache_folder.h"
 #include "tools/weft/command.h"
 
 namespace weft::commands {
@@ -26,7 +27,7 @@ Compiles each line of LIST (- for standard input), which holds weft's usual flag
 FLAGS come before those of every line. One failure does not stop the rest.
 
   -j N                     use N threads (default: one for each core)
-  --cache=FOLDER           keep results there, and reuse those whose sources and flags are unchanged
+  --cache=FOLDER           keep results and the work on headers there; or WEFT_CACHE
   --compile-commands=FILE  also write the jobs as a compile_commands.json, for `weft lsp`
   --quiet                  print no summary
 
@@ -53,13 +54,6 @@ ExitStatus Run(Arguments& arguments) {
   const bool quiet = arguments.TakeSwitch("--quiet");
   const std::optional<std::string> commands = arguments.TakeValue("--compile-commands");
   if (commands == "") return Fail(ExitStatus::kBadUsage, "--compile-commands needs a file");
-  std::optional<driver::Cache> cache;
-  if (std::optional<std::string> folder = arguments.TakeValue("--cache")) {
-    if (folder->empty()) return Fail(ExitStatus::kBadUsage, "--cache needs a folder");
-    llvm::Expected<std::string> build = driver::IdentifyBuild();
-    if (!build) return Fail(ExitStatus::kFault, build.takeError());
-    cache.emplace(std::move(*folder), std::move(*build));
-  }
 
   Words common = {arguments.rest(), arguments.response_files()};
   llvm::Expected<CommandLine> command_line = ParseCommandLine(common);
@@ -67,6 +61,9 @@ ExitStatus Run(Arguments& arguments) {
   if (command_line->inputs.size() != 1) {
     return Fail(ExitStatus::kBadUsage, "expected one list; see `weft batch --help`");
   }
+  llvm::Expected<std::unique_ptr<driver::CacheFolder>> cache =
+      driver::CacheFolder::Open(command_line->cache);
+  if (!cache) return Fail(ExitStatus::kBadUsage, cache.takeError());
   const std::string& list = command_line->inputs.front();
   common.arguments = SeparateValues(common.arguments);
   common.arguments.erase(llvm::find(common.arguments, list));
@@ -81,8 +78,7 @@ ExitStatus Run(Arguments& arguments) {
     return Fail(ExitStatus::kBadInput, std::move(error));
   }
 
-  const batch::Summary summary =
-      batch::RunJobs(*jobs, threads, cache ? &*cache : nullptr, llvm::errs());
+  const batch::Summary summary = batch::RunJobs(*jobs, threads, cache->get(), llvm::errs());
   if (!quiet && !summary.wrote_sarif) {
     llvm::errs() << llvm::formatv("{0} compiled, {1} shared, {2} cached, {3} failed\n",
                                   summary.compiled, summary.shared, summary.cached, summary.failed);

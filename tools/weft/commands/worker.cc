@@ -1,5 +1,5 @@
 // `weft worker`: Bazel's persistent worker protocol, in its JSON form. Each request is one
-// compilation, and nothing is kept from one to the next. Every request gets its answer, even one
+// compilation, and they share a session. Every request gets its answer, even one
 // that crashes.
 
 #include <cstdio>
@@ -21,6 +21,7 @@
 #include "pipeline/system/process.h"
 #include "tools/driver/compile.h"
 #include "tools/driver/outputs.h"
+#include "tools/driver/session.h"
 #include "tools/weft/command.h"
 
 namespace weft::commands {
@@ -62,7 +63,8 @@ ExitStatus Refuse(llvm::raw_ostream& messages, const llvm::Twine& reason) {
   return ExitStatus::kBadUsage;
 }
 
-ExitStatus CompileOnce(const Words& words, FileReader reader, llvm::raw_ostream& messages) {
+ExitStatus CompileOnce(const Words& words, driver::Session& session, FileReader reader,
+                       llvm::raw_ostream& messages) {
   llvm::Expected<CommandLine> command_line = ParseCommandLine(words);
   if (!command_line) return Refuse(messages, llvm::toString(command_line.takeError()));
   if (command_line->inputs.size() != 1) return Refuse(messages, "expected one input file");
@@ -73,23 +75,23 @@ ExitStatus CompileOnce(const Words& words, FileReader reader, llvm::raw_ostream&
   }
   run.log = run.script_output = &messages;
   run.catch_faults = true;
-  return driver::Deliver(driver::Compile(*command_line, {.read_file = std::move(reader)}),
+  return driver::Deliver(session.CompileAfresh(*command_line, {.read_file = std::move(reader)}),
                          *command_line, messages);
 }
 
-ExitStatus CompileLines(llvm::ArrayRef<std::string> lines, FileReader reader,
-                        llvm::raw_ostream& messages) {
+ExitStatus CompileLines(llvm::ArrayRef<std::string> lines, driver::Session& session,
+                        FileReader reader, llvm::raw_ostream& messages) {
   Words words;
   for (const std::string& line : lines) {
     llvm::Expected<std::vector<std::string>> split = SplitArguments(line);
     if (!split) return Refuse(messages, line + ": " + llvm::toString(split.takeError()));
     llvm::append_range(words.arguments, *split);
   }
-  return CompileOnce(words, std::move(reader), messages);
+  return CompileOnce(words, session, std::move(reader), messages);
 }
 
 // An error means that the line is no request.
-llvm::Expected<std::string> Answer(llvm::StringRef line) {
+llvm::Expected<std::string> Answer(llvm::StringRef line, driver::Session& session) {
   llvm::Expected<llvm::json::Value> request = llvm::json::parse(line);
   if (!request) return request.takeError();
   std::vector<std::string> lines;
@@ -102,8 +104,8 @@ llvm::Expected<std::string> Answer(llvm::StringRef line) {
 
   std::string output;
   llvm::raw_string_ostream messages(output);
-  const ExitStatus status =
-      CompileLines(lines, ReaderOfInputs(request->getAsObject()->getArray("inputs")), messages);
+  const ExitStatus status = CompileLines(
+      lines, session, ReaderOfInputs(request->getAsObject()->getArray("inputs")), messages);
   const llvm::json::Value response = llvm::json::Object{
       {"exitCode", static_cast<int>(status)},
       {"output", llvm::json::isUTF8(output) ? output : llvm::json::fixUTF8(output)},
@@ -124,9 +126,10 @@ std::optional<std::string> ReadLine(std::FILE* stream) {
 ExitStatus Serve() {
   const std::optional<system::Streams> streams = system::TakeStandardStreams();
   if (!streams) return Fail(ExitStatus::kBadInput, "a worker needs standard input and output");
+  driver::Session session;
   while (const std::optional<std::string> line = ReadLine(streams->in)) {
     if (llvm::StringRef(*line).trim().empty()) continue;
-    llvm::Expected<std::string> answer = Answer(*line);
+    llvm::Expected<std::string> answer = Answer(*line, session);
     if (!answer) return Fail(ExitStatus::kBadInput, answer.takeError());
     if (std::fputs(answer->c_str(), streams->out) == EOF || std::fflush(streams->out) != 0) {
       return Fail(ExitStatus::kBadInput, "cannot write to standard output");
@@ -137,7 +140,8 @@ ExitStatus Serve() {
 
 ExitStatus Run(Arguments& arguments) {
   if (arguments.TakeSwitch("--persistent_worker")) return Serve();
-  return CompileOnce({arguments.rest(), arguments.response_files()}, nullptr, llvm::errs());
+  driver::Session alone(/*cache=*/nullptr, /*use_memo=*/false);
+  return CompileOnce({arguments.rest(), arguments.response_files()}, alone, nullptr, llvm::errs());
 }
 
 }  // namespace

@@ -1,0 +1,100 @@
+// The short cuts past Clang's lexer, against Clang alone, on random text full of what is doubtful.
+
+#include <random>
+#include <string>
+#include <vector>
+
+#include "gtest/gtest.h"
+#include "llvm/ADT/STLExtras.h"
+#include "passes/parse_hlsl/lex/inactive_text.h"
+#include "passes/parse_hlsl/lex/preprocessor_run.h"
+#include "passes/parse_hlsl/lex/tokenizer.h"
+
+namespace weft::hlsl {
+namespace {
+
+// clang-format off
+const std::vector<std::string> kBitsOfTokens = {
+    " ", " ", "\n", "\t", "\f", "\\\n", "a", "M", "e", "p", "x", "L", "_", "0", "1", "0x", "1.", "1e",
+    ".", "+", "-", "*", "/", "%", "&", "|", "^", "<", ">", "=", "!", "~", "?", ":", ";", "(", ")", "{",
+    "//", "/*", "*/", "?" "?/", "\"s\"", "$", "if", "\xC3\xA4",
+};
+const std::vector<std::string> kBitsOfLines = {
+    "\n", "\n", "\n", " ", "a", "#", "\\", "\\\n", "/", "*", "//", "/*", "*/", "\"", "'", "\f",
+    "\n#if 1", "\n#ifdef A", "\n#endif", "\n#endif", "\n# else", "\n#elif 1", "\n#define B", "#endif",
+    "\n#elifdef A", "\n#elsif", "endif", "\n#include <",
+};
+// clang-format on
+
+std::string Jumble(std::mt19937& random, const std::vector<std::string>& bits) {
+  std::string text;
+  for (size_t count = random() % 14; count > 0; --count) text += bits[random() % bits.size()];
+  return text;
+}
+
+struct Reading {
+  std::vector<std::string> tokens;
+  std::vector<std::string> messages;
+};
+
+// With `alone`, Clang gives every token.
+Reading Read(const std::string& source, bool alone) {
+  Unit unit;
+  unit.triple = llvm::Triple("spirv-unknown-vulkan1.1");
+  unit.files = {{"a.hlsl", source}};
+  PreprocessorRun run(unit, nullptr);
+  NameTable names;
+  Reading reading;
+  for (const Token& token : Tokenize(unit, run, names, /*takes_short_cuts=*/!alone)) {
+    const Location place = run.Locate(Decode(token.position));
+    reading.tokens.push_back((llvm::Twine(place.line) + ":" + llvm::Twine(place.column) + "+" +
+                              llvm::Twine(token.length) + " " + Spelling(token.kind) + " " +
+                              (token.name != nullptr ? token.name->text : ""))
+                                 .str());
+  }
+  for (const Diagnostic& diagnostic : unit.diagnostics) {
+    reading.messages.push_back(std::to_string(diagnostic.location.line) + diagnostic.message);
+  }
+  return reading;
+}
+
+TEST(ShortCutsTest, PlainTextHasClangsTokensAndMessages) {
+  std::mt19937 random(1);
+  for (int turn = 0; turn < 10000 && !HasFailure(); ++turn) {
+    const std::string source = "#define M 2\nfirst " + Jumble(random, kBitsOfTokens);
+    const Reading quick = Read(source, /*alone=*/false);
+    const Reading clangs = Read(source, /*alone=*/true);
+    EXPECT_EQ(quick.tokens, clangs.tokens) << source;
+    EXPECT_EQ(quick.messages, clangs.messages) << source;
+  }
+}
+
+// After `#elif` there is no short cut.
+TEST(ShortCutsTest, InactiveTextEndsWhereClangEndsIt) {
+  std::mt19937 random(1);
+  for (int turn = 0; turn < 10000 && !HasFailure(); ++turn) {
+    const std::string text = Jumble(random, kBitsOfLines) + "\none\n#endif\ntwo\n";
+    const Reading quick = Read("#if 0\n\n" + text, /*alone=*/true);
+    const Reading clangs = Read("#if 0\n#elif 0\n" + text, /*alone=*/true);
+    EXPECT_EQ(quick.tokens, clangs.tokens) << text;
+    EXPECT_EQ(quick.messages, clangs.messages) << text;
+  }
+}
+
+TEST(ShortCutsTest, InactiveTextMayHaveCommentsMacrosAndConditionals) {
+  const std::string text = R"(
+    //**** a banner
+    /* #endif
+     */
+    float a; /* b */ float c;
+    #if X
+    #define TWO_LINES \
+      #endif
+    #else
+    #endif
+)";
+  EXPECT_EQ(LengthOfInactiveText(text + "#else\n"), text.size());
+}
+
+}  // namespace
+}  // namespace weft::hlsl

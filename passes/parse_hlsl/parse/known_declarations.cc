@@ -1,0 +1,275 @@
+#include "passes/parse_hlsl/parse/known_declarations.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/xxhash.h"
+#include "passes/parse_hlsl/diagnose/diagnose.h"
+#include "passes/parse_hlsl/parse/mentions.h"
+#include "passes/parse_hlsl/sema/entry_points.h"
+
+namespace weft::hlsl {
+namespace {
+
+// Macros and folders have had their effect on the tokens, and the entry point has none on the
+// checks.
+Memo::Key KeyOfOptions(const Program& program) {
+  const std::vector<std::string>& arguments = program.options.arguments;
+  std::string text = program.sources.PragmasRaiseWarnings() ? "#" : "";
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (llvm::is_contained({"-D", "-I", "-E"}, arguments[i])) {
+      ++i;
+    } else {
+      (text += arguments[i]) += '\0';
+    }
+  }
+  return Memo::KeyOf(text);
+}
+
+uint64_t Digest(llvm::ArrayRef<uint64_t> words) {
+  return llvm::xxh3_64bits({reinterpret_cast<const uint8_t*>(words.data()), 8 * words.size()});
+}
+
+void Merge(Effects& whole, const Effects& part) {
+  llvm::append_range(whole.names, part.names);
+  whole.is_pinned |= part.is_pinned;
+  whole.is_far_reaching |= part.is_far_reaching;
+}
+
+// What has no name, such as an operator, is used without being mentioned.
+void KeepSpelledNames(Effects& effects, llvm::ArrayRef<Token> tokens) {
+  llvm::SmallPtrSet<const Name*, 8> unseen(llvm::from_range, effects.names);
+  effects.names.clear();
+  for (const Token& token : tokens) {
+    if (unseen.empty()) break;
+    if (unseen.erase(token.name)) effects.names.push_back(token.name);
+  }
+  if (!unseen.empty() || effects.names.empty()) effects.is_pinned = effects.is_far_reaching = true;
+}
+
+// In the signature with which `tokens` end. An operator has none, and gives 0.
+TokenIndex FindName(const Function& method, llvm::ArrayRef<Token> tokens) {
+  for (const Token& token : llvm::reverse(tokens)) {
+    if (token.kind == Tok::kRightBrace || token.kind == Tok::kSemicolon) break;
+    if (token.position == method.position && token.name == method.name) {
+      return &token - tokens.begin();
+    }
+  }
+  return 0;
+}
+
+}  // namespace
+
+KnownDeclarations::KnownDeclarations(Memo* memo, Program& program, llvm::ArrayRef<Token> tokens,
+                                     bool may_skip)
+    : program_(program), tokens_(tokens) {
+  if (memo != nullptr) FindTables(*memo);
+  if (entries_.empty()) return;
+  ForEachKey([&](Entry& entry, uint64_t key) {
+    entry.key = key;
+    entry.is_known = may_skip && entry.table->Has(key);
+    if (entry.is_known) {
+      entry.effects = entry.table->Find(key, entry, tokens);
+    } else {
+      unknown_end_ = &entry - entries_.data() + 1;
+    }
+  });
+  if (may_skip) Plan();
+  if (unknown_end_ == 0) return;
+  program.journal.TurnTo(&ignored_);
+  program.Watch();
+}
+
+// A header has a table under its contents. What the input has before its last header does too, so
+// that it stays known while the rest is edited.
+void KnownDeclarations::FindTables(Memo& memo) {
+  const Sources& sources = program_.sources;
+  std::vector<Piece> pieces = CutIntoPieces(tokens_);
+  while (!pieces.empty() && sources.OriginOf(tokens_[pieces.back().begin].position).is_input) {
+    pieces.pop_back();
+  }
+  const Memo::Key options = KeyOfOptions(program_);
+  llvm::SmallDenseMap<const char*, PieceTable*, 32> tables;
+  entries_.resize(pieces.size());
+  for (const auto [piece, entry] : llvm::reverse(llvm::zip_equal(pieces, entries_))) {
+    static_cast<Piece&>(entry) = piece;
+    const Sources::Origin first = sources.OriginOf(tokens_[piece.begin].position);
+    const Sources::Origin last = sources.OriginOf(tokens_[piece.end - 1].position);
+    PieceTable*& table = tables[first.text.data()];
+    if (table == nullptr) {
+      const size_t end = last.text.data() == first.text.data() ? last.offset : first.offset;
+      const Memo::Key file = Memo::KeyOf(first.is_input ? first.text.take_front(end) : first.text);
+      table = &tables_.emplace_back(memo, Memo::KeyOf(options, {file.first, file.second}));
+    }
+    entry.table = table;
+    entry.offset = first.offset;
+  }
+}
+
+// `visit` may give the entry its effects, on which the later keys depend.
+void KnownDeclarations::ForEachKey(llvm::function_ref<void(Entry&, uint64_t key)> visit) {
+  std::vector<uint64_t> histories(program_.names.size());  // by the name's number
+  uint64_t far_history = 0;
+  llvm::SmallVector<uint64_t, 8> namespaces = {0};
+  llvm::SmallVector<uint64_t, 0> words;
+  for (Entry& entry : entries_) {
+    const llvm::ArrayRef<Token> tokens = tokens_.slice(entry.begin, entry.end - entry.begin);
+    if (entry.kind == Piece::Kind::kClosing) {
+      if (namespaces.size() > 1) namespaces.pop_back();
+    } else if (entry.kind == Piece::Kind::kOpening) {
+      namespaces.push_back(namespaces.back());
+      for (const Token& token : tokens.drop_front()) {
+        if (token.name == nullptr) continue;
+        histories[token.name->number] |= 1;
+        namespaces.back() = Digest({namespaces.back(), token.name->digest});
+      }
+    } else {
+      words.resize_for_overwrite(tokens.size() + 1);
+      uint64_t* word = words.data();
+      *word++ = Digest({far_history, namespaces.back(), entry.offset});
+      for (const Token& token : tokens) {
+        const Name* name = token.name;
+        *word++ = DigestOf(token) + (name != nullptr ? histories[name->number] : 0);
+      }
+      const uint64_t key = Digest(words);
+      visit(entry, key);
+      for (const Name* name : entry.effects.names) histories[name->number] = key;
+      if (entry.effects.is_far_reaching) far_history = key;
+    }
+  }
+}
+
+void KnownDeclarations::Plan() {
+  const Name* entry_point = program_.names.Get(UnqualifiedEntryName(program_.options));
+  Mentions mentions(tokens_, program_.names.size());
+  mentions.Mention(entry_point);
+  mentions.MentionAll(entries_.back().end, tokens_.size());
+  std::vector<Mentions::Part> parts;
+  for (const Entry& entry : entries_) {
+    if (entry.is_known) {
+      parts.push_back(mentions.Add(entry, entry.effects));
+    } else if (entry.kind == Piece::Kind::kDeclaration) {
+      mentions.MentionAll(entry.begin, entry.end);
+    }
+  }
+  mentions.Settle();
+
+  const Mentions::Part* next = parts.data();
+  for (Entry& entry : entries_) {
+    if (!entry.is_known) continue;
+    Mentions::Part part = *next++;
+    entry.is_skipped = !mentions.IsNeeded(part);
+    has_skipped_ |= entry.is_skipped;
+    if (entry.is_skipped) continue;
+    for (const MethodBody& body : entry.effects.bodies) {
+      if (!mentions.IsNeeded(++part)) skipped_bodies_[body.begin] = body.end;
+    }
+  }
+  has_skipped_ |= !skipped_bodies_.empty();
+}
+
+void KnownDeclarations::Read(TokenIndex& index, llvm::function_ref<bool()> parse) {
+  while (next_ < entries_.size() && entries_[next_].kind != Piece::Kind::kDeclaration) ++next_;
+  if (is_in_entry_ || next_ == entries_.size() || entries_[next_].begin != index) {
+    if (!is_in_entry_ && next_ >= unknown_end_) CloseJournal();
+    parse();
+    return;
+  }
+  if (next_ >= unknown_end_) CloseJournal();
+  Entry& entry = entries_[next_++];
+  const llvm::SaveAndRestore inside(is_in_entry_, true);
+  const auto parse_all = [&] {
+    while (parse() && index < entry.end) {
+    }
+  };
+  if (entry.is_skipped) {
+    index = entry.end;
+  } else if (entry.is_known) {
+    parse_all();
+  } else {
+    Learn(entry, parse_all);
+  }
+  entry.is_read = index >= entry.end;
+  if (index <= entry.end) return;
+  // The declaration was cut into several pieces, which must stay together.
+  for (--next_; next_ < entries_.size() && entries_[next_].begin < index; ++next_) {
+    Entry& part = entries_[next_];
+    part.is_read = !part.is_known || (part.effects.is_pinned && part.effects.bodies.empty());
+    if (!part.is_known) part.effects = {{.is_pinned = true, .is_far_reaching = true}, {}};
+  }
+}
+
+void KnownDeclarations::Learn(Entry& entry, llvm::function_ref<void()> parse) {
+  const llvm::SaveAndRestore learning(learning_, &entry);
+  Record(entry.effects, parse);
+  std::ranges::sort(entry.effects.bodies, {}, &MethodBody::begin);
+  KeepSpelledNames(entry.effects, tokens_.slice(entry.begin, entry.end - entry.begin));
+}
+
+void KnownDeclarations::Record(Effects& effects, llvm::function_ref<void()> parse) {
+  const size_t messages = program_.reporter.message_count();
+  Effects* outer = program_.journal.TurnTo(&effects);
+  parse();
+  program_.journal.TurnTo(outer);
+  effects.is_pinned |= program_.reporter.message_count() != messages;
+}
+
+bool KnownDeclarations::ReadBody(const Function& function, TokenIndex& index,
+                                 llvm::function_ref<void()> parse) {
+  if (const TokenIndex end = skipped_bodies_.lookup(index)) {
+    index = end;
+    return false;
+  }
+  if (learning_ == nullptr || !function.deferred || function.is_instance) {
+    parse();
+    return true;
+  }
+  PieceEffects& whole = learning_->effects;
+  const TokenIndex begin = index;
+  const TokenIndex name = FindName(function, tokens_.take_front(begin));
+  const llvm::SaveAndRestore<Entry*> alone(learning_, nullptr);
+  Effects effects;
+  Record(effects, parse);
+  if (name != 0 && effects.names.empty() && !effects.is_pinned && !effects.is_far_reaching) {
+    whole.bodies.push_back({name, begin, index});
+  }
+  Merge(whole, effects);
+  return true;
+}
+
+void KnownDeclarations::CloseJournal() {
+  if (program_.journal.is_open()) is_complete_ = program_.journal.Close();
+}
+
+bool KnownDeclarations::Confirm() {
+  CloseJournal();
+  if (unknown_end_ == 0) {
+    return llvm::all_of(entries_,
+                        [](const Entry& entry) { return entry.is_read || !entry.is_known; });
+  }
+  bool is_sure = true;  // of the keys so far
+  bool holds = true;
+  ForEachKey([&](Entry& entry, uint64_t key) {
+    if (entry.is_known) holds &= is_sure && entry.key == key;
+    is_sure &= entry.is_read && (entry.is_known || is_complete_);
+    entry.is_new = is_sure && !entry.is_known && !entry.table->Has(key);
+    entry.key = key;
+  });
+  return holds;
+}
+
+void KnownDeclarations::Publish() {
+  // In a library, that draws a warning even where nothing mentions it.
+  if (unknown_end_ == 0 || MayWarnOfRecursion(program_)) return;
+  for (const Entry& entry : entries_) {
+    if (entry.is_new) entry.table->Add(entry.key, entry, tokens_, entry.effects);
+  }
+  for (PieceTable& table : tables_) table.Save();
+}
+
+}  // namespace weft::hlsl

@@ -1,0 +1,53 @@
+#include "passes/parse_hlsl/syntax/journal.h"
+
+#include <cstring>
+#include <utility>
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace weft::hlsl {
+
+void Journal::Instantiate() {
+  Pin();
+  ReachFar();
+  has_instantiated_ = is_open();
+}
+
+bool Journal::Unseal(const void* address) {
+  const auto found = sealed_.find(address);
+  if (found == sealed_.end()) return false;
+  const Object& object = found->second;
+  is_spoilt_ |= std::memcmp(address, object.copy, object.size) != 0;
+  unsealed_.push_back(object);
+  sealed_.erase(found);
+  return true;
+}
+
+void Journal::Interrupt(llvm::function_ref<void()> read) {
+  const std::vector<Object> own = unsealed_;
+  const bool had_instantiated = has_instantiated_;
+  read();
+  for (const Object& object : own) Unseal(object.address);
+  has_instantiated_ |= had_instantiated;
+}
+
+Effects* Journal::TurnTo(Effects* effects) {
+  for (Object& object : unsealed_) {
+    if (object.copy == nullptr && has_instantiated_) continue;
+    if (object.copy == nullptr) object.copy = copies_.Allocate(object.size, 1);
+    std::memcpy(object.copy, object.address, object.size);
+    sealed_[object.address] = object;
+  }
+  unsealed_.clear();
+  has_instantiated_ = false;
+  return std::exchange(effects_, effects);
+}
+
+bool Journal::Close() {
+  TurnTo(nullptr);
+  return !is_spoilt_ && llvm::all_of(llvm::make_second_range(sealed_), [](const Object& object) {
+    return std::memcmp(object.address, object.copy, object.size) == 0;
+  });
+}
+
+}  // namespace weft::hlsl

@@ -1,0 +1,102 @@
+// What each declaration does to the rest of the program, so that a later compilation can leave out
+// those that nothing needs; see parse/known_declarations.h.
+//
+// The rules say here what they change, and the journal does not take their word for it. It copies
+// each object of the program once the declaration that made it is over, and compares in the end. If
+// anything has changed unannounced, nothing is learnt. So a rule that forgets the journal costs
+// time, and cannot change a result.
+
+#ifndef PASSES_PARSE_HLSL_SYNTAX_JOURNAL_H_
+#define PASSES_PARSE_HLSL_SYNTAX_JOURNAL_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/Allocator.h"
+#include "passes/parse_hlsl/lex/token.h"
+
+namespace weft::hlsl {
+
+// Of a declaration, or of the body of a method.
+struct Effects {
+  // Whatever mentions one of these names needs it.
+  llvm::SmallVector<const Name*, 2> names;
+  // Every compilation needs it.
+  bool is_pinned = false;
+  // What follows may mean something else for it, even without mentioning one of its names.
+  bool is_far_reaching = false;
+};
+
+// All is ignored while it is not open.
+class Journal {
+ public:
+  // For the rules. An object that an earlier declaration made must be named before it is changed.
+
+  void Affect(const Name* name) {
+    if (is_open() && name != nullptr) effects_->names.push_back(name);
+  }
+  void Pin() {
+    if (is_open()) effects_->is_pinned = true;
+  }
+  void ReachFar() {
+    if (is_open()) effects_->is_far_reaching = true;
+  }
+  // Announces a change. It is for the caller to say who can see it, with the three above. Returns
+  // whether an earlier declaration made the object.
+  template <typename T>
+  bool Change(const T& object) {
+    return is_open() && Unseal(&object);
+  }
+  template <typename T>
+  void ChangeForAll(const T& object) {
+    Change(object);
+    Pin();
+    ReachFar();
+  }
+  // Templates keep their instances and read tokens from anywhere. So whatever adds to an instance
+  // is pinned and far-reaching, and what it makes may change unannounced.
+  void Instantiate();
+  // For what the journal cannot describe.
+  void Spoil() { is_spoilt_ |= is_open(); }
+
+  // Adds an object to those that are compared.
+  template <typename T>
+  void Watch(const T& object) {
+    if (is_open()) unsealed_.push_back({&object, sizeof(T)});
+  }
+
+  // While `read` turns to other effects, what the declaration has made so far counts as earlier.
+  void Interrupt(llvm::function_ref<void()> read);
+
+  // For the parser.
+
+  bool is_open() const { return effects_ != nullptr; }
+  // What happens from now on goes to `effects`. Returns where it went before.
+  Effects* TurnTo(Effects* effects);
+  // Returns whether the effects that were noted are all that there were.
+  bool Close();
+
+ private:
+  struct Object {
+    const void* address;
+    size_t size;
+    void* copy = nullptr;
+  };
+
+  bool Unseal(const void* address);
+
+  Effects* effects_ = nullptr;
+  std::vector<Object> unsealed_;
+  llvm::DenseMap<const void*, Object> sealed_;
+  llvm::BumpPtrAllocator copies_;
+  bool has_instantiated_ = false;  // since the last turn
+  bool is_spoilt_ = false;
+};
+
+}  // namespace weft::hlsl
+
+#endif  // PASSES_PARSE_HLSL_SYNTAX_JOURNAL_H_
