@@ -54,9 +54,22 @@ void CopyReturn(llvm::BasicBlock& from, llvm::BasicBlock& to) {
   if (llvm::pred_empty(&to)) to.eraseFromParent();
 }
 
+// SPIRV-Tools takes all that follows a loop of one block to be nested in it, so a thousand in a row
+// would pass its limit on depth. All but the first few get a latch of their own.
+void SplitLoopsOfOneBlock(llvm::Function& function) {
+  constexpr unsigned kFew = 8;
+  unsigned count = 0;
+  for (llvm::BasicBlock& block : function) {
+    if (llvm::is_contained(llvm::successors(&block), &block) && ++count > kFew) {
+      block.splitBasicBlock(block.getTerminator());
+    }
+  }
+}
+
 std::optional<Location> StructurizeFunction(llvm::Function& function) {
   RemoveMergeMarkers(function);
   RemoveUnreachableBlocks(function);
+  SplitLoopsOfOneBlock(function);
   SplitAtRegionExits(function);
   std::optional<Nest> nest(std::in_place, function);
   if (RetireLoopTokens(nest->graph())) nest.emplace(function);

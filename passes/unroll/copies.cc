@@ -187,13 +187,10 @@ class Copier {
 
 }  // namespace
 
-void UnrollFully(const LoopBody& body, Spills& spills) {
+void UnrollFully(const LoopBody& body, llvm::ArrayRef<Iteration> iterations, Spills& spills) {
   Copier copier(body, spills);
   if (copier.token() != nullptr) DiscountLeaves(*copier.token());
-  for (Iteration iteration = Iteration::First(body);; iteration = iteration.Next()) {
-    copier.Copy(iteration);
-    if (!iteration.repeats()) return;
-  }
+  for (const Iteration& iteration : iterations) copier.Copy(iteration);
 }
 
 void UnrollPartly(const LoopBody& body, unsigned count, Spills& spills) {

@@ -4,13 +4,14 @@
 #ifndef PASSES_UNROLL_COPIES_H_
 #define PASSES_UNROLL_COPIES_H_
 
+#include "llvm/ADT/ArrayRef.h"
 #include "passes/unroll/iteration.h"
 #include "pipeline/transform/spills.h"
 
 namespace weft::unroll {
 
-// Constants must end the loop.
-void UnrollFully(const LoopBody& body, Spills& spills);
+// Takes every iteration, from the first to one that does not repeat.
+void UnrollFully(const LoopBody& body, llvm::ArrayRef<Iteration> iterations, Spills& spills);
 
 // Leaves a loop whose iteration is `count` of the old ones, each with its exits.
 void UnrollPartly(const LoopBody& body, unsigned count, Spills& spills);

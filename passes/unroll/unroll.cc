@@ -164,11 +164,12 @@ class Unroller {
   }
 
   bool TryFully(const LoopBody& body, bool asked) {
-    Iteration iteration = Iteration::First(body);
-    if (!iteration.decides_a_branch()) return false;
+    llvm::SmallVector<Iteration, 4> iterations;
+    if (!iterations.emplace_back(Iteration::First(body)).decides_a_branch()) return false;
     const int64_t most = asked ? room_ : std::min(room_, RolledCost(body) * 5 / 4);
     int64_t cost = 0;
     for (int64_t trips = 0;; ++trips) {
+      const Iteration& iteration = iterations.back();
       cost += iteration.cost();
       if (asked) patience_ -= iteration.work();
       if (cost > most || (asked && patience_ < 0)) return false;
@@ -176,10 +177,10 @@ class Unroller {
       if (trips == (asked ? kMaxTrips : kMaxUnaskedTrips) || !iteration.decides_a_branch()) {
         return false;
       }
-      iteration = iteration.Next();
+      iterations.push_back(iteration.Next());
     }
     room_ -= cost;
-    UnrollFully(body, spills_);
+    UnrollFully(body, iterations, spills_);
     return true;
   }
 

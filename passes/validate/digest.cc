@@ -67,6 +67,7 @@ class Digester {
       }
       rest = rest.drop_front(size);
     }
+    DropNames();
     module_[Section::kFunctions] = std::move(functions_);
     std::erase_if(module_[Section::kAnnotations], [&](const Instruction& annotation) {
       return annotation.opcode == Op::OpDecorate && ids_[OperandAt(annotation, 0)].stand_in != 0;
@@ -191,6 +192,25 @@ class Digester {
     if (!facts.is_singled_out && ids_[value.type].holds == Holds::kNumbers) {
       facts.value_of = value.type;
     }
+  }
+
+  // The last one stays, so that what should have come before it is still out of order.
+  void DropNames() {
+    std::vector<Instruction>& names = module_[Section::kNames];
+    const auto end = llvm::find_if_not(names, [](const Instruction& name) {
+      return name.opcode == Op::OpName || name.opcode == Op::OpMemberName;
+    });
+    if (end == names.begin()) return;
+    const auto is_right = [&](const Instruction& name) {
+      const Instruction& named = definitions_[OperandAt(name, 0)];
+      if (name.opcode == Op::OpName) {
+        return name.operands.size() > 1 &&
+               (named.opcode == Op::OpTypeStruct || named.opcode == Op::OpVariable);
+      }
+      return name.operands.size() > 2 && named.opcode == Op::OpTypeStruct &&
+             name.operands[1] < named.operands.size();
+    };
+    names.erase(std::remove_if(names.begin(), end - 1, is_right), end - 1);
   }
 
   Sees WhatIsSeenOf(const Instruction& instruction) const {

@@ -41,6 +41,8 @@ OpExecutionMode %main MaximallyReconvergesKHR
 OpName %main "main"
 OpMemberName %Data 0 "count"
 OpMemberName %Data 1 "small"
+OpName %data "data"
+OpName %twice "twice"
 OpDecorate %place BuiltIn FragCoord
 OpDecorate %Data Block
 OpMemberDecorate %Data 0 Offset 0

@@ -117,7 +117,7 @@ llvm::StringRef OperationName(const llvm::Value* value) {
   if (function == nullptr || !function->isVarArg()) return {};
   const llvm::StringRef name = function->getName();
   if (!IsNeutralName(name) && !name.starts_with("spirv.")) return {};
-  return name.rsplit('.').first;
+  return name.take_front(name.rfind('.'));
 }
 
 llvm::Value* ConvergenceToken(const llvm::CallBase& call) {

@@ -11,6 +11,9 @@ namespace {
 
 using spv::Op;
 
+// A little less than the instructions of a function have on average.
+constexpr size_t kUsualWords = 3;
+
 // The earliest section that may hold an opcode.
 Section FirstSection(Op opcode, const Entry* entry) {
   switch (opcode) {
@@ -109,7 +112,10 @@ llvm::Expected<Module> Decode(llvm::ArrayRef<uint32_t> words) {
 
     if (section != Section::kFunctions) {
       section = std::max(section, FirstSection(instruction.opcode, entry));
-      if (section == Section::kFunctions) MoveLineToFunctions(module);
+      if (section == Section::kFunctions) {
+        module[section].reserve((words.size() - at) / kUsualWords);
+        MoveLineToFunctions(module);
+      }
     }
     module[section].push_back(std::move(instruction));
   }

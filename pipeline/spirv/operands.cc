@@ -13,10 +13,11 @@ static_assert(std::endian::native == std::endian::little, "strings are read in p
 using spv::Op;
 
 // Each step consumes words, and returns false where the grammar ends.
+template <typename Visit>
 struct Walk {
   const Instruction& instruction;
   const Definitions& definitions;
-  llvm::function_ref<void(OperandKind, size_t)> visit;
+  Visit visit;
   size_t next = 0;
 
   size_t Left() const { return instruction.operands.size() - next; }
@@ -33,7 +34,9 @@ struct Walk {
     for (const Operand operand : entry->Operands()) {
       do {
         if (Left() == 0) return true;
-        if (!One(operand.kind)) return false;
+        if (!(operand.kind == OperandKind::kIdRef ? Take(operand.kind) : One(operand.kind))) {
+          return false;
+        }
       } while (operand.quantifier == Quantifier::kMany);
     }
     return true;
@@ -69,8 +72,6 @@ struct Walk {
     using enum OperandKind;
     const uint32_t word = instruction.operands[next];
     switch (kind) {
-      case kIdRef:
-        return Take(kind);
       case kLiteralString:
         return Take(kind, StringWords(StringAt(instruction, next)));
       case kLiteralContextDependentNumber:
@@ -92,6 +93,13 @@ struct Walk {
     }
   }
 };
+
+template <typename Visit>
+size_t WalkOperands(const Instruction& instruction, const Definitions& definitions, Visit visit) {
+  Walk<Visit> walk{instruction, definitions, visit};
+  walk.List(FindOpcode(instruction.opcode));
+  return walk.next;
+}
 
 }  // namespace
 
@@ -165,14 +173,12 @@ std::optional<uint64_t> Definitions::Constant(Id id) const {
 
 size_t ForEachOperand(const Instruction& instruction, const Definitions& definitions,
                       llvm::function_ref<void(OperandKind, size_t)> visit) {
-  Walk walk{instruction, definitions, visit};
-  walk.List(FindOpcode(instruction.opcode));
-  return walk.next;
+  return WalkOperands(instruction, definitions, visit);
 }
 
 size_t ForEachId(const Instruction& instruction, const Definitions& definitions,
                  llvm::function_ref<void(size_t)> visit) {
-  return ForEachOperand(instruction, definitions, [&](OperandKind kind, size_t index) {
+  return WalkOperands(instruction, definitions, [&](OperandKind kind, size_t index) {
     if (kind == OperandKind::kIdRef || CategoryOf(kind) == Category::kId) visit(index);
   });
 }
