@@ -11,6 +11,7 @@ end
 return weft.pipeline {
   "parse-ir",
   "lower-generic-ir",
+  "split-long-vectors",
   "convergence-tokens",
   "expand-opencl-functions",
   "dispatch-intrinsics",

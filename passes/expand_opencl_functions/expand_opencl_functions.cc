@@ -5,6 +5,8 @@
 //   %i = call i64 @_Z13get_global_idj(i32 0)   =>   %v = spirv.BuiltIn.GlobalInvocationId()
 //                                                   %i = extractelement <3 x i64> %v, i32 0
 
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Module.h"
 #include "passes/expand_opencl_functions/handles.h"
 #include "passes/expand_opencl_functions/variables.h"
 #include "pipeline/core/leftovers.h"
@@ -18,6 +20,23 @@
 namespace weft::passes {
 namespace {
 
+// Clang calls a block's function directly, and keeps its address only for `enqueue_kernel`.
+bool ForgetAddressesOfBlocks(llvm::Module& module) {
+  bool changed = false;
+  for (llvm::Function& function : module) {
+    if (!function.hasLocalLinkage() || !function.getName().contains("_block_invoke") ||
+        !function.hasAddressTaken())
+      continue;
+    function.replaceUsesWithIf(llvm::ConstantPointerNull::get(function.getType()),
+                               [](llvm::Use& use) {
+                                 const auto* call = llvm::dyn_cast<llvm::CallBase>(use.getUser());
+                                 return call == nullptr || !call->isCallee(&use);
+                               });
+    changed = true;
+  }
+  return changed;
+}
+
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   const bool has_handles = expand_opencl_functions::TypeHandles(*unit.ir);
   const Outcome calls = RewriteCalls(unit, [](const llvm::Function& callee) {
@@ -25,7 +44,8 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   });
   if (calls == Outcome::kFailed) return calls;
   const bool has_variables = expand_opencl_functions::ExpandBuiltInVariables(unit);
-  return ChangedIf(has_handles || has_variables || calls == Outcome::kChanged);
+  const bool has_blocks = ForgetAddressesOfBlocks(*unit.ir);
+  return ChangedIf(has_blocks || has_handles || has_variables || calls == Outcome::kChanged);
 }
 
 Flaw Verify(const Unit& unit) {

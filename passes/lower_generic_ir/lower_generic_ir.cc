@@ -103,15 +103,16 @@ bool ExpandWideDivisions(llvm::Function& function) {
   return !divisions.empty();
 }
 
-// Clang leaves a bitcast between constant vectors of two lengths as an expression.
+// Clang leaves a bitcast between constant vectors of two lengths as an expression, and so whatever
+// is made from it.
 bool FoldConstantCasts(llvm::Function& function) {
   bool changed = false;
   for (Instruction& instruction : InstructionsOf(function)) {
     for (llvm::Use& operand : instruction.operands()) {
-      auto* cast = llvm::dyn_cast<llvm::ConstantExpr>(operand);
-      if (cast == nullptr || cast->getOpcode() != Instruction::BitCast) continue;
-      operand.set(llvm::ConstantFoldConstant(cast, function.getDataLayout()));
-      changed |= operand != cast;
+      auto* constant = llvm::dyn_cast<llvm::Constant>(operand);
+      if (!llvm::isa_and_present<llvm::ConstantExpr, llvm::ConstantAggregate>(constant) || constant->needsRelocation() || constant->getType()->isPointerTy()) continue;
+      operand.set(llvm::ConstantFoldConstant(constant, function.getDataLayout()));
+      changed |= operand != constant;
     }
   }
   return changed;

@@ -9,6 +9,7 @@
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "passes/lower_generic_ir/lowerings.h"
 #include "pipeline/ir/access_paths.h"
+#include "pipeline/analysis/memory.h"
 
 namespace weft::lower_generic_ir {
 namespace {
@@ -117,8 +118,8 @@ Value* Splice(Builder& builder, llvm::IntrinsicInst& call, unsigned first) {
   });
 }
 
-bool CanBeCast(const llvm::Type* type) {
-  return Length(type) <= kShort &&
+bool CanBeCast(const llvm::Type* type, bool is_kernel) {
+  return (Length(type) <= kShort || (is_kernel && (Length(type) == 8 || Length(type) == 16))) &&
          llvm::is_contained({8U, 16U, 32U, 64U}, type->getScalarSizeInBits());
 }
 
@@ -235,7 +236,8 @@ Value* LowerVectors(Builder& builder, llvm::IntrinsicInst& call) {
 Value* LowerBitCast(Builder& builder, llvm::BitCastInst& cast) {
   llvm::Type* from = cast.getSrcTy();
   llvm::Type* to = cast.getDestTy();
-  if (Length(from) == Length(to) || (CanBeCast(from) && CanBeCast(to))) return nullptr;
+  const bool is_kernel = HasPhysicalPointers(*cast.getModule());
+  if (Length(from) == Length(to) || (CanBeCast(from, is_kernel) && CanBeCast(to, is_kernel))) return nullptr;
   BitReader reader(builder, cast.getOperand(0));
   std::vector<Value*> components;
   Value* whole = BuildVector(builder, to, [&](unsigned i) {

@@ -127,8 +127,7 @@ Value* Components::Compute(Instruction& instruction, unsigned i) {
 Value* Components::ComputeCall(llvm::CallInst& call, llvm::Type* result, unsigned i) {
   llvm::SmallVector<Value*, 4> operands;
   for (Value* operand : call.args()) {
-    const bool is_long =
-        operand->getType()->isArrayTy() || layout::IsLongVector(operand->getType());
+    const bool is_long = operand->getType()->isArrayTy() || types_.Splits(operand->getType());
     operands.push_back(is_long ? Part(operand, i) : operand);
   }
   if (const IrOp operation = OperationOf(&call).id; operation != IrOp::kNone) {
@@ -216,7 +215,7 @@ bool Components::ComputeParts(Instruction& instruction, Parts& parts) {
 
 bool Components::Split(Instruction& instruction) {
   builder_.SetInsertPoint(&instruction);
-  if (layout::IsLongVector(instruction.getType())) {
+  if (types_.Splits(instruction.getType())) {
     Parts parts;
     if (!ComputeParts(instruction, parts)) return false;
     parts_[&instruction] = std::move(parts);

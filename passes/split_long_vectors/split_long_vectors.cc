@@ -1,6 +1,7 @@
 // A shader's vectors have four components at most. Shader model 6.9 has longer ones, and Clang
 // holds a matrix as one. Where such a vector is kept or passed it becomes an array, and what is
 // computed from it is computed for each component. Afterwards no type or declaration has one.
+// A kernel keeps those of 8 and 16, but LLVM's optimizer makes any length of them.
 //
 //   %a = load <6 x float>, ptr %p                 %a = load [6 x float], ptr %p
 //   %s = fmul <6 x float> %a, %a             =>   %a.4 = extractvalue [6 x float] %a, 4
@@ -62,9 +63,11 @@ struct Change {
 
 class Splitter {
  public:
-  explicit Splitter(Unit& unit) : unit_(unit), module_(*unit.ir) {}
+  explicit Splitter(Unit& unit)
+      : unit_(unit), module_(*unit.ir), types_(unit.target().HasPhysicalPointers()) {}
 
   Outcome Run() {
+    if (unit_.target().HasPhysicalPointers() && WouldMoveBytes()) return Outcome::kUnchanged;
     bool changed = SplitDeclared();
     for (llvm::GlobalVariable& global : module_.globals()) changed |= SplitGlobal(global);
     for (llvm::Function& function : llvm::make_early_inc_range(module_)) {
@@ -82,6 +85,29 @@ class Splitter {
   }
 
  private:
+  // In a kernel's memory an array has neither the stride nor the alignment of a vector. Where those
+  // count, the vectors are left for `select-instructions` to refuse.
+  bool WouldMoveBytes() {
+    const auto holds_one = [&](llvm::Type* type) {
+      return type->isAggregateType() && types_.Changes(type);
+    };
+    const auto counts = [&](Instruction& it) {
+      if (auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(&it))
+        return types_.Changes(step->getSourceElementType());
+      if (auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&it)) {
+        return variable->isArrayAllocation() ? types_.Changes(variable->getAllocatedType())
+                                             : holds_one(variable->getAllocatedType());
+      }
+      return llvm::isa<llvm::LoadInst, llvm::StoreInst>(it) &&
+             holds_one(llvm::getLoadStoreType(&it));
+    };
+    return llvm::any_of(module_.globals(),
+                        [&](llvm::GlobalVariable& it) { return holds_one(it.getValueType()); }) ||
+           llvm::any_of(module_, [&](llvm::Function& it) {
+             return llvm::any_of(InstructionsOf(it), counts);
+           });
+  }
+
   // A handle's type is named after its object, so it changes with the object's element.
   bool SplitDeclared() {
     const auto handle_of = [](const llvm::GlobalVariable& global) -> llvm::Type* {
@@ -211,7 +237,7 @@ class Splitter {
     const auto changes = [&](Instruction& it) { return Changes(it); };
     if (llvm::none_of(InstructionsOf(function), changes)) return {};
     RemoveUnreachableBlocks(function);
-    const auto is_long = [](const Value* value) { return layout::IsLongVector(value->getType()); };
+    const auto is_long = [&](const Value* value) { return types_.Splits(value->getType()); };
     std::vector<Change> found;
     for (llvm::BasicBlock* block : ReversePostOrder(BlockSearch(function))) {
       for (Instruction& it : llvm::make_filter_range(*block, changes)) {
@@ -233,8 +259,10 @@ class Splitter {
         Retype(*instruction);
       } else if (!components.Split(*instruction)) {
         unit_.Error(*instruction,
-                    "this takes a vector of more than 4 components as a whole, which needs "
-                    "-fspv-extension=SPV_EXT_long_vector");
+                    unit_.target().HasPhysicalPointers()
+                        ? "this takes a vector as a whole, and SPIR-V has none of its length"
+                        : "this takes a vector of more than 4 components as a whole, which needs "
+                          "-fspv-extension=SPV_EXT_long_vector");
         return false;
       }
     }
@@ -259,8 +287,9 @@ class Splitter {
 
 // HLSL has no long vectors before shader model 6.9.
 bool Applies(const Unit& unit) {
+  if (unit.target().HasPhysicalPointers()) return true;
   return (unit.language == Language::kIr || unit.options.shader_model_minor >= 9) &&
-         !unit.target().HasPhysicalPointers() && !layout::KeepsLongVectors(unit.options);
+         !layout::KeepsLongVectors(unit.options);
 }
 
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
@@ -276,8 +305,7 @@ const Pass& SplitLongVectors() {
   static constexpr Pass kPass = {
       .name = "split-long-vectors",
       .summary =
-          "Keep a shader's vectors of more than four components as arrays, and compute them as "
-          "scalars",
+          "Keep vectors that are too long for the target as arrays, and compute them as scalars",
       .invalidates = {Property::kStructured},
       .applies = split_long_vectors::Applies,
       .run = split_long_vectors::Run,

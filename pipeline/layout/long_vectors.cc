@@ -16,8 +16,14 @@ bool KeepsLongVectors(const Options& options) {
   return llvm::is_contained(options.extensions, "SPV_EXT_long_vector");
 }
 
+bool SplitTypes::Splits(const llvm::Type* type) const {
+  if (!IsLongVector(type)) return false;
+  const unsigned length = llvm::cast<llvm::FixedVectorType>(type)->getNumElements();
+  return !is_kernel_ || (length != 8 && length != 16);
+}
+
 llvm::Type* SplitTypes::Of(llvm::Type* type) {
-  if (IsLongVector(type)) {
+  if (Splits(type)) {
     return llvm::ArrayType::get(type->getScalarType(),
                                 llvm::cast<llvm::FixedVectorType>(type)->getNumElements());
   }

@@ -21,6 +21,11 @@ bool KeepsLongVectors(const Options& options);
 // Gives types with an array in place of each long vector, at any depth.
 class SplitTypes {
  public:
+  // A kernel has vectors of 8 and 16 components too.
+  explicit SplitTypes(bool is_kernel = false) : is_kernel_(is_kernel) {}
+
+  // Whether this is a vector that becomes an array.
+  bool Splits(const llvm::Type* type) const;
   llvm::Type* Of(llvm::Type* type);
   bool Changes(llvm::Type* type) { return type->getNumContainedTypes() != 0 && Of(type) != type; }
 
@@ -28,6 +33,7 @@ class SplitTypes {
   void Replace(llvm::Type* type, llvm::Type* split) { known_[type] = split; }
 
  private:
+  bool is_kernel_;
   llvm::DenseMap<llvm::Type*, llvm::Type*> known_;
 };
 

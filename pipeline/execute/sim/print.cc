@@ -33,7 +33,7 @@ std::optional<Conversion> TakeConversion(llvm::StringRef& format, bool is_kernel
   const uint32_t width = rest.starts_with("hh")                             ? 8
                          : rest.starts_with("h") && !rest.starts_with("hl") ? 16
                                                                             : 64;
-  rest = rest.ltrim("lh");
+  rest = rest.ltrim(is_kernel ? "lhzt" : "lh");
   const llvm::StringRef letters = is_kernel ? "diouxXaAeEfFgGcsp" : "diouxXaAeEfFgG";
   if (rest.empty() || !letters.contains(rest.front())) return std::nullopt;
   const char letter = rest.front();

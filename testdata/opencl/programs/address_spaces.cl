@@ -79,3 +79,11 @@ kernel void gather(global const float3* in, global float* out) {
   float3 mine = tile[get_local_id(0)];
   out[get_local_id(0)] = mine.x + mine.y + mine.z;
 }
+
+// KERNEL: blocks --set n=5 --expect out=7,12
+kernel void blocks(int n, global int* out) {
+  int (^add)(int) = ^(int x) { return x + n; };
+  int (^triple)(int) = ^(int x) { return 3 * x; };
+  out[0] = add(2);
+  out[1] = triple(n - 1);
+}

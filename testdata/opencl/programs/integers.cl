@@ -62,3 +62,13 @@ kernel void choices(global const int4* v, global int4* out) {
 kernel void sixteen(global const uchar16* v, global short8* out) {
   *out = convert_short8(v->even) + convert_short8(v->odd);
 }
+
+// LLVM's optimizer reads these as vectors of 6 and of 32 components.
+// KERNEL: narrow_parts --set three=1,0x500000006,3 --set eight=0,1,0x302,3..7 --set i=1 --expect out=6,2,12
+kernel void narrow_parts(global const long3* three, global const int8* eight, int i, global int* out) {
+  long3 a = *three * i;
+  int8 b = *eight * i;
+  out[0] = (int)a.y;
+  out[1] = (uchar)b.s2;
+  out[2] = (uchar)b.s5 + (short)b.s7;
+}

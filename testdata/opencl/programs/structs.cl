@@ -33,9 +33,7 @@ kernel void list(global const int* order, global int* out) {
   Node* head = 0;
   for (int i = 0; i < 4; ++i) {
     Node* node = nodes + order[i];
-    node->tag = 1;
-    node->next = head;
-    node->value = order[i];
+    *node = (Node){1, head, order[i]};
     head = node;
   }
   out[0] = out[1] = 0;
@@ -87,3 +85,32 @@ kernel void tables(int i, global int* out) {
 
 // KERNEL: triples --groups=2 --set v=1..6 --expect v=6,4,2,12,10,8
 kernel void triples(global float3* v) { v[get_global_id(0)] = v[get_global_id(0)].zyx * 2; }
+
+typedef struct __attribute__((packed)) {
+  char tag;
+  long3 wide;
+  short last;
+} Tight;
+
+// KERNEL: cleared --set i=2 --expect out=0,0,35,0x0707
+kernel void cleared(int i, global long* out) {
+  Tight all[3] = {0};
+  all[i - 1].last = 1;
+  out[0] = all[i].last;
+  out[1] = all[i].wide.z;
+  out[2] = sizeof(Tight);
+  out[3] = ((short3)(i, as_short2((char4)(7)))).z;
+}
+
+// Nothing may assume that a number is finite, or that a zero has no sign.
+// KERNEL: exact --set x=nan,inf,-0.0,7.1 --expect out=nan,nan,0x0,nan,8,1,0x80000000,0x40177777
+kernel void exact(global const float* x, global float* out) {
+  out[0] = x[0] * 0;
+  out[1] = x[1] - x[1];
+  out[2] = x[2] + 0;
+  out[3] = 0 / x[2];
+  out[4] = (x[3] + 1e8f) - 1e8f;
+  out[5] = !(x[0] < x[3]);
+  out[6] = x[3] * x[2];
+  out[7] = x[3] / 3;
+}

@@ -91,7 +91,7 @@ ExitStatus Dispatch(Arguments& arguments) {
 const Command& Run() {
   static constexpr Command kCommand = {
       .name = "run",
-      .summary = "Run a compute or pixel shader on a Vulkan device",
+      .summary = "Run a shader on a Vulkan device, or a kernel on an OpenCL device",
       .help = kHelp,
       .run = Dispatch};
   return kCommand;
