@@ -110,7 +110,9 @@ bool FoldConstantCasts(llvm::Function& function) {
   for (Instruction& instruction : InstructionsOf(function)) {
     for (llvm::Use& operand : instruction.operands()) {
       auto* constant = llvm::dyn_cast<llvm::Constant>(operand);
-      if (!llvm::isa_and_present<llvm::ConstantExpr, llvm::ConstantAggregate>(constant) || constant->needsRelocation() || constant->getType()->isPointerTy()) continue;
+      if (!llvm::isa_and_present<llvm::ConstantExpr, llvm::ConstantAggregate>(constant) ||
+          constant->needsRelocation() || constant->getType()->isPointerTy())
+        continue;
       operand.set(llvm::ConstantFoldConstant(constant, function.getDataLayout()));
       changed |= operand != constant;
     }

@@ -8,8 +8,8 @@
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "passes/lower_generic_ir/lowerings.h"
-#include "pipeline/ir/access_paths.h"
 #include "pipeline/analysis/memory.h"
+#include "pipeline/ir/access_paths.h"
 
 namespace weft::lower_generic_ir {
 namespace {
@@ -237,7 +237,8 @@ Value* LowerBitCast(Builder& builder, llvm::BitCastInst& cast) {
   llvm::Type* from = cast.getSrcTy();
   llvm::Type* to = cast.getDestTy();
   const bool is_kernel = HasPhysicalPointers(*cast.getModule());
-  if (Length(from) == Length(to) || (CanBeCast(from, is_kernel) && CanBeCast(to, is_kernel))) return nullptr;
+  if (Length(from) == Length(to) || (CanBeCast(from, is_kernel) && CanBeCast(to, is_kernel)))
+    return nullptr;
   BitReader reader(builder, cast.getOperand(0));
   std::vector<Value*> components;
   Value* whole = BuildVector(builder, to, [&](unsigned i) {

@@ -67,12 +67,14 @@ void AccessDynamically(const Step& step, bool insert) {
 void Bitcast(const Step& step) {
   const Row result = step.Result(), source = step.Operand(0);
   if (result.size() == source.size()) return result.Assign(source);
-  step.InheritFromAll();
   llvm::APInt bits(std::max(source.size() * source.width, result.size() * result.width), 0);
   for (size_t i = 0; i < source.size(); ++i)
     bits.insertBits(source.Unsigned(i), i * source.width, source.width);
-  for (size_t i = 0; i < result.size(); ++i)
-    result.SetInteger(i, bits.extractBitsAsZExtValue(result.width, i * result.width));
+  const size_t each = std::max<size_t>(source.size() / result.size(), 1);
+  for (size_t i = 0; i < result.size(); ++i) {
+    const Row parts = {source.cells.subspan(i * source.size() / result.size(), each), source.width};
+    result[i] = {bits.extractBitsAsZExtValue(result.width, i * result.width), parts.Undefined()};
+  }
 }
 
 void Transpose(const Step& step) {
