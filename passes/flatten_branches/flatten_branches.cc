@@ -13,9 +13,11 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/IRBuilder.h"
+#include "pipeline/analysis/memory.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
 #include "pipeline/core/unit.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/walk.h"
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/cost.h"
@@ -35,6 +37,29 @@ constexpr unsigned kFlattenBudget = 4096 * kSimple;
 unsigned CostOf(llvm::Instruction& instruction) {
   if (!CanSpeculate(instruction)) return kForbidden;
   return std::max(kFree, WorkOf(instruction) * kSimple);
+}
+
+// Whether a value is plainly the same in all lanes: a few operations on constants and uniforms.
+bool IsUniform(llvm::Value* value) {
+  constexpr unsigned kMaxValues = 32;
+  llvm::SmallVector<llvm::Value*, kMaxValues> values = {value};
+  for (unsigned i = 0; i < values.size(); ++i) {
+    if (llvm::isa<llvm::Constant>(values[i])) continue;
+    auto* instruction = llvm::dyn_cast<llvm::Instruction>(values[i]);
+    if (instruction == nullptr || values.size() > kMaxValues || !CanSpeculate(*instruction)) {
+      return false;
+    }
+    if (auto* load = llvm::dyn_cast<llvm::LoadInst>(instruction)) {
+      llvm::Value* root = RootOf(load->getPointerOperand());
+      if (llvm::isa<llvm::GlobalVariable>(root) && !IsPushConstant(root)) return false;
+    } else if (auto* call = llvm::dyn_cast<llvm::CallInst>(instruction)) {
+      if (call->arg_empty()) return false;  // a built-in
+      llvm::append_range(values, call->args());
+    } else {
+      llvm::append_range(values, instruction->operand_values());
+    }
+  }
+  return true;
 }
 
 // The blocks that only one edge leads to, as far as they could run unconditionally.
@@ -73,6 +98,12 @@ class Flattener {
     const auto* kind = llvm::mdconst::dyn_extract_or_null<llvm::ConstantInt>(node->getOperand(1));
     if (kind == nullptr || kind->isZero()) return Hint::kNone;
     return kind->isOne() ? Hint::kBranch : Hint::kFlatten;
+  }
+
+  // A wave runs both sides of a branch that parts its lanes anyway, but only one of any other.
+  unsigned BudgetOf(const llvm::BranchInst& branch) const {
+    if (HintOf(branch) == Hint::kFlatten) return kFlattenBudget;
+    return IsUniform(branch.getCondition()) ? budget_ / 4 : budget_;
   }
 
   // A branch none of whose edges closes a cycle, or null.
@@ -116,7 +147,7 @@ class Flattener {
         branch->getSuccessor(0) == branch->getSuccessor(1)) {
       return false;
     }
-    const unsigned budget = HintOf(*branch) == Hint::kFlatten ? kFlattenBudget : budget_;
+    const unsigned budget = BudgetOf(*branch);
     const Arm arms[] = {Follow(head, branch->getSuccessor(0), budget),
                         Follow(head, branch->getSuccessor(1), budget)};
     if (arms[0].next != nullptr && arms[0].next == arms[1].next) {
@@ -219,7 +250,8 @@ Outcome Run(Unit& unit, const PassArguments& arguments) {
 }
 
 constexpr PassOption kOptions[] = {
-    {"cost", "the most work, in additions, to run needlessly for one branch", int64_t{8}},
+    {"cost", "the most work, in additions, to run needlessly for a branch that parts a wave",
+     int64_t{16}},
 };
 
 }  // namespace
