@@ -105,7 +105,7 @@ json::Value Describe(Workspace& workspace, Analysis& analysis, const Problem& pr
   return result;
 }
 
-void Publish(Workspace& workspace, Document& document) {
+void Publish(Workspace& workspace, Document& document, bool is_urgent) {
   using Told = Document::Told;
   Analysis& analysis = workspace.Analyse(document);
   if (document.told == Told::kAll) return;
@@ -113,10 +113,8 @@ void Publish(Workspace& workspace, Document& document) {
   const bool is_first = document.told == Told::kNothing;
   const bool goes_on =
       !analysis.unit().HasErrors() && analysis.shader()->origin() == Shader::Origin::kCommand;
-  // While the user types, the front end's messages do not wait for the rest.
   std::optional<std::vector<Diagnostic>> all;
-  if (goes_on && (!is_first || document.is_settled))
-    all = CompileForMessages(workspace, *analysis.shader());
+  if (goes_on && !is_urgent) all = CompileForMessages(workspace, *analysis.shader());
   document.told = all || !goes_on ? Told::kAll : Told::kFrontEnd;
   if (!is_first && (!all || all->size() == analysis.unit().diagnostics.size())) return;
 

@@ -23,9 +23,9 @@ std::vector<Problem> ProblemsIn(Analysis& analysis, const File& file,
                                 llvm::ArrayRef<Diagnostic> diagnostics);
 json::Value Describe(Workspace& workspace, Analysis& analysis, const Problem& problem);
 
-// Tells the editor the next thing that it has not heard about the document: the front end's
-// messages, and then the later passes'.
-void Publish(Workspace& workspace, Document& document);
+// Tells the editor what it has not heard about the document. If that `is_urgent`, or the editor
+// sends something meanwhile, the later passes' messages are left for the next call.
+void Publish(Workspace& workspace, Document& document, bool is_urgent);
 void PublishNone(Workspace& workspace, const Document& document);
 void PublishCrash(Workspace& workspace, const Document& document);
 

@@ -139,12 +139,14 @@ class Interrupter : public RunObserver {
 const Interface& InterfaceOf(Workspace& workspace, Document& document) {
   if (document.shader_interface != nullptr) return *document.shader_interface;
   auto found = std::make_shared<Interface>();
-  if (!document.analysis->unit().HasErrors()) {
+  // A resource that nothing uses may be one that cannot be laid out.
+  for (const bool with_unused : {true, false}) {
+    if (document.analysis->unit().HasErrors()) break;
     Unit unit = Load(workspace, *document.analysis->shader());
-    unit.options.preserve_bindings = true;
+    unit.options.preserve_bindings = with_unused;
     unit.options.warnings_as_errors = false;
     InterfaceReader reader(*found);
-    Compile(unit, {}, &reader);
+    if (Compile(unit, {}, &reader) == ExitStatus::kDone) break;
   }
   return *(document.shader_interface = std::move(found));
 }

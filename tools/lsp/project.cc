@@ -45,7 +45,18 @@ Project::Project(Files& files, std::vector<std::string> roots, Settings settings
   for (const std::string& root : roots_) Discover(root);
 }
 
+bool Project::IsInRoot(llvm::StringRef folder) const {
+  return llvm::any_of(roots_,
+                      [&](const std::string& root) {
+                        return (folder + "/")
+                            .str()
+                            .starts_with(llvm::StringRef(root).rtrim('/').str() + "/");
+                      }) &&
+         !folder.empty();
+}
+
 void Project::Discover(llvm::StringRef folder) {
+  if (!IsInRoot(folder)) other_folders_.insert(folder.str());
   if (!settings_.compile_commands.empty() || !settings_.batch_list.empty()) return;
   for (; !folder.empty(); folder = paths::parent_path(folder)) {
     // CMake's own list has no place for shaders, so weft_add_shader() writes one beside it.
@@ -101,8 +112,7 @@ ShaderRef Project::Guess(llvm::StringRef path) {
   if (llvm::StringRef(files_.Read(path).value_or("")).contains("16_t"))
     flags.emplace_back("-enable-16bit-types");
   // Engines often name their headers from some folder above.
-  for (llvm::StringRef folder = paths::parent_path(own);
-       llvm::any_of(roots_, [&](const std::string& root) { return folder.starts_with(root); });
+  for (llvm::StringRef folder = paths::parent_path(own); IsInRoot(folder);
        folder = paths::parent_path(folder)) {
     llvm::append_values(flags, "-I", folder.str());
   }
@@ -117,19 +127,20 @@ std::vector<std::string> Project::FindSources() const {
   // A root may be a home folder.
   constexpr size_t kMaxEntries = 100'000;
   std::vector<std::string> sources;
-  for (const std::string& root : roots_) {
+  const auto walk = [&](const std::string& root, bool goes_down) {
     std::error_code error;
     size_t count = 0;
     for (fs::recursive_directory_iterator entry(root, error, /*follow_symlinks=*/false), end;
          entry != end && ++count < kMaxEntries; entry.increment(error)) {
       const std::string& path = entry->path();
-      if (paths::filename(path).starts_with(".")) {
-        entry.no_push();
-      } else if (LooksLikeShader(path) || LooksLikeHeader(path)) {
+      const bool is_hidden = paths::filename(path).starts_with(".");
+      if (is_hidden || !goes_down) entry.no_push();
+      if (!is_hidden && (LooksLikeShader(path) || LooksLikeHeader(path)))
         sources.push_back(Resolve("", path));
-      }
     }
-  }
+  };
+  for (const std::string& root : roots_) walk(root, /*goes_down=*/true);
+  for (const std::string& folder : other_folders_) walk(folder, /*goes_down=*/false);
   std::ranges::sort(sources, {}, [](const std::string& path) {
     return std::pair(LooksLikeHeader(path), llvm::StringRef(path));
   });

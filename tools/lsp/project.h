@@ -5,6 +5,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -29,7 +30,7 @@ class Project {
 
   llvm::ArrayRef<std::string> roots() const { return roots_; }
 
-  // Looks for a compile_commands.json in the folder, in those above it and in their `build`.
+  // Takes in a document's folder, and looks for a compile_commands.json there and above.
   void Discover(llvm::StringRef folder);
   // Reads the lists that are new or have changed, and tells whether there were any.
   bool Refresh();
@@ -49,10 +50,12 @@ class Project {
     Shaders shaders;
   };
 
+  bool IsInRoot(llvm::StringRef folder) const;
   std::vector<std::string> FindSources() const;
 
   Files& files_;
   std::vector<std::string> roots_;
+  std::set<std::string> other_folders_;  // of documents that are below no root
   Settings settings_;
   Complain complain_;
   std::map<std::string, List> lists_;  // by path, those too that may yet appear

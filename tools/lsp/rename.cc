@@ -47,6 +47,19 @@ llvm::Expected<llvm::ArrayRef<Occurrence>> Renamable(Query& query) {
   return meanings;
 }
 
+// The build would go on defining the old macro, which then does nothing.
+llvm::Error CheckNotInCommands(Workspace& workspace, const Subject& subject) {
+  for (const ShaderRef& shader : subject.is_macro ? workspace.project().Commands() : Shaders()) {
+    for (const llvm::StringRef definition : shader->options().defines) {
+      if (definition.take_while(IsWordCharacter) != subject.name) continue;
+      return llvm::createStringError("the command for " +
+                                     llvm::sys::path::filename(shader->path()) + " defines '" +
+                                     subject.name + "'");
+    }
+  }
+  return llvm::Error::success();
+}
+
 bool IsName(llvm::StringRef text) {
   return !text.empty() && !llvm::isDigit(text.front()) && llvm::all_of(text, IsWordCharacter) &&
          hlsl::NameTable().Get(text)->keyword == hlsl::Tok::kIdentifier;
@@ -106,6 +119,7 @@ Result Rename(Query& query) {
   auto meanings = Renamable(query);
   if (!meanings) return meanings.takeError();
   const Subject subject = Subject::Of(*meanings);
+  if (llvm::Error error = CheckNotInCommands(query.workspace, subject)) return error;
 
   // Only where the new name is in use can it clash.
   std::vector<std::pair<ShaderRef, Census>> witnesses;

@@ -1,32 +1,23 @@
 #include "tools/lsp/server.h"
 
-#include <chrono>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallString.h"
-#include "llvm/Support/BuryPointer.h"
-#include "llvm/Support/FileSystem.h"
 #include "pipeline/support/source_text.h"
 #include "tools/driver/version.h"
 #include "tools/lsp/diagnostics.h"
 #include "tools/lsp/endpoint.h"
 #include "tools/lsp/features.h"
+#include "tools/lsp/publisher.h"
 #include "tools/lsp/workspace.h"
 
 namespace weft::lsp {
 namespace {
 
-using namespace std::chrono_literals;
 using Message = Endpoint::Message;
-using Told = Document::Told;
-
-// How long the editor must be quiet after an edit. A request often follows at once.
-constexpr auto kBeforeFrontEnd = 20ms;
-constexpr auto kBeforePasses = 300ms;
 
 struct Feature {
   llvm::StringLiteral method;
@@ -127,67 +118,16 @@ class Server {
 
   bool Run() {
     while (true) {
-      if (DoIdleWork()) continue;
+      if (publisher_ && !is_shut_down_ && publisher_->Step()) continue;
       std::optional<Message> message = endpoint_.Receive();
       if (!message || message->method == "exit") return is_shut_down_;
-      if (!endpoint_.Handle(*message, [&] { return Dispatch(*message); })) DistrustAnalyses();
+      if (endpoint_.Handle(*message, [&] { return Dispatch(*message); }) || !workspace_) continue;
+      const llvm::StringRef uri = FindString(message->params, {"textDocument", "uri"}).value_or("");
+      if (Document* document = workspace_->Find(uri)) AbandonAnalysis(*document);
     }
   }
 
  private:
-  // After a crash, not even their destructors can be relied on.
-  void DistrustAnalyses() {
-    if (!workspace_) return;
-    for (Document& document : llvm::make_second_range(workspace_->documents())) {
-      if (document.analysis != nullptr) llvm::BuryPointer(std::move(document.analysis));
-    }
-  }
-
-  // The one that was touched last comes first.
-  Document* FindDocument(llvm::function_ref<bool(const Document&)> is_wanted) {
-    Document* found = nullptr;
-    for (auto& [uri, document] : workspace_->documents()) {
-      if (!document.has_crashed && is_wanted(document) &&
-          (found == nullptr || uri == last_touched_))
-        found = &document;
-    }
-    return found;
-  }
-
-  // Returns whether it has done some.
-  bool DoIdleWork() {
-    if (!workspace_ || is_shut_down_) return false;
-    Document* document = FindDocument(
-        [](const Document& it) { return it.may_be_stale || it.told == Told::kNothing; });
-    auto patience = document != nullptr && document->is_settled ? 0ms : kBeforeFrontEnd;
-    if (document == nullptr) {
-      document = FindDocument([](const Document& it) { return it.told == Told::kFrontEnd; });
-      patience = kBeforePasses;
-    }
-    if (document == nullptr || endpoint_.HasInput(patience)) return false;
-
-    document->may_be_stale = false;
-    const Analysis* before = document->analysis.get();
-    const bool was_current =
-        before != nullptr && before->shader() == document->shader && before->IsCurrent();
-    Message work = {.method = "diagnostics"};
-    document->has_crashed = !endpoint_.Handle(work, [&] {
-      Publish(*workspace_, *document);
-      return nullptr;
-    });
-    if (document->has_crashed) {
-      DistrustAnalyses();
-      PublishCrash(*workspace_, *document);
-    } else if (before != nullptr && !was_current && document->uri != last_touched_) {
-      RefreshTokens();
-    }
-    return true;
-  }
-
-  void RefreshTokens() {
-    if (workspace_->client().refreshes_tokens) endpoint_.Ask("workspace/semanticTokens/refresh");
-  }
-
   Result Dispatch(const Message& message) {
     const llvm::StringRef method = message.method;
     if (method == "initialize" && message.id) return Initialize(message.params);
@@ -202,7 +142,7 @@ class Server {
       is_shut_down_ = true;
       return nullptr;
     }
-    if (workspace_->Refresh(/*files_changed=*/false)) SuspectAll();
+    if (workspace_->Refresh(/*files_changed=*/false)) publisher_->SuspectAll();
     if (method == "workspace/symbol")
       return symbols_.Search(*workspace_, message.params.getString("query").value_or(""));
     if (method == "workspace/executeCommand") return Execute(message.params);
@@ -224,6 +164,7 @@ class Server {
       settings_.flags.emplace_back(flag.getAsString().value_or(""));
     }
     workspace_.emplace(endpoint_, ClientOf(params), RootsOf(params), settings_);
+    publisher_.emplace(*workspace_);
     return json::Object{{"capabilities", Capabilities()},
                         {"serverInfo", json::Object{{"name", "weft"}, {"version", kVersion}}}};
   }
@@ -259,14 +200,9 @@ class Server {
     if (llvm::Error error =
             ChoosePermutation(*workspace_, *document, arguments[1].getAsString().value_or("")))
       return error;
-    SuspectAll();
-    RefreshTokens();
+    publisher_->SuspectAll();
+    publisher_->RefreshTokens();
     return nullptr;
-  }
-
-  void SuspectAll() {
-    for (Document& document : llvm::make_second_range(workspace_->documents()))
-      document.may_be_stale = true;
   }
 
   // A notification that is unknown is ignored, as the protocol asks.
@@ -279,7 +215,7 @@ class Server {
       return llvm::Error::success();
     }
     if (method != "Change") workspace_->Refresh(/*files_changed=*/true);
-    SuspectAll();
+    publisher_->SuspectAll();
     return llvm::Error::success();
   }
 
@@ -296,12 +232,9 @@ class Server {
       workspace_->Close(*document);
       return llvm::Error::success();
     }
-    last_touched_ = document->uri;
+    publisher_->NoteEvent(*document, /*is_edit=*/event == "Change");
     if (const json::Value* version = Find(params, {"textDocument", "version"}))
       document->version = version->getAsInteger();
-    document->is_settled = event != "Change";
-    if (event != "Change") return llvm::Error::success();
-    document->told = Told::kNothing;
     for (const json::Value& change : FindList(params, {"contentChanges"})) {
       if (llvm::Error error = Apply(*document, change)) return error;
     }
@@ -344,8 +277,8 @@ class Server {
   Endpoint endpoint_;
   Settings settings_;
   std::optional<Workspace> workspace_;
+  std::optional<Publisher> publisher_;
   WorkspaceSymbols symbols_;
-  std::string last_touched_;
   bool is_shut_down_ = false;
 };
 

@@ -40,7 +40,8 @@ std::optional<Point> Point::From(const json::Value* value) {
   return Point{clamp(line), clamp(character)};
 }
 
-Text::Text(std::string bytes) : bytes_(std::make_unique<std::string>(std::move(bytes))) {
+Text::Text(std::string bytes)
+    : bytes_(std::make_unique<std::string>(std::move(bytes))), is_ascii_(llvm::isASCII(*bytes_)) {
   const std::string& text = *bytes_;
   for (unsigned i = 0; i < text.size(); ++i) {
     if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n')) line_starts_.push_back(i + 1);
@@ -72,6 +73,7 @@ unsigned Text::OffsetOf(Point point) const {
 
 Point Text::PointAt(unsigned offset) const {
   Point point = {.line = LineOf(offset)};
+  if (is_ascii_) return {point.line, offset - LineStart(point.line)};
   for (llvm::StringRef rest = Slice(LineStart(point.line), offset); !rest.empty();) {
     const Character next = llvm::isASCII(rest.front()) ? Character{1, 1} : FirstOf(rest);
     rest = rest.drop_front(next.bytes);

@@ -55,6 +55,7 @@ class Text {
  private:
   std::unique_ptr<const std::string> bytes_;  // stays in place for the tokens
   std::vector<unsigned> line_starts_ = {0};
+  bool is_ascii_;
   mutable std::optional<std::vector<RawToken>> tokens_;
 };
 

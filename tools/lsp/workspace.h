@@ -48,7 +48,6 @@ struct Document {
   enum class Told : uint8_t { kNothing, kFrontEnd, kAll } told = Told::kNothing;
 
   bool may_be_stale = false;  // some file has changed since the analysis was last looked at
-  bool is_settled = true;     // opened or saved since its last edit
   bool has_crashed = false;
 };
 

@@ -265,6 +265,9 @@ std::string SymbolTable::ExplainMissing(Scope* scope, const Name* name, bool is_
       !is_member) {
     return "; it needs -enable-16bit-types";
   }
+  // Each search goes through all names, and for an editor no number of errors stops the parser.
+  constexpr unsigned kMaxSuggestions = 200;
+  if (program_.reporter.error_count() > kMaxSuggestions) return "";
   std::vector<llvm::StringRef> candidates;
   if (!is_member) {
     candidates = BuiltinNames();

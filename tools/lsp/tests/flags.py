@@ -104,6 +104,9 @@ class Flags(EditorTest):
     def test_a_header_without_any_command(self):
         files = {"h.hlsli": "Light Make();", "a.hlsl": 'struct Light {};\n#include "h.hlsli"'}
         self.assertEqual(self.edit(files).problems("h.hlsli"), [])
+        rootless = self.launch(files)
+        rootless.hello["rootUri"] = None
+        self.assertEqual(rootless.start().open("h.hlsli").problems("h.hlsli"), [])
 
     def test_a_file_without_an_entry(self):
         text = '#include "common/h.h"\nfloat16_t f() { return WaveActiveSum(float16_t(kOne)); }'

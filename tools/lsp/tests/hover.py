@@ -90,6 +90,35 @@ float4 main(float3 c : C) : SV_Target { return $call$Shade(c) + $max$max(c.$swiz
         self.assertIn("output: location 1", editor.hover("main"))
         self.assertIn("clip space", editor.hover("semantic"))
 
+    def test_other_stages_and_blocks(self):
+        editor = self.shader(
+            """struct Push { float a; float2 $push$b[2]; };
+[[vk::push_constant]] Push push;
+template <typename T> struct Pair { T first; float $second$second; };
+ConstantBuffer<Pair<float2> > narrow;
+ConstantBuffer<Pair<float3> > wide;
+Texture2D images[2];
+struct Bundle { Texture2D t; SamplerState s; } $bundle$bundle;
+float3 $loose$loose;
+struct V { float4 p : SV_Position; float $u$u : U; };
+[maxvertexcount(1)] void main(point V v[1], inout PointStream<V> s) {
+  v[0].u = narrow.$narrow$second + wide.$wide$second + push.a;
+  s.Append(v[0]);
+}""",
+            "-T gs_6_0",
+        )
+        self.assert_hovers(
+            editor,
+            {
+                "push": "float2 Push::b[2]\n\noffset 8, size 16, stride 8 in push",
+                "narrow": "float Pair<float2>::second\n\noffset 8, size 4 in narrow",
+                "wide": "float Pair<float3>::second\n\noffset 12, size 4 in wide",
+                "bundle": "Bundle bundle\n\nbundle.t: set 0, binding 3\nbundle.s: set 0, binding 4",
+                "loose": "float3 loose\n\noffset 0, size 12 in $Globals\n$Globals: set 0, binding 5",
+                "u": "float V::u : U\n\ninput: location 0\noutput: location 0",
+            },
+        )
+
     def test_offsets_are_the_modules(self):
         for flag in ["-fvk-use-dx-layout", "-fvk-use-gl-layout", "-fvk-use-scalar-layout"]:
             editor = self.shader(BUFFERS, "-T ps_6_0 " + flag)

@@ -188,6 +188,15 @@ class Navigation(EditorTest):
             with self.assertRaisesRegex(Refused, "already means something else"):
                 editor.at(mark, "rename", newName=name)
 
+    def test_a_macro_of_a_command_keeps_its_name(self):
+        editor = self.shader("#ifndef N\n#define $n$N 1\n#endif", "-T lib_6_3")
+        self.assertEqual(len(self.renamed(editor, "n", "M")), 1)
+        commands = [command("a.hlsl", ""), command("a.hlsl", "-D N=2")]
+        with self.assertRaisesRegex(Refused, "defines 'N'"):
+            self.edit({"a.hlsl": "#ifndef N\n#define $n$N 1\n#endif"}, commands=commands).at(
+                "n", "rename", newName="M"
+            )
+
     def test_document_symbols(self):
         def outline(symbols):
             return " ".join(
