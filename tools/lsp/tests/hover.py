@@ -97,12 +97,11 @@ float4 main(float3 c : C) : SV_Target { return $call$Shade(c) + $max$max(c.$swiz
 template <typename T> struct Pair { T first; float $second$second; };
 ConstantBuffer<Pair<float2> > narrow;
 ConstantBuffer<Pair<float3> > wide;
-Texture2D images[2];
 struct Bundle { Texture2D t; SamplerState s; } $bundle$bundle;
 float3 $loose$loose;
 struct V { float4 p : SV_Position; float $u$u : U; };
 [maxvertexcount(1)] void main(point V v[1], inout PointStream<V> s) {
-  v[0].u = narrow.$narrow$second + wide.$wide$second + push.a;
+  v[0].u = narrow.$narrow$second + wide.$wide$second + push.a + bundle.t.SampleLevel(bundle.s, 0, 0).x;
   s.Append(v[0]);
 }""",
             "-T gs_6_0",
@@ -113,8 +112,8 @@ struct V { float4 p : SV_Position; float $u$u : U; };
                 "push": "float2 Push::b[2]\n\noffset 8, size 16, stride 8 in push",
                 "narrow": "float Pair<float2>::second\n\noffset 8, size 4 in narrow",
                 "wide": "float Pair<float3>::second\n\noffset 12, size 4 in wide",
-                "bundle": "Bundle bundle\n\nbundle.t: set 0, binding 3\nbundle.s: set 0, binding 4",
-                "loose": "float3 loose\n\noffset 0, size 12 in $Globals\n$Globals: set 0, binding 5",
+                "bundle": "Bundle bundle\n\nbundle.t: set 0, binding 2\nbundle.s: set 0, binding 3",
+                "loose": "float3 loose\n\noffset 0, size 12 in $Globals\n$Globals: set 0, binding 4",
                 "u": "float V::u : U\n\ninput: location 0\noutput: location 0",
             },
         )
