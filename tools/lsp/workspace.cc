@@ -165,10 +165,4 @@ Analysis& Workspace::Analyse(Document& document) {
   return *document.analysis;
 }
 
-Memo* Workspace::memo() {
-  constexpr unsigned kMaxUses = 256;
-  if (memo_uses_++ % kMaxUses == 0) memo_ = std::make_unique<Memo>();
-  return memo_.get();
-}
-
 }  // namespace weft::lsp

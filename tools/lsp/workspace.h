@@ -84,8 +84,8 @@ class Workspace {
   // Those of the open documents, and then the project's.
   Shaders AllShaders();
 
-  // Spares work on the headers. It is started anew now and then, so that it does not grow.
-  Memo* memo();
+  // Spares completion and the later passes their work on the headers.
+  Memo* memo() { return &memo_; }
 
   void Show(const llvm::Twine& warning);
 
@@ -95,8 +95,7 @@ class Workspace {
   Files files_;
   Project project_;
   std::map<std::string, Document> documents_;  // by URI
-  std::unique_ptr<Memo> memo_;
-  unsigned memo_uses_ = 0;
+  Memo memo_{/*shelf=*/nullptr, /*capacity=*/size_t{16} << 20};
 };
 
 // A request about a document, and perhaps a point in it.

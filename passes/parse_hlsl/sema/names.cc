@@ -4,6 +4,15 @@
 #include "passes/parse_hlsl/sema/patterns.h"
 
 namespace weft::hlsl {
+namespace {
+
+// What SymbolTable::Keep gives may end with the parser, and a transcript outlasts that.
+llvm::ArrayRef<Symbol*> Lasting(Sema& sema, llvm::ArrayRef<Symbol*> found) {
+  constexpr size_t kMaxOverloads = 128;
+  return sema.program.arena.Copy(found.take_front(kMaxOverloads));
+}
+
+}  // namespace
 
 void Transcribe(Sema& sema, const Resolved& resolved) {
   if (sema.program.transcript == nullptr) return;
@@ -11,7 +20,7 @@ void Transcribe(Sema& sema, const Resolved& resolved) {
   Transcript& transcript = *sema.program.transcript;
   transcript.mentions.push_back({.name = resolved.name,
                                  .position = resolved.position,
-                                 .found = resolved.symbols,
+                                 .found = Lasting(sema, resolved.symbols),
                                  .scope = is_qualified ? resolved.qualifier : sema.scope,
                                  .is_qualified = is_qualified,
                                  .declared = transcript.declarations.size()});
@@ -22,7 +31,7 @@ void TranscribeRedeclaration(Sema& sema, const Name* name, Position at) {
   sema.program.transcript->mentions.push_back(
       {.name = name,
        .position = at,
-       .found = sema.symbols.Keep(SymbolTable::FindOwn(sema.scope, name)),
+       .found = Lasting(sema, SymbolTable::FindOwn(sema.scope, name)),
        .scope = sema.scope,
        .is_declaration = true});
 }
@@ -32,7 +41,7 @@ void TranscribeMember(Sema& sema, const Type* object, const Name* name, Position
   if (object->IsObject(ObjectKind::Class::kConstantBuffer)) object = object->element;
   Transcript::Mention mention = {.name = name, .position = at, .object = object};
   if (const UserRecord* record = AsUserRecord(object)) {
-    mention.found = sema.symbols.Keep(sema.symbols.FindMember(record->members, name));
+    mention.found = Lasting(sema, sema.symbols.FindMember(record->members, name));
   }
   sema.program.transcript->mentions.push_back(mention);
 }

@@ -99,6 +99,12 @@ class Navigation(EditorTest):
             self.assertEqual(editor.text_of(page, place["range"]), name)
             self.assertEqual(editor.problems(page), [])
 
+    def test_many_overloads(self):
+        lines = [f"struct S{i} {{}}; void $f{i}$f(S{i} s);" for i in range(70)]
+        editor = self.edit({"a.hlsl": "\n".join(lines) + "void g(S40 s) { $one$f(s); $all$f(; }"})
+        self.assertEqual(editor.marks_of(editor.at("one", "definition")), ["f40"])
+        self.assertEqual(len(editor.at("all", "definition")), 70)
+
     def test_type_definition(self):
         editor = self.edit({"a.hlsl": "struct $S$S { int i; }; StructuredBuffer<S> $b$b[2];"})
         self.assertEqual(editor.marks_of(editor.at("b", "typeDefinition")), ["S"])
