@@ -17,6 +17,7 @@
 #include "pipeline/spirv/operands.h"
 #include "pipeline/spirv/text.h"
 #include "pipeline/spirv/tools.h"
+#include "pipeline/system/crashes.h"
 
 namespace weft::validate {
 namespace {
@@ -380,10 +381,12 @@ std::string Complaint(const Words& words) {
   spvValidatorOptionsSetFriendlyNames(options.handle, false);
   spv_const_binary_t binary = {words.data(), words.size()};
   spirv::ToolsDiagnostic diagnostic;
-  if (spvValidateWithOptions(context.handle, options.handle, &binary, &diagnostic.handle) ==
-      SPV_SUCCESS) {
-    return "";
-  }
+  spv_result_t result = SPV_ERROR_INTERNAL;
+  // It crashes on some damage, as to debug information.
+  (void)system::CatchCrash([&] {
+    result = spvValidateWithOptions(context.handle, options.handle, &binary, &diagnostic.handle);
+  });
+  if (result == SPV_SUCCESS) return "";
   return diagnostic.handle != nullptr ? diagnostic.handle->error : "invalid";
 }
 
