@@ -12,7 +12,8 @@ inline constexpr llvm::StringLiteral kStageRules = "stage-rules";
 // DXC refuses these only for DXIL, so they are outside -WX.
 inline constexpr llvm::StringLiteral kDirect3dLimits = "direct3d-limits";
 inline constexpr llvm::StringLiteral kSemanticOverlap = "semantic-overlap";
-// DXC does the same without a word, so this is outside -WX too.
+// DXC does the same without a word, so these are outside -WX too.
+inline constexpr llvm::StringLiteral kMixedInterpolation = "mixed-interpolation";
 inline constexpr llvm::StringLiteral kMergedStreams = "merged-streams";
 
 }  // namespace weft::entry_points

@@ -35,6 +35,7 @@ constexpr Row kRows[] = {
     {"literal-conversion", "conversion"},
     {"logical-op-parentheses", "parentheses"},
     {"merged-streams", "", kAdvice},
+    {"mixed-interpolation", "", kAdvice},
     {"most", "all"},
     {"multichar", "most"},
     {"nonportable-include-path", "", kAdvice},

@@ -50,4 +50,5 @@ float4 Domain(Constants constants, float3 at : SV_DomainLocation, const OutputPa
   return position;
 }
 
-float4 Pixel(float4 color : COLOR) : SV_Target { return color; }
+// A GPU snaps the new vertices to its grid.
+float4 Pixel(float4 color : COLOR) : SV_Target { return round(color * 64) / 64; }

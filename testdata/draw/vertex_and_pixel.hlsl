@@ -16,7 +16,7 @@ struct Base {
   float4 pixel : PIXEL;
 };
 struct Pair {
-  float2x2 m;
+  nointerpolation float2x2 m;  // as the integers that are packed beside it
   int numbers[2];
 };
 struct Data : Base {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "llvm/ADT/STLExtras.h"
+#include "passes/entry_points/warnings.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
 #include "pipeline/ir/operation_table.h"
@@ -67,7 +68,7 @@ struct Part {
 
 class Declarer {
  public:
-  Declarer(const Unit& unit, llvm::Function& entry) : unit_(unit), entry_(entry) {}
+  Declarer(Unit& unit, llvm::Function& entry) : unit_(unit), entry_(entry) {}
 
   void Run(llvm::MutableArrayRef<Element> elements) {
     DeclareDistances(elements);
@@ -208,6 +209,16 @@ class Declarer {
     return element.declaration.WithType(DeclaredType::Struct(type.context(), "", parts));
   }
 
+  // NVIDIA's GPUs interpolate a location as a whole, and read zeros for what differs.
+  void CheckNeighbours(const Element& element, unsigned location, const Interpolation& own) {
+    const auto& [first, its] = neighbours_.try_emplace(location, &element, own).first->second;
+    if (its == own) return;
+    unit_.Warning(element.declaration.location(), kMixedInterpolation,
+                  "semantics '" + first->semantic.ToString() + "' and '" +
+                      element.semantic.ToString() + "' share location " + llvm::Twine(location) +
+                      " but are interpolated differently, which some GPUs cannot do");
+  }
+
   // A variable has one interpolation, and a component only if it is a scalar or a vector, so others
   // are split. A mesh shader's outputs stay whole, since it indexes them in place.
   Declaration DeclareLocated(const Element& element, const Part& part) {
@@ -219,6 +230,8 @@ class Declarer {
     if (must_split && location && (element.point & kMeshOutputs) == 0) {
       return DeclareParts(element, part, *location);
     }
+    if (location && interpolation && element.point == kPixelIn)
+      CheckNeighbours(element, *location, *interpolation);
     Attributes attributes =
         Qualifiers(element, interpolation.value_or(Interpolation{Decoration::Flat}));
     if (location) attributes = Decorated(attributes, Decoration::Location, {*location});
@@ -234,14 +247,15 @@ class Declarer {
     return element.declaration.WithType(type).With(Attr::kVariable, {variable});
   }
 
-  const Unit& unit_;
+  Unit& unit_;
   llvm::Function& entry_;
   std::map<std::pair<BuiltIn, bool>, llvm::GlobalVariable*> built_ins_;
+  std::map<unsigned, std::pair<const Element*, Interpolation>> neighbours_;  // by location
 };
 
 }  // namespace
 
-void DeclareStageVariables(const Unit& unit, llvm::Function& entry,
+void DeclareStageVariables(Unit& unit, llvm::Function& entry,
                            llvm::MutableArrayRef<Element> elements) {
   Declarer(unit, entry).Run(elements);
 }

@@ -9,7 +9,7 @@
 namespace weft::entry_points {
 
 // Makes each element's declaration the leaf of a port.
-void DeclareStageVariables(const Unit& unit, llvm::Function& entry,
+void DeclareStageVariables(Unit& unit, llvm::Function& entry,
                            llvm::MutableArrayRef<Element> elements);
 
 }  // namespace weft::entry_points

@@ -3,6 +3,9 @@
 // RUN: weft -T vs_6_0 -pack-optimized %s | FileCheck %s --check-prefix=PACKED
 // RUN: weft -T ps_6_0 -E Blend %s | FileCheck %s --check-prefix=BLEND
 // RUN: weft -T ps_6_0 -E Targets %s | FileCheck %s --check-prefix=TARGETS
+// RUN: weft -T ps_6_0 -E Mixed -pack-optimized -WX -Wno-parameter-usage %s -Fo %t 2>&1 | \
+// RUN:   FileCheck %s --check-prefix=MIXED --implicit-check-not=warning:
+// RUN: weft -T ps_6_0 -E Mixed -Werror=mixed-interpolation %s -Fo %t
 
 struct Pair {
   float2 first;
@@ -57,4 +60,10 @@ float4 Targets(centroid noperspective float a : A, int b : B, out float never : 
                out float depth : SV_DepthLessEqual) : SV_Target3 {
   depth = a;
   return b;
+}
+
+// MIXED: :[[@LINE+1]]:{{.*}} warning: semantics 'UV' and 'ID' share location 0 but are interpolated differently
+float4 Mixed(float2 uv : UV, float fog : FOG, uint id : ID, nointerpolation float3 normal : NORMAL,
+             bool is_lit : LIT) : SV_Target {
+  return float4(normal * uv.x, fog + id + is_lit);
 }

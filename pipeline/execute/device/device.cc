@@ -22,6 +22,8 @@ void CheckCapabilities(Session& session, const Job& job) {
   if (uses(spv::Capability::PhysicalStorageBufferAddresses)) {
     session.Fail("the shader uses device addresses, which cannot be given values");
   }
+  if (uses(spv::Capability::LongVectorEXT))
+    session.Require(VK_EXT_SHADER_LONG_VECTOR_EXTENSION_NAME);
   if (uses(spv::Capability::ShaderEnqueueAMDX))
     session.Fail("the shader is a node of a work graph, which only `weft sim` runs");
   if (uses(spv::Capability::SparseResidency) &&

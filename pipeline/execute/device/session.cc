@@ -40,6 +40,8 @@ constexpr Feature kFeatures[] = {
      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_2_FEATURES_EXT},
     {"VK_EXT_shader_image_atomic_int64",
      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_IMAGE_ATOMIC_INT64_FEATURES_EXT},
+    {"VK_EXT_shader_long_vector",
+     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_LONG_VECTOR_FEATURES_EXT},
     {"VK_EXT_shader_stencil_export", {}},
     {"VK_EXT_shader_viewport_index_layer", {}},
     {"VK_GOOGLE_hlsl_functionality1", {}},
