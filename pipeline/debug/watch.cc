@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/Format.h"
+#include "llvm/Support/JSON.h"
 #include "pipeline/debug/diff.h"
 #include "pipeline/debug/faults.h"
 #include "pipeline/debug/listing.h"
@@ -105,6 +106,49 @@ class Timer : public RunObserver {
   double total_ = 0;
 };
 
+// Chrome's trace format, as Clang and DXC write it.
+class Tracer : public RunObserver {
+ public:
+  bool After(const Unit&, const PassRun& run) override {
+    events_.push_back({run.Title(), total_, run.seconds});
+    total_ += run.seconds;
+    return true;
+  }
+
+  std::string Json(unsigned granularity) const {
+    std::string text;
+    llvm::raw_string_ostream out(text);
+    llvm::json::OStream json(out);
+    const auto write = [&](const Event& event) {
+      json.value(llvm::json::Object{{"pid", 1},
+                                    {"tid", 0},
+                                    {"ph", "X"},
+                                    {"ts", event.start * 1e6},
+                                    {"dur", event.seconds * 1e6},
+                                    {"name", llvm::json::fixUTF8(event.name)}});
+    };
+    json.object([&] {
+      json.attributeArray("traceEvents", [&] {
+        write({"Compile", 0, total_});
+        for (const Event& event : events_) {
+          if (event.seconds * 1e6 >= granularity) write(event);
+        }
+      });
+    });
+    return text + "\n";
+  }
+
+ private:
+  struct Event {
+    std::string name;
+    double start;
+    double seconds;
+  };
+
+  std::vector<Event> events_;
+  double total_ = 0;
+};
+
 bool HasForeignPass(const Steps& steps) {
   return llvm::any_of(steps,
                       [](const Step& step) { return step.foreign || HasForeignPass(step.body); });
@@ -125,21 +169,30 @@ ExitStatus RunAndWatch(Unit& unit, const Steps& steps, PassList known, const Run
   unit.options.debug.calls |= HasForeignPass(steps);
   if (!options.report.empty()) Report::Prepare(unit);
   Timer timer;
+  Tracer tracer;
   Report report;
   std::vector<RunObserver*> all = {&printer};
   if (options.time_passes) all.push_back(&timer);
+  if (!options.time_trace.empty()) all.push_back(&tracer);
   if (!options.report.empty()) all.push_back(&report);
   llvm::append_range(all, observers);
 
-  const ExitStatus status = options.catch_faults
-                                ? RunCatchingFaults(unit, steps, known, options, all)
-                                : RunSteps(unit, steps, known, options, all);
+  ExitStatus status = options.catch_faults ? RunCatchingFaults(unit, steps, known, options, all)
+                                           : RunSteps(unit, steps, known, options, all);
   if (options.time_passes) timer.Print(log);
-  if (options.report.empty() || status == ExitStatus::kBadUsage) return status;
-  if (llvm::Error error = WriteFile(options.report, report.Html(unit))) {
-    unit.Error(Location(), llvm::toString(std::move(error)));
-    return std::max(status, ExitStatus::kBadInput);
+  if (status == ExitStatus::kBadUsage) return status;
+  const auto write = [&](const std::string& path, const std::string& text) {
+    if (llvm::Error error = WriteFile(path, text)) {
+      unit.Error(Location(), llvm::toString(std::move(error)));
+      status = std::max(status, ExitStatus::kBadInput);
+    }
+  };
+  if (options.time_trace == "-") {
+    log << tracer.Json(options.time_trace_granularity);
+  } else if (!options.time_trace.empty()) {
+    write(options.time_trace, tracer.Json(options.time_trace_granularity));
   }
+  if (!options.report.empty()) write(options.report, report.Html(unit));
   return status;
 }
 

@@ -106,9 +106,8 @@ constexpr Rows<RunOptions, bool> kRunSwitches = {
     {OPT_time_passes, &RunOptions::time_passes},
 };
 constexpr Rows<RunOptions, std::string> kRunStrings = {
-    {OPT_pipeline, &RunOptions::pipeline},
-    {OPT_start_after, &RunOptions::start_after},
-    {OPT_stop_after, &RunOptions::stop_after},
+    {OPT_pipeline, &RunOptions::pipeline},     {OPT_start_after, &RunOptions::start_after},
+    {OPT_stop_after, &RunOptions::stop_after}, {OPT_time_trace_file, &RunOptions::time_trace},
     {OPT_report, &RunOptions::report},
 };
 constexpr Rows<RunOptions, std::vector<std::string>> kRunLists = {
@@ -156,9 +155,9 @@ constexpr Choice<DebugOptions> kDebugLevels[] = {
     {"vulkan", {.file = true, .line = true, .rich = true}},
     {"vulkan-with-source", {.file = true, .source = true, .line = true, .rich = true}},
 };
-// DXC gives the version in progress the number 2029.
-constexpr Choice<unsigned> kHlslVersions[] = {
-    {"2016", 2016}, {"2017", 2017}, {"2018", 2018}, {"2021", 2021}, {"202x", 2029}};
+// DXC gives the version in progress the number 2029, and lacks the one after it.
+constexpr Choice<unsigned> kHlslVersions[] = {{"2016", 2016}, {"2017", 2017}, {"2018", 2018},
+                                              {"2021", 2021}, {"202x", 2029}, {"202y", 2030}};
 constexpr Choice<const char*> kDenormModes[] = {
     {"any", "any"}, {"preserve", "preserve"}, {"ftz", "ftz"}};
 constexpr Choice<bool> kStageIoOrders[] = {{"decl", false}, {"alpha", true}};
@@ -218,6 +217,7 @@ class Reader {
     Read(result.run);
     Read(result.diagnostics);
     Read(result.cache);
+    ReadIdleFlags(result);
     ReadOutputs(result);
     return Finish(std::move(result));
   }
@@ -269,6 +269,27 @@ class Reader {
     std::string nearest;
     const bool near = table_.findNearest(text, nearest) <= 2;
     Fail("unknown flag '" + text + "'" + (near ? "; did you mean '" + nearest + "'?" : ""));
+  }
+
+  void ReadIdleFlags(CommandLine& result) {
+    for (const Arg* flag : flags_.filtered(OPT_Idle)) {
+      const std::string name = "'" + flag->getSpelling().rtrim('=').str() + "'";
+      const std::string reason = flag->getOption().getHelpText().str();
+      if (!flags_.hasArg(OPT_spirv)) Fail(name + " is not supported: " + reason);
+      result.ignored.push_back(name + " is ignored: " + reason);
+    }
+  }
+
+  // DXC compiles the last input, so its users' lines may have stray words. One that names a file is
+  // still an error, since that file would silently not be compiled.
+  void DropStrayWords(CommandLine& result) {
+    std::vector<std::string>& inputs = result.inputs;
+    while (flags_.hasArg(OPT_spirv) && inputs.size() > 1 && inputs.front() != "-" &&
+           !llvm::sys::path::has_extension(inputs.front()) &&
+           !llvm::sys::fs::is_regular_file(inputs.front())) {
+      result.ignored.push_back("'" + inputs.front() + "' is ignored: it is no flag, and no file");
+      inputs.erase(inputs.begin());
+    }
   }
 
   void Exclusive(FlagId first, FlagId second) {
@@ -441,6 +462,10 @@ class Reader {
   }
 
   void Read(RunOptions& run) {
+    if (flags_.hasArg(OPT_time_trace)) run.time_trace = "-";
+    if (const Arg* flag = flags_.getLastArg(OPT_time_trace_granularity)) {
+      run.time_trace_granularity = Number(*flag, flag->getValue());
+    }
     Read(run, kRunSwitches, kRunStrings);
     for (const auto& [id, field] : kRunLists) {
       for (const std::string& list : flags_.getAllArgValues(id)) {
@@ -485,9 +510,11 @@ class Reader {
   void ReadOutputs(CommandLine& result) {
     Outputs& outputs = result.outputs;
     Read(outputs, kOutputSwitches, kOutputStrings);
-    if (StringRef(outputs.binary).ends_with_insensitive(".dxil") ||
-        StringRef(outputs.binary).ends_with_insensitive(".cso")) {
-      Fail("'" + outputs.binary + "' is named like a DXIL container, but weft writes only SPIR-V");
+    if (!flags_.hasArg(OPT_spirv) && (StringRef(outputs.binary).ends_with_insensitive(".dxil") ||
+                                      StringRef(outputs.binary).ends_with_insensitive(".cso"))) {
+      Fail("'" + outputs.binary +
+           "' is named like a DXIL container, but weft writes only SPIR-V; add -spirv if that is "
+           "meant");
     }
 
     const Arg* preprocess = flags_.getLastArg(OPT_P, OPT_Po);
@@ -495,6 +522,7 @@ class Reader {
       Set(outputs.preprocessed, OPT_Fi);
       if (outputs.preprocessed.empty()) ReadFxcPreprocessing(*preprocess, result);
     }
+    DropStrayWords(result);
     const StringRef input = result.inputs.empty() ? "-" : StringRef(result.inputs.front());
     if (preprocess != nullptr && outputs.preprocessed.empty()) {
       outputs.preprocessed = WithExtension(input, "i");
@@ -567,8 +595,8 @@ std::vector<FlagDescription> DescribeFlags() {
   const FlagTable table;
   std::vector<FlagDescription> descriptions;
   for (const FlagId group : {OPT_Source, OPT_Output, OPT_Code, OPT_Interface, OPT_Warnings,
-                             OPT_Pipeline, OPT_General, OPT_Ignored, OPT_Refused}) {
-    const bool hidden = group == OPT_Ignored || group == OPT_Refused;
+                             OPT_Pipeline, OPT_General, OPT_Ignored, OPT_Idle, OPT_Refused}) {
+    const bool hidden = group == OPT_Ignored || group == OPT_Idle || group == OPT_Refused;
     for (const OptTable::Info& info : kFlags) {
       const Option flag = table.getOption(info.ID);
       if (info.GroupID != group || (flag.getHelpText().empty() && !hidden)) continue;

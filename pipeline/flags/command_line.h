@@ -52,6 +52,7 @@ struct CommandLine {
   CacheOptions cache;
   std::vector<std::string> inputs;
   std::vector<std::string> argument_files;  // the response files and the list that it came from
+  std::vector<std::string> ignored;         // why, for each argument that is
   bool help = false;
   bool help_hidden = false;
   bool version = false;

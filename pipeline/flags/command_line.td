@@ -15,6 +15,9 @@ def Output : TitledGroup<"Outputs">;
 def Pipeline : TitledGroup<"Pipeline">;
 def General : TitledGroup<"General">;
 def Ignored : TitledGroup<"Accepted, and without effect on SPIR-V">;
+// DXC takes these with -spirv, and does nothing that weft could. Without it, the line is more likely
+// meant for Direct3D. The help text of these is the reason that the warning or the error gives.
+def Idle : TitledGroup<"Ignored with -spirv, and otherwise refused">;
 // The help text of these is the reason that the error gives.
 def Refused : TitledGroup<"Refused">;
 
@@ -49,7 +52,7 @@ def E : Value<"E", "NAME", "The entry point (default: main)">;
 defm export : Long<"export", "FUNCTION", "Put this function in a library, as `export` does">;
 def D : Value<"D", "NAME[=VALUE]", "Define a macro">;
 def I : Value<"I", "FOLDER", "Search this folder for includes">;
-def HV : Value<"HV", "YEAR", "HLSL version: 2016, 2017, 2018, 2021 (default) or 202x">;
+def HV : Value<"HV", "YEAR", "HLSL version: 2016, 2017, 2018, 2021 (default), 202x or 202y">;
 def enable_16bit_types : Switch<"enable-16bit-types", "Make half and min16 types 16 bits wide">;
 def Gec : Switch<"Gec", "HLSL 2016, in which each invocation may write to its own copy of a uniform">;
 def ignore_line_directives : Switch<"ignore-line-directives", "Ignore #line">;
@@ -64,6 +67,7 @@ def target_env : Equals<"fspv-target-env", "ENV",
 def extension : Equals<"fspv-extension", "NAME", "Allow only the extensions named; KHR allows all of those">;
 def O0 : Switch<"O0", "Only legalize">;
 def Od : Switch<"Od">, Alias<O0>;
+def : Flag<["-", "/"], "fcgl">, Alias<O0>;
 def O1 : Switch<"O1">;
 def O2 : Switch<"O2">;
 def O3 : Switch<"O3", "Optimize (default); also -O1 and -O2">;
@@ -121,6 +125,7 @@ def nonzero_base_vertex : Switch<"fvk-support-nonzero-base-vertex",
 let Group = Warnings in {
 def W : Joined<["-"], "W">, MetaVarName<"[no-|error=]NAME">,
     HelpText<"Turn a warning on, off, or into an error">;
+def : LongSwitch<"all-warnings", "">, Alias<W>, AliasArgs<["all"]>;
 def WX : Switch<"WX", "Treat warnings as errors">;
 def no_warnings : Switch<"no-warnings", "Show no warnings">;
 def : Flag<["-"], "w">, Alias<no_warnings>;
@@ -172,6 +177,10 @@ def print_changed : LongSwitch<"print-changed", "Show what each pass changes">;
 def verify_each : LongSwitch<"verify-each", "Verify the unit after each pass">;
 def time_passes : LongSwitch<"time-passes", "Show the time that each pass takes">;
 def : Switch<"ftime-report">, Alias<time_passes>;
+def time_trace : Switch<"ftime-trace", "Show when each pass ran, as JSON for Perfetto or Chrome">;
+def time_trace_file : Equals<"ftime-trace", "FILE", "Write that to a file">;
+def time_trace_granularity : Equals<"ftime-trace-granularity", "N",
+    "Leave out the passes that took less than N microseconds">;
 defm report : Long<"report", "FILE.html", "Write a page that shows every pass's work">;
 }
 
@@ -187,8 +196,10 @@ def Qunused_arguments : Switch<"Qunused-arguments", "Ignore unknown flags">;
 }
 
 let Group = Ignored in {
+def spirv : Switch<"spirv">;
+def : Flag<["-"], "v">;
 foreach name = [
-  "spirv", "nologo", "verbose", "Cc", "Ni", "No", "Lx", "Gfa", "Gfp", "Ges", "Zs", "Zss", "Zsb",
+  "nologo", "verbose", "skip-serialization", "Cc", "Ni", "No", "Lx", "Gfa", "Gfp", "Ges", "Zs", "Zss", "Zsb",
   "Qembed_debug", "Qkeep_reflect_in_dxil", "Qpdb_in_private", "Qsource_in_debug_module",
   "Qstrip_debug", "Qstrip_priv", "Qstrip_reflect", "Qstrip_reflect_from_dxil",
   "Qstrip_rootsignature", "all-resources-bound", "all_resources_bound", "res-may-alias",
@@ -201,27 +212,32 @@ foreach name = [
   "fspv-use-emulated-heap"
 ] in def : Switch<name>;
 foreach name = [
-  "validator-version", "rootsig-define", "force-rootsig-ver", "force_rootsig_ver", "exports",
+  "validator-version", "rootsig-define", "external", "external-fn", "exports",
   "default-linkage", "precise-output", "memdep-block-scan-limit", "opt-enable", "opt-disable",
   "ignore-semdef", "override-semdef"
 ] in def : Next<name, "VALUE">;
+foreach name = ["force-rootsig-ver", "force_rootsig_ver"] in def : Value<name, "VALUE">;
 def : Several<"opt-select", 2, "NAME VALUE">;
 def : Equals<"ferror-limit", "N">;
 def encoding : Next<"encoding", "utf8">;
 }
 
-let Group = Refused in {
 defvar container = "it is for DXIL containers, and weft writes SPIR-V";
+
+let Group = Idle in {
+foreach name = ["Frs", "Fsh", "setprivate"] in def : Value<name, "FILE", container>;
+foreach name = ["import-binding-table", "binding-table-define"] in
+def : Value<name, "NAME", "it is for DXIL; use -fvk-bind-register">;
+def : Equals<"Oconfig", "PASSES", "weft does not run spirv-opt; choose passes with --pipeline">;
+}
+
+let Group = Refused in {
 foreach name = ["dumpbin", "extractrootsignature", "link", "recompile"] in
 def : Switch<name, container>;
-foreach name = [
-  "Fd", "Frs", "Fsh", "getprivate", "setprivate", "setrootsignature", "verifyrootsignature"
-] in def : Value<name, "FILE", container>;
-foreach name = ["import-binding-table", "binding-table-define"] in
-def : Next<name, "NAME", "use -fvk-bind-register">;
+foreach name = ["Fd", "getprivate", "setrootsignature", "verifyrootsignature"] in
+def : Value<name, "FILE", container>;
 def : Switch<"flegacy-macro-expansion", "weft pastes tokens as C does">;
-foreach name = ["ast-dump", "fcgl"] in def : Switch<name, "use --stop-after=parse-hlsl">;
-def : Equals<"Oconfig", "PASSES", "weft does not run spirv-opt; choose passes with --pipeline">;
+def : Switch<"ast-dump", "use --stop-after=parse-hlsl">;
 def : Switch<"Odump", "use `weft passes`">;
 def : Switch<"metal", "weft writes SPIR-V">;
 }

@@ -111,6 +111,17 @@ TEST(CommandLineTest, ErrorsSayWhatIsWrong) {
   EXPECT_EQ(ErrorOf("-Qunused-arguments -fnothing"), "");
 }
 
+TEST(CommandLineTest, TakesWhatDxcIgnoresWithSpirv) {
+  const CommandLine parsed = Parse("stray -spirv -Oconfig=--ccp -Frs a.rs -Fo a.cso -v a.hlsl");
+  EXPECT_THAT(parsed.inputs, ElementsAre("a.hlsl"));
+  EXPECT_THAT(parsed.ignored, ElementsAre(HasSubstr("'-Oconfig' is ignored"), HasSubstr("'-Frs'"),
+                                          HasSubstr("'stray'")));
+  EXPECT_EQ(Parse("stray a.hlsl").inputs.size(), 2U);
+  EXPECT_EQ(Parse("-spirv a.hlsl b.hlsl").inputs.size(), 2U);
+  EXPECT_EQ(Parse("-fcgl").options.optimization_level, 0U);
+  EXPECT_THAT(Parse("--all-warnings").options.warnings, ElementsAre("all"));
+}
+
 TEST(CommandLineTest, SplitsAtSpacesAndKeepsBackslashes) {
   EXPECT_THAT(Split(R"(-I C:\a\b  "two words" -DS=\"x\")"),
               ElementsAre("-I", R"(C:\a\b)", "two words", R"(-DS="x")"));

@@ -18,6 +18,7 @@ std::vector<llvm::StringRef> AllPaths(const Outputs& outputs) {
 std::vector<llvm::StringRef> OutputPaths(const CommandLine& command_line) {
   std::vector<llvm::StringRef> paths = AllPaths(command_line.outputs);
   paths.emplace_back(command_line.run.report);
+  paths.emplace_back(command_line.run.time_trace);
   llvm::erase_if(paths, [](llvm::StringRef path) { return path.empty() || path == "-"; });
   return paths;
 }

@@ -47,7 +47,9 @@ struct RunOptions {
   bool print_changed = false;
   bool verify_each = false;
   bool time_passes = false;
-  std::string report;  // the path of an HTML page to write
+  std::string time_trace;               // the path of a trace to write, or "-" for the log
+  unsigned time_trace_granularity = 0;  // in microseconds
+  std::string report;                   // the path of an HTML page to write
 
   // Nothing is printed except to these, and what has no stream is dropped.
   llvm::raw_ostream* log = nullptr;            // --print-* and --time-passes

@@ -72,6 +72,9 @@ Compilation LoadAndDo(Work work, const CommandLine& command_line, Host& host) {
                   : LoadUnit(path, command_line.options));
   unit->read_file = std::move(host.read_file);
   unit->memo = host.memo;
+  for (const std::string& reason : command_line.ignored) {
+    unit->Warning(Location(), "unused-command-line-argument", reason);
+  }
   Compilation result = work(*unit, command_line);
   if (command_line.run.owns_process) llvm::BuryPointer(std::move(unit));
   return result;

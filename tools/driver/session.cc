@@ -22,8 +22,9 @@ std::string KeyOf(const CommandLine& command_line, bool with_macros) {
   std::string key =
       llvm::formatv("{0} {1} {2} {3} {4}", static_cast<int>(style.format), *style.color,
                     style.show_flag, run.syntax_only, NeedsOnlyPreprocessor(command_line.outputs));
-  for (const std::string& field : {command_line.inputs.front(), run.pipeline, run.start_after,
-                                   run.stop_after, llvm::join(run.skip, ",")}) {
+  for (const std::string& field :
+       {command_line.inputs.front(), run.pipeline, run.start_after, run.stop_after,
+        llvm::join(run.skip, ","), llvm::join(command_line.ignored, "\n")}) {
     AppendField(key, field);
   }
   const std::vector<std::string>& arguments = command_line.options.arguments;
@@ -40,8 +41,9 @@ std::string KeyOf(const CommandLine& command_line, bool with_macros) {
 }  // namespace
 
 bool IsWatched(const RunOptions& run) {
-  return run.print_changed || run.verify_each || run.time_passes || !run.report.empty() ||
-         !run.print_before.empty() || !run.print_after.empty() || !run.print_cfg.empty();
+  return run.print_changed || run.verify_each || run.time_passes || !run.time_trace.empty() ||
+         !run.report.empty() || !run.print_before.empty() || !run.print_after.empty() ||
+         !run.print_cfg.empty();
 }
 
 std::string KeyWithoutMacros(const CommandLine& command_line) {
