@@ -27,6 +27,7 @@
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/relaxed.h"
+#include "pipeline/layout/bindings.h"
 
 namespace weft::bind_resources {
 namespace {
@@ -78,6 +79,15 @@ std::string UserType(const Resource& resource) {
   return kind.lower() + (arguments.empty() ? "" : ":<") + arguments.str();
 }
 
+// A variable that inline SPIR-V puts in a storage class of descriptors.
+bool IsUnboundInline(const llvm::GlobalVariable& global, Attributes attributes) {
+  const std::optional<int64_t> storage = attributes.Int(Attr::kStorage);
+  return global.isDeclaration() && !attributes.Has(Attr::kPointee) && storage &&
+         layout::HoldsDescriptors(static_cast<StorageClass>(*storage)) &&
+         !FindDecoration(attributes, Decoration::Binding) &&
+         !FindDecoration(attributes, Decoration::BuiltIn);
+}
+
 // By an earlier run of this pass.
 bool IsBoundAsCombined(const llvm::GlobalVariable& global) {
   const Attributes attributes = AttributesOf(global);
@@ -93,6 +103,7 @@ class Binder {
       if (ExecutionModelOf(function)) entries_.push_back(&function);
     }
     if (!Collect() || !AssignSlots(unit_, resources_)) return Outcome::kFailed;
+    BindInline();
     NoteSharedSlots(unit_, resources_);
     if (unit_.HasErrors()) return Outcome::kFailed;
     for (const Resource& resource : resources_) {
@@ -138,6 +149,9 @@ class Binder {
       if (!declaration) continue;
       if (!declaration->type().Innermost().Is(Kind::kObject)) {
         BindSpecializationConstant(global, declaration->attributes());
+        if (!IsUnboundInline(global, declaration->attributes())) continue;
+        if (!CheckNumbers(*declaration)) return false;
+        resources_.push_back({&global, *declaration});
         continue;
       }
       const Attributes attributes = declaration->attributes();
@@ -171,6 +185,16 @@ class Binder {
                       [&](const Resource& a, const Resource& b) { return rank(a) < rank(b); });
     llvm::append_range(resources_, late_counters);
     return true;
+  }
+
+  // A binding is all that they lack.
+  void BindInline() {
+    for (const Resource& resource : resources_) {
+      if (!resource.is_inline()) continue;
+      Bind(*resource.global, *resource.slot);
+      changed_ = true;
+    }
+    llvm::erase_if(resources_, [](const Resource& resource) { return resource.is_inline(); });
   }
 
   void BindSpecializationConstant(llvm::GlobalVariable& global, Attributes attributes) {

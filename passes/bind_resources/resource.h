@@ -14,6 +14,8 @@
 namespace weft::bind_resources {
 
 struct Resource {
+  // Inline SPIR-V gave it its type and its storage class, so it has no kind.
+  bool is_inline() const { return !declaration.type().Innermost().Is(DeclaredType::Kind::kObject); }
   const ObjectKind& kind() const { return *declaration.type().Innermost().object(); }
 
   llvm::GlobalVariable* global;  // for a counter, its buffer's

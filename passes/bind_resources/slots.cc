@@ -40,6 +40,7 @@ class TakenBindings {
 
 // The register type that -fvk-auto-shift-bindings assumes, or 0.
 char ImplicitRegisterType(const Resource& resource) {
+  if (resource.is_inline()) return 0;
   const ObjectKind& kind = resource.kind();
   const bool is_in_struct = resource.declaration.attributes().Has(Attr::kInStruct);
   // DXC shifts none of these.

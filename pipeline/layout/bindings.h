@@ -12,6 +12,7 @@
 #include "pipeline/ir/declaration.h"
 #include "pipeline/ir/objects.h"
 #include "pipeline/layout/layout.h"
+#include "spirv/unified1/spirv.hpp11"
 
 namespace weft::layout {
 
@@ -31,6 +32,11 @@ int32_t ShiftOf(char type, uint32_t set, const Options& options);
 std::optional<BindingSlot> ChosenSlot(Declaration resource, const Options& options);
 // How many bindings after its whole's a resource's own comes.
 uint32_t PartIndex(Declaration resource);
+
+inline bool HoldsDescriptors(spv::StorageClass storage) {
+  return storage == spv::StorageClass::UniformConstant || storage == spv::StorageClass::Uniform ||
+         storage == spv::StorageClass::StorageBuffer;
+}
 
 // Resources of one type can share a binding. A texture and a sampler can too, as a combined one.
 enum class DescriptorType : uint8_t {
