@@ -22,6 +22,11 @@ int Rank(vector<T, N>) { return 1; }
 template <>
 int Rank<bool>(bool) { return -1; }
 
+template <template <typename, int> class Vector, int N>
+int Widened(Vector<float, N>) { return sizeof(Vector<double, N>); }
+template <template <typename> class Buffer, typename T>
+int ElementSize(Buffer<T>) { return sizeof(T); }
+
 template <uint N>
 struct Factorial {
   static const uint value = N * Factorial<N - 1>::value;
@@ -88,6 +93,7 @@ void main() {
   const auto half_of_odd = Halve(In(int2(5, 7)));
   auto real = Halve(5.0);
   EXPECT(float3(half_of_odd, real), float3(2, 3, 2.5));
+  EXPECT(Widened(float3(1, 2, 3)) + ElementSize(Failed), 28);
   FINISH;
 }
 

@@ -64,7 +64,11 @@ constexpr const char* kSnippets[] = {
     "uint f@(uint x) { return Box<W@, 1>::n; }",
     "namespace N@ { enum E { kOne@ = ~ }; uint In@(uint x) { return x + kOne@; } }\n"
     "using namespace N@;\nuint f@(uint x) { return In@(x); }",
-    "Texture2D t@ <int a = 1; int b = 2;>;\nuint f@(uint x) { return t@[uint2(x, ~)].x; }",
+    "#if __HLSL_VERSION > 2029\nconstexpr uint c@(uint n) { return n + ~; }\nstatic_assert(c@(1));\n"
+    "struct O@ { uint o; };\nuint operator+(uint a, O@ b) { return a * b.o; }\n"
+    "template <typename... Ts> uint All@(Ts... v) { return (v + ...); }\n"
+    "uint f@(uint x) { return All@(x, (O@)c@(2)); }\n#else\nuint f@(uint x) { return x; }\n#endif",
+    "Texture2D t@\n#if __HLSL_VERSION < 2029\n<int a = 1; int b = 2;>\n#endif\n;\nuint f@(uint x) { return t@[uint2(x, ~)].x; }",
     "groupshared uint s@[4];\nexport uint Out@() { return ~; }\nuint f@(uint x) { return s@[x]; }",
     "uint f@(uint x) { uint scale = ~; return Pick(scale) + x; }",
 };
@@ -92,7 +96,7 @@ constexpr const char* kPreambles[] = {
 };
 constexpr const char* kFlags[] = {
     "-T cs_6_0", "-T cs_6_0", "-T cs_6_0 -O0", "-T cs_6_0 -Zi", "-T cs_6_0 -Wall",
-    "-T lib_6_3", "-T lib_6_x", "-T cs_6_0 -E f", "-T cs_6_0 -Zpr",
+    "-T lib_6_3", "-T lib_6_x", "-T cs_6_0 -E f", "-T cs_6_0 -Zpr", "-T cs_6_0 -HV 202y",
 };
 // clang-format on
 

@@ -48,6 +48,16 @@ llvm::Value* Dot(const BuiltinCall& call, llvm::Value* a, llvm::Value* b) {
 }
 
 llvm::Value* EmitDot(const BuiltinCall& call) {
+  // Integers need no operation to fold, since nothing is rounded.
+  if (!IsFloat(call.scalar()) && llvm::isa<llvm::Constant>(call[0]) &&
+      llvm::isa<llvm::Constant>(call[1])) {
+    llvm::Value* products = Multiply(call, call[0], call[1]);
+    llvm::Value* sum = call.builder.Swizzle(products, 0);
+    for (unsigned i = 1; i < call.arguments[0].type->components(); ++i) {
+      sum = call.ir.CreateAdd(sum, call.builder.Swizzle(products, static_cast<int>(i)));
+    }
+    return sum;
+  }
   return call[0]->getType()->isVectorTy() ? EmitDirectly(call) : Multiply(call, call[0], call[1]);
 }
 

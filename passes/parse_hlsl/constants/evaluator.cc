@@ -3,7 +3,9 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "passes/parse_hlsl/builtins/emit.h"
+#include "passes/parse_hlsl/constants/interpreter.h"
 #include "passes/parse_hlsl/values/operators.h"
 
 namespace weft::hlsl {
@@ -11,7 +13,8 @@ namespace {
 
 using Kind = Expr::Kind;
 
-// Handles and the types of inline SPIR-V have values only in a module.
+}  // namespace
+
 bool HasConstants(const Type* type) {
   return type->IsNumeric() || !Contains(type, [](const Type* part) {
            return !part->IsNumeric() && !part->Is(Type::Kind::kEnum) &&
@@ -19,8 +22,6 @@ bool HasConstants(const Type* type) {
                   !part->IsObject(ObjectKind::Class::kPointer);
          });
 }
-
-}  // namespace
 
 void Evaluator::Folder::Error(const llvm::Twine& message) {
   reporter_.Error(position, message);
@@ -41,6 +42,7 @@ llvm::Value* Evaluator::Folder::CallUnfolded(IrOp /*operation*/, llvm::Type* res
 
 llvm::Constant* Evaluator::Evaluate(const Expr& expr) {
   if (!expr.is_constant) return nullptr;
+  const llvm::SaveAndRestore<Interpreter*> outside(interpreter_, nullptr);
   auto* constant = llvm::cast_if_present<llvm::Constant>(Compute(expr));
   return llvm::isa_and_present<llvm::UndefValue>(constant) ? nullptr : constant;
 }
@@ -53,9 +55,25 @@ llvm::Constant* Evaluator::InitialValue(const Variable& variable) {
   return program_.initial_values[&variable] = value;
 }
 
+bool Evaluator::CanRun(const Expr& call) {
+  if (!llvm::all_of(call.operands, [](const Expr* operand) { return operand->is_constant; })) {
+    return false;
+  }
+  // What cannot be computed now is left to the device.
+  const llvm::Value* value = nullptr;
+  program_.reporter.Attempt([&] { value = Compute(call); });
+  return value != nullptr && !llvm::isa<llvm::UndefValue>(value);
+}
+
 llvm::Value* Evaluator::Compute(const Expr& expr) {
+  return interpreter_ != nullptr ? interpreter_->Compute(expr) : ComputeByKind(expr);
+}
+
+llvm::Value* Evaluator::ComputeByKind(const Expr& expr) {
   if (!HasConstants(expr.type)) return nullptr;
   switch (expr.kind) {
+    case Kind::kCall:
+      return Interpreter(*this).Compute(expr);
     case Kind::kVariable:
       return InitialValue(*expr.variable);
     case Kind::kBinary:

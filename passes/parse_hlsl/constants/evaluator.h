@@ -12,6 +12,11 @@
 
 namespace weft::hlsl {
 
+class Interpreter;
+
+// Handles and the types of inline SPIR-V have values only in a module.
+bool HasConstants(const Type* type);
+
 class Evaluator {
  public:
   explicit Evaluator(Program& program) : program_(program), folder_(program) {}
@@ -21,7 +26,12 @@ class Evaluator {
   // The value of the variable's initializer, which the program keeps.
   llvm::Constant* InitialValue(const Variable& variable);
 
+  // Whether a call of a `constexpr` function has a constant value, and does nothing else.
+  bool CanRun(const Expr& call);
+
  private:
+  friend class Interpreter;
+
   // Notes an operation that does not fold, where the generator would call it.
   class Folder final : public ValueBuilder {
    public:
@@ -44,6 +54,7 @@ class Evaluator {
   };
 
   llvm::Value* Compute(const Expr& expr);
+  llvm::Value* ComputeByKind(const Expr& expr);
   llvm::Value* ComputeChain(const Expr& expr);
   llvm::Value* ComputeChoice(const Expr& expr);
   llvm::Value* Apply(const Expr& expr, llvm::ArrayRef<Value> operands);
@@ -51,6 +62,7 @@ class Evaluator {
 
   Program& program_;
   Folder folder_;
+  Interpreter* interpreter_ = nullptr;  // while in a `constexpr` function
 };
 
 }  // namespace weft::hlsl

@@ -34,6 +34,15 @@ bool HasMeshRole(const Variable& parameter) {
   });
 }
 
+void DiagnoseRemoved(Diagnoser& d, Position at, const llvm::Twine& what) {
+  const unsigned version = d.program.options.hlsl_version;
+  if (version >= kHlsl202y) {
+    d.reporter.Error(at, "HLSL 202x and later have no " + what);
+  } else if (version == kHlsl202x) {
+    d.reporter.Warning(at, "hlsl-202x-removals", "HLSL 202x has no " + what);
+  }
+}
+
 void RequireModel(Diagnoser& d, unsigned minor, const llvm::Twine& what, Position at) {
   if (d.program.options.shader_model_minor >= minor) return;
   d.reporter.Warning(at, "hlsl-availability", what + " needs shader model 6." + llvm::Twine(minor));

@@ -75,6 +75,14 @@ void DiagnoseAnnotations(Diagnoser& d, const Variable& variable, uint16_t place,
   for (const Annotation& annotation : variable.annotations) {
     const Position at = annotation.position;
     if (place == kOnGlobal) DiagnoseSubject(d, annotation, variable);
+    if (variable.storage == Storage::kForeign &&
+        (annotation.id == Attr::kRegister || annotation.id == Attr::kVkBinding) &&
+        Find(variable.annotations, Attr::kVkExtStorageClass) == nullptr) {
+      d.reporter.Warning(at, "ignored-attributes",
+                         Quote(variable) + " is private, and takes no binding, unless " +
+                             "'vk::ext_storage_class' says where it is",
+                         kAdvice);
+    }
     if (annotation.id == Attr::kRegister) {
       DiagnoseRegister(d, annotation, RegisterClassesOf(variable.type->Innermost()),
                        [&] { return Quote(variable.type); });
@@ -165,6 +173,9 @@ void DiagnoseVariable(Diagnoser& d, const Variable& variable, llvm::ArrayRef<Qua
   const uint16_t place = PlaceOf(variable);
   DiagnoseName(d, variable);
   if (place == kOnLocal) DiagnoseHiding(d, variable);
+  if (place == kOnParameter && type->IsUnbounded()) {
+    DiagnoseRemoved(d, at, "parameters that are arrays without a length");
+  }
   if (!uses.empty()) DiagnoseQualifiers(d, uses, type, place);
   if (!variable.annotations.empty()) DiagnoseAnnotations(d, variable, place, block != nullptr);
 

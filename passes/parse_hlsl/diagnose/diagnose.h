@@ -21,6 +21,11 @@ struct Diagnoser {
   Evaluator& evaluator;
 };
 
+// common.cc
+
+// For what HLSL 202x drops. DXC still takes it under that name, so it is an error only in 202y.
+void DiagnoseRemoved(Diagnoser& d, Position at, const llvm::Twine& what);
+
 // attributes.cc
 
 // `row` is null if there is none of that name. Gives how many of the arguments count, or nothing if

@@ -28,7 +28,17 @@ void DiagnoseOperatorName(Diagnoser& d, const Function& function) {
     return;
   }
   const bool compares = llvm::is_contained({"==", "!=", "<=", ">="}, symbol);
-  if (function.object == nullptr) {
+  const bool is_free = function.object == nullptr && d.program.options.hlsl_version >= kHlsl202y;
+  if (is_free) {
+    const auto is_own = [](const Variable* it) { return AsUserRecord(it->type) != nullptr; };
+    if (symbol == "()" || symbol == "[]" || function.scope->record != nullptr) {
+      d.reporter.Error(function.position, Quote(function) + " must be a method that is not static");
+    } else if (llvm::none_of(function.parameters, is_own)) {
+      d.reporter.Error(function.position, Quote(function) + " must take a struct or an enum");
+    } else if (!TakesOperands(symbol, function.parameters.size() - 1)) {
+      d.reporter.Error(function.position, Quote(symbol) + " never has this many operands");
+    }
+  } else if (function.object == nullptr) {
     d.reporter.Tolerate(function.position, "only a method can overload an operator, so " +
                                                Quote(function) + " is never used as one");
   } else if (!TakesOperands(symbol, function.parameters.size())) {
@@ -98,7 +108,7 @@ void DiagnoseFunction(Diagnoser& d, const Function& function, const Function* ea
   }
   if (function.is_const && function.object == nullptr) {
     d.reporter.Tolerate(function.position, "only a method that is not static can be 'const'");
-  } else if (function.is_const) {
+  } else if (function.is_const && d.program.options.hlsl_version < kHlsl202y) {
     d.reporter.Extension(function.position, "a 'const' method");
   }
   if (function.annotations.empty()) return;

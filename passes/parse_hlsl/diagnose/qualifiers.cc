@@ -119,6 +119,7 @@ void DiagnoseWord(Diagnoser& d, const Word& row, const QualifierUse& use,
   if ((row.places & place) == 0) {
     return d.reporter.Tolerate(at, DescribePlace(place) + " cannot be " + Quote(row.text));
   }
+  if (row.text == "uniform" || row.text == "shared") DiagnoseRemoved(d, at, Quote(row.text));
   if (use.follows_type && use.word->qualifier != Qualifier::kIgnored &&
       (row.family & (kStatic | kSign)) == 0) {
     d.reporter.Extension(at, Quote(row.text) + " after the type");

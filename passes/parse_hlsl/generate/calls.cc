@@ -166,6 +166,7 @@ llvm::Value* PassAddress(Frame& f, const Expr& call, size_t index, const Variabl
 }  // namespace
 
 llvm::Value* EmitCall(Frame& f, const Expr& expr) {
+  if (llvm::Constant* value = f.builder.evaluator.Evaluate(expr)) return value;
   const Function& function = *expr.function;
   if (Find(function.annotations, Attr::kVkExtTypeDef) != nullptr) {
     f.builder.NoteFeatures(function.annotations);

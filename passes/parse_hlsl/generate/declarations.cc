@@ -102,6 +102,13 @@ DeclaredType Declarations::DescribeObject(const Type* type) {
 }
 
 DeclaredType Declarations::DescribeSpirv(const Type* type) {
+  const auto [definer, defined] = program_.late_types.lookup(type->plain);
+  if (defined != nullptr) return Of(defined);
+  if (definer != nullptr) {
+    program_.reporter.Error(definer->position, "this type is used, but '" +
+                                                   QualifiedName(*definer) +
+                                                   "' is never called to give it its operands");
+  }
   llvm::SmallVector<AttributeArgument, 8> operands;
   for (const SpirvOperand& operand : type->operands) {
     if (operand.kind == SpirvOperand::Kind::kType) {

@@ -19,7 +19,7 @@ class Declarations {
   // Gives the constant, or the global of the specialization constant, in an annotation's argument.
   using ArgumentValue = std::function<llvm::Constant*(const Expr&)>;
 
-  Declarations(const Program& program, llvm::LLVMContext& context, ArgumentValue argument_value)
+  Declarations(Program& program, llvm::LLVMContext& context, ArgumentValue argument_value)
       : program_(program), context_(context), argument_value_(std::move(argument_value)) {}
 
   DeclaredType Of(const Type* type);
@@ -36,7 +36,7 @@ class Declarations {
   DeclaredType DescribeObject(const Type* type);
   DeclaredType DescribeSpirv(const Type* type);
 
-  const Program& program_;
+  Program& program_;
   llvm::LLVMContext& context_;
   ArgumentValue argument_value_;
   llvm::DenseMap<const Type*, llvm::MDNode*> described_;

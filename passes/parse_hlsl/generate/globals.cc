@@ -1,6 +1,7 @@
 #include "passes/parse_hlsl/generate/globals.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "pipeline/layout/bindings.h"
 
 namespace weft::hlsl {
 namespace {
@@ -13,6 +14,13 @@ uint64_t BindingCount(const Type* type) {
   uint64_t count = 0;
   for (const Type* member : MemberTypes(*type->record)) count += BindingCount(member);
   return count;
+}
+
+// It takes its binding even if it is unused, as any other resource does.
+bool IsInlineResource(const Variable& variable) {
+  const Annotation* storage = Find(variable.annotations, Attr::kVkExtStorageClass);
+  return storage != nullptr && variable.initializer == nullptr &&
+         layout::HoldsDescriptors(static_cast<spv::StorageClass>(storage->arguments[0]->integer));
 }
 
 }  // namespace
@@ -222,7 +230,8 @@ void Globals::OrderGlobals() {
       }
       llvm::for_each(bundles_[variable], append);
     } else if (variable->storage == Storage::kResource || variable->storage == Storage::kBlock ||
-               variable->storage == Storage::kSpecialization || globals_.contains(variable)) {
+               variable->storage == Storage::kSpecialization || globals_.contains(variable) ||
+               IsInlineResource(*variable)) {
       append(GlobalFor(*variable, /*is_used=*/false));
     }
   }

@@ -141,7 +141,9 @@ void SkipEffectSyntax(Parser& p) {
   }
   if (p.At(Tok::kEqual) && p.AtWord("sampler_state", 1)) p.index += 2;
   if (p.At(Tok::kLeftBrace)) p.SkipBalanced();
-  if (p.index != start) p.sema.reporter.Warning(at, "effects-syntax", "effect syntax is ignored");
+  if (p.index == start) return;
+  DiagnoseRemoved(p.sema.diagnoser, at, "effect syntax");
+  p.sema.reporter.Warning(at, "effects-syntax", "effect syntax is ignored");
 }
 
 }  // namespace weft::hlsl

@@ -35,6 +35,10 @@ bool AtPipelineDescription(Parser& p) {
 // Takes a keyword that may begin a declaration only in a namespace.
 bool TakeNamespaceKeyword(Parser& p) {
   const Token& keyword = p.Take();
+  if (p.sema.block != nullptr) {
+    DiagnoseRemoved(p.sema.diagnoser, keyword.position,
+                    Spelling(keyword.kind) + " inside a constant buffer");
+  }
   if (p.sema.scope->kind == Scope::Kind::kNamespace) return true;
   p.Lose(keyword.position, "a " + Spelling(keyword.kind) + " cannot stand here");
   return false;
@@ -191,6 +195,12 @@ void ParseTypedDeclaration(Parser& p, AnnotationList annotations, Stmts* locals)
 
 }  // namespace
 
+bool AtStaticAssert(Parser& p) {
+  return p.At(Tok::kStaticAssert) ||
+         (p.Has(kHlsl202x) && p.AtWord("static_assert") && p.At(Tok::kLeftParen, 1) &&
+          LookUp(p.sema, nullptr, p.Peek().name).empty());
+}
+
 void ParseDeclarations(Parser& p, Tok closer) {
   while (p.Before(closer)) {
     p.known.Read(p.index, [&] {
@@ -214,8 +224,6 @@ void ParseDeclaration(Parser& p, AnnotationList annotations, Stmts* locals) {
       return ParseUsing(p);
     case Tok::kTypedef:
       return ParseTypedef(p);
-    case Tok::kStaticAssert:
-      return ParseStaticAssert(p);
     case Tok::kTemplate:
       return ParseTemplate(p, std::move(annotations));
     case Tok::kCbuffer:
@@ -224,6 +232,7 @@ void ParseDeclaration(Parser& p, AnnotationList annotations, Stmts* locals) {
     default:
       break;
   }
+  if (AtStaticAssert(p)) return ParseStaticAssert(p);
   if (p.At(Tok::kColon, 1) &&
       (p.AtWord("public") || p.AtWord("private") || p.AtWord("protected"))) {
     p.sema.reporter.Tolerate(p.Here(), "HLSL has no access control, so this is ignored");
@@ -231,8 +240,10 @@ void ParseDeclaration(Parser& p, AnnotationList annotations, Stmts* locals) {
   } else if (AtPipelineDescription(p)) {
     // DXC warns of the effect framework's, and is silent on subobjects.
     const llvm::StringRef word = p.Peek().name->text;
+    const bool is_effect = llvm::is_contained(kEffectWords, word);
+    if (is_effect) DiagnoseRemoved(p.sema.diagnoser, p.Here(), "effect syntax");
     p.sema.reporter.Warning(p.Here(), "effects-syntax", "'" + word + "' is ignored",
-                            {.is_advice = !llvm::is_contained(kEffectWords, word)});
+                            {.is_advice = !is_effect});
     SkipDeclaration(p);
   } else {
     ParseTypedDeclaration(p, std::move(annotations), locals);
@@ -314,6 +325,7 @@ Variable* ParseVariable(Parser& p, const Specifiers& specifiers, const Declarato
     ParseInitialValue(p, variable);
   }
   variable.range = p.Since(specifiers.begin);
+  if (specifiers.is_constexpr) RequireConstantValue(sema, variable);
   FinishVariable(sema, variable, bit_width);
   return &variable;
 }

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "passes/parse_hlsl/parse/packs.h"
 #include "passes/parse_hlsl/parse/parser.h"
 #include "passes/parse_hlsl/sema/access.h"
 #include "passes/parse_hlsl/sema/calls.h"
@@ -181,7 +182,7 @@ Expr* ParsePrimary(Parser& p) {
 Expr* ParseMember(Parser& p, Expr* object) {
   Sema& sema = p.sema;
   p.Take();
-  p.Accept(Tok::kTemplate);
+  const bool is_template = p.Accept(Tok::kTemplate);
   const Position at = p.Here();
   if (p.At(Tok::kColonColon, 1) && AsUserRecord(object->type) != nullptr) {
     const Name* base = nullptr;
@@ -204,7 +205,7 @@ Expr* ParseMember(Parser& p, Expr* object) {
   if (p.At(Tok::kLeftParen) || (p.At(Tok::kLess) && !object->type->IsNumeric())) {
     Callee callee = FindMethod(sema, object, name->text, at);
     if (FirstAs<Variable>(callee.overloads) == nullptr &&
-        (p.At(Tok::kLeftParen) || callee.takes_template_arguments())) {
+        (p.At(Tok::kLeftParen) || is_template || callee.takes_template_arguments())) {
       return ParseCall(p, std::move(callee));
     }
   }
@@ -239,6 +240,23 @@ const Type* TryParseTypeInParentheses(Parser& p) {
   return nullptr;
 }
 
+// Inner braces mean nothing in HLSL: a list is flat.
+void ParseList(Parser& p, llvm::SmallVectorImpl<Expr*>& values) {
+  const Nesting nesting = NestExpression(p);
+  p.Take();
+  while (p.Before(Tok::kRightBrace)) {
+    if (p.At(Tok::kLeftBrace)) {
+      ParseList(p, values);
+    } else {
+      ParseItem(p, values, [&] { return ParseAssignment(p); });
+    }
+    if (!p.Accept(Tok::kComma)) break;
+  }
+  if (!p.Expect(Tok::kRightBrace, "after the list")) values.push_back(MakeError(p.sema));
+}
+
+}  // namespace
+
 Expr* ParseUnary(Parser& p) {
   Sema& sema = p.sema;
   const Nesting nesting = NestExpression(p);
@@ -257,6 +275,7 @@ Expr* ParseUnary(Parser& p) {
       return Spanning(p, at, CheckIncrement(sema, op, ParseUnary(p), /*is_postfix=*/false, at));
     case Tok::kSizeof: {
       p.Take();
+      if (p.At(Tok::kEllipsis)) return Spanning(p, at, ParsePackSize(p));
       const Type* type = TryParseTypeInParentheses(p);
       if (type == nullptr) {
         const llvm::SaveAndRestore unevaluated(sema.is_unevaluated, true);
@@ -269,11 +288,12 @@ Expr* ParseUnary(Parser& p) {
       p.Lose(at, "HLSL has no pointers");
       return MakeError(sema);
     case Tok::kLeftParen: {
-      if (const Type* type = TryParseTypeInParentheses(p)) {
+      const bool is_fold = AtFold(p);
+      if (const Type* type = is_fold ? nullptr : TryParseTypeInParentheses(p)) {
         const bool is_valid = type->Is(Type::Kind::kVoid) || RequireValueType(sema, type, at);
         return Spanning(p, at, Cast(sema, ParseUnary(p), is_valid ? type : sema.types.Error(), at));
       }
-      Expr* inner = ParseParenthesized(p);
+      Expr* inner = is_fold ? ParseFold(p) : ParseParenthesized(p);
       inner->is_parenthesized = true;
       return ParsePostfix(p, at, inner);
     }
@@ -282,22 +302,12 @@ Expr* ParseUnary(Parser& p) {
   }
 }
 
-// Inner braces mean nothing in HLSL: a list is flat.
-void ParseList(Parser& p, llvm::SmallVectorImpl<Expr*>& values) {
-  const Nesting nesting = NestExpression(p);
-  p.Take();
-  while (p.Before(Tok::kRightBrace)) {
-    if (p.At(Tok::kLeftBrace)) {
-      ParseList(p, values);
-    } else {
-      values.push_back(ParseAssignment(p));
-    }
-    if (!p.Accept(Tok::kComma)) break;
-  }
-  if (!p.Expect(Tok::kRightBrace, "after the list")) values.push_back(MakeError(p.sema));
+Tok AcceptBinaryOperator(Parser& p) {
+  const Token& token = p.Peek();
+  if (Precedence(token.kind) == 0) return Tok::kEnd;
+  p.index += token.is_half_shift ? 2 : 1;
+  return token.is_half_shift ? Tok::kGreaterGreater : token.kind;
 }
-
-}  // namespace
 
 Expr* ParseExpression(Parser& p) {
   Expr* first = ParseAssignment(p);
@@ -360,7 +370,7 @@ llvm::SmallVector<Expr*, 4> ParseArguments(Parser& p) {
   p.Expect(Tok::kLeftParen);
   if (!p.At(Tok::kRightParen)) {
     do {
-      arguments.push_back(ParseAssignment(p));
+      ParseItem(p, arguments, [&] { return ParseAssignment(p); });
     } while (p.Accept(Tok::kComma));
   }
   if (!p.Expect(Tok::kRightParen, "after the arguments")) arguments.push_back(MakeError(p.sema));

@@ -2,6 +2,7 @@
 
 #include "passes/parse_hlsl/sema/functions.h"
 
+#include "passes/parse_hlsl/parse/packs.h"
 #include "passes/parse_hlsl/parse/parser.h"
 #include "passes/parse_hlsl/sema/names.h"
 #include "passes/parse_hlsl/sema/patterns.h"
@@ -10,9 +11,9 @@
 namespace weft::hlsl {
 namespace {
 
-Variable* ParseParameter(Parser& p, Function& function) {
+// What follows its specifiers.
+Variable* ParseParameter(Parser& p, Function& function, Specifiers specifiers) {
   Sema& sema = p.sema;
-  Specifiers specifiers = ParseSpecifiers(p);
   if (p.At(Tok::kStar) || p.At(Tok::kAmp)) {
     p.Lose(p.Here(), "HLSL has no pointers or references; use 'inout'");
   }
@@ -53,6 +54,39 @@ bool SkipOutOfFocus(Parser& p) {
   return false;
 }
 
+// The type in `auto f(T x) -> decltype(x)`.
+const Type* ParseTrailingResult(Parser& p, Function& function,
+                                llvm::ArrayRef<Variable*> parameters) {
+  const auto block = p.sema.EnterBlock();
+  const llvm::SaveAndRestore current(p.sema.function, &function);
+  DeclareParameters(p.sema, parameters, function.packs);
+  return ParseType(p);
+}
+
+// One parameter, or those of a pack.
+void ParseParameters(Parser& p, Function& function, llvm::SmallVectorImpl<Variable*>& parameters) {
+  llvm::SmallVector<Specifiers, 1> each;
+  const Item item = ParseItem(p, each, [&] { return ParseSpecifiers(p); });
+  if (item != Item::kExpanded) {
+    Variable* parameter = ParseParameter(p, function, std::move(each.front()));
+    if (item == Item::kPattern) parameter->type = ExpansionOf(p.sema, {parameter->type});
+    return parameters.push_back(parameter);
+  }
+  const TokenIndex start = p.index;
+  const Position at = p.Here();
+  const Name* name = p.At(Tok::kIdentifier) ? p.Peek().name : nullptr;
+  // Nothing else finds the declarator's end.
+  if (each.empty()) ParseParameter(p, function, {.type = p.sema.types.Error()});
+  for (Specifiers& specifiers : each) {
+    p.index = start;
+    parameters.push_back(ParseParameter(p, function, std::move(specifiers)));
+  }
+  if (name != nullptr) {
+    AddParameterPack(p.sema, function, {name, at, parameters.size() - each.size(), each.size()},
+                     parameters);
+  }
+}
+
 }  // namespace
 
 Function& ParseSignature(Parser& p, const Specifiers& specifiers, const Declarator& declarator) {
@@ -62,13 +96,16 @@ Function& ParseSignature(Parser& p, const Specifiers& specifiers, const Declarat
   if (p.AtWord("void") && p.At(Tok::kRightParen, 1)) p.Take();
   if (!p.At(Tok::kRightParen)) {
     do {
-      parameters.push_back(ParseParameter(p, function));
+      ParseParameters(p, function, parameters);
     } while (p.Accept(Tok::kComma));
   }
   p.Expect(Tok::kRightParen, "after the parameters");
   const Type* result = specifiers.type;
   if (!IsDependent(result)) result = ParseArrayBounds(p, result);
   function.is_const = p.AtWord("const") && p.Accept(Tok::kIdentifier);
+  if (p.Has(kHlsl202y) && IsAuto(result) && p.Accept(Tok::kArrow)) {
+    result = ParseTrailingResult(p, function, parameters);
+  }
   AnnotationList annotations = specifiers.annotations;
   ParseSemantics(p, annotations);
   ParseAttributes(p, annotations);

@@ -29,9 +29,11 @@ struct Parser : Cursor {
 
   Nesting NestType() { return {type_depth, kMaxTypeNesting, "types", sema.reporter, Here()}; }
 
+  bool Has(unsigned version) const { return sema.program.options.hlsl_version >= version; }
+
   // Notes syntax that DXC has only from that version of HLSL on.
   void Require(unsigned version, llvm::StringRef what) {
-    if (sema.program.options.hlsl_version >= version) return;
+    if (Has(version)) return;
     sema.reporter.Extension(
         Here(), what + " before HLSL " + (version > 2021 ? "202x" : std::to_string(version)));
   }
@@ -80,10 +82,16 @@ Expr* ParseInitializer(Parser& p, const Type* type);
 // A name or `operator+`; null after an error.
 const Name* ParseUnqualifiedName(Parser& p, llvm::StringRef what);
 
+// A cast, or anything that binds more tightly.
+Expr* ParseUnary(Parser& p);
+// The operator at the cursor, which this takes; or Tok::kEnd.
+Tok AcceptBinaryOperator(Parser& p);
+
 // statements.cc
 Stmt* ParseBraces(Parser& p);
 
 // declarations.cc
+bool AtStaticAssert(Parser& p);
 void ParseDeclarations(Parser& p, Tok closer);
 // Adds a statement to `locals` for each variable declared in a function.
 void ParseDeclaration(Parser& p, AnnotationList annotations = {},

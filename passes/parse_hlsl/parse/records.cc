@@ -2,6 +2,7 @@
 
 #include "passes/parse_hlsl/sema/records.h"
 
+#include "passes/parse_hlsl/parse/packs.h"
 #include "passes/parse_hlsl/parse/parser.h"
 #include "passes/parse_hlsl/sema/names.h"
 
@@ -31,7 +32,9 @@ void ParseBases(Parser& p, UserRecord& record) {
   do {
     if (p.AtWord("public")) p.sema.reporter.Extension(p.Take().position, "'public' before a base");
     const Position at = p.Here();
-    AddBase(p.sema, record, ParseType(p), at);
+    llvm::SmallVector<const Type*, 1> bases;
+    ParseItem(p, bases, [&] { return ParseType(p); });
+    for (const Type* base : bases) AddBase(p.sema, record, base, at);
   } while (p.Accept(Tok::kComma));
 }
 
@@ -52,6 +55,9 @@ void ParseEnumerators(Parser& p, UserRecord& record, bool is_scoped) {
 
 const Type* ParseRecord(Parser& p, const AnnotationList& annotations) {
   const Token& keyword = p.Take();
+  if (keyword.kind == Tok::kInterface) {
+    DiagnoseRemoved(p.sema.diagnoser, keyword.position, "'interface'");
+  }
   AnnotationList own;
   ParseAttributes(p, own);
   const bool declares = p.At(Tok::kIdentifier) ? p.At(Tok::kLeftBrace, 1) || p.At(Tok::kColon, 1) ||

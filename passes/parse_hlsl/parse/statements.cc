@@ -2,6 +2,7 @@
 
 #include "passes/parse_hlsl/sema/statements.h"
 
+#include <optional>
 #include "passes/parse_hlsl/parse/parser.h"
 #include "passes/parse_hlsl/sema/coercions.h"
 #include "passes/parse_hlsl/sema/nodes.h"
@@ -38,6 +39,7 @@ bool AtDeclaration(Parser& p) {
     case Tok::kStaticAssert:
       return true;
     case Tok::kIdentifier:
+      if (AtStaticAssert(p)) return true;
       // Two words in a row are a declaration, even if the first is unknown.
       if (p.At(Tok::kIdentifier, 1) || AtQualifier(p)) return true;
       if (!p.At(Tok::kLess, 1) && !p.At(Tok::kColonColon, 1) && !p.At(Tok::kLeftParen, 1)) {
@@ -74,7 +76,7 @@ Stmt* ParseSimpleStatement(Parser& p, AnnotationList annotations) {
 
 // The inside of the parentheses after `if`, `while` or `switch`, which may declare a variable.
 Expr* ParseCondition(Parser& p, Stmts& before) {
-  if (!AtDeclaration(p) || p.At(Tok::kStaticAssert)) return ParseExpression(p);
+  if (!AtDeclaration(p) || AtStaticAssert(p)) return ParseExpression(p);
   const Specifiers specifiers = ParseSpecifiers(p);
   Variable* variable = ParseVariable(p, specifiers, ParseDeclarator(p));
   return variable != nullptr ? DeclaredCondition(p.sema, *variable, before) : MakeError(p.sema);
@@ -98,7 +100,52 @@ Stmt* BeginStatement(Parser& p, Kind kind, const AnnotationList& hints) {
   return stmt;
 }
 
+bool AtConstexprIf(Parser& p) {
+  return p.Has(kHlsl202y) && p.At(Tok::kIf) && p.AtWord("constexpr", 1);
+}
+
+void SkipStatement(Parser& p) {
+  const Nesting nesting(p.statement_depth, kMaxStatementNesting, "statements", p.sema.reporter,
+                        p.Here());
+  while (p.At(Tok::kLeftSquare)) p.SkipBalanced();
+  const Tok keyword = p.Peek().kind;
+  if (keyword == Tok::kLeftBrace) return p.SkipBalanced();
+  if (llvm::is_contained({Tok::kIf, Tok::kFor, Tok::kWhile, Tok::kSwitch}, keyword)) {
+    p.index += AtConstexprIf(p) ? 2 : 1;
+    p.SkipBalanced();
+    SkipStatement(p);
+    if (keyword == Tok::kIf && p.Accept(Tok::kElse)) SkipStatement(p);
+    return;
+  }
+  if (p.Accept(Tok::kDo)) SkipStatement(p);
+  while (p.Before(Tok::kSemicolon) && !p.At(Tok::kRightBrace)) p.SkipBalanced();
+  p.Expect(Tok::kSemicolon, "after the statement");
+}
+
+// In a template's instance, the side that is not taken need not make sense.
+Stmt* ParseConstexprIf(Parser& p) {
+  const auto block = p.sema.EnterBlock();
+  const Position at = p.Take().position;
+  p.Take();
+  const std::optional<int64_t> holds = ConstantInteger(
+      p.sema, CheckTest(p.sema, ParseParenthesized(p)), "the condition of 'if constexpr'");
+  llvm::SmallVector<Stmt*, 1> taken;
+  for (const int64_t side : {1, 0}) {
+    if (side == 0 && !p.Accept(Tok::kElse)) break;
+    if (holds == side) {
+      taken.push_back(ParseSubstatement(p));
+    } else if (IsInInstance(p.sema.scope)) {
+      SkipStatement(p);
+    } else {
+      const llvm::SaveAndRestore result(p.sema.function->result);  // `auto` takes nothing from it
+      ParseSubstatement(p);
+    }
+  }
+  return Block(p.sema, taken, at);
+}
+
 Stmt* ParseIf(Parser& p, AnnotationList hints) {
+  if (AtConstexprIf(p)) return ParseConstexprIf(p);
   const auto block = p.sema.EnterBlock();
   llvm::SmallVector<Stmt*, 2> parts;
   llvm::SmallVector<Stmt*, 4> arms;
@@ -120,7 +167,7 @@ Stmt* ParseIf(Parser& p, AnnotationList hints) {
     hints.clear();
     ParseAttributes(p, hints);
     DiagnoseHints(p, hints);
-    if (p.At(Tok::kIf)) continue;
+    if (p.At(Tok::kIf) && !AtConstexprIf(p)) continue;
     p.index = after_else;
     otherwise = ParseSubstatement(p);
   }

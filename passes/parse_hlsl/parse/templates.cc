@@ -2,9 +2,11 @@
 
 #include "passes/parse_hlsl/sema/templates.h"
 
+#include "passes/parse_hlsl/parse/packs.h"
 #include "passes/parse_hlsl/parse/parser.h"
 #include "passes/parse_hlsl/sema/instances.h"
 #include "passes/parse_hlsl/sema/names.h"
+#include "passes/parse_hlsl/sema/patterns.h"
 
 namespace weft::hlsl {
 namespace {
@@ -28,14 +30,17 @@ std::vector<TemplateParameter> ParseTemplateParameters(Parser& p) {
       parameter.value_type = p.index;
       ParseSpecifiers(p);
     }
-    if (p.At(Tok::kEllipsis)) p.Lose(p.Here(), "HLSL has no variadic templates");
+    if (p.At(Tok::kEllipsis) && !p.Has(kHlsl202y)) {
+      p.Lose(p.Here(), "variadic templates need -HV 202y");
+    }
+    parameter.is_pack = p.Accept(Tok::kEllipsis);
     const Position at = p.Here();
     parameter.name = p.AcceptName();
-    if (p.Accept(Tok::kEqual)) {
+    if (!parameter.is_pack && p.Accept(Tok::kEqual)) {
       parameter.default_value = p.index;
       SkipArgument(p, Tok::kGreater);
     }
-    DeclareTemplateParameter(p.sema, parameter.name, at, parameters.size(), !is_type);
+    DeclareTemplateParameter(p.sema, parameter, at, parameters.size());
     parameters.push_back(parameter);
   } while (p.Accept(Tok::kComma));
   p.Expect(Tok::kGreater, "after the template's parameters");
@@ -198,7 +203,10 @@ TemplateArguments ParseTemplateArguments(Parser& p, bool completes) {
   if (!p.Expect(Tok::kLess, "before the template's arguments")) return {{p.sema.types.Error()}};
   if (!p.At(Tok::kGreater)) {
     do {
-      arguments.push_back(ParseTemplateArgument(p, completes));
+      if (ParseItem(p, arguments, [&] { return ParseTemplateArgument(p, completes); }) ==
+          Item::kPattern) {
+        arguments.back().type = ExpansionOf(p.sema, arguments.back());
+      }
     } while (p.Accept(Tok::kComma));
   }
   if (p.Peek().is_half_shift) p.Require(2029, "'>>' without a space here");
@@ -210,7 +218,8 @@ TemplateArgument ParseTemplateArgument(Parser& p, bool completes) {
   const TokenIndex start = p.index;
   const Position at = p.Here();
   if (const Type* type = TryParseType(p);
-      type != nullptr && (p.At(Tok::kComma) || p.At(Tok::kGreater) || p.is_lost)) {
+      type != nullptr &&
+      (p.At(Tok::kComma) || p.At(Tok::kGreater) || p.At(Tok::kEllipsis) || p.is_lost)) {
     if (completes) CompleteType(p.sema, type, at);
     return {type};
   }
@@ -232,7 +241,9 @@ bool SkipArgument(Parser& p, Tok closer) {
   for (; p.Before(Tok::kSemicolon); previous = p.Take().kind) {
     const Token& token = p.Peek();
     const Tok kind = token.kind;
-    if (angles.empty() && brackets == 0 && (kind == Tok::kComma || kind == closer)) break;
+    const bool expands = kind == Tok::kEllipsis && previous != Tok::kSizeof;
+    if (angles.empty() && brackets == 0 && (kind == Tok::kComma || kind == closer || expands))
+      break;
     if (kind >= Tok::kLeftParen && kind <= Tok::kRightBrace) {
       const bool opens =
           kind == Tok::kLeftParen || kind == Tok::kLeftSquare || kind == Tok::kLeftBrace;

@@ -6,6 +6,7 @@
 #include "passes/parse_hlsl/parse/parser.h"
 #include "passes/parse_hlsl/sema/instances.h"
 #include "passes/parse_hlsl/sema/names.h"
+#include "passes/parse_hlsl/sema/packs.h"
 #include "passes/parse_hlsl/sema/patterns.h"
 
 namespace weft::hlsl {
@@ -20,6 +21,7 @@ void ParseQualifiers(Parser& p, Specifiers& specifiers) {
     if (AtQualifier(p)) {
       const Token& word = p.Take();
       AddQualifier(specifiers, *word.name, word.position);
+      specifiers.is_constexpr |= p.Has(kHlsl202y) && word.name->text == "constexpr";
     } else if (AtDoubleBracket(p)) {
       ParseAttributes(p, specifiers.annotations);
     } else {
@@ -153,6 +155,9 @@ Resolved ParseName(Parser& p) {
     if (resolved.name == nullptr) return {.type = p.sema.types.Error()};
     resolved.symbols = p.sema.symbols.Keep(LookUp(p.sema, resolved.qualifier, resolved.name));
     Transcribe(p.sema, resolved);
+    if (const auto* pack = resolved.As<Pack>()) {
+      resolved.symbols = p.sema.symbols.Keep(ElementOf(p.sema, *pack, resolved.position));
+    }
     ParseTypeArguments(p, resolved);
     if (!p.At(Tok::kColonColon)) return resolved;
 

@@ -131,7 +131,8 @@ Expr* CheckThis(Sema& sema, Position at) {
     return MakeError(sema, at, "'this' is only in a method that is not static");
   }
   Expr* expr = MakeNode(sema, Kind::kThis, sema.function->object, at);
-  expr->category = Category::kWritable;
+  const bool is_const = sema.function->is_const && sema.program.options.hlsl_version >= kHlsl202y;
+  expr->category = is_const ? Category::kReadOnly : Category::kWritable;
   expr->is_constant = false;
   return expr;
 }
@@ -310,6 +311,8 @@ bool MarkWritten(Sema& sema, Expr* target, llvm::StringRef action) {
   if (target->category == Category::kReadOnly) reason = "it is read-only";
   if (target->Is(Kind::kSwizzle) && target->operands[0]->category == Category::kWritable) {
     reason = "the swizzle repeats a component";
+  } else if (root->Is(Kind::kThis) && root->category == Category::kReadOnly) {
+    reason = "the method is const";
   } else if (root->Is(Kind::kVariable) && root->category == Category::kReadOnly) {
     reason =
         "'" + root->variable->name->text.str() + "' is " +

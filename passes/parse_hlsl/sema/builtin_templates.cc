@@ -124,6 +124,13 @@ const Type* ApplySpirv(Sema& sema, const BuiltinTemplate& generic,
   return sema.types.Spirv(opcode, operands, size, alignment);
 }
 
+const Annotation* TypeDefinitionOf(const Function& function) {
+  const Annotation* definition = Find(function.annotations, Attr::kVkExtTypeDef);
+  const bool is_sound = definition != nullptr && definition->arguments.size() == 2 &&
+                        definition->arguments[1]->Is(Expr::Kind::kInteger);
+  return is_sound ? definition : nullptr;
+}
+
 }  // namespace
 
 const Type* ApplyBuiltin(Sema& sema, const BuiltinTemplate& generic,
@@ -158,7 +165,7 @@ const Type* ApplyBuiltin(Sema& sema, const BuiltinTemplate& generic,
           found != sema.program.defined_types.end()) {
         type = found->second;
       }
-      wanted = "the number of an earlier [[vk::ext_type_def]], called first if it has parameters";
+      wanted = "the number of an earlier [[vk::ext_type_def]]";
       break;
     default:
       type = ApplySpirv(sema, generic, arguments);
@@ -168,15 +175,39 @@ const Type* ApplyBuiltin(Sema& sema, const BuiltinTemplate& generic,
   return sema.types.Error();
 }
 
-void NoteTypeDefinition(Sema& sema, const Function& function, llvm::ArrayRef<Expr*> arguments) {
-  const Annotation* definition = Find(function.annotations, Attr::kVkExtTypeDef);
-  if (definition == nullptr || definition->arguments.size() != 2 ||
-      !definition->arguments[1]->Is(Expr::Kind::kInteger)) {
+void DeclareTypeDefinition(Sema& sema, const Function& function) {
+  const Annotation* definition = TypeDefinitionOf(function);
+  if (definition == nullptr ||
+      sema.program.defined_types.contains(definition->arguments[0]->integer))
+    return;
+  sema.journal.ChangeForAll(sema.program.defined_types);
+  const int64_t number = definition->arguments[0]->integer;
+  const int64_t opcode = definition->arguments[1]->integer;
+  if (function.parameters.empty()) {
+    sema.program.defined_types[number] = sema.types.Spirv(opcode, {});
     return;
   }
+  // No type that a shader spells has a literal of `void`.
+  const Type* late = sema.types.Spirv(
+      opcode, SpirvOperand{SpirvOperand::Kind::kLiteral, sema.types.Void(), number});
+  sema.program.defined_types[number] = late;
+  sema.program.late_types[late] = {.definer = &function};
+}
+
+void NoteTypeDefinition(Sema& sema, const Function& function, llvm::ArrayRef<Expr*> arguments) {
+  const Annotation* definition = TypeDefinitionOf(function);
+  if (definition == nullptr) return;
+  DeclareTypeDefinition(sema, function);  // it may be a template's instance
+  auto& late_types = sema.program.late_types;
   llvm::SmallVector<SpirvOperand, 4> operands;
   for (const auto [parameter, argument] : llvm::zip_equal(function.parameters, arguments)) {
     const Type* type = argument->type->plain;
+    if (const auto late = late_types.find(type); late != late_types.end()) {
+      type = late->second.type;
+      if (type == nullptr) {
+        return sema.reporter.Error(argument->position, "this type is not defined yet");
+      }
+    }
     if (type->Is(Type::Kind::kSpirv)) {
       operands.push_back({SpirvOperand::Kind::kType, type, 0});
       continue;
@@ -189,9 +220,9 @@ void NoteTypeDefinition(Sema& sema, const Function& function, llvm::ArrayRef<Exp
   }
   sema.journal.ChangeForAll(sema.program.defined_types);
   // The first call counts, as in DXC.
-  sema.program.defined_types.try_emplace(
-      definition->arguments[0]->integer,
-      sema.types.Spirv(definition->arguments[1]->integer, operands));
+  const auto late = late_types.find(sema.program.defined_types[definition->arguments[0]->integer]);
+  if (late == late_types.end() || late->second.type != nullptr) return;
+  late->second.type = sema.types.Spirv(definition->arguments[1]->integer, operands);
 }
 
 }  // namespace weft::hlsl

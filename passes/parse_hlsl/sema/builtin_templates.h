@@ -10,6 +10,8 @@ namespace weft::hlsl {
 const Type* ApplyBuiltin(Sema& sema, const BuiltinTemplate& generic,
                          llvm::ArrayRef<TemplateArgument> arguments, const TemplateUse& use);
 
+// If `function` is a [[vk::ext_type_def]], gives its number a type.
+void DeclareTypeDefinition(Sema& sema, const Function& function);
 // If `function` is a [[vk::ext_type_def]], defines its type, with these arguments as operands.
 void NoteTypeDefinition(Sema& sema, const Function& function, llvm::ArrayRef<Expr*> arguments);
 

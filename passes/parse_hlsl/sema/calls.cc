@@ -61,7 +61,7 @@ void AddCandidates(Sema& sema, const Callee& callee, llvm::ArrayRef<Symbol*> ove
         generic != nullptr && generic->form == Template::Form::kFunction) {
       candidate.function =
           Deduce(sema, *generic, given, types, callee.position, candidate.why_not, nullptr);
-      candidate.tie_break = (1 << 20) - 4 * Specificity(*generic);
+      candidate.tie_break = (1 << 24) - 4 * Specificity(*generic);
     } else if (candidate.function == nullptr) {
       continue;
     } else if (callee.template_arguments) {
@@ -323,7 +323,8 @@ Expr* CallFunction(Sema& sema, Function& target, const Callee& callee,
   Expr* call = MakeNode(sema, Expr::Kind::kCall, target.result, callee.position, operands);
   call->function = &target;
   call->has_object = target.object != nullptr;
-  call->has_call = true;
+  call->is_constant = target.is_constexpr && sema.evaluator.CanRun(*call);
+  call->has_call = !call->is_constant;
   const bool skips_object = callee.object != nullptr && target.object == nullptr;
   return skips_object ? AfterEffectsOf(sema, callee.object, call) : call;
 }
@@ -369,6 +370,11 @@ Expr* CallBuiltin(Sema& sema, const BuiltinSignature& signature, const Callee& c
 }
 
 }  // namespace
+
+bool CanCall(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> arguments) {
+  llvm::SmallVector<Candidate, 4> candidates;
+  return Resolve(sema, callee, arguments, candidates).best != nullptr;
+}
 
 Expr* CheckCall(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> arguments) {
   if ((callee.object != nullptr && callee.object->is_error()) ||

@@ -10,6 +10,9 @@
 
 namespace weft::hlsl {
 
+// Whether some overload takes these arguments.
+bool CanCall(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> arguments);
+
 Expr* CheckCall(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> arguments);
 
 }  // namespace weft::hlsl

@@ -85,6 +85,28 @@ Variable& NewParameter(Sema& sema, Function& function, const Specifiers& specifi
   return *parameter;
 }
 
+void AddParameterPack(Sema& sema, Function& function, ParameterPack pack,
+                      llvm::ArrayRef<Variable*> parameters) {
+  for (const auto [index, parameter] : llvm::enumerate(parameters.slice(pack.first, pack.count))) {
+    parameter->name =
+        sema.program.names.Get((pack.name->text + "[" + llvm::Twine(index) + "]").str());
+  }
+  llvm::SmallVector<ParameterPack, 2> packs(function.packs);
+  packs.push_back(pack);
+  function.packs = sema.program.arena.Copy(packs);
+}
+
+void DeclareParameters(Sema& sema, llvm::ArrayRef<Variable*> parameters,
+                       llvm::ArrayRef<ParameterPack> packs) {
+  for (Variable* parameter : parameters) sema.symbols.Declare(sema.scope, parameter);
+  for (const auto& [name, at, first, count] : packs) {
+    auto* pack = sema.program.NewSymbol<Pack>(name, at, sema.scope);
+    pack->elements =
+        sema.program.arena.Copy(llvm::SmallVector<Symbol*>(parameters.slice(first, count)));
+    sema.symbols.Declare(sema.scope, pack);
+  }
+}
+
 void SetSignature(Sema& sema, Function& function, const Specifiers& specifiers, const Type* result,
                   llvm::ArrayRef<Variable*> parameters, Annotations annotations) {
   result = Orient(sema, result, specifiers.row_major_by_default);
@@ -94,6 +116,7 @@ void SetSignature(Sema& sema, Function& function, const Specifiers& specifiers, 
   function.parameters = sema.program.arena.Copy(parameters);
   function.annotations = sema.program.arena.Copy(annotations);
   function.is_static = specifiers.is_static;
+  function.is_constexpr = specifiers.is_constexpr;
   DiagnoseQualifiers(sema.diagnoser, specifiers.qualifiers, result, AttributeRow::kOnFunction);
   function.is_instance = IsInInstance(sema.scope);
   const UserRecord* record = EnclosingRecord(sema.scope);
@@ -115,7 +138,7 @@ Function* DeclareFunction(Sema& sema, Scope* owner, Function& function, bool def
     sema.journal.Pin();
   }
   Function& declared = Redeclare(sema, owner, function, defines);
-  if (declared.parameters.empty()) NoteTypeDefinition(sema, declared, {});
+  DeclareTypeDefinition(sema, declared);
   return &declared;
 }
 
@@ -145,8 +168,10 @@ void Merge(Sema& sema, Function& earlier, const Function& later, bool defines) {
     old->deferred_default = fresh->deferred_default = source.deferred_default;
     fresh->function = &earlier;
   }
+  earlier.is_constexpr |= later.is_constexpr;
   if (!defines) return;
   earlier.parameters = later.parameters;
+  earlier.packs = later.packs;
   earlier.position = later.position;
   earlier.range = later.range;
 }
@@ -178,13 +203,14 @@ void CheckBody(Sema& sema, Function& function, llvm::function_ref<Stmt*()> read)
     if (!RequireValueType(sema, parameter->type, parameter->position)) {
       parameter->type = sema.types.Error();
     }
-    sema.symbols.Declare(sema.scope, parameter);
   }
+  DeclareParameters(sema, function.parameters, function.packs);
   if (!function.result->Is(Type::Kind::kVoid) && !IsAuto(function.result)) {
     RequireValueType(sema, function.result, function.position);
   }
   const unsigned errors = sema.reporter.error_count();
   function.body = read();
+  function.is_checked = true;
   if (IsAuto(function.result)) function.result = sema.types.Void();
   if (sema.reporter.error_count() == errors && !sema.reporter.has_stopped()) {
     DiagnoseBody(sema.diagnoser, function, sema.has_return);

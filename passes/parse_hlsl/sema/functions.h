@@ -14,6 +14,12 @@ Function& NewFunction(Sema& sema, const Declarator& declarator);
 // `type` has the declarator's bounds.
 Variable& NewParameter(Sema& sema, Function& function, const Specifiers& specifiers,
                        const Declarator& declarator, const Type* type);
+// `parameters` are the function's so far. Those of the pack are named after it, as `values[0]`.
+void AddParameterPack(Sema& sema, Function& function, ParameterPack pack,
+                      llvm::ArrayRef<Variable*> parameters);
+// In the current scope.
+void DeclareParameters(Sema& sema, llvm::ArrayRef<Variable*> parameters,
+                       llvm::ArrayRef<ParameterPack> packs);
 void SetSignature(Sema& sema, Function& function, const Specifiers& specifiers, const Type* result,
                   llvm::ArrayRef<Variable*> parameters, Annotations annotations);
 

@@ -1,10 +1,12 @@
 #include "passes/parse_hlsl/sema/instances.h"
 
+#include <functional>
 #include "llvm/ADT/StringExtras.h"
 #include "passes/parse_hlsl/sema/coercions.h"
 #include "passes/parse_hlsl/sema/conversions.h"
 #include "passes/parse_hlsl/sema/functions.h"
 #include "passes/parse_hlsl/sema/nodes.h"
+#include "passes/parse_hlsl/sema/packs.h"
 #include "passes/parse_hlsl/sema/patterns.h"
 #include "passes/parse_hlsl/sema/records.h"
 
@@ -18,7 +20,8 @@ std::string InstanceName(const Template& generic, llvm::ArrayRef<TemplateArgumen
     return argument.is_value ? std::to_string(argument.value)
                              : (IsConst(argument.type) ? "const " : "") + argument.type->ToString();
   };
-  std::string list = llvm::join(llvm::map_range(arguments, spell), ", ");
+  const TemplateArguments all = Unpacked(arguments);
+  std::string list = llvm::join(llvm::map_range(all, spell), ", ");
   // Nested instances would have names of exponential length.
   if (list.size() > kMaxNameLength) list = list.substr(0, kMaxNameLength) + "...";
   return generic.name->text.str() + "<" + list + ">";
@@ -37,21 +40,6 @@ bool HasTwinAmong(const Type* type, llvm::ArrayRef<const Type*> others) {
          });
 }
 
-// The template that gave `type`, as an argument. A bare name may mean either: inside a template, or
-// where all parameters have defaults, as those of `vector` have.
-const Type* TemplateBehind(Sema& sema, const Type* type) {
-  if (const UserRecord* record = AsUserRecord(type)) {
-    return record->origin != nullptr ? record->origin->as_argument : type;
-  }
-  const llvm::StringRef name = type->Is(Type::Kind::kVector)   ? "vector"
-                               : type->Is(Type::Kind::kMatrix) ? "matrix"
-                               : type->Is(Type::Kind::kObject) ? llvm::StringRef(type->object->name)
-                                                               : llvm::StringRef();
-  auto* builtin = FirstAs<BuiltinTemplate>(
-      sema.symbols.Find(sema.symbols.global_scope(), sema.program.names.Get(name)));
-  return builtin != nullptr ? AsArgument(sema, *builtin) : type;
-}
-
 // Null if the argument is of the parameter's kind.
 const char* Mismatch(const TemplateParameter& parameter, const TemplateArgument& argument) {
   if (IsDependent(argument.type) || argument.type->Is(Type::Kind::kError)) return nullptr;
@@ -68,56 +56,128 @@ TemplateArgument ConvertValue(Sema& sema, int64_t value, const Type* type, Posit
   return {converted ? type : sema.types.Error(), true, converted.value_or(0)};
 }
 
+// With one argument for the first pack, which takes all that are written from there on.
+PartialArguments Gathered(Sema& sema, const Template& generic,
+                          llvm::ArrayRef<TemplateArgument> written) {
+  const size_t pack = llvm::find_if(generic.parameters, std::mem_fn(&TemplateParameter::is_pack)) -
+                      generic.parameters.begin();
+  if (pack == generic.parameters.size() || pack >= written.size() ||
+      ElementsOf(written[pack]) != nullptr) {
+    return {written.begin(), written.end()};
+  }
+  PartialArguments gathered(written.begin(), written.begin() + pack);
+  gathered.emplace_back(PackArgument(sema, written.drop_front(pack).vec()));
+  return gathered;
+}
+
+bool IsUnknown(const TemplateArgument& argument) {
+  const TemplateArguments* elements = ElementsOf(argument);
+  return elements != nullptr ? AnyIs(*elements, Type::Kind::kDependent)
+                             : IsDependent(argument.type);
+}
+
+std::string NameOf(const Template& generic) {
+  return generic.name != nullptr ? "'" + generic.name->text.str() + "'" : "the template";
+}
+
+// Makes `argument` one for parameter `index`, or for one element of it. `scope` binds those before,
+// unless they are still unknown. Returns false after an error.
+bool Fit(Sema& sema, const Template& generic, size_t index, TemplateArgument& argument,
+         Scope* scope, Position at) {
+  const TemplateParameter& parameter = generic.parameters[index];
+  const bool wants_value = parameter.value_type != 0;
+  if (parameter.is_template && !argument.is_value)
+    argument.type = TemplateBehind(sema, argument.type);
+  if (const char* flaw = Mismatch(parameter, argument)) {
+    sema.reporter.Error(
+        at, "template argument " + llvm::Twine(index + 1) + " of " + NameOf(generic) + flaw);
+    return false;
+  }
+  if (wants_value && scope != nullptr && !argument.type->Is(Type::Kind::kError)) {
+    const Type* type = sema.replayer.ReadSpecifiers({parameter.value_type, scope})->plain;
+    argument = ConvertValue(sema, argument.value, type, at);
+  }
+  if (argument.type->Is(Type::Kind::kError)) return false;
+  argument.is_value = wants_value;
+  argument.type =
+      sema.types.WithModifiers(argument.type->plain, wants_value ? 0 : QualifiersOf(argument.type));
+  return true;
+}
+
 // Completes `given` with the defaults, into `bound`, and returns the scope that binds them, or null
 // after an error.
 Scope* Bind(Sema& sema, const Template& generic, const PartialArguments& given,
             TemplateArguments& bound, Position at) {
   const Nesting nesting = NestTemplate(sema, at);
-  const auto name = [&] {
-    return generic.name != nullptr ? "'" + generic.name->text.str() + "'" : "the template";
-  };
   if (given.size() > generic.parameters.size()) {
-    sema.reporter.Error(at, "too many template arguments for " + name());
+    sema.reporter.Error(at, "too many template arguments for " + NameOf(generic));
     return nullptr;
   }
-  const bool is_dependent =
-      llvm::any_of(given, [](const auto& a) { return a && IsDependent(a->type); });
+  const bool is_dependent = llvm::any_of(given, [](const auto& a) { return a && IsUnknown(*a); });
   Scope* scope = sema.symbols.NewScope(Scope::Kind::kTemplateArguments, generic.scope);
-  for (const auto [index, parameter] : llvm::enumerate(generic.parameters)) {
+  for (size_t index = 0; index < generic.parameters.size(); ++index) {
+    const TemplateParameter& parameter = generic.parameters[index];
+    const auto fit = [&](TemplateArgument& argument) {
+      return Fit(sema, generic, index, argument, is_dependent ? nullptr : scope, at);
+    };
     std::optional<TemplateArgument> argument = index < given.size() ? given[index] : std::nullopt;
     if (!argument && parameter.default_value != 0) {
       argument = sema.replayer.ReadArgument({parameter.default_value, scope}, is_dependent);
     }
-    const bool wants_value = parameter.value_type != 0;
-    if (argument && parameter.is_template && !argument->is_value) {
-      argument->type = TemplateBehind(sema, argument->type);
-    }
-    if (const char* flaw = argument ? Mismatch(parameter, *argument) : " is not given") {
-      sema.reporter.Error(at,
-                          "template argument " + llvm::Twine(index + 1) + " of " + name() + flaw);
+    if (parameter.is_pack) {
+      TemplateArguments elements = argument ? Unpacked(*argument) : TemplateArguments();
+      if (elements.size() > kMaxPackLength) {
+        sema.reporter.Fatal(at,
+                            "a pack is longer than the limit of " + llvm::Twine(kMaxPackLength));
+        return nullptr;
+      }
+      if (!llvm::all_of(elements, fit)) return nullptr;
+      argument = PackArgument(sema, elements);
+    } else if (!argument) {
+      sema.reporter.Error(at, "template argument " + llvm::Twine(index + 1) + " of " +
+                                  NameOf(generic) + " is not given");
+      return nullptr;
+    } else if (!fit(*argument)) {
       return nullptr;
     }
-    if (wants_value && !is_dependent && !argument->type->Is(Type::Kind::kError)) {
-      const Type* type = sema.replayer.ReadSpecifiers({parameter.value_type, scope})->plain;
-      argument = ConvertValue(sema, argument->value, type, at);
-    }
-    if (argument->type->Is(Type::Kind::kError)) return nullptr;
-    argument->is_value = wants_value;
-    argument->type = sema.types.WithModifiers(argument->type->plain,
-                                              wants_value ? 0 : QualifiersOf(argument->type));
     BindArgument(sema, scope, parameter.name, *argument, at);
     bound.push_back(*argument);
   }
   return scope;
 }
 
+Symbol* SymbolFor(Sema& sema, Scope* scope, const Name* name, const TemplateArgument& argument,
+                  Position at) {
+  if (const TemplateArguments* elements = ElementsOf(argument)) {
+    llvm::SmallVector<Symbol*, 8> symbols;
+    for (const TemplateArgument& element : *elements) {
+      symbols.push_back(SymbolFor(sema, scope, name, element, at));
+    }
+    auto* pack = sema.program.NewSymbol<Pack>(name, at, scope);
+    pack->elements = sema.program.arena.Copy(symbols);
+    return pack;
+  }
+  if (argument.is_value) {
+    auto* constant = sema.program.NewSymbol<Variable>(name, at, scope);
+    constant->type = argument.type;
+    constant->storage = Variable::Storage::kConstant;
+    constant->is_const = true;
+    if (!IsDependent(argument.type)) {
+      constant->initializer = MakeInteger(sema, argument.value, argument.type, Position::kNone);
+    }
+    return constant;
+  }
+  if (Symbol* generic = TemplateNamedBy(argument.type)) return generic;
+  auto* named = sema.program.NewSymbol<TypeSymbol>(name, at, scope);
+  named->type = argument.type;
+  return named;
+}
+
 // The scope that binds the parameters of `special` so that its patterns give `arguments`, or null.
 Scope* MatchSpecialization(Sema& sema, const Template& special, const Template& primary,
                            const TemplateArguments& arguments, Position at) {
   PartialArguments deduced(special.parameters.size());
-  for (const auto [pattern, argument] : llvm::zip(special.patterns, arguments)) {
-    if (!Match(sema.types, pattern, argument, 0, deduced)) return nullptr;
-  }
+  if (!MatchAll(sema, special.patterns, Unpacked(arguments), 0, deduced)) return nullptr;
   // With what was deduced, the specialization's arguments must be the very ones.
   Scope* bound = nullptr;
   TemplateArguments whole;
@@ -126,7 +186,7 @@ Scope* MatchSpecialization(Sema& sema, const Template& special, const Template& 
     bound = Bind(sema, special, deduced, own, at);
     if (bound == nullptr) return;
     const TemplateArguments written = sema.replayer.ReadArguments({special.patterns_start, bound});
-    Bind(sema, primary, PartialArguments(written.begin(), written.end()), whole, at);
+    Bind(sema, primary, Gathered(sema, primary, written), whole, at);
   });
   return failure.empty() && llvm::equal(whole, arguments, AreSame) ? bound : nullptr;
 }
@@ -163,7 +223,7 @@ Symbol* NewInstance(Sema& sema, Template& generic, const TemplateArguments& argu
     sema.reporter.Fatal(at, "templates have more instances than the limit of " +
                                 llvm::Twine(kMaxTemplateInstances));
   }
-  const bool is_dependent = AnyIs(arguments, Type::Kind::kDependent);
+  const bool is_dependent = llvm::any_of(arguments, IsUnknown);
   switch (generic.form) {
     case Template::Form::kAlias: {
       const Type* type = sema.replayer.ReadAlias({generic.start, scope}, is_dependent);
@@ -253,33 +313,28 @@ const Type* AsArgument(Sema& sema, BuiltinTemplate& generic) {
   return generic.as_argument;
 }
 
+const Type* TemplateBehind(Sema& sema, const Type* type) {
+  if (const UserRecord* record = AsUserRecord(type)) {
+    return record->origin != nullptr ? record->origin->as_argument : type;
+  }
+  const llvm::StringRef name = type->Is(Type::Kind::kVector)   ? "vector"
+                               : type->Is(Type::Kind::kMatrix) ? "matrix"
+                               : type->Is(Type::Kind::kObject) ? llvm::StringRef(type->object->name)
+                                                               : llvm::StringRef();
+  auto* builtin = FirstAs<BuiltinTemplate>(
+      sema.symbols.Find(sema.symbols.global_scope(), sema.program.names.Get(name)));
+  return builtin != nullptr ? AsArgument(sema, *builtin) : type;
+}
+
 void BindArgument(Sema& sema, Scope* scope, const Name* name, const TemplateArgument& argument,
                   Position at) {
-  if (name == nullptr) return;
-  Symbol* symbol = nullptr;
-  if (argument.is_value) {
-    auto* constant = sema.program.NewSymbol<Variable>(name, at, scope);
-    constant->type = argument.type;
-    constant->storage = Variable::Storage::kConstant;
-    constant->is_const = true;
-    if (!IsDependent(argument.type)) {
-      constant->initializer = MakeInteger(sema, argument.value, argument.type, Position::kNone);
-    }
-    symbol = constant;
-  } else if (Symbol* generic = TemplateNamedBy(argument.type)) {
-    symbol = generic;
-  } else {
-    auto* named = sema.program.NewSymbol<TypeSymbol>(name, at, scope);
-    named->type = argument.type;
-    symbol = named;
-  }
-  scope->symbols[name] = Overloads(symbol);
+  if (name != nullptr) scope->symbols[name] = Overloads(SymbolFor(sema, scope, name, argument, at));
 }
 
 Symbol* Instantiate(Sema& sema, Template& generic, llvm::ArrayRef<TemplateArgument> given,
                     Position at) {
   TemplateArguments arguments;
-  Scope* scope = Bind(sema, generic, PartialArguments(given.begin(), given.end()), arguments, at);
+  Scope* scope = Bind(sema, generic, Gathered(sema, generic, given), arguments, at);
   if (scope == nullptr) return nullptr;
   if (const auto known = generic.instances.find(arguments); known != generic.instances.end()) {
     return known->second;
@@ -293,21 +348,34 @@ Function* Deduce(Sema& sema, Template& generic, llvm::ArrayRef<TemplateArgument>
                  llvm::ArrayRef<const Type*> arguments, Position at, std::string& why_not,
                  const Type* result) {
   TypeTable& types = sema.types;
-  PartialArguments deduced(given.begin(), given.end());
-  deduced.resize(std::max(given.size(), generic.parameters.size()));
+  PartialArguments deduced = Gathered(sema, generic, given);
+  const size_t written = deduced.size();
+  deduced.resize(std::max(written, generic.parameters.size()));
+  const llvm::ArrayRef<TemplateArgument> patterns = generic.patterns;
+  const size_t singles = llvm::find_if(patterns, IsExpansion) - patterns.begin();
   // A literal adapts to what the other arguments say, so it comes last and cannot conflict.
   for (const bool literals : {false, true}) {
-    for (const auto [pattern, type] : llvm::zip(generic.patterns, arguments)) {
+    for (const auto [pattern, type] : llvm::zip(patterns.take_front(singles), arguments)) {
       if ((type->IsNumeric() && IsLiteral(type->scalar)) != literals) continue;
       const Type* actual = literals ? types.WithScalar(type, Concrete(type->scalar)) : type;
       if (HasTwinAmong(type, arguments)) actual = types.WithScalar(type, Usual(type->scalar));
-      if (!Match(types, pattern, {actual}, given.size(), deduced) && !literals) {
+      if (!Match(sema, pattern, {actual}, written, deduced) && !literals) {
         why_not = "its template arguments cannot be deduced from " + Quoted(type);
         return nullptr;
       }
     }
   }
-  if (result != nullptr) Match(types, {generic.result_pattern}, {result}, given.size(), deduced);
+  if (singles < patterns.size() && singles < arguments.size()) {
+    TemplateArguments rest;
+    for (const Type* type : arguments.drop_front(singles)) {
+      rest.push_back({type->IsNumeric() ? types.WithScalar(type, Concrete(type->scalar)) : type});
+    }
+    if (!MatchAll(sema, patterns.drop_front(singles), rest, written, deduced)) {
+      why_not = "its pack cannot be deduced from these arguments";
+      return nullptr;
+    }
+  }
+  if (result != nullptr) Match(sema, {generic.result_pattern}, {result}, written, deduced);
   Symbol* instance = nullptr;
   why_not = sema.reporter.Attempt([&] {
     TemplateArguments bound;
@@ -350,7 +418,14 @@ void CompleteType(Sema& sema, const Type* type, Position at) {
 }
 
 void Use(Sema& sema, Function& function, Position at) {
-  if (IsAuto(function.result) && function.deferred) {
+  // The evaluator needs the body of one that it may run, and the caller its deduced type.
+  if (function.is_constexpr && !function.has_definition() && function.origin != nullptr) {
+    FindDefinition(sema, function);
+  }
+  const UserRecord* owner = EnclosingRecord(function.scope);
+  const bool may_run =
+      function.is_constexpr && (function.is_instance || owner == nullptr || owner->is_complete);
+  if ((IsAuto(function.result) || may_run) && function.deferred) {
     sema.reporter.Instantiating(at, QualifiedName(function),
                                 [&] { CheckDeferredBody(sema, function); });
   }

@@ -17,6 +17,10 @@ namespace weft::hlsl {
 // What stands for a built-in template in a list of template arguments.
 const Type* AsArgument(Sema& sema, BuiltinTemplate& generic);
 
+// The template that gave `type`, as an argument. A bare name may mean either: inside a template, or
+// where all parameters have defaults, as those of `vector` have.
+const Type* TemplateBehind(Sema& sema, const Type* type);
+
 inline Nesting NestTemplate(Sema& sema, Position at) {
   return {sema.instances.depth, kMaxTemplateDepth, "templates", sema.reporter, at};
 }

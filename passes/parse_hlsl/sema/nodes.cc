@@ -117,8 +117,9 @@ Expr* MakeSizeof(Sema& sema, const Type* type, Position at) {
 bool IsConstant(Sema& sema, Expr* expr) { return sema.evaluator.Evaluate(*expr) != nullptr; }
 
 Expr* Fold(Sema& sema, Expr* expr) {
-  if (!expr->is_constant || expr->operands.size() + expr->Is(Expr::Kind::kVariable) == 0 ||
-      !HasScalars(expr->type) || expr->type->components() != 1) {
+  const bool is_literal = expr->Is(Expr::Kind::kInteger) || expr->Is(Expr::Kind::kReal);
+  if (!expr->is_constant || is_literal || !HasScalars(expr->type) ||
+      expr->type->components() != 1) {
     return expr;
   }
   const llvm::Constant* value = sema.evaluator.Evaluate(*expr);

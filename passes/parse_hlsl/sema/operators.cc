@@ -41,12 +41,31 @@ Scalar OperandScalar(Tok op, Scalar left, Scalar right) {
   return scalar == Scalar::kBool && !keeps_bool ? Scalar::kInt : scalar;
 }
 
-// A call of the first operand's operator, or null if it has none.
+// The operators of this name that are no methods, as HLSL 202y has them for the user's types.
+Callee FindFreeOperator(Sema& sema, const llvm::Twine& name, llvm::ArrayRef<Expr*> operands,
+                        Position at) {
+  if (sema.program.options.hlsl_version < kHlsl202y ||
+      llvm::none_of(operands, [&](Expr* it) { return AsUserRecord(Contents(sema, it)->type); })) {
+    return {};
+  }
+  const Name* word = sema.program.names.Get(name.str());
+  Callee callee = {.name = word->text, .position = at};
+  callee.overloads = sema.symbols.Keep(sema.symbols.Find(EnclosingNamespace(sema.scope), word));
+  AddAssociated(sema, callee, operands);
+  return callee;
+}
+
+// A call of the first operand's method, or else of a function; null if neither is meant.
 Expr* Overloaded(Sema& sema, const llvm::Twine& name, llvm::ArrayRef<Expr*> operands, Position at) {
-  const Type* type = Contents(sema, operands[0])->type;
-  if (!type->Is(Type::Kind::kStruct)) return nullptr;
-  const Callee callee = FindMethod(sema, operands[0], sema.program.names.Get(name.str())->text, at);
-  return callee.overloads.empty() ? nullptr : CheckCall(sema, callee, operands.drop_front());
+  const Callee function = FindFreeOperator(sema, name, operands, at);
+  Callee method;
+  if (Contents(sema, operands[0])->type->Is(Type::Kind::kStruct)) {
+    method = FindMethod(sema, operands[0], sema.program.names.Get(name.str())->text, at);
+  }
+  const bool calls_function = !function.empty() && CanCall(sema, function, operands) &&
+                              !CanCall(sema, method, operands.drop_front());
+  if (calls_function) return CheckCall(sema, function, operands);
+  return method.overloads.empty() ? nullptr : CheckCall(sema, method, operands.drop_front());
 }
 
 // The type to which both operands convert, or null after an error.
@@ -141,7 +160,7 @@ Expr* CheckIncrement(Sema& sema, Tok op, Expr* operand, bool is_postfix, Positio
 
 Expr* CheckBinary(Sema& sema, Tok op, Expr* left, Expr* right, Position at) {
   if (left->is_error() || right->is_error()) return MakeError(sema);
-  if (!left->type->IsNumeric()) {
+  if (!left->type->IsNumeric() || !right->type->IsNumeric()) {
     if (Expr* call = Overloaded(sema, "operator" + Spelling(op), {left, right}, at)) return call;
   }
   DiagnoseOperator(sema.diagnoser, op, *left, *right, at);
@@ -168,7 +187,7 @@ Expr* CheckBinary(Sema& sema, Tok op, Expr* left, Expr* right, Position at) {
 
 Expr* CheckAssign(Sema& sema, Tok op, Expr* target, Expr* value, Position at) {
   if (target->is_error() || value->is_error()) return MakeError(sema);
-  if (op != Tok::kEqual && !target->type->IsNumeric()) {
+  if (op != Tok::kEqual && (!target->type->IsNumeric() || !value->type->IsNumeric())) {
     if (Expr* call = Overloaded(sema, "operator" + Spelling(op) + "=", {target, value}, at))
       return call;
   }

@@ -14,7 +14,12 @@ namespace weft::hlsl {
 using PartialArguments = std::vector<std::optional<TemplateArgument>>;
 
 const Type* NewPattern(Sema& sema, Pattern::Kind kind, Symbol* of = nullptr,
-                       TemplateArguments arguments = {}, unsigned index = 0);
+                       TemplateArguments arguments = {});
+
+const Type* ParameterPattern(Sema& sema, unsigned index, bool is_pack);
+// `pattern...`
+const Type* ExpansionOf(Sema& sema, const TemplateArgument& pattern);
+bool IsExpansion(const TemplateArgument& pattern);
 
 inline bool IsDependent(const Type* type) { return type->Is(Type::Kind::kDependent); }
 inline bool IsAuto(const Type* type) {
@@ -29,8 +34,12 @@ inline bool AnyIs(llvm::ArrayRef<TemplateArgument> arguments, Type::Kind kind) {
 // Fills in what `actual` tells of `deduced`, but for the first `given`, which the user wrote.
 // Returns false if the shapes differ or a parameter would get two values. A match may still prove
 // wrong once the signature is read with the arguments.
-bool Match(TypeTable& types, const TemplateArgument& pattern, const TemplateArgument& actual,
+bool Match(Sema& sema, const TemplateArgument& pattern, const TemplateArgument& actual,
            size_t given, PartialArguments& deduced);
+
+// The same for two lists, as far as both go. An expansion at the end takes all that is left.
+bool MatchAll(Sema& sema, llvm::ArrayRef<TemplateArgument> patterns,
+              llvm::ArrayRef<TemplateArgument> actuals, size_t given, PartialArguments& deduced);
 
 // Orders templates that match alike: the greater is the more specialized.
 int Specificity(const Template& generic);

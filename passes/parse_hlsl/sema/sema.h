@@ -21,13 +21,16 @@
 
 namespace weft::hlsl {
 
+struct Expansion;
+
 // Where the next declaration or expression stands. Kept tokens are read at a site of their own.
 struct Site {
   Scope* scope = nullptr;
-  Function* function = nullptr;  // whose body this is in
-  BufferBlock* block = nullptr;  // the cbuffer that this is in
-  bool in_pattern = false;       // in a template's signature, whose parameters are unknown
-  bool is_unevaluated = false;   // in `sizeof` or `decltype`, where a call needs no body
+  Function* function = nullptr;    // whose body this is in
+  BufferBlock* block = nullptr;    // the cbuffer that this is in
+  Expansion* expansion = nullptr;  // the item of a list that this is in, if `...` may follow that
+  bool in_pattern = false;         // in a template's signature, whose parameters are unknown
+  bool is_unevaluated = false;     // in `sizeof` or `decltype`, where a call needs no body
 };
 
 // Where `break`, `continue` and labels may stand.
@@ -41,7 +44,8 @@ struct Jumps {
 
 // The work that templates have caused.
 struct Instances {
-  std::deque<Function*> used;  // whose bodies are still to be read
+  std::deque<Function*> used;                      // whose bodies are still to be read
+  std::map<TemplateArguments, const Type*> packs;  // see PackArgument
   std::vector<UserRecord*> records;
   size_t records_defined = 0;  // of those, how many have their outside members
   unsigned count = 0;

@@ -1,5 +1,7 @@
 #include "passes/parse_hlsl/sema/templates.h"
 
+#include <functional>
+
 #include "passes/parse_hlsl/sema/functions.h"
 #include "passes/parse_hlsl/sema/instances.h"
 #include "passes/parse_hlsl/sema/names.h"
@@ -11,6 +13,13 @@ namespace weft::hlsl {
 namespace {
 
 constexpr llvm::StringLiteral kNoPrimary = "this specializes no template";
+
+// An argument in a signature, before the template is given its own.
+bool IsUnknown(Symbol* argument) {
+  if (const auto* value = argument->As<Variable>()) return IsDependent(value->type);
+  const auto* named = argument->As<TypeSymbol>();
+  return named != nullptr && IsDependent(named->type);
+}
 
 Template* FindTemplate(Sema& sema, Scope* home, const Template& like) {
   auto* found = FirstAs<Template>(sema.symbols.FindMember(home, like.name));
@@ -27,15 +36,18 @@ Template& BeginTemplate(Sema& sema, Annotations annotations, Position at) {
   return *generic;
 }
 
-void DeclareTemplateParameter(Sema& sema, const Name* name, Position at, unsigned index,
-                              bool is_value) {
-  const Type* pattern = NewPattern(sema, Pattern::Kind::kParameter, nullptr, {}, index);
-  BindArgument(sema, sema.scope, name, {pattern, is_value}, at);
+void DeclareTemplateParameter(Sema& sema, const TemplateParameter& parameter, Position at,
+                              unsigned index) {
+  BindArgument(sema, sema.scope, parameter.name,
+               {ParameterPattern(sema, index, parameter.is_pack), parameter.value_type != 0}, at);
 }
 
 NameInArgument ClassifyInArgument(Sema& sema, const Name* name) {
   const llvm::ArrayRef<Symbol*> found = LookUp(sema, nullptr, name);
   if (const auto* variable = FirstAs<Variable>(found)) return {IsDependent(variable->type), false};
+  if (const auto* pack = FirstAs<Pack>(found)) {
+    return {llvm::any_of(pack->elements, IsUnknown), false};
+  }
   const auto* named = FirstAs<TypeSymbol>(found);
   const bool is_dependent = named != nullptr && IsDependent(named->type);
   return {is_dependent, (named == nullptr || is_dependent) && name->text != "value"};
@@ -53,6 +65,10 @@ TemplateArgument ValueArgument(Sema& sema, Expr* value) {
 }
 
 void DeclareTypeTemplate(Sema& sema, Template& generic) {
+  const llvm::ArrayRef<TemplateParameter> parameters = generic.parameters;
+  if (llvm::any_of(parameters.drop_back(), std::mem_fn(&TemplateParameter::is_pack))) {
+    sema.reporter.Error(generic.position, "only the last parameter of a type can be a pack");
+  }
   UserRecord& guise = NewRecord(sema, generic.name->text.str(), generic.position, generic.scope);
   guise.stands_for = &generic;
   generic.as_argument = guise.type;

@@ -14,8 +14,8 @@ namespace weft::hlsl {
 // A template with no name or parameters yet. The current scope becomes that of its parameters.
 Template& BeginTemplate(Sema& sema, Annotations annotations, Position at);
 // Binds parameter `index` to its pattern.
-void DeclareTemplateParameter(Sema& sema, const Name* name, Position at, unsigned index,
-                              bool is_value);
+void DeclareTemplateParameter(Sema& sema, const TemplateParameter& parameter, Position at,
+                              unsigned index);
 
 // What a name among a template's arguments tells of them, without their being checked.
 struct NameInArgument {

@@ -3,6 +3,7 @@
 #include "llvm/ADT/DenseSet.h"
 #include "passes/parse_hlsl/sema/functions.h"
 #include "passes/parse_hlsl/sema/instances.h"
+#include "passes/parse_hlsl/sema/packs.h"
 #include "passes/parse_hlsl/sema/records.h"
 
 namespace weft::hlsl {
@@ -11,8 +12,9 @@ namespace {
 void ReadWithUnknownArguments(Sema& sema, Template& generic) {
   Scope* scope = sema.symbols.NewScope(Scope::Kind::kTemplateArguments, generic.scope);
   for (const TemplateParameter& parameter : generic.parameters) {
-    BindArgument(sema, scope, parameter.name, {sema.types.Error(), parameter.value_type != 0},
-                 generic.position);
+    const TemplateArgument unknown = {sema.types.Error(), parameter.value_type != 0};
+    BindArgument(sema, scope, parameter.name,
+                 parameter.is_pack ? PackArgument(sema, {unknown}) : unknown, generic.position);
   }
   if (generic.form == Template::Form::kFunction) {
     sema.replayer.ReadSignature({generic.start, scope}, generic, /*in_pattern=*/false);

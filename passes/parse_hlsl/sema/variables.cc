@@ -30,7 +30,7 @@ Storage StorageOf(const Scope* scope, const Specifiers& specifiers, const Variab
     return specifiers.is_static ? Storage::kLocalStatic : Storage::kLocal;
   }
   if (HasAny(annotations, {Attr::kVkConstantId})) return Storage::kSpecialization;
-  if (specifiers.is_static || inner->Is(Type::Kind::kString) ||
+  if (specifiers.is_static || specifiers.is_constexpr || inner->Is(Type::Kind::kString) ||
       scope->kind == Scope::Kind::kTemplateArguments ||
       (inner->Is(Type::Kind::kObject) && inner->object->IsAddressed())) {
     return HasAny(annotations,
@@ -172,6 +172,9 @@ void Initialize(Sema& sema, Variable& variable, Position at, llvm::function_ref<
     case Storage::kResource:
     case Storage::kBundle:
     case Storage::kBlock:
+      if (variable.storage == Storage::kUniform) {
+        DiagnoseRemoved(sema.diagnoser, at, "initializers in a constant buffer");
+      }
       sema.reporter.Warning(at, "ignored-attributes",
                             variable.storage == Storage::kGroupshared
                                 ? "the initializer of a groupshared variable is ignored"
@@ -182,6 +185,13 @@ void Initialize(Sema& sema, Variable& variable, Position at, llvm::function_ref<
       variable.order = ++sema.initializers;
       variable.is_instance = IsInInstance(variable.scope);
   }
+}
+
+void RequireConstantValue(Sema& sema, const Variable& variable) {
+  if (variable.type->Is(Type::Kind::kError) || variable.name == nullptr || sema.in_pattern) return;
+  if (variable.initializer != nullptr && IsConstant(sema, variable.initializer)) return;
+  sema.reporter.Error(variable.position,
+                      "'" + variable.name->text + "' is 'constexpr', so it needs a constant value");
 }
 
 void FinishVariable(Sema& sema, Variable& variable, std::optional<int64_t> bit_width) {

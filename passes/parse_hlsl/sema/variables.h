@@ -18,6 +18,8 @@ Variable& DeclareVariable(Sema& sema, const Specifiers& specifiers, const Declar
                           const Type* type, Annotations annotations);
 // `read` reads the value, which stands at `at`, for the variable's type.
 void Initialize(Sema& sema, Variable& variable, Position at, llvm::function_ref<Expr*()> read);
+// Of one that is `constexpr`.
+void RequireConstantValue(Sema& sema, const Variable& variable);
 void FinishVariable(Sema& sema, Variable& variable, std::optional<int64_t> bit_width);
 
 // The static member that `A::name` defines outside its struct, or null after an error.

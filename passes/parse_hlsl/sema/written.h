@@ -24,6 +24,7 @@ struct Specifiers {
   uint8_t modifiers = 0;
   bool row_major_by_default = false;
   bool is_static = false;
+  bool is_constexpr = false;  // before HLSL 202y, that word only means `const`
   bool is_groupshared = false;
   bool is_unsigned = false;
   bool is_in = false;

@@ -14,6 +14,9 @@ inline constexpr unsigned kMaxTypeNesting = 128;        // of structs, namespace
 inline constexpr unsigned kMaxArrayDimensions = 32;
 inline constexpr unsigned kMaxTemplateDepth = 128;
 inline constexpr unsigned kMaxTemplateInstances = 50'000;
+inline constexpr unsigned kMaxPackLength = 1024;
+inline constexpr unsigned kMaxConstexprDepth = 512;  // of calls
+inline constexpr uint64_t kMaxConstexprSteps = 1 << 22;
 inline constexpr uint64_t kMaxScalarsInType = 1 << 28;
 inline constexpr uint64_t kMaxScalarsInValue = 1 << 20;  // that a cast or list takes apart
 

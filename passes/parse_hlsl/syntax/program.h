@@ -21,6 +21,10 @@
 
 namespace weft::hlsl {
 
+// The versions that have no year yet, as `-HV` and `__HLSL_VERSION` number them.
+inline constexpr unsigned kHlsl202x = 2029;
+inline constexpr unsigned kHlsl202y = 2030;
+
 class Arena {
  public:
   explicit Arena(Journal& journal) : journal_(journal) {}
@@ -109,8 +113,17 @@ struct Program {
   std::vector<Function*> functions;  // those outside structs and templates, in order
   std::vector<Function*> entry_points;
   llvm::DenseMap<const Type*, Annotations> spirv_type_annotations;
-  std::map<int64_t, const Type*> defined_types;                     // by [[vk::ext_type_def]]
+  std::map<int64_t, const Type*> defined_types;  // by [[vk::ext_type_def]]
+  // A vk::ext_type may be named before the call that gives its operands. These map what stands for
+  // such a type to its function, and to the type once there is a call.
+  struct LateType {
+    const Function* definer = nullptr;
+    const Type* type = nullptr;
+  };
+  llvm::DenseMap<const Type*, LateType> late_types;
   llvm::DenseMap<const Variable*, llvm::Constant*> initial_values;  // see Evaluator
+  // What `constexpr` functions have given for these arguments.
+  std::map<std::pair<const Function*, std::vector<llvm::Value*>>, llvm::Constant*> results;
 
  private:
   static llvm::LLVMContext& ContextOf(Unit& unit) {

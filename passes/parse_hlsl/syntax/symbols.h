@@ -32,6 +32,7 @@ struct Symbol {
     kBuiltinFunction,
     kBuiltinTemplate,
     kHeap,
+    kPack,
   };
 
   Kind kind;
@@ -143,16 +144,33 @@ struct TemplateArgument {
 };
 using TemplateArguments = std::vector<TemplateArgument>;
 
+// A template's or a function's parameter that stands for any number of them.
+struct Pack : Symbol {
+  static constexpr Kind kKind = Kind::kPack;
+  llvm::ArrayRef<Symbol*> elements = {};
+};
+
+// The parameters that `Ts... name` gave.
+struct ParameterPack {
+  const Name* name;
+  Position position;
+  size_t first;
+  size_t count;
+};
+
 struct Function : Symbol {
   static constexpr Kind kKind = Kind::kFunction;
 
   const Type* result = nullptr;
   llvm::ArrayRef<Variable*> parameters = {};
+  llvm::ArrayRef<ParameterPack> packs = {};
   Annotations annotations = {};
   const Type* object = nullptr;  // the type of `this`
   bool is_const = false;
   bool is_static = false;
   bool is_instance = false;  // of a template or in one, so parsed only if it is called
+  bool is_constexpr = false;
+  bool is_checked = false;  // its body is whole, so that it can be run
   bool is_used = false;
   bool writes_object = false;  // by itself or through another method
   // Until it is known to write: the `const` variables that it is called on, and the methods that
@@ -181,6 +199,7 @@ struct UserRecord : Record {
   size_t outside_members_defined = 0;
   const Variable* holder = nullptr;  // the field without a name, of an anonymous struct
   Symbol* stands_for = nullptr;      // a template, where this is only its guise as an argument
+  bool is_pack = false;              // no struct, but the `arguments` of one parameter pack
   bool is_being_defined = false;
   bool is_interface = false;
   bool has_closed_word = false;  // a bit-field of width 0 follows its last field
@@ -205,12 +224,14 @@ struct Pattern : Record {
     kApplied,    // `arguments[0]<the other arguments>`, where the template is a parameter
     kConst,      // `const arguments[0]`
     kArray,      // `arguments[0][arguments[1]]`
+    kExpansion,  // `arguments[0]...`
     kAuto,       // `auto`
     kOpaque,     // nothing is deduced from it
   };
 
   Kind kind = Kind::kOpaque;
   unsigned index = 0;
+  bool is_pack = false;  // of a parameter
   Symbol* of = nullptr;
   TemplateArguments arguments;
 };
@@ -220,6 +241,7 @@ struct TemplateParameter {
   TokenIndex value_type = 0;     // where its type is written; 0 for a type parameter
   TokenIndex default_value = 0;  // 0 if there is none
   bool is_template = false;
+  bool is_pack = false;
 };
 
 struct Template : Symbol {

@@ -15,6 +15,6 @@ void Patch(InputPatch<Five, 33> g);
 // error: 'InputPatch' takes a type without resources, and maybe a number
 static vk::SpirvType<0, 4, 4> h;  // error: 'vk::SpirvType' takes other arguments
 static vk::ext_type<1> i;
-// error: 'vk::ext_type' takes the number of an earlier [[vk::ext_type_def]], called first if it has parameters
+// error: 'vk::ext_type' takes the number of an earlier [[vk::ext_type_def]]
 typedef vk::Literal<int> J;  // error: 'vk::Literal' takes other arguments
 typedef vk::integral_constant<float, 1> K;  // error: 'vk::integral_constant' takes other arguments

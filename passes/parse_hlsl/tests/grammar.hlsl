@@ -77,7 +77,7 @@ template <template typename T> struct B {};
 // error: expected '<' after 'template', found 'typename'
 template <typename T> using = T;  // error: expected the alias's name, found '='
 template <typename T> struct {};  // error: expected the struct's name, found '{'
-template <typename... T> struct C {};  // error: HLSL has no variadic templates
+template <typename... T> struct C {};  // error: variadic templates need -HV 202y
 template <typename T> static const T kZero = 0;
 static int a = kZero;  // error: expected '<' before the template's arguments, found ';'
 static vector<int, 2 b;  // error: expected '>' after the template's arguments, found 'b'
