@@ -10,6 +10,7 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 #include "passes/parse_hlsl/lex/inactive_text.h"
+#include "passes/parse_hlsl/lex/legacy_pasting.h"
 #include "passes/parse_hlsl/lex/predefines.h"
 #include "pipeline/support/source_text.h"
 
@@ -241,6 +242,10 @@ PreprocessorRun::PreprocessorRun(Unit& unit, const PreprocessorRun* failed)
   preprocessor_.Initialize(*target_);
   preprocessor_.setPredefines(Predefines(unit));
   preprocessor_.addPPCallbacks(std::make_unique<Watcher>(*this));
+  if (PastesAsFxc(unit.options)) {
+    PasteAsFxc(preprocessor_);
+    Disturb();
+  }
   preprocessor_.AddPragmaHandler(new PackMatrixPragma(*this));
   pragmas_.Register(preprocessor_);
   preprocessor_.EnterMainSourceFile();
