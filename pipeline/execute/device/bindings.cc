@@ -73,7 +73,12 @@ Bindings::Bindings(Session& session, Job& job, AccelerationStructure scene) : se
     if (!variable.IsDescriptor()) continue;
     Resource*& holder = slots[resource->slot()];
     if (holder && holder->variable.kind != variable.kind && !variable.heap) {
-      session.Fail(holder->name + " and " + resource->name + " share a binding but differ in kind");
+      session.Fail(holder->name == resource->name
+                       ? variable.name +
+                             " holds several kinds of resource, for which a device needs "
+                             "-fspv-use-descriptor-heap"
+                       : holder->name + " and " + resource->name +
+                             " share a binding but differ in kind");
     }
     if (!holder ||
         std::pair(resource->is_set, resource->taken) > std::pair(holder->is_set, holder->taken))

@@ -2,8 +2,6 @@
 // the resources with bindings follow those that the shader indexes, and are mapped there.
 //
 //   | ResourceDescriptorHeap[0] [1] ... | binding 0 | binding 1 [0] [1] ... | the driver's own |
-//
-// A slot has the same number in both heaps, which gives a combined image sampler its two halves.
 
 #include <algorithm>
 #include <vector>
@@ -17,6 +15,7 @@ namespace {
 struct Heap {
   VkHostAddressRangeEXT At(uint32_t slot) const { return {bytes + slot * stride, stride}; }
 
+  uint32_t next = 0;  // the first slot that is free
   VkDeviceSize stride = 0;
   uint8_t* bytes = nullptr;
   VkBindHeapInfoEXT binding = {.sType = VK_STRUCTURE_TYPE_BIND_HEAP_INFO_EXT};
@@ -27,24 +26,25 @@ class Heaps : public Layout {
   Heaps(Session& session, llvm::ArrayRef<Descriptor> descriptors,
         llvm::ArrayRef<uint8_t> push_constants)
       : session_(session), push_constants_(push_constants) {
-    uint32_t next = 0;
     for (const Descriptor& it : descriptors) {
-      if (it.resource->variable.heap) next = std::max(next, it.resource->element + 1);
+      Heap& heap = it.type == VK_DESCRIPTOR_TYPE_SAMPLER ? samplers_ : resources_;
+      if (it.resource->variable.heap) heap.next = std::max(heap.next, it.resource->element + 1);
     }
     const auto limits = session.Properties<VkPhysicalDeviceDescriptorHeapPropertiesEXT>(
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_HEAP_PROPERTIES_EXT);
-    const size_t slots = next + descriptors.size();
-    resources_ = Create(slots, std::max(limits.imageDescriptorSize, limits.bufferDescriptorSize),
-                        limits.resourceHeapAlignment, limits.minResourceHeapReservedRange);
-    samplers_ = Create(slots, limits.samplerDescriptorSize, limits.samplerHeapAlignment,
-                       limits.minSamplerHeapReservedRange);
+    resources_.stride = std::max(limits.imageDescriptorSize, limits.bufferDescriptorSize);
+    samplers_.stride = limits.samplerDescriptorSize;
+    Allocate(resources_, descriptors.size(), limits.resourceHeapAlignment,
+             limits.minResourceHeapReservedRange, limits.maxResourceHeapSize);
+    Allocate(samplers_, descriptors.size(), limits.samplerHeapAlignment,
+             limits.minSamplerHeapReservedRange, limits.maxSamplerHeapSize);
     for (const Descriptor& it : descriptors) {
       if (!session.ok()) return;
       const bool is_bound = !it.resource->variable.heap;
-      const uint32_t slot = is_bound ? next++ : it.resource->element;
-      if (is_bound && it.resource->element == 0) Map(it, slot);
-      if (it.type <= VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER) WriteSampler(it, slot);
-      if (it.type != VK_DESCRIPTOR_TYPE_SAMPLER) WriteResource(it, slot);
+      if (is_bound && it.resource->element == 0) Map(it);
+      const auto slot = [&](Heap& heap) { return is_bound ? heap.next++ : it.resource->element; };
+      if (it.type <= VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER) WriteSampler(it, slot(samplers_));
+      if (it.type != VK_DESCRIPTOR_TYPE_SAMPLER) WriteResource(it, slot(resources_));
     }
     mapping_.mappingCount = mappings_.size();
     mapping_.pMappings = mappings_.data();
@@ -61,22 +61,25 @@ class Heaps : public Layout {
   }
 
  private:
-  Heap Create(size_t slots, VkDeviceSize stride, VkDeviceSize alignment, VkDeviceSize reserved) {
-    const VkDeviceSize size = slots * stride + reserved;
-    const Buffer buffer = session_.CreateBuffer(std::vector<uint8_t>(size + alignment),
+  // With room for `more` descriptors after the slots that are taken.
+  void Allocate(Heap& heap, size_t more, VkDeviceSize alignment, VkDeviceSize reserved,
+                VkDeviceSize limit) {
+    const VkDeviceSize own = (heap.next + more) * heap.stride;
+    if (own + reserved > limit) return session_.Fail("a heap is larger than the device allows");
+    const Buffer buffer = session_.CreateBuffer(std::vector<uint8_t>(own + reserved + alignment),
                                                 VK_BUFFER_USAGE_DESCRIPTOR_HEAP_BIT_EXT);
     const VkDeviceAddress start = llvm::alignTo(buffer.address, alignment);
-    Heap heap = {stride, buffer.bytes + (start - buffer.address)};
-    heap.binding.heapRange = {start, size};
-    heap.binding.reservedRangeOffset = slots * stride;
+    heap.bytes = buffer.bytes + (start - buffer.address);
+    heap.binding.heapRange = {start, own + reserved};
+    heap.binding.reservedRangeOffset = own;
     heap.binding.reservedRangeSize = reserved;
-    return heap;
   }
 
-  void Map(const Descriptor& it, uint32_t slot) {
-    const auto sampler = static_cast<uint32_t>(samplers_.stride);
-    const auto own =
-        it.type == VK_DESCRIPTOR_TYPE_SAMPLER ? sampler : static_cast<uint32_t>(resources_.stride);
+  // To the next free slots. A combined image sampler has one in each heap.
+  void Map(const Descriptor& it) {
+    const Heap& own = it.type == VK_DESCRIPTOR_TYPE_SAMPLER ? samplers_ : resources_;
+    const auto stride = static_cast<uint32_t>(own.stride);
+    const auto sampler_stride = static_cast<uint32_t>(samplers_.stride);
     mappings_.push_back(
         {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_AND_BINDING_MAPPING_EXT,
          .descriptorSet = it.resource->variable.set,
@@ -84,7 +87,8 @@ class Heaps : public Layout {
          .bindingCount = 1,
          .resourceMask = VK_SPIRV_RESOURCE_TYPE_ALL_EXT,
          .source = VK_DESCRIPTOR_MAPPING_SOURCE_HEAP_WITH_CONSTANT_OFFSET_EXT,
-         .sourceData = {.constantOffset = {slot * own, own, nullptr, slot * sampler, sampler}}});
+         .sourceData = {.constantOffset = {own.next * stride, stride, nullptr,
+                                           samplers_.next * sampler_stride, sampler_stride}}});
   }
 
   void WriteSampler(const Descriptor& it, uint32_t slot) {

@@ -30,6 +30,11 @@ constexpr uint64_t kDefaultElements = 1024;  // of a buffer that is not set
 constexpr uint32_t kDefaultSide = 4;         // of an image
 constexpr uint32_t kDefaultDescriptors = 4;  // of an unbounded array
 constexpr uint32_t kMaxDescriptors = 256;
+constexpr uint32_t kMaxHeapIndex = 1'000'000;  // as in Direct3D
+
+uint32_t MostElements(const Variable& array) {
+  return array.heap ? kMaxHeapIndex : kMaxDescriptors;
+}
 
 llvm::Error Failure(const Twine& message) { return llvm::createStringError(message); }
 
@@ -75,13 +80,7 @@ llvm::Expected<Job> Job::Create(llvm::ArrayRef<uint32_t> words, StringRef functi
     if (is_stage && job.entry_point && !node &&
         !llvm::is_contained(job.entry_point->interface, variable.id))
       continue;
-    uint64_t count = variable.count == 0 ? kDefaultDescriptors : variable.count;
-    if (const auto view = job.views_.find(variable.id);
-        view != job.views_.end() && !view->second.constants.empty()) {
-      count = std::max(count, *view->second.constants.rbegin() + 1);
-    }
-    for (uint32_t i = 0; i < std::min<uint64_t>(count, kMaxDescriptors); ++i)
-      job.AddResource(variable, i);
+    job.AddElements(variable);
   }
   job.AddParameters();
   if (node) job.AddRecords(*node);
@@ -109,7 +108,7 @@ llvm::Error Job::ChooseFunction(StringRef name) {
   const spirv::Annotations notes(module);
   llvm::SmallSetVector<spirv::Id, 2> matches;
   for (const spirv::Instruction& it : module[spirv::Section::kFunctions]) {
-    if (it.opcode != Op::OpFunction) continue;
+    if (it.opcode != Op::OpFunction || reflection.graph.NodeOf(it.result)) continue;
     for (const StringRef candidate :
          {notes.Name(it.result), notes.Text(it.result, spv::Decoration::LinkageAttributes)}) {
       if (candidate.empty()) continue;
@@ -227,13 +226,27 @@ void Job::AddResource(const Variable& variable, uint32_t element) {
   resources.push_back(std::move(resource));
 }
 
+void Job::AddElements(const Variable& variable) {
+  const auto view = views_.find(variable.id);
+  const uint32_t count = variable.count == 0 ? kDefaultDescriptors : variable.count;
+  if (!variable.heap || view->second.is_dynamic) {
+    for (uint32_t i = 0; i < std::min(count, kMaxDescriptors); ++i) AddResource(variable, i);
+  }
+  if (view == views_.end()) return;
+  for (const uint64_t element : view->second.constants) {
+    if (element < MostElements(variable)) ElementOf(variable, element);
+  }
+}
+
 Resource& Job::ElementOf(const Variable& array, uint32_t element) {
   uint32_t count = 0;
   for (Resource& resource : resources) {
-    if (resource.variable.id == array.id && count++ == element) return resource;
+    if (resource.variable.id != array.id) continue;
+    if (resource.element == element) return resource;
+    ++count;
   }
   const Variable copy = array;  // which may be a resource's
-  while (count <= element) AddResource(copy, count++);
+  for (uint32_t i = copy.heap ? element : count; i <= element; ++i) AddResource(copy, i);
   return resources.back();
 }
 
@@ -245,7 +258,7 @@ llvm::Expected<Job::Target> Job::Find(StringRef name, Use use) {
     stem = name;
   llvm::Expected<const Variable*> view = FindView(stem, element);
   if (!view) return view.takeError();
-  if (*view && element < kMaxDescriptors) return whole(ElementOf(**view, element));
+  if (*view && element < MostElements(**view)) return whole(ElementOf(**view, element));
 
   // An input and an output may share a semantic. The elements of a flattened array have subscripts
   // in their own names.
@@ -268,7 +281,7 @@ llvm::Expected<Job::Target> Job::Find(StringRef name, Use use) {
     if (matches && !stem.empty() && resource.element == element) return whole(resource);
     if (matches && variable.count == 0 && element < kMaxDescriptors)
       return whole(ElementOf(variable, element));
-    if (resource.element == 0 && !llvm::is_contained(names, resource.name))
+    if ((resource.element == 0 || variable.heap) && !llvm::is_contained(names, resource.name))
       names.push_back(resource.name);
   }
   for (Resource& resource : resources) {

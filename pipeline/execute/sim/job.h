@@ -119,11 +119,12 @@ class Job {
   void AddRecords(const spirv::Node& first);
   void DescribeKernelParameter(const spirv::Definitions& definitions, spirv::Variable& parameter);
   void AddProgramVariables();
+  void AddElements(const spirv::Variable& variable);
   void AddResource(const spirv::Variable& variable, uint32_t element);
   void FindViews();
   // Null unless `name` is that of a heap or a view.
   llvm::Expected<const spirv::Variable*> FindView(llvm::StringRef name, uint32_t element) const;
-  // Adds it to an unbounded array that is shorter.
+  // Adds it if need be: to an unbounded array with all before it, and to a heap alone.
   Resource& ElementOf(const spirv::Variable& array, uint32_t element);
   llvm::Expected<Target> Find(llvm::StringRef name, Use use);
   bool IsPicture(const Resource& resource) const;

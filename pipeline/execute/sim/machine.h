@@ -145,8 +145,8 @@ struct Machine {
 
   std::vector<Slot> slots;  // by id
   std::vector<Cell> constants;
-  std::vector<Object> objects;          // the first is what a null pointer points to
-  llvm::DenseMap<Id, Cell> heap_views;  // by type: the pointer to its first descriptor
+  std::vector<Object> objects;  // the first is what a null pointer points to
+  llvm::DenseMap<std::pair<Id, uint64_t>, Cell> heap_descriptors;  // by type and index
   Memory shared;
   Memory records;  // a node's input, and then those that its workgroup has got
   WorkGraph* graph = nullptr;

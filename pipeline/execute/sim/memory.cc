@@ -86,9 +86,10 @@ bool TakeFromHeap(const Step& step) {
            machine.types[step.Word(0)].WithoutArrays().Is(Op::OpTypeBufferEXT);
   }
   const Row index = step.RowOf(access->index);
-  const Type array = {.element = &machine.types[access->type]};
-  step.Result()[0] =
-      ChooseDescriptor(machine, machine.heap_views.lookup(access->type), array, index.Signed(0));
+  const auto found = machine.heap_descriptors.find({access->type, index.Unsigned(0)});
+  step.Result()[0] = found != machine.heap_descriptors.end()
+                         ? found->second
+                         : Cell{step.RowOf(access->heap).Unsigned(0) | kOutOfBounds};
   step.Result()[0].undefined = index[0].undefined;
   return true;
 }

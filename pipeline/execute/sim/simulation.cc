@@ -179,10 +179,11 @@ void Simulation::Prepare() {
       }
     }
   }
-  for (const spirv::Variable& view : job_.reflection.variables) {
-    if (view.heap) machine_.heap_views[view.id] = AddDescriptors(view.id);
-  }
   for (Resource& resource : job_.resources) {
+    if (const Id view = resource.variable.id; resource.variable.heap) {
+      machine_.heap_descriptors[{view, resource.element}] =
+          AddObject(Object::Home::kResource, view, resource.bytes->size(), &resource);
+    }
     const Op opcode = machine_.definitions[resource.variable.id].opcode;
     if (opcode != Op::OpFunction && opcode != Op::OpFunctionParameter) continue;
     if (job_.entry_point) {
@@ -232,9 +233,12 @@ void Simulation::Evaluate(const Step& step) {
     step.Result()[0] = {AddObject(Object::Home::kResource, step.at.result, 0, &sampler).bits >> 32};
     return;
   }
-  // A heap is indexed by its descriptors, so neither its address nor their size matters.
-  if (step.at.opcode == Op::OpUntypedVariableKHR || step.at.opcode == Op::OpConstantSizeOfEXT)
+  // A heap is indexed by its descriptors, which are objects of their own, of no particular size.
+  if (step.at.opcode == Op::OpUntypedVariableKHR) {
+    step.Result()[0] = AddObject(Object::Home::kNowhere, step.at.result, 0, nullptr);
     return;
+  }
+  if (step.at.opcode == Op::OpConstantSizeOfEXT) return;
   if (step.at.opcode != Op::OpSpecConstantOp) {
     if (step.at.opcode != Op::OpExtInst && !ExecuteComposite(step)) machine_.CannotRun(step.at);
     return;

@@ -15,6 +15,10 @@
 // RUN: fails() { run sim -fspv-use-descriptor-heap "$@"; test $? = 1; }
 // RUN: (fails -E Either --set 'ResourceDescriptorHeap[1]=1' && fails --set 'SamplerDescriptorHeap[0]=linear' && \
 // RUN:   fails -E Either --set 'RWStructuredBuffer.uint[0]=9') 2>&1 | FileCheck %s
+// RUN: for tool in sim run; do run $tool -fspv-use-descriptor-heap -E Far \
+// RUN:   --set 'ResourceDescriptorHeap[70000]=5000' --set 'ResourceDescriptorHeap[5000]=0' \
+// RUN:   --expect 'ResourceDescriptorHeap[5000]=7' || exit; done
+// RUN: (! run run) 2>&1 | grep 'ResourceDescriptorHeap holds several kinds of resource'
 // RUN: run sim -fspv-use-descriptor-heap -E Twice | FileCheck %s --check-prefix=TWICE --implicit-check-not=Heap
 
 struct Settings {
@@ -58,7 +62,7 @@ void main(uint i : SV_GroupIndex) {
 void Either(uint group : SV_GroupID) {
   RWStructuredBuffer<uint> indices = ResourceDescriptorHeap[group];
   StructuredBuffer<float> numbers = ResourceDescriptorHeap[indices[0]];
-  // CHECK: :[[@LINE+1]]:{{.*}} error: thread 0 reads outside
+  // CHECK: :[[@LINE+1]]:{{.*}} error: thread 0 reads outside %ResourceDescriptorHeap
   indices[0] = numbers[0];
 }
 
@@ -72,4 +76,11 @@ void Twice() {
   words[0] = 1;
   bytes.Store(0, 2);
   words[1] = words[0];
+}
+
+[numthreads(1, 1, 1)]
+void Far() {
+  StructuredBuffer<uint> indices = ResourceDescriptorHeap[70000];
+  RWStructuredBuffer<int> target = ResourceDescriptorHeap[indices[0]];
+  target[0] = 7;
 }
