@@ -71,6 +71,8 @@ Words::Read Words::Look(const Name& name) {
   }
   if (!word->hasMacroDefinition()) return {&name, Meaning::kNone, nullptr};
   const clang::MacroInfo* macro = preprocessor_.getMacroInfo(word);
+  // After `#pragma push_macro`, to redefine it draws no warning.
+  if (macro->isAllowRedefinitionsWithoutWarning()) return {&name, Meaning::kMarked, nullptr};
   return {&name, MeaningOf(*macro), macro};
 }
 

@@ -21,7 +21,7 @@ namespace weft::hlsl {
 enum class Meaning : uint64_t {
   kNone,     // the name stands for itself
   kBuiltIn,  // such as __LINE__
-  kMarked,   // a pragma has made it an error or a warning to use the name
+  kMarked,   // a pragma has changed which messages the name draws
 };
 
 class Words : clang::IdentifierInfoLookup, clang::ExternalPreprocessorSource {
