@@ -86,7 +86,8 @@ TEST_F(ParseTest, EvaluatesConstantsAndRefusesTheRest) {
 
 TEST_F(ParseTest, TokensHaveRanges) {
   unit_.files = {{"a.hlsl", "name>>=a>>1.5f.xx \"te\\\nxt\""}};
-  program_ = std::make_unique<Program>(unit_);
+  program_ =
+      std::make_unique<Program>(unit_, std::make_shared<SourceText>(unit_, nullptr), nullptr);
   Texts texts;
   for (const Token& token : program_->sources.Tokenize(program_->names)) {
     if (token.kind != Tok::kEnd) texts.push_back(Text(token.range()));
