@@ -29,6 +29,7 @@ Analysis::Analysis(Files& files, ShaderRef shader, Request request)
     const auto draft = request.drafts.find(files.Identify(path));
     return draft != request.drafts.end() ? draft->second : files.Read(path);
   });
+  if (shader_->is_for_dxil()) ChooseTriple(unit_, "dxil-pc-shadermodel6.0-library");
   unit_.memo = request.memo;
   transcript_.focus = request.focus;
   if (request.focus.empty()) transcript_.log = &log_;

@@ -61,7 +61,7 @@ std::vector<std::string> LabelsOf(const Shaders& all) {
   for (const ShaderRef& shader : all) {
     const Options& options = shader->options();
     std::string label = llvm::sys::path::filename(shader->path()).str();
-    if (shader->origin() == Shader::Origin::kGuess) {
+    if (shader->is_guess()) {
       label += " without a command";
     } else {
       if (options.stage) label += " " + std::string(RowOf(*options.stage).profile);

@@ -94,19 +94,29 @@ std::string DeclareVariable(Analysis& analysis, Variable& variable) {
   return text;
 }
 
+std::string Spell(llvm::ArrayRef<hlsl::TemplateArgument> arguments) {
+  std::vector<std::string> words;
+  for (const hlsl::TemplateArgument& argument : arguments) {
+    const hlsl::UserRecord* record = hlsl::AsUserRecord(argument.type);
+    if (record == nullptr || !record->is_pack) {
+      words.push_back(argument.is_value ? std::to_string(argument.value)
+                                        : argument.type->ToString());
+    } else if (!record->arguments.empty()) {
+      words.push_back(Spell(record->arguments));
+    }
+  }
+  return llvm::join(words, ", ");
+}
+
 std::string DeclareFunction(Analysis& analysis, Function& function) {
   const bool is_known =
       !IsUnknown(function.result) &&
       llvm::none_of(function.parameters, [](const Variable* it) { return IsUnknown(it->type); });
   if (!is_known) return WrittenHead(analysis, function);
-  std::string text = (function.is_static ? "static " : "") + function.result->ToString() + " " +
-                     hlsl::QualifiedName(function);
-  if (!function.template_arguments.empty()) {
-    const auto spell = [](const hlsl::TemplateArgument& argument) {
-      return argument.is_value ? std::to_string(argument.value) : argument.type->ToString();
-    };
-    text += "<" + llvm::join(llvm::map_range(function.template_arguments, spell), ", ") + ">";
-  }
+  std::string text = std::string(function.is_static ? "static " : "") +
+                     (function.is_constexpr ? "constexpr " : "") + function.result->ToString() +
+                     " " + hlsl::QualifiedName(function);
+  if (!function.template_arguments.empty()) text += "<" + Spell(function.template_arguments) + ">";
   const auto declare = [&](Variable* parameter) { return DeclareVariable(analysis, *parameter); };
   return text + "(" + llvm::join(llvm::map_range(function.parameters, declare), ", ") + ")" +
          (function.is_const ? " const" : "") + SemanticOf(function.annotations);
@@ -128,6 +138,21 @@ std::string DeclareType(Analysis& analysis, hlsl::TypeSymbol& named) {
     return named.position == hlsl::Position::kNone ? name : WrittenHead(analysis, named);
   const std::string meaning = named.type->ToString();
   return meaning == name ? name : "using " + name + " = " + meaning;
+}
+
+// With the types that it has in one instance.
+std::string DeclarePack(const hlsl::Pack& pack) {
+  std::vector<std::string> types;
+  for (Symbol* element : pack.elements) {
+    const auto* variable = element->As<Variable>();
+    const auto* named = element->As<hlsl::TypeSymbol>();
+    const Type* type = variable != nullptr ? variable->type
+                       : named != nullptr  ? named->type
+                                           : nullptr;
+    if (!IsUnknown(type)) types.push_back(type->ToString());
+  }
+  return pack.name->text.str() + "..." +
+         (types.empty() ? "" : " (" + llvm::join(types, ", ") + ")");
 }
 
 // Without the marks that make it one.
@@ -196,6 +221,8 @@ Role RoleOf(Symbol& symbol) {
       return callable;
     case Symbol::Kind::kNamespace:
       return roles::kNamespace;
+    case Symbol::Kind::kPack:
+      return roles::kParameter;
     case Symbol::Kind::kHeap:
       return roles::kVariable;
     default:
@@ -227,6 +254,7 @@ std::string Declaration(Analysis& analysis, Symbol& symbol) {
   if (auto* variable = symbol.As<Variable>()) return DeclareVariable(analysis, *variable);
   if (auto* function = symbol.As<Function>()) return DeclareFunction(analysis, *function);
   if (auto* named = symbol.As<hlsl::TypeSymbol>()) return DeclareType(analysis, *named);
+  if (const auto* pack = symbol.As<hlsl::Pack>()) return DeclarePack(*pack);
   if (symbol.kind == Symbol::Kind::kTemplate) return WrittenHead(analysis, symbol);
   return (symbol.kind == Symbol::Kind::kNamespace ? "namespace " : "") +
          hlsl::QualifiedName(symbol);

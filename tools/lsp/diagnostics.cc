@@ -111,8 +111,8 @@ void Publish(Workspace& workspace, Document& document, bool is_urgent) {
   if (document.told == Told::kAll) return;
   const File& file = *analysis.FindFile(document.path);
   const bool is_first = document.told == Told::kNothing;
-  const bool goes_on =
-      !analysis.unit().HasErrors() && analysis.shader()->origin() == Shader::Origin::kCommand;
+  const bool goes_on = !analysis.unit().HasErrors() && !analysis.shader()->is_guess() &&
+                       !analysis.shader()->is_for_dxil();
   std::optional<std::vector<Diagnostic>> all;
   if (goes_on && !is_urgent) all = CompileForMessages(workspace, *analysis.shader());
   document.told = all || !goes_on ? Told::kAll : Told::kFrontEnd;

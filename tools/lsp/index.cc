@@ -21,10 +21,13 @@ using hlsl::Variable;
 
 uint64_t KeyOf(Position position) { return static_cast<uint32_t>(position); }
 
-const hlsl::Type* TypeOf(Symbol& symbol) {
-  if (const auto* named = symbol.As<TypeSymbol>()) return named->type;
+// Whether it is a template's parameter as the template itself declares it, and no instance.
+bool IsUnbound(Symbol& symbol) {
+  if (!IsTemplateParameter(symbol)) return false;
+  if (const auto* named = symbol.As<TypeSymbol>())
+    return named->type->Is(hlsl::Type::Kind::kDependent);
   const auto* variable = symbol.As<Variable>();
-  return variable != nullptr ? variable->type : nullptr;
+  return variable != nullptr && variable->type->Is(hlsl::Type::Kind::kDependent);
 }
 
 class Builder {
@@ -55,7 +58,7 @@ class Builder {
     if (symbol.name == nullptr) return;
     if (symbol.kind == Symbol::Kind::kFunction) first_positions_[&symbol] = declaration.position;
     if (auto* generic = symbol.As<Template>()) templates_[KeyOf(generic->position)] = generic;
-    if (IsTemplateParameter(symbol) && TypeOf(symbol)->Is(hlsl::Type::Kind::kDependent)) {
+    if (IsUnbound(symbol)) {
       if (const Span span = Spelled(symbol.position, symbol.name->text))
         parameters_[symbol.name].push_back(span);
     }
@@ -259,8 +262,9 @@ bool IsTemplateParameter(Symbol& symbol) {
   if (symbol.scope == nullptr || symbol.scope->kind != Scope::Kind::kTemplateArguments)
     return false;
   const auto* variable = symbol.As<Variable>();
-  return variable != nullptr ? variable->storage == Variable::Storage::kConstant
-                             : symbol.kind == Symbol::Kind::kType;
+  return variable != nullptr
+             ? variable->storage == Variable::Storage::kConstant
+             : symbol.kind == Symbol::Kind::kType || symbol.kind == Symbol::Kind::kPack;
 }
 
 bool IsLocal(Symbol& symbol) {

@@ -119,8 +119,10 @@ ShaderRef Project::Guess(llvm::StringRef path) {
   std::string folder = nearest != nullptr ? nearest->folder()
                        : roots_.empty()   ? own.str()
                                           : roots_.front();
-  return std::make_shared<Shader>(path.str(), std::move(folder), std::move(flags),
-                                  Shader::Origin::kGuess);
+  return std::make_shared<Shader>(
+      path.str(), std::move(folder), std::move(flags),
+      Shader::Origin{.is_guess = true,
+                     .is_for_dxil = nearest != nullptr && nearest->is_for_dxil()});
 }
 
 std::vector<std::string> Project::FindSources() const {

@@ -75,6 +75,7 @@ void Proposals::AddSwizzles(const Type& type, llvm::StringRef word) {
     }
     return;
   }
+  if (type.IsLongVector()) return;
   for (const llvm::StringRef all : {"xyzw", "rgba"}) {
     const llvm::StringRef letters = all.take_front(type.columns);
     const bool goes_on =

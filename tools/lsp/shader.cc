@@ -111,9 +111,8 @@ ShaderRef ShaderOf(const json::Object& entry, llvm::StringRef home,
   words = Expanded(std::move(words), folder);
   const bool makes_spirv =
       is_weft || llvm::is_contained(words, "-spirv") || llvm::is_contained(words, "/spirv");
-  return std::make_shared<Shader>(
-      Resolve(folder, file), folder, std::move(words),
-      makes_spirv ? Shader::Origin::kCommand : Shader::Origin::kDxilCommand);
+  return std::make_shared<Shader>(Resolve(folder, file), folder, std::move(words),
+                                  Shader::Origin{.is_for_dxil = !makes_spirv});
 }
 
 }  // namespace
@@ -128,6 +127,7 @@ const Options& Shader::options() const {
   if (!options_) {
     options_ = AcceptableOptions(flags_);
     for (std::string& path : options_->include_directories) path = Resolve(folder_, path);
+    if (is_for_dxil()) options_->layout = LayoutRules::kDx;
     // Messages must point into the files that the editor has.
     options_->ignore_line_directives = true;
   }
@@ -164,7 +164,7 @@ llvm::Expected<Shaders> ReadBatchList(llvm::StringRef path, llvm::StringRef fold
   for (batch::Job& job : *jobs) {
     shaders.push_back(std::make_shared<Shader>(Resolve(folder, job.command_line.inputs.front()),
                                                folder.str(), std::move(job.arguments),
-                                               Shader::Origin::kCommand));
+                                               Shader::Origin()));
   }
   return shaders;
 }

@@ -17,10 +17,9 @@ namespace weft::lsp {
 
 class Shader {
  public:
-  enum class Origin : uint8_t {
-    kCommand,
-    kDxilCommand,  // DXC's, without -spirv, so that Vulkan's rules are none of its concern
-    kGuess,        // so that it has no entry point
+  struct Origin {
+    bool is_guess = false;     // and no command, so that it has no entry point
+    bool is_for_dxil = false;  // as a command of DXC's without -spirv is
   };
 
   // Paths in the flags start at `folder`.
@@ -28,7 +27,8 @@ class Shader {
 
   const std::string& path() const { return path_; }
   const std::string& folder() const { return folder_; }
-  Origin origin() const { return origin_; }
+  bool is_guess() const { return origin_.is_guess; }
+  bool is_for_dxil() const { return origin_.is_for_dxil; }
   // Without the flags that weft does not take. None of them can make the server run a script or
   // write a file.
   const Options& options() const;

@@ -81,8 +81,7 @@ bool Workspace::Refresh(bool files_changed) {
   if (files_changed) files_.ForgetIdentities();
   const bool has_new_commands = project_.Refresh();
   for (Document& document : llvm::make_second_range(documents_)) {
-    const bool is_guess =
-        document.shader != nullptr && document.shader->origin() == Shader::Origin::kGuess;
+    const bool is_guess = document.shader != nullptr && document.shader->is_guess();
     if (has_new_commands || (files_changed && is_guess)) document.shader = nullptr;
   }
   return has_new_commands;
@@ -109,15 +108,14 @@ Shaders Workspace::PermutationsOf(const Document& document) {
   IncludeGraph graph(files_);
   // Only a header needs another file without a command to stand on.
   for (ShaderRef& shader : LooksLikeShader(document.path) ? project_.Commands() : project_.All()) {
-    if (shader->origin() == Shader::Origin::kGuess && !LooksLikeShader(shader->path())) continue;
+    if (shader->is_guess() && !LooksLikeShader(shader->path())) continue;
     if (graph.Reach(*shader).contains(identity)) found.push_back(std::move(shader));
   }
   llvm::StringSet<> open;
   for (const Document& other : llvm::make_second_range(documents_))
     open.insert(files_.Identify(other.path));
   std::ranges::stable_sort(found, std::greater(), [&](const ShaderRef& shader) {
-    return std::tuple(open.contains(files_.Identify(shader->path())),
-                      shader->origin() != Shader::Origin::kGuess,
+    return std::tuple(open.contains(files_.Identify(shader->path())), !shader->is_guess(),
                       Closeness(shader->path(), document.path));
   });
   found.push_back(project_.Guess(document.path));

@@ -145,8 +145,9 @@ void ParseFunctionEnd(Parser& p, Function& function, const Scope* owner, Positio
 
 void ParseBody(Parser& p, Function& function) {
   const auto check = [&] { CheckBody(p.sema, function, [&] { return ParseBraces(p); }); };
-  const bool is_skipped = (!IsAuto(function.result) && SkipOutOfFocus(p)) ||
-                          !p.known.ReadBody(function, p.index, check);
+  const bool gives_types = IsAuto(function.result) || function.is_constexpr;
+  const bool is_skipped =
+      (!gives_types && SkipOutOfFocus(p)) || !p.known.ReadBody(function, p.index, check);
   if (is_skipped) function.body = NewStmt(p.sema, Stmt::Kind::kBlock, function.position);
 }
 

@@ -78,7 +78,10 @@ Expr* ParsePackSize(Parser& p) {
   const Position at = p.Here();
   const Name* name = p.ExpectName("the name of a pack");
   if (!p.Expect(Tok::kRightParen, "after the pack")) return MakeError(p.sema);
-  const auto* pack = FirstAs<Pack>(LookUp(p.sema, nullptr, name));
+  const Resolved resolved = {
+      .name = name, .position = at, .symbols = LookUp(p.sema, nullptr, name)};
+  Transcribe(p.sema, resolved);
+  const auto* pack = resolved.As<Pack>();
   if (pack == nullptr) return MakeError(p.sema, at, "'" + name->text + "' is not a pack");
   return MakeInteger(p.sema, static_cast<int64_t>(pack->elements.size()),
                      p.sema.types.Get(Scalar::kUint), at);

@@ -8,7 +8,8 @@ from client import EditorTest, command
 HEAD = """#define SCALE(value, by) ((value) * (by))
 struct Base { int inherited; };
 struct Light : Base { float3 colour; float Power(float at); static const int kMost = 4; };
-namespace tools { float Blend(float a); float Blend(float a, int steps = 2); enum class Mode { kOn }; }
+namespace tools { float Blend(float a); float Blend(float a, int steps = 2); }
+namespace tools { enum class Mode { kOn }; }
 Texture2D sky; ConstantBuffer<Light> sun; StructuredBuffer<Light> lights; SamplerState linear_;
 """
 MEMBERS = ["Power", "colour", "kMost", "inherited"]
@@ -16,7 +17,7 @@ MEMBERS = ["Power", "colour", "kMost", "inherited"]
 
 class Completion(EditorTest):
     def in_body(self, line):
-        body = f"float f(Light light, float2 uv) {{\n  int early;\n  {line}\n  int late = 1;\n  return 0;\n}}"
+        body = f"float f(Light light, float2 uv) {{\n  int early;\n  {line}\n  int late = 1;\n}}"
         return self.edit({"a.hlsl": HEAD + body + "\nint later;"})
 
     def test_members(self):

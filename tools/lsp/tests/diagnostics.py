@@ -86,6 +86,7 @@ class Diagnostics(EditorTest):
 
     def test_fixes(self):
         head = "#define TWICE(x) 2 * x\nstruct S { int colour; int Shade(); }; Texture2D t;\n"
+        head += "float f(S s) { "
         for wrong, right in [
             ("return saturat(1.0);", "return saturate(1.0);"),
             ("return s.color;", "return s.colour;"),
@@ -95,11 +96,11 @@ class Diagnostics(EditorTest):
             ("int x = 1 // one\nreturn x;", "int x = 1; // one\nreturn x;"),
             ("return TWICE(s.colour)", "return TWICE(s.colour);"),
         ]:
-            editor = self.edit({"a.hlsl": head + "float f(S s) { %s }" % wrong})
+            editor = self.edit({"a.hlsl": head + wrong + " }"})
             [error] = editor.diagnostics("a.hlsl")
             [fix] = editor.about("a.hlsl", "codeAction", range=error["range"], context={})
             edits = fix["edit"]["changes"][editor.uri("a.hlsl")]
-            self.assertEqual(editor.edited("a.hlsl", edits), head + "float f(S s) { %s }" % right)
+            self.assertEqual(editor.edited("a.hlsl", edits), head + right + " }")
 
 
 unittest.main()

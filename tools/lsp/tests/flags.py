@@ -119,6 +119,13 @@ class Flags(EditorTest):
         self.assertEqual(editor.problems("2/new.hlsl"), [])
         self.assert_mode(editor, 2)
 
+    def test_a_command_for_dxil(self):
+        text = "#ifdef __spirv__\n#error\n#endif\ncbuffer C { float a[2]; float $b$b; };"
+        for name in ["a.hlsl", "beside.hlsl"]:
+            editor = self.edit({name: text}, commands=[command("a.hlsl", "-T lib_6_3")])
+            self.assertEqual(editor.problems(name), [])
+            self.assertIn("offset 20,", editor.hover("b"))
+
     def test_flags_for_every_shader(self):
         self.assert_mode(self.edit({"a.hlsl": SHADER}, flags=["-DMODE=7"]), 7)
         self.assert_mode(self.shader(SHADER, options={"flags": ["-DMODE=8"]}), 8)

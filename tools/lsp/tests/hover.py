@@ -7,14 +7,21 @@ import unittest
 
 from client import EditorTest
 
-BUFFERS = """struct Light { float $power$power; float3 $colour$colour; float $weights$weights[2]; float $last$last; };
-struct $Spare$Spare { float $a$a; float2 $b$b[2]; uint low : 3; uint $high$high : 4; };
+BUFFERS = """
+struct Light {
+  float $power$power; float3 $colour$colour; float $weights$weights[2]; float $last$last;
+};
+struct Spare { float $a$a; float2 b[2]; uint low : 3; uint $high$high : 4; };
 Texture2D $sky$sky : register(t3, space1);
 Texture2D $unused$unused;
 StructuredBuffer<Light> lights;
 AppendStructuredBuffer<int> $log$log;
-cbuffer $Frame$Frame : register(b2) { float $time$time : packoffset(c0); float4 $tint$tint : packoffset(c2); };
-struct Varyings { float4 $position$position : $semantic$SV_Position; float2x2 m : M; float2 $uv$uv : UV; };
+cbuffer $Frame$Frame : register(b2) {
+  float $time$time : packoffset(c0); float4 tint : packoffset(c2);
+};
+struct Varyings {
+  float4 $position$position : $semantic$SV_Position; float2x2 m : M; float2 $uv$uv : UV;
+};
 float4 $main$main(Varyings v, float $fog$fog : FOG) : SV_Target1 { return 0; }
 """
 
@@ -40,8 +47,12 @@ typedef float3 $alias$Colour;
 template <typename T> T $template$Twice(T x) { return x + x; }
 /// Shades.
 [$attribute$noinline]
-float Shade(inout Colour $c$c, float k = 2 * kPi) { return $macro$SQUARE($instance$Twice(k)) + $flag$LEVEL; }
-float4 main(float3 c : C) : SV_Target { return $call$Shade(c) + $max$max(c.$swizzle$zy, 1).x; } $nothing$
+float Shade(inout Colour $c$c, float k = 2 * kPi) {
+  return $macro$SQUARE($instance$Twice(k)) + $flag$LEVEL;
+}
+float4 main(float3 c : C) : SV_Target {
+  return $call$Shade(c) + $max$max(c.$swizzle$zy, 1).x;
+} $nothing$
 """,
             "-T ps_6_0 -D LEVEL=3",
         )
@@ -73,9 +84,11 @@ float4 main(float3 c : C) : SV_Target { return $call$Shade(c) + $max$max(c.$swiz
             {
                 "sky": "Texture2D<float4> sky\n\nset 1, binding 103",
                 "unused": "Texture2D<float4> unused\n\nset 0, binding 0",
-                "log": "AppendStructuredBuffer<int> log\n\nset 0, binding 3\ncounter.var.log: set 0, binding 4",
+                "log": "AppendStructuredBuffer<int> log\n\nset 0, binding 3\n"
+                "counter.var.log: set 0, binding 4",
                 "Frame": "cbuffer Frame\n\nset 0, binding 2",
-                "time": "float time\n\noffset 0, size 4, padding 28 in Frame\nFrame: set 0, binding 2",
+                "time": "float time\n\noffset 0, size 4, padding 28 in Frame\n"
+                "Frame: set 0, binding 2",
                 "colour": "float3 Light::colour\n\noffset 4, size 12 in lights",
                 "last": "float Light::last\n\noffset 24, size 4, padding 4 in lights",
                 "a": "float Spare::a\n\noffset 0, size 4, padding 12 in a constant buffer\n"
@@ -101,7 +114,8 @@ struct Bundle { Texture2D t; SamplerState s; } $bundle$bundle;
 float3 $loose$loose;
 struct V { float4 p : SV_Position; float $u$u : U; };
 [maxvertexcount(1)] void main(point V v[1], inout PointStream<V> s) {
-  v[0].u = narrow.$narrow$second + wide.$wide$second + push.a + bundle.t.SampleLevel(bundle.s, 0, 0).x;
+  v[0].u = narrow.$narrow$second + wide.$wide$second + push.a;
+  v[0].u += bundle.t.SampleLevel(bundle.s, 0, 0).x;
   s.Append(v[0]);
 }""",
             "-T gs_6_0",
@@ -113,7 +127,8 @@ struct V { float4 p : SV_Position; float $u$u : U; };
                 "narrow": "float Pair<float2>::second\n\noffset 8, size 4 in narrow",
                 "wide": "float Pair<float3>::second\n\noffset 12, size 4 in wide",
                 "bundle": "Bundle bundle\n\nbundle.t: set 0, binding 2\nbundle.s: set 0, binding 3",
-                "loose": "float3 loose\n\noffset 0, size 12 in $Globals\n$Globals: set 0, binding 4",
+                "loose": "float3 loose\n\noffset 0, size 12 in $Globals\n"
+                "$Globals: set 0, binding 4",
                 "u": "float V::u : U\n\ninput: location 0\noutput: location 0",
             },
         )

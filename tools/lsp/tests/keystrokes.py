@@ -18,9 +18,9 @@ EDITS = int(sys.argv[1]) if len(sys.argv) > 1 else 10_000
 SEED = int(sys.argv[2]) if len(sys.argv) > 2 else 1
 SHADERS = [Path(it) for it in sys.argv[3:]] or [INPUTS / "typed.hlsl"]
 
-METHODS = """codeAction completion declaration definition documentHighlight documentSymbol hover
-prepareRename references rename semanticTokens/full signatureHelp typeDefinition""".split()
-METHODS = ["textDocument/" + it for it in METHODS] + ["workspace/symbol"]
+ABOUT_A_DOCUMENT = """codeAction completion declaration definition documentHighlight documentSymbol
+hover prepareRename references rename semanticTokens/full signatureHelp typeDefinition"""
+METHODS = ["textDocument/" + it for it in ABOUT_A_DOCUMENT.split()] + ["workspace/symbol"]
 REQUEST_FAILED = -32803
 
 

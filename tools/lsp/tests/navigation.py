@@ -13,8 +13,12 @@ struct $Light$Light { float3 $colour$colour; float $Power$Power(); FIELD(made) }
 float $prototype$Times(float a, float b);
 float $floats$Times(float a, float b) { return a * b; }
 int $ints$Times(int a, int b) { return a * b; }
-template <typename $T$T> $T_use$T $Twice$Twice(T $t$t) { return $in_template$Times($t_use$t, (T)2); }
-template <typename T> float Unused(T t, Light l) { return l.$in_unused$colour.x + t.$dependent$colour; }
+template <typename $T$T> $T_use$T $Twice$Twice(T $t$t) {
+  return $in_template$Times($t_use$t, (T)2);
+}
+template <typename T> float Unused(T t, Light l) {
+  return l.$in_unused$colour.x + t.$dependent$colour;
+}
 template <typename T> struct $Box$Box { T $held$held; T Get() { return $held_use$held; } };
 namespace $ns$ns { enum $Kind$Kind { $kOne$kOne }; }
 """
@@ -30,7 +34,8 @@ float4 main() : SV_Target {
 #if 0
   $inactive$sun;
 #endif
-  return $SQUARE_use$SQUARE($sun_use$sun.$colour_use$colour.x) + sun.$Power_use$Power() + box.$int_held$held +
+  return $SQUARE_use$SQUARE($sun_use$sun.$colour_use$colour.x) + sun.$Power_use$Power() +
+         box.$int_held$held +
          other.$float_held$held + $ns_use$ns::$kOne_use$kOne + sun.$made$made_field + $sin$sin(1.0);
 }
 """
@@ -88,7 +93,8 @@ class Navigation(EditorTest):
         self.assertEqual(editor.text_of("h.hlsli", place["range"]), "FIELD")
 
     def test_an_intrinsic_has_a_page(self):
-        text = "int $own$dot(int a); Texture2D t; float f() { return $dot$dot(t.$Load$Load(0), 1) + $one$dot(1); }"
+        text = "int $own$dot(int a); Texture2D t;\n"
+        text += "float f() { return $dot$dot(t.$Load$Load(0), 1) + $one$dot(1); }"
         editor = self.edit({"a.hlsl": text})
         self.assertEqual(editor.marks_of(editor.at("one", "definition")), ["own"])
         for name, file in [("dot", "dot"), ("Load", "Texture2D_float4___Load")]:
@@ -155,7 +161,7 @@ class Navigation(EditorTest):
                 "h.hlsli": old["h.hlsli"].replace("colour", "tint", 2),
             },
         )
-        self.assertIn("h.hlsli:10", editor.hear("window/showMessage")["message"])
+        self.assertIn("h.hlsli:13", editor.hear("window/showMessage")["message"])
         for mark, before in [("Light_use", "Light"), ("SQUARE_use", "SQUARE"), ("Box_use", "Box")]:
             wanted = {it: old[it].replace(before, "Renamed") for it in old if before in old[it]}
             self.assertEqual(self.renamed(editor, mark, "Renamed"), wanted)
@@ -163,13 +169,17 @@ class Navigation(EditorTest):
     def test_rename_everywhere_that_a_name_stands(self):
         for text in [
             "#ifdef A\n#define Old 1\n#else\n#define Old 2\n#endif\nint a[$x$Old];\n#undef Old",
-            "namespace $x$Old { int a; } namespace Old { int b; } using namespace Old; int f() { return Old::a; }",
+            "namespace $x$Old { int a; } namespace Old { int b; }\n"
+            "using namespace Old; int f() { return Old::a; }",
             "template <typename T> T Old(T t); template <typename T> T $x$Old(T t) { return t; }\n"
             "template <> int Old(int i) { return i; } int f() { return Old(1) + Old<float>(2); }",
-            "template <typename T> struct $x$Old; template <typename T> struct Old { static T Get(); };\n"
-            "template <typename T> struct Old<T[2]> {}; template <> struct Old<bool> {}; Old<int> o;",
+            "template <typename T> struct $x$Old;\n"
+            "template <typename T> struct Old { static T Get(); };\n"
+            "template <typename T> struct Old<T[2]> {};\n"
+            "template <> struct Old<bool> {}; Old<int> o;",
             "template <int $x$Old> int f(int a[Old]) { return Old; }",
-            "struct $x$Old { static Old Make(); }; typedef Old Same; Old Old::Make() { return (Old)0; }",
+            "struct $x$Old { static Old Make(); }; typedef Old Same;\n"
+            "Old Old::Make() { return (Old)0; }",
             'void $x$Old() {} [patchconstantfunc("Old")] void hull() {}',
         ]:
             editor = self.edit({"a.hlsl": text})
@@ -215,7 +225,8 @@ class Navigation(EditorTest):
         self.assertEqual(outline(editor.about("a.hlsl", "documentSymbol")), "Power Frame(sun) main")
         self.assertEqual(
             outline(editor.about("h.hlsli", "documentSymbol")),
-            "SQUARE FIELD Light Light(colour Power) Times Times Times Twice Unused Box(held Get) ns(Kind(kOne))",
+            "SQUARE FIELD Light Light(colour Power) Times Times Times Twice Unused "
+            "Box(held Get) ns(Kind(kOne))",
         )
         flat = self.project().about("a.hlsl", "documentSymbol")
         self.assertEqual(
