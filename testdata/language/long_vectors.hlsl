@@ -4,6 +4,7 @@
 // RUN: weft sim -T cs_6_9 -enable-16bit-types -DFOLD %s --set Failed=-1 --expect Failed=0
 // RUN: weft sim -T cs_6_9 -enable-16bit-types -fspv-extension=SPV_EXT_long_vector %s --set Failed=-1 --expect Failed=0
 // RUN: weft sim -T cs_6_9 -enable-16bit-types -O0 -fspv-extension=SPV_EXT_long_vector %s --set Failed=-1 --expect Failed=0
+// RUN: weft run -T cs_6_9 -enable-16bit-types %s --set Failed=-1 --expect Failed=0
 // RUN: weft -T cs_6_9 -enable-16bit-types -fspv-debug=vulkan-with-source %s -Fo %t.spv
 
 #include <vector_utils>

@@ -3,6 +3,7 @@
 // RUN: weft sim -T cs_6_9 -O0 %s --set Failed=-1 --expect Failed=0
 // RUN: weft sim -T cs_6_9 -fspv-extension=SPV_EXT_long_vector %s --set Failed=-1 --expect Failed=0
 // RUN: weft sim -T cs_6_9 -fspv-extension=SPV_EXT_long_vector -fvk-use-scalar-layout %s --set Failed=-1 --expect Failed=0
+// RUN: weft run -T cs_6_9 %s --set Failed=-1 --expect Failed=0
 // RUN: weft -T cs_6_9 %s | FileCheck %s --check-prefixes=CHECK,SPLIT --implicit-check-not LongVector
 // RUN: weft -T cs_6_9 -fspv-extension=SPV_EXT_long_vector %s | FileCheck %s --check-prefixes=CHECK,NATIVE
 // RUN: weft -T cs_6_9 -fspv-extension=SPV_EXT_long_vector -fvk-use-dx-layout %s -Fo %t.spv -Fre - | grep -F 'vector<float, 5>'
