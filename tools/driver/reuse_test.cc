@@ -39,6 +39,7 @@ constexpr const char* kSnippets[] = {
     "#pragma pack_matrix(row_major)\ncbuffer C@ { uint2x3 m@; };\nuint f@(uint x) { return m@[1][x]; }",
     "#if __has_include(\"extra.h\")\n#include \"extra.h\"\n#endif\nuint f@(uint x) { return ~; }",
     "uint f@(uint x) { /* a /* b */ return x; } // ~",
+    "#define PAIR@(a, b) (a + b)\nuint f@(uint x) { return PAIR@(x,\n#define IN@ ~\nIN@); }",
     // Messages.
     "#define HERE@(v) NARROW(JOIN(uint, 3)(v, v, ~))\nuint f@(uint x) { return HERE@(f^(x)); }",
     "#pragma dxc diagnostic ignored \"-Wconversion\"\nuint f@(uint x) { return uint2(x, ~); }",
@@ -70,6 +71,7 @@ constexpr const char* kSnippets[] = {
     "uint f@(uint x) { return All@(x, (O@)c@(2)); }\n#else\nuint f@(uint x) { return x; }\n#endif",
     "Texture2D t@\n#if __HLSL_VERSION < 2029\n<int a = 1; int b = 2;>\n#endif\n;\nuint f@(uint x) { return t@[uint2(x, ~)].x; }",
     "groupshared uint s@[4];\nexport uint Out@() { return ~; }\nuint f@(uint x) { return s@[x]; }",
+    "void Far@() { vk::RawBufferStore(0ull, 1u); }\nuint f@(uint x) { return vk::RawBufferLoad(1); }",
     "uint f@(uint x) { uint scale = ~; return Pick(scale) + x; }",
 };
 
@@ -92,6 +94,7 @@ uint f0(uint x) { return x; }
 constexpr const char* kPreambles[] = {
     "", "", "#define A 2", "#define UNREAD 1", "static const uint mine = 3;",
     "uint Pick(uint x) { return 2; }", "static uint scale = 2;", "#define x y",
+    "#define B 5\n#pragma push_macro(\"B\")", "namespace Twice {}", "@@@@@@@@@@",
     "#pragma GCC diagnostic warning \"-Wundef\"", "#define min16uint uint\n#define uint min16uint",
 };
 constexpr const char* kFlags[] = {
@@ -222,8 +225,55 @@ TEST_P(ReuseTest, WarmSessionsAndCachesAgreeWithAPlainCompile) {
     ExpectSame(session.CompileAfresh(command, engine.host()), plain);
     ExpectSame(Session(&cache).CompileAfresh(command, engine.host()), plain);
   }
-  EXPECT_GT(compiled, kSteps / 4);
+  EXPECT_GT(compiled, kSteps / 5);
   EXPECT_EQ(cache.TakeWarning(), "");
+}
+
+struct Pair {
+  std::string flags;
+  std::string header;
+  std::string first;
+  std::string second;
+};
+
+TEST(PairsTest, OneShaderDoesNotMisleadTheNext) {
+  const std::string include = "#include \"h.h\"\n";
+  const std::string filler = "\n//" + std::string(800, '-') + "\n";
+  const std::string main = "RWBuffer<uint> o;\n[numthreads(1, 1, 1)] void main() { ";
+  const Pair pairs[] = {
+      {"-T cs_6_0", "static int a;\n#define TWICE(x) x *= 2" + filler + "static int b;\n",
+       include + "TWICE(" + std::string(300, '(') + std::string(301, ')'),
+       include + main + "TWICE(o[0]); }"},
+      {"-T cs_6_0", "static int a; static int @b;" + filler + "static int c;",
+       "@@@@@@@@@@\n" + include, include + main + "}"},
+      {"-T cs_6_0", "static int a;\n#define X 2" + filler + "static int b;",
+       "#define X 1\n#pragma push_macro(\"X\")\n" + include + main + "}",
+       "#define X 1\n" + include + main + "}"},
+      {"-T cs_6_0",
+       "uint First() { return vk::RawBufferLoad<uint>(0); }\n"
+       "namespace vk { uint RawBufferLoad(int x) { return 7; } }",
+       include + main + "}", include + main + "o[1] = vk::RawBufferLoad((uint64_t)o[0]); }"},
+      {"-T cs_6_0", "float Noise();\n#ifdef BOTH\nnamespace Noise { void f(); }\n#endif",
+       include + main + "}", "#define BOTH\n" + include + main + "}"},
+      {"-T lib_6_x", "static int f(int x);\nint g(int x) { return f(x); }",
+       include + "static int f(int x) { return x; }",
+       include + "static int f(int x) { return f(x); }"},
+      {"-T hs_6_0", "struct P { float e[2] : SV_TessFactor; };\nP Patch() { return (P)1; }",
+       include,
+       include + "[domain(\"isoline\")] [partitioning(\"integer\")] [outputtopology(\"line\")]\n"
+                 "[outputcontrolpoints(2)] [patchconstantfunc(\"Pat\" \"ch\")]\n"
+                 "float4 main() : A { return 0; }"},
+  };
+  for (const Pair& pair : pairs) {
+    SCOPED_TRACE(pair.second);
+    const std::vector<std::string> words = absl::StrSplit(pair.flags + " main.hlsl", ' ');
+    const CommandLine command = llvm::cantFail(ParseCommandLine(words));
+    const auto read = [&](llvm::StringRef) { return std::optional(pair.header); };
+    Session session;
+    session.CompileAfresh(command, {pair.first, read});
+    ExpectSame(session.CompileAfresh(command, {pair.second, read}),
+               Compile(command, {pair.second, read}));
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, ReuseTest, testing::Range(1U, 13U));

@@ -258,7 +258,7 @@ void DiagnosePatchFunction(Diagnoser& d, const Function& entry, const Function& 
 
 // With `lib_6_x`, DXC exports every function that is not static, so none may be recursive. The
 // inliner reports those that an entry point reaches.
-void ForEachUnreachedRecursion(const Program& program, const Symbols& reached,
+void ForEachUnreachedRecursion(const Program& program, const Symbols& reached, bool from_static,
                                llvm::function_ref<void(const Function&)> visit) {
   if (program.options.shader_model_minor != kAnyShaderModel) return;
   struct Step {
@@ -268,7 +268,7 @@ void ForEachUnreachedRecursion(const Program& program, const Symbols& reached,
   llvm::DenseMap<const Function*, bool> is_on_path;
   llvm::SmallVector<Step> steps;
   for (const Function* function : llvm::reverse(program.functions)) {
-    if (!function->is_static) steps.push_back({function, false});
+    if (from_static || !function->is_static) steps.push_back({function, false});
   }
   while (!steps.empty()) {
     const auto [function, is_leaving] = steps.pop_back_val();
@@ -315,7 +315,7 @@ void DiagnoseEntryPoints(Program& program) {
   if (program.options.shader_model_minor != kAnyShaderModel) return;
   Symbols reached;
   for (const Symbols& symbols : llvm::make_second_range(seen)) reached.insert_range(symbols);
-  ForEachUnreachedRecursion(program, reached, [&](const Function& function) {
+  ForEachUnreachedRecursion(program, reached, /*from_static=*/false, [&](const Function& function) {
     d.reporter.Tolerate(function.position,
                         Quote(function) + " is recursive, so it cannot be called");
   });
@@ -323,7 +323,8 @@ void DiagnoseEntryPoints(Program& program) {
 
 bool MayWarnOfRecursion(const Program& program) {
   bool is_found = false;
-  ForEachUnreachedRecursion(program, {}, [&](const Function&) { is_found = true; });
+  ForEachUnreachedRecursion(program, {}, /*from_static=*/true,
+                            [&](const Function&) { is_found = true; });
   return is_found;
 }
 

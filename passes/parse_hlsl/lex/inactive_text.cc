@@ -36,7 +36,7 @@ size_t EndOfLine(llvm::StringRef text, size_t start) {
   for (size_t at = start;;) {
     const size_t end = text.find('\n', at);
     if (end == kDoubt) return kDoubt;
-    const llvm::StringRef line = text.slice(at, end).rtrim(" \t\v\f");
+    const llvm::StringRef line = TrimEnd(text.slice(at, end));
     const size_t slash = line.find('/');
     const bool is_plain = slash == kDoubt || (line.substr(slash).starts_with("//") &&
                                               !MayQuote(text.slice(start, at + slash)));
@@ -60,9 +60,7 @@ size_t EndOfLine(llvm::StringRef text, size_t start) {
   }
 }
 
-}  // namespace
-
-size_t LengthOfInactiveText(llvm::StringRef text) {
+size_t LengthWithoutRawStrings(llvm::StringRef text) {
   llvm::SmallVector<bool, 8> open;
   size_t length = 0;
   for (size_t start = 0;;) {
@@ -74,6 +72,19 @@ size_t LengthOfInactiveText(llvm::StringRef text) {
     start = end + 1;
     if (open.empty()) length = start;
   }
+}
+
+}  // namespace
+
+size_t LengthOfInactiveText(llvm::StringRef text) {
+  const llvm::StringRef lines = text.take_front(LengthWithoutRawStrings(text));
+  for (size_t quote = 0; (quote = lines.find('"', quote + 1)) != llvm::StringRef::npos;) {
+    // After a line end, the R may be on the line that is spliced to this one.
+    if (lines[quote - 1] == 'R' || lines[quote - 1] == '\n') {
+      return LengthWithoutRawStrings(lines.take_front(quote));
+    }
+  }
+  return lines.size();
 }
 
 }  // namespace weft::hlsl

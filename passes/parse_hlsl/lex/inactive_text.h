@@ -6,9 +6,16 @@
 
 #include <cstddef>
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace weft::hlsl {
+
+// As StringRef::rtrim, which costs more than a line does.
+inline llvm::StringRef TrimEnd(llvm::StringRef line) {
+  while (!line.empty() && llvm::isSpace(line.back())) line = line.drop_back();
+  return line;
+}
 
 // The bytes of the whole lines at the start of `text` that the preprocessor need not see.
 size_t LengthOfInactiveText(llvm::StringRef text);

@@ -34,6 +34,10 @@ class KnownStretches::Watcher : public clang::PPCallbacks {
 
   void MacroDefined(const clang::Token& name, const clang::MacroDirective* directive) override {
     Add(name, directive->getMacroInfo());
+    auto* lexer = static_cast<clang::Lexer*>(owner_.run_.preprocessor().getCurrentLexer());
+    if (lexer == nullptr || owner_.run_.may_be_expanding()) return;
+    owner_.Visit(*lexer);
+    owner_.Extend(*lexer);
   }
   void MacroUndefined(const clang::Token& name, const clang::MacroDefinition&,
                       const clang::MacroDirective* directive) override {
@@ -86,7 +90,10 @@ void KnownStretches::Visit(clang::Lexer& lexer) {
     messages_ = messages;
     file_ = lexer.getFileID();
   }
-  if (file_ == run_.source_manager().getMainFileID() || !run_.is_undisturbed()) return;
+  const clang::SourceManager& manager = run_.source_manager();
+  const bool is_header =
+      file_ != manager.getMainFileID() && file_ != run_.preprocessor().getPredefinesFileID();
+  if (!is_header || !run_.is_undisturbed()) return;
   if (Resume(lexer)) return;
   std::optional<Memo::Key> key;
   while (Skip(lexer, key)) CloseAll();
@@ -112,10 +119,8 @@ bool KnownStretches::Skip(clang::Lexer& lexer, std::optional<Memo::Key>& key) {
   const llvm::StringRef text = lexer.getBuffer();
   const uint32_t offset = lexer.getCurrentBufferOffset();
   if (text.size() - offset < kMinBytes) return false;
-  const auto [file_key, is_new] = file_keys_.try_emplace(text.data());
-  if (is_new) file_key->second = Memo::KeyOf(text);
 
-  Memo::Key next = Memo::KeyOf(file_key->second, {kStretchKind, offset});
+  Memo::Key next = Memo::KeyOf(run_.KeyOf(text), {kStretchKind, offset});
   for (unsigned count = 0; count < kMaxDifferences; ++count) {
     const Memo::Entry entry = unit_.memo->Find(next);
     if (entry == nullptr) {
@@ -133,7 +138,8 @@ bool KnownStretches::Skip(clang::Lexer& lexer, std::optional<Memo::Key>& key) {
       return false;
     }
     Replay(stretch, names_, file_, run_.row_major(), run_.preprocessor(), words_, tokens_);
-    lexer.seek(stretch.summary[0].end, /*IsAtStartOfLine=*/false);
+    const uint64_t end = stretch.summary[0].end;
+    lexer.seek(end, /*IsAtStartOfLine=*/text[end - 1] == '\n');
     return true;
   }
   return false;
@@ -153,7 +159,8 @@ std::optional<Words::Read> KnownStretches::FindDifference(const Stretch& stretch
 
 void KnownStretches::Store(const Open& stretch) {
   const auto& [conditional, key, start, end] = stretch;
-  if (!key || end.offset - start.offset < kMinBytes) return;
+  // To stop at a limit, the run empties macros, even those that were defined before.
+  if (!key || end.offset - start.offset < kMinBytes || !run_.is_undisturbed()) return;
   const LiveStretch live = {
       .file = file_,
       .begin = start.offset,

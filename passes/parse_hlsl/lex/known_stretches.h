@@ -1,4 +1,4 @@
-// Preprocesses a header once. Between two tokens of a file nothing is under way, so the
+// Preprocesses a header once. After a token of a file, or a `#define`, nothing is under way, so the
 // preprocessor can be moved from one such place to a later one, and be told what it would have
 // found:
 //
@@ -21,7 +21,6 @@
 #include <vector>
 
 #include "clang/Lex/Lexer.h"
-#include "llvm/ADT/DenseMap.h"
 #include "passes/parse_hlsl/lex/preprocessor_run.h"
 #include "passes/parse_hlsl/lex/stretch.h"
 #include "passes/parse_hlsl/lex/words.h"
@@ -33,7 +32,7 @@ class KnownStretches {
  public:
   KnownStretches(const Unit& unit, PreprocessorRun& run, Words& words, std::vector<Token>& tokens);
 
-  // For when `lexer` is between two tokens. If a known stretch starts there, it appends the tokens
+  // For when `lexer` is at such a place. If a known stretch starts there, it appends the tokens
   // and moves the lexer past them.
   void Visit(clang::Lexer& lexer);
   // For the same lexer, once it has been moved on through plain text.
@@ -75,8 +74,7 @@ class KnownStretches {
   Words& words_;
   std::vector<Token>& tokens_;
   std::vector<MacroChange> changes_;
-  llvm::DenseMap<const char*, Memo::Key> file_keys_;  // by the file's text
-  std::vector<const Name*> names_;                    // of the stretch that was last tried
+  std::vector<const Name*> names_;  // of the stretch that was last tried
 
   std::vector<Open> open_;  // from the outermost in, all of `file_`
   clang::FileID file_;

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "llvm/ADT/StringExtras.h"
+#include "passes/parse_hlsl/lex/inactive_text.h"
 
 namespace weft::hlsl {
 namespace {
@@ -53,7 +54,7 @@ Traits TraitsOf(char c) { return kTraits[static_cast<uint8_t>(c)]; }
 const char* EndOfLineComment(const char* start, const char* limit) {
   const auto* end = static_cast<const char*>(std::memchr(start, '\n', limit - start));
   if (end == nullptr) return nullptr;
-  const llvm::StringRef line = llvm::StringRef(start, end - start).rtrim(" \t\v\f");
+  const llvm::StringRef line = TrimEnd({start, static_cast<size_t>(end - start)});
   return line.ends_with("\\") || line.ends_with(
                                      "?"
                                      "?/")

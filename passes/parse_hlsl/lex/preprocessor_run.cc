@@ -133,6 +133,7 @@ class PreprocessorRun::Watcher : public clang::PPCallbacks {
 
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& definition,
                     clang::SourceRange, const clang::MacroArgs* arguments) override {
+    run_.may_be_expanding_ |= definition.getMacroInfo()->isBuiltinMacro();
     run_.expanded_ += definition.getMacroInfo()->getNumTokens() + 1;
     if (arguments != nullptr && !run_.past_limit_) {
       if (ParenthesisDepth(*arguments) > kMaxMacroParentheses) {
@@ -235,6 +236,7 @@ PreprocessorRun::PreprocessorRun(Unit& unit, const PreprocessorRun* failed)
        {clang::diag::ext_pp_undef_builtin_macro, clang::diag::pp_nonportable_path}) {
     diagnostics_.setSeverity(id, clang::diag::Severity::Ignored, {});
   }
+  diagnostics_.setSeverity(clang::diag::ext_embedded_directive, clang::diag::Severity::Warning, {});
   AddSearchPaths(failed);
   const clang::FileEntryRef input =
       llvm::cantFail(file_manager_.getFileRef(unit.files.front().path, /*OpenFile=*/true));
@@ -279,6 +281,12 @@ bool PreprocessorRun::CountExpanded(uint64_t count) {
   return true;
 }
 
+Memo::Key PreprocessorRun::KeyOf(llvm::StringRef file) const {
+  const auto [key, is_new] = keys_.try_emplace(file.data());
+  if (is_new) key->second = Memo::KeyOf(file);
+  return key->second;
+}
+
 clang::PresumedLoc PreprocessorRun::Find(clang::SourceLocation location) const {
   return source_manager_.getPresumedLoc(source_manager_.getFileLoc(location));
 }
@@ -316,7 +324,10 @@ bool PreprocessorRun::Warn(clang::SourceLocation location, llvm::StringRef flag,
 void PreprocessorRun::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                                        const clang::Diagnostic& diagnostic) {
   DiagnosticConsumer::HandleDiagnostic(level, diagnostic);
-  if (past_limit_) return;
+  // This one is turned on only to be heard here.
+  const bool is_among_arguments = diagnostic.getID() == clang::diag::ext_embedded_directive;
+  may_be_expanding_ |= is_among_arguments;
+  if (past_limit_ || is_among_arguments) return;
   llvm::SmallString<128> message;
   diagnostic.FormatDiagnostic(message);
   const Location location = Locate(diagnostic.getLocation());

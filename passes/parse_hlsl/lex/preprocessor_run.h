@@ -17,9 +17,11 @@
 #include "clang/Lex/ModuleLoader.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "llvm/ADT/DenseMap.h"
 #include "passes/parse_hlsl/lex/diagnostic_pragmas.h"
 #include "passes/parse_hlsl/lex/include_files.h"
 #include "passes/parse_hlsl/lex/token.h"
+#include "pipeline/core/memo.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/core/warnings.h"
 
@@ -42,7 +44,10 @@ class PreprocessorRun : private clang::DiagnosticConsumer {
   PreprocessorRun(Unit& unit, const PreprocessorRun* failed);
 
   // The next token; the end once a limit is passed.
-  void Lex(clang::Token& token) { preprocessor_.Lex(token); }
+  void Lex(clang::Token& token) {
+    may_be_expanding_ = false;
+    preprocessor_.Lex(token);
+  }
 
   clang::Preprocessor& preprocessor() { return preprocessor_; }
   const clang::SourceManager& source_manager() const { return source_manager_; }
@@ -57,12 +62,17 @@ class PreprocessorRun : private clang::DiagnosticConsumer {
   // Whether Clang says of any text what it would say in another run. An error, and some pragmas,
   // end that.
   bool is_undisturbed() const { return !is_disturbed_ && !past_limit_ && getNumErrors() == 0; }
-  // For an observer that must see every directive.
+  // For an error that is not Clang's, and an observer that must see every directive.
   void Disturb() { is_disturbed_ = true; }
+  // During a directive: whether it may stand among a macro's arguments.
+  bool may_be_expanding() const { return may_be_expanding_; }
   // The work that macros have made, which has a limit. The second adds to it, unless that passes
   // it.
   uint64_t expanded_tokens() const { return expanded_; }
   bool CountExpanded(uint64_t count);
+
+  // The digest of a file's text, which is taken once.
+  Memo::Key KeyOf(llvm::StringRef file) const;
 
   clang::PresumedLoc Find(clang::SourceLocation location) const;
   Location Locate(clang::SourceLocation location) const;
@@ -84,8 +94,10 @@ class PreprocessorRun : private clang::DiagnosticConsumer {
   bool missed_include_ = false;
   bool past_limit_ = false;
   bool is_disturbed_ = false;
+  bool may_be_expanding_ = false;
   bool shows_notes_ = true;
   uint64_t expanded_ = 0;
+  mutable llvm::DenseMap<const char*, Memo::Key> keys_;
   DiagnosticPragmas pragmas_;
   llvm::IntrusiveRefCntPtr<IncludeFiles> files_;
   clang::DiagnosticOptions diagnostic_options_;

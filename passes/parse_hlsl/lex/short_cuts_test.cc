@@ -22,7 +22,7 @@ const std::vector<std::string> kBitsOfTokens = {
 const std::vector<std::string> kBitsOfLines = {
     "\n", "\n", "\n", " ", "a", "#", "\\", "\\\n", "/", "*", "//", "/*", "*/", "\"", "'", "\f",
     "\n#if 1", "\n#ifdef A", "\n#endif", "\n#endif", "\n# else", "\n#elif 1", "\n#define B", "#endif",
-    "\n#elifdef A", "\n#elsif", "endif", "\n#include <",
+    "\n#elifdef A", "\n#elsif", "endif", "\n#include <", "R\"(", ")\"",
 };
 // clang-format on
 

@@ -166,6 +166,8 @@ Sources::Origin Sources::OriginOf(Position position) const {
   return {manager.getBufferData(file), offset, file == manager.getMainFileID()};
 }
 
+Memo::Key Sources::KeyOf(const Origin& origin) const { return run_->KeyOf(origin.text); }
+
 void Sources::NoteMacros(Position position) const { run_->NoteMacros(Decode(position)); }
 
 bool Sources::IsFromMacro(Position position) { return Decode(position).isMacroID(); }

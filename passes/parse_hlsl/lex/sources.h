@@ -9,6 +9,7 @@
 
 #include "llvm/ADT/StringRef.h"
 #include "passes/parse_hlsl/lex/token.h"
+#include "pipeline/core/memo.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/core/warnings.h"
 
@@ -61,6 +62,7 @@ class Sources {
     bool is_input = false;  // rather than a header
   };
   Origin OriginOf(Position position) const;
+  Memo::Key KeyOf(const Origin& origin) const;  // of its text
 
   // Adds a note for each macro that the token came through.
   void NoteMacros(Position position) const;

@@ -119,8 +119,9 @@ class Tokenizer {
       const clang::CharLiteralParser literal(text.begin(), text.end(), token_.getLocation(),
                                              run_.preprocessor(), token_.getKind());
       Add(Tok::kCharacter, names_.Get(std::string(1, static_cast<char>(literal.getValue()))));
-    } else if (strays_++ < 10) {
-      Error("unexpected " + DescribeStray(Spelled()));
+    } else {
+      run_.Disturb();
+      if (strays_++ < 10) Error("unexpected " + DescribeStray(Spelled()));
     }
   }
 

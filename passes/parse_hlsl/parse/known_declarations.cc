@@ -6,10 +6,10 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/SmallSet.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/xxhash.h"
-#include "passes/parse_hlsl/diagnose/diagnose.h"
 #include "passes/parse_hlsl/parse/mentions.h"
 #include "passes/parse_hlsl/sema/entry_points.h"
 
@@ -103,7 +103,8 @@ void KnownDeclarations::FindTables(Memo& memo) {
     PieceTable*& table = tables[first.text.data()];
     if (table == nullptr) {
       const size_t end = last.text.data() == first.text.data() ? last.offset : first.offset;
-      const Memo::Key file = Memo::KeyOf(first.is_input ? first.text.take_front(end) : first.text);
+      const Memo::Key file =
+          first.is_input ? Memo::KeyOf(first.text.take_front(end)) : sources.KeyOf(first);
       table = &tables_.emplace_back(memo, Memo::KeyOf(options, {file.first, file.second}));
     }
     entry.table = table;
@@ -116,6 +117,7 @@ void KnownDeclarations::ForEachKey(llvm::function_ref<void(Entry&, uint64_t key)
   std::vector<uint64_t> histories(program_.names.size());  // by the name's number
   uint64_t far_history = 0;
   llvm::SmallVector<uint64_t, 8> namespaces = {0};
+  llvm::SmallSet<uint64_t, 8> opened;
   llvm::SmallVector<uint64_t, 0> words;
   for (Entry& entry : entries_) {
     const llvm::ArrayRef<Token> tokens = tokens_.slice(entry.begin, entry.end - entry.begin);
@@ -125,8 +127,9 @@ void KnownDeclarations::ForEachKey(llvm::function_ref<void(Entry&, uint64_t key)
       namespaces.push_back(namespaces.back());
       for (const Token& token : tokens.drop_front()) {
         if (token.name == nullptr) continue;
-        histories[token.name->number] |= 1;
         namespaces.back() = Digest({namespaces.back(), token.name->digest});
+        uint64_t& history = histories[token.name->number];
+        if (opened.insert(namespaces.back()).second) history = Digest({history, namespaces.back()});
       }
     } else {
       words.resize_for_overwrite(tokens.size() + 1);
@@ -153,7 +156,7 @@ void KnownDeclarations::Plan() {
   for (const Entry& entry : entries_) {
     if (entry.is_known) {
       parts.push_back(mentions.Add(entry, entry.effects));
-    } else if (entry.kind == Piece::Kind::kDeclaration) {
+    } else {
       mentions.MentionAll(entry.begin, entry.end);
     }
   }
@@ -208,7 +211,16 @@ void KnownDeclarations::Learn(Entry& entry, llvm::function_ref<void()> parse) {
   const llvm::SaveAndRestore learning(learning_, &entry);
   Record(entry.effects, parse);
   std::ranges::sort(entry.effects.bodies, {}, &MethodBody::begin);
-  KeepSpelledNames(entry.effects, tokens_.slice(entry.begin, entry.end - entry.begin));
+  const llvm::ArrayRef<Token> tokens = tokens_.slice(entry.begin, entry.end - entry.begin);
+  KeepSpelledNames(entry.effects, tokens);
+  // Some warnings go by lines and columns, and the key covers those only in its own file.
+  const auto file_of = [&](const Token& token) {
+    return program_.sources.OriginOf(token.position).text.data();
+  };
+  if (!llvm::all_equal(llvm::map_range(tokens, file_of))) {
+    entry.effects.is_pinned = true;
+    entry.effects.bodies.clear();
+  }
 }
 
 void KnownDeclarations::Record(Effects& effects, llvm::function_ref<void()> parse) {
@@ -264,8 +276,6 @@ bool KnownDeclarations::Confirm() {
 }
 
 void KnownDeclarations::Publish() {
-  // In a library, that draws a warning even where nothing mentions it.
-  if (unknown_end_ == 0 || MayWarnOfRecursion(program_)) return;
   for (const Entry& entry : entries_) {
     if (entry.is_new) entry.table->Add(entry.key, entry, tokens_, entry.effects);
   }

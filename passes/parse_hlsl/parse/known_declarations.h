@@ -34,6 +34,7 @@ class KnownDeclarations {
   // The same for the body of a function. Returns whether it called.
   bool ReadBody(const Function& function, TokenIndex& index, llvm::function_ref<void()> parse);
 
+  bool is_idle() const { return entries_.empty(); }
   bool has_skipped() const { return has_skipped_; }
   // After the parse. The plan took each unknown declaration to affect nothing that is known.
   // Returns whether that was so.

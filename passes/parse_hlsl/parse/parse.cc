@@ -25,10 +25,13 @@ bool Parse(Program& program, Unit& unit, llvm::ArrayRef<Token> tokens, bool may_
     ReadUnusedTemplates(p.sema);
     unit.diagnostics.resize(shown);
   }
-  if (is_confirmed && program.reporter.error_count() == 0) p.known.Publish();
-  // An error may suggest a name that nothing mentions.
-  return !p.known.has_skipped() ||
-         (is_confirmed && program.reporter.error_count() == 0 && !LacksEntryPoint(program));
+  if (p.known.is_idle()) return true;
+  // An error may suggest a name that nothing mentions, and in a library a function that nothing
+  // mentions may lead to a warning of recursion.
+  const bool is_clean =
+      is_confirmed && program.reporter.error_count() == 0 && !MayWarnOfRecursion(program);
+  if (is_clean) p.known.Publish();
+  return !p.known.has_skipped() || (is_clean && !LacksEntryPoint(program));
 }
 
 }  // namespace

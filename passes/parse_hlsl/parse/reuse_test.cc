@@ -85,6 +85,15 @@ TEST_F(ReuseTest, OnlyTheLinesThatADeclarationCanSeeCount) {
   EXPECT_THAT(Parse("static const int taps = 1;", "0"), ElementsAre("main"));
 }
 
+TEST_F(ReuseTest, AHeaderOfMacrosAloneIsKept) {
+  header_.clear();
+  for (int i = 0; i < 100; ++i) header_ += "#define M" + std::to_string(i) + " 1\n";
+  Parse("", "M7");
+  EXPECT_EQ(stores_, 1);
+  Parse("", "M99");
+  EXPECT_EQ(stores_, 0);
+}
+
 TEST(JournalTest, NoticesAChangeThatWasNotAnnounced) {
   for (const bool announces : {false, true}) {
     Journal journal;

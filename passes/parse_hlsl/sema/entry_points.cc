@@ -70,6 +70,12 @@ llvm::StringRef UnqualifiedEntryName(const Options& options) {
 }
 
 bool LacksEntryPoint(const Program& program) {
+  for (const Function* function : program.functions) {
+    if (Find(function->annotations, Attr::kPatchConstantFunc) != nullptr &&
+        PatchFunctionOf(program, *function) == nullptr) {
+      return true;
+    }
+  }
   const llvm::StringRef name = WantedName(program.options);
   return !name.empty() && llvm::none_of(program.functions, [&](const Function* function) {
     return function->body != nullptr && name.ends_with(function->name->text) &&

@@ -12,6 +12,7 @@ void FindEntryPoints(Program& program, Unit& unit);
 
 // Of the function that the options ask for, if they do.
 llvm::StringRef UnqualifiedEntryName(const Options& options);
+// Whether that function is missing, or the patch function of a hull shader.
 bool LacksEntryPoint(const Program& program);
 
 }  // namespace weft::hlsl

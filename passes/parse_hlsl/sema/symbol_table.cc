@@ -70,6 +70,8 @@ Scope* SymbolTable::NewScope(Scope::Kind kind, Scope* parent, std::string prefix
 void SymbolTable::Declare(Scope* scope, Symbol* symbol) {
   if (symbol->name == nullptr) return;
   if (scope->kind == Scope::Kind::kNamespace) symbol->since = cursor_;
+  // A built-in function of this name is an overload, whether or not it has been called yet.
+  if (scope->has_builtins) (void)FindDeclared(scope, symbol->name, kEnd);
   Journal& journal = program_.journal;
   const bool is_earlier = scope->kind != Scope::Kind::kBlock && journal.Change(*scope);
   if (is_earlier || scope->kind == Scope::Kind::kNamespace) journal.Affect(symbol->name);

@@ -3,8 +3,10 @@
 //
 // The rules say here what they change, and the journal does not take their word for it. It copies
 // each object of the program once the declaration that made it is over, and compares in the end. If
-// anything has changed unannounced, nothing is learnt. So a rule that forgets the journal costs
-// time, and cannot change a result.
+// anything has changed unannounced, nothing is learnt. So a rule that forgets to announce a
+// change to a symbol, a scope or a record costs time, and does not change a result. The copies are
+// shallow, and tables that fill on demand, such as those of types and built-in names, are not
+// watched: what they answer must not depend on what was asked before.
 
 #ifndef PASSES_PARSE_HLSL_SYNTAX_JOURNAL_H_
 #define PASSES_PARSE_HLSL_SYNTAX_JOURNAL_H_
