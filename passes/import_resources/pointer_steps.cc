@@ -33,29 +33,31 @@ int64_t CommonUnit(int64_t unit, const ByteOffset& offset) {
   return std::gcd(unit, offset.constant);
 }
 
+bool Continues(const ByteAddress& address, const Instruction& choice) {
+  return IsChoice(address.root) && address.root->getType() == choice.getType();
+}
+
 // Choices that feed each other, directly or by steps. Each becomes a choice of where the walk
-// began, and a choice of how many units it has come.
+// began, and a choice of how many bytes it has come.
 class Walk {
  public:
   explicit Walk(std::vector<Instruction*> choices) : choices_(std::move(choices)) {
+    llvm::SmallPtrSet<Value*, 2> roots;
     for (Instruction* choice : choices_) {
       for (Value* pointer : Alternatives(*choice)) {
         const ByteAddress address = AddressOf(pointer, *choice);
         if (Continues(address, *choice)) {
-          unit_ = CommonUnit(unit_, address.offset);
-        } else {
-          starts_.insert(pointer);
+          steps_ |= !address.offset.IsZero();
+        } else if (!llvm::isa<llvm::UndefValue>(pointer)) {
+          roots.insert(address.root);
         }
       }
     }
-  }
-
-  static bool Continues(const ByteAddress& address, const Instruction& choice) {
-    return IsChoice(address.root) && address.root->getType() == choice.getType();
+    if (roots.size() == 1 && IsVariable(*roots.begin())) variable_ = *roots.begin();
   }
 
   bool Count() {
-    if (unit_ == 0) return false;
+    if (!steps_) return false;
     for (Instruction* choice : choices_) {
       Instruction* count = choice->clone();
       count->mutateType(llvm::Type::getInt32Ty(choice->getContext()));
@@ -68,14 +70,25 @@ class Walk {
     for (Instruction* choice : choices_) {
       const auto [start, count] = copies_[choice];
       llvm::IRBuilder<> builder(choice->getParent(), *choice->getInsertionPointAfterDef());
-      llvm::Type* unit = llvm::ArrayType::get(builder.getInt8Ty(), unit_);
-      choice->replaceAllUsesWith(
-          builder.CreateGEP(unit, starts_.size() == 1 ? *starts_.begin() : start, count));
+      choice->replaceAllUsesWith(builder.CreatePtrAdd(variable_ ? variable_ : start, count));
+    }
+    for (Instruction* choice : choices_) {
+      auto* start = llvm::dyn_cast<llvm::PHINode>(copies_[choice].start);
+      if (Value* only = start != nullptr ? start->hasConstantValue() : nullptr) {
+        start->replaceAllUsesWith(only);
+      }
     }
     return true;
   }
 
  private:
+  // One that is in reach of every choice.
+  bool IsVariable(const Value* root) const {
+    const auto* local = llvm::dyn_cast<llvm::AllocaInst>(root);
+    return root->getType() == choices_[0]->getType() &&
+           (local != nullptr ? local->isStaticAlloca() : llvm::isa<llvm::GlobalVariable>(root));
+  }
+
   void FillIn(Instruction& choice) {
     const auto [start, count] = copies_[&choice];
     auto* phi = llvm::dyn_cast<llvm::PHINode>(&choice);
@@ -84,11 +97,12 @@ class Walk {
       Instruction* place = phi != nullptr ? phi->getIncomingBlock(use)->getTerminator() : count;
       llvm::IRBuilder<> builder(place);
       const ByteAddress address = AddressOf(use, choice);
-      Value* sum = builder.getInt32(0);
-      if (Continues(address, choice)) {
+      const bool continues = Continues(address, choice);
+      Value* sum = CountUnits(builder, continues || variable_ ? address.offset : ByteOffset(), 1);
+      if (continues) {
         const Copies from = copies_[address.root];
         start->setOperand(use.getOperandNo(), from.start);
-        sum = builder.CreateAdd(from.count, CountUnits(builder, address.offset, unit_));
+        sum = builder.CreateAdd(from.count, sum);
       }
       if (phi != nullptr) sum = sums.try_emplace(place, sum).first->second;
       count->setOperand(use.getOperandNo(), sum);
@@ -101,8 +115,8 @@ class Walk {
   };
 
   std::vector<Instruction*> choices_;
-  llvm::SmallPtrSet<Value*, 2> starts_;
-  int64_t unit_ = 0;  // 0 if nothing steps
+  bool steps_ = false;
+  Value* variable_ = nullptr;  // if all is within one, the walk begins at its start
   llvm::DenseMap<const Value*, Copies> copies_;
 };
 
@@ -163,7 +177,7 @@ bool CountPointerSteps(llvm::Function& function) {
     if (!IsChoice(&choice)) continue;
     for (Value* pointer : Alternatives(choice)) {
       const ByteAddress address = ByteAddressOf(pointer, function.getDataLayout());
-      if (Walk::Continues(address, choice)) {
+      if (Continues(address, choice)) {
         walks.unionSets(&choice, llvm::cast<Instruction>(address.root));
       }
     }

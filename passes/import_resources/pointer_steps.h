@@ -1,9 +1,9 @@
 // Other front ends walk an array with a pointer, and a shader has only indices. This counts the
-// steps instead, and compares the counts:
+// bytes instead, and compares the counts:
 //
-//   %p = phi [@a, %entry], [%next, %loop]          %n = phi [0, %entry], [%n + 1, %loop]
-//   %next = gep float, %p, 1                  =>   %p = gep float, @a, %n
-//   %done = icmp eq %next, (gep float, @a, 8)      %done = icmp eq (%n + 1), 8
+//   %p = phi [@a, %entry], [%next, %loop]          %n = phi [0, %entry], [%n + 4, %loop]
+//   %next = gep float, %p, 1                  =>   %p = gep i8, @a, %n
+//   %done = icmp eq %next, (gep float, @a, 8)      %done = icmp eq (%n + 4), 32
 
 #ifndef PASSES_IMPORT_RESOURCES_POINTER_STEPS_H_
 #define PASSES_IMPORT_RESOURCES_POINTER_STEPS_H_

@@ -1,14 +1,14 @@
 // Accesses that SPIR-V has no instruction for become branches or loops around plain ones.
 
 #include <algorithm>
+#include <numeric>
 #include <optional>
 
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/Support/KnownBits.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LowerAtomic.h"
 #include "passes/lower_generic_ir/lowerings.h"
+#include "pipeline/analysis/congruence.h"
 #include "pipeline/analysis/memory.h"
 #include "pipeline/ir/access_paths.h"
 #include "pipeline/transform/byte_address.h"
@@ -158,23 +158,24 @@ Value* MovesUp(Builder& builder, llvm::MemMoveInst& move) {
   return builder.CreateICmpULT(from, to);
 }
 
-// By words where the length and the alignment allow.
+// The bytes that one turn of a loop transfers. Where the length is a multiple of a struct's size, a
+// shader takes whole structs, whose members are then known.
+uint64_t StrideOf(llvm::MemIntrinsic& transfer, llvm::Align align) {
+  constexpr int64_t kMaxStride = 256;
+  const Congruence length = CongruenceOf(transfer.getLength());
+  const int64_t unit = std::max<int64_t>(std::gcd(length.modulus, length.remainder), 1);
+  const bool is_typed = !HasPhysicalPointers(*transfer.getModule()) && unit <= kMaxStride;
+  return is_typed ? unit : std::gcd<uint64_t>(unit, align.value());
+}
+
 Value* TransferInLoop(Builder& builder, llvm::MemIntrinsic& transfer) {
   auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&transfer);
   llvm::Align align = std::min(transfer.getDestAlign().valueOrOne(), llvm::Align(kWordBits / 8));
   if (copy != nullptr) align = std::min(align, copy->getSourceAlign().valueOrOne());
-  const llvm::KnownBits length =
-      llvm::computeKnownBits(transfer.getLength(), transfer.getDataLayout());
-  const unsigned shift = std::min(llvm::Log2(align), length.countMinTrailingZeros());
-  align = llvm::Align(uint64_t{1} << shift);
-  llvm::IntegerType* unit = builder.getIntNTy(8 << shift);
-
-  Value* count = builder.CreateLShr(transfer.getLength(), shift);
-  Value* filling = nullptr;
-  if (copy == nullptr) {
-    filling = builder.CreateMul(builder.CreateZExt(transfer.getArgOperand(1), unit),
-                                builder.getInt(llvm::APInt::getSplat(8 << shift, {8, 1})));
-  }
+  const uint64_t stride = StrideOf(transfer, align);
+  align = llvm::commonAlignment(align, stride);
+  llvm::Value* size = llvm::ConstantInt::get(transfer.getLength()->getType(), stride);
+  Value* count = builder.CreateUDiv(transfer.getLength(), size);
   auto* move = llvm::dyn_cast<llvm::MemMoveInst>(&transfer);
   Value* backwards = move != nullptr ? MovesUp(builder, *move) : nullptr;
   Repeat(builder, count, [&](Value* index) {
@@ -182,13 +183,24 @@ Value* TransferInLoop(Builder& builder, llvm::MemIntrinsic& transfer) {
       Value* from_end = builder.CreateAdd(count, builder.CreateNot(index));
       index = builder.CreateSelect(backwards, from_end, index);
     }
-    Value* value = filling;
-    if (copy != nullptr) {
-      value = builder.CreateAlignedLoad(unit, builder.CreateGEP(unit, copy->getRawSource(), index),
-                                        align, transfer.isVolatile());
+    llvm::Type* unit = llvm::ArrayType::get(builder.getInt8Ty(), stride);
+    Value* to = builder.CreateGEP(unit, transfer.getRawDest(), index);
+    Value* from = copy != nullptr ? builder.CreateGEP(unit, copy->getRawSource(), index) : nullptr;
+    if (!HasPhysicalPointers(*transfer.getModule())) {
+      auto* part = llvm::cast<llvm::MemIntrinsic>(builder.Insert(transfer.clone()));
+      part->setAttributes({});
+      part->setDest(to);
+      part->setLength(size);
+      if (from != nullptr) llvm::cast<llvm::MemTransferInst>(part)->setSource(from);
+      return;
     }
-    builder.CreateAlignedStore(value, builder.CreateGEP(unit, transfer.getRawDest(), index), align,
-                               transfer.isVolatile());
+    llvm::IntegerType* bits = builder.getIntNTy(8 * stride);
+    Value* value =
+        from != nullptr
+            ? builder.CreateAlignedLoad(bits, from, align, transfer.isVolatile())
+            : builder.CreateMul(builder.CreateZExt(transfer.getArgOperand(1), bits),
+                                builder.getInt(llvm::APInt::getSplat(8 * stride, {8, 1})));
+    builder.CreateAlignedStore(value, to, align, transfer.isVolatile());
   });
   return &transfer;
 }

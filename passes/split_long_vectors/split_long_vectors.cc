@@ -15,6 +15,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugProgramInstruction.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 #include "passes/split_long_vectors/components.h"
 #include "pipeline/core/pass.h"
@@ -29,6 +30,7 @@
 #include "pipeline/layout/long_vectors.h"
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/simplify.h"
+#include "pipeline/transform/typed_memory.h"
 
 namespace weft::split_long_vectors {
 namespace {
@@ -68,6 +70,8 @@ class Splitter {
 
   Outcome Run() {
     if (unit_.target().HasPhysicalPointers() && WouldMoveBytes()) return Outcome::kUnchanged;
+    const bool has_bytes = unit_.language == Language::kIr && !unit_.target().HasPhysicalPointers();
+    if (has_bytes && !TypeAccesses()) return Outcome::kFailed;
     bool changed = SplitDeclared();
     for (llvm::GlobalVariable& global : module_.globals()) changed |= SplitGlobal(global);
     for (llvm::Function& function : llvm::make_early_inc_range(module_)) {
@@ -85,6 +89,31 @@ class Splitter {
   }
 
  private:
+  // An array has less padding than the vector, so what goes by bytes must find its members first.
+  bool TypeAccesses() {
+    layout::SplitTypes types(/*is_kernel=*/false);
+    const auto moves = [&](Value* pointer) {
+      llvm::Type* type = pointer->getType()->isPointerTy() ? PointeeOf(RootOf(pointer)) : nullptr;
+      return type != nullptr && type->isAggregateType() && types.Changes(type);
+    };
+    const auto goes_by_bytes = [&](Instruction& access) {
+      const std::optional<MemoryOperand> memory = MemoryOperandOf(access);
+      if (!memory) {
+        return llvm::isa<llvm::MemIntrinsic>(access) &&
+               llvm::any_of(access.operand_values(), moves);
+      }
+      return moves(*memory->pointer) && PathOf(*memory->pointer, memory->type).type == nullptr;
+    };
+    for (llvm::Function& function : module_) {
+      for (Instruction& access : llvm::make_early_inc_range(InstructionsOf(function))) {
+        if (!goes_by_bytes(access) || RetypeAccess(access, PointeeOf)) continue;
+        unit_.Error(access, "cannot tell which components of a long vector this reaches");
+        return false;
+      }
+    }
+    return true;
+  }
+
   // In a kernel's memory an array has neither the stride nor the alignment of a vector. Where those
   // count, the vectors are left for `select-instructions` to refuse.
   bool WouldMoveBytes() {

@@ -7,8 +7,12 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/Analysis/SimplifyQuery.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
+#include "pipeline/analysis/congruence.h"
+#include "pipeline/analysis/sharing.h"
 
 namespace weft {
 namespace {
@@ -17,6 +21,9 @@ using Builder = llvm::IRBuilderBase;
 
 // The most pieces that one access may fall into.
 constexpr unsigned kMaxPieces = 1 << 16;
+
+// The most places in a struct that one access chooses among.
+constexpr int64_t kMaxCandidates = 256;
 
 bool IsScalar(const llvm::Type* type) { return type->isIntegerTy() || type->isFloatingPointTy(); }
 bool HasParts(const llvm::Type* type) {
@@ -38,6 +45,43 @@ llvm::Value* FromBits(Builder& builder, llvm::Value* bits, llvm::Type* type) {
 
 llvm::Value* InBits(Builder& builder, const ByteOffset& offset, llvm::Type* type) {
   return builder.CreateZExtOrTrunc(builder.CreateShl(CountUnits(builder, offset, 1), 3), type);
+}
+
+bool CountsBytes(ByteOffset::Term term) { return term.scale == 1; }
+
+// What is known of the remainder of an offset.
+Congruence CongruenceOf(const ByteOffset& offset) {
+  Congruence sum = {0, offset.constant};
+  for (const ByteOffset::Term term : offset.terms) {
+    const Congruence known = CountsBytes(term) ? weft::CongruenceOf(term.index) : Congruence();
+    sum = {std::gcd(sum.modulus, known.modulus * term.scale), sum.remainder + known.remainder};
+  }
+  return sum;
+}
+
+// Makes an index of each count of bytes that only ever moves by whole elements.
+void CountElements(Builder& builder, ByteOffset& offset, int64_t stride) {
+  for (ByteOffset::Term& term : offset.terms) {
+    if (!CountsBytes(term) || stride == 1) continue;
+    const Congruence known = weft::CongruenceOf(term.index);
+    if (known.modulus % stride != 0) continue;
+    llvm::Value* bytes = CountUnits(builder, {-known.remainder, {term}}, 1);
+    term = {builder.CreateSDiv(bytes, builder.getInt32(stride)), stride};
+    offset.constant += known.remainder;
+  }
+}
+
+// Whether the counts of bytes in an offset are known to keep it within `size` bytes.
+bool StaysWithin(const ByteOffset& offset, uint64_t size, const llvm::DataLayout& layout) {
+  uint64_t most = offset.constant;
+  for (const ByteOffset::Term term : llvm::make_filter_range(offset.terms, CountsBytes)) {
+    const llvm::Value* index = term.index;
+    if (const auto* widened = llvm::dyn_cast<llvm::ZExtInst>(index)) index = widened->getOperand(0);
+    most += llvm::computeConstantRangeIncludingKnownBits(index, /*ForSigned=*/false, layout)
+                .getUnsignedMax()
+                .getLimitedValue(UINT32_MAX);
+  }
+  return most < size;
 }
 
 // The value of `type` that has `byte` in each of its bytes, or null.
@@ -93,7 +137,8 @@ TypedMemory::TypedMemory(Builder& builder, Memory memory)
 // Picks the element that `rest` falls in, and leaves the offset into it.
 llvm::Value* TypedMemory::TakeElement(ByteOffset& rest, const Sequence& sequence) {
   const auto stride = static_cast<int64_t>(sequence.stride);
-  // A finer step is taken to stay within a struct, as an index into one of its arrays does.
+  CountElements(builder_, rest, stride);
+  // A finer step is left for the struct's members.
   if (sequence.element->isStructTy() ||
       llvm::all_of(rest.terms, [&](ByteOffset::Term term) { return term.scale % stride == 0; })) {
     return TakeIndex(builder_, rest, stride);
@@ -107,10 +152,55 @@ llvm::Value* TypedMemory::TakeElement(ByteOffset& rest, const Sequence& sequence
   return builder_.CreateUDiv(grains, per_element);
 }
 
+// An index of a wider type stays within the array that it starts in, but a count of bytes may lead
+// to any member. Gives the size of the outermost struct if so, and otherwise 0.
+int64_t TypedMemory::SizeOfUncertainStruct(ByteOffset offset) {
+  if (llvm::none_of(offset.terms, CountsBytes)) return 0;
+  int64_t outermost = 0;
+  for (llvm::Type* spelled = memory_.spelled; HasParts(spelled) && offset.constant >= 0;) {
+    if (const std::optional<Sequence> sequence = memory_.dialect.as_sequence(spelled, layout_)) {
+      if (sequence->stride == 0) break;
+      TakeElement(offset, *sequence);
+      spelled = sequence->element;
+      continue;
+    }
+    auto* record = llvm::cast<llvm::StructType>(spelled);
+    if (record->getNumElements() == 0 || llvm::none_of(offset.terms, CountsBytes)) break;
+    const llvm::StructLayout& members = *layout_.getStructLayout(record);
+    if (outermost == 0) outermost = members.getSizeInBytes();
+    const unsigned element = members.getElementContainingOffset(offset.constant);
+    spelled = record->getElementType(element);
+    offset.constant -= static_cast<int64_t>(members.getElementOffset(element));
+    if (!StaysWithin(offset, SizeOf(spelled), layout_)) return outermost;
+  }
+  return 0;
+}
+
+// Visits each place in a struct of `period` bytes where an access may be, with whether it is there.
+bool TypedMemory::ForEachCandidate(
+    const ByteOffset& offset, int64_t period, llvm::Type* type,
+    llvm::function_ref<bool(const ByteOffset&, llvm::Value*)> visit) {
+  const Congruence known = CongruenceOf(offset);
+  const int64_t step = std::gcd(known.modulus, period);
+  if (period / step > kMaxCandidates) return false;
+  llvm::Value* bytes = CountUnits(builder_, offset, 1);
+  llvm::Value* within = builder_.CreateURem(bytes, builder_.getInt32(period));
+  ByteOffset candidate = {llvm::mod(known.remainder, step), {}};
+  if (!memory_.spelled->isStructTy() || memory_.dialect.as_sequence(memory_.spelled, layout_)) {
+    candidate.terms = {{builder_.CreateUDiv(bytes, builder_.getInt32(period)), period}};
+  }
+  for (; std::cmp_less_equal(candidate.constant + SizeOf(type), period);
+       candidate.constant += step) {
+    llvm::Value* is_here = builder_.CreateICmpEQ(within, builder_.getInt32(candidate.constant));
+    if (!visit(candidate, is_here)) return false;
+  }
+  return true;
+}
+
 // Descends until the part is a `wanted` or at most `room` bytes, or else to a scalar.
 std::optional<TypedMemory::Place> TypedMemory::Find(const ByteOffset& offset, llvm::Type* wanted,
                                                     uint64_t room) {
-  if (++pieces_ > kMaxPieces) return std::nullopt;
+  if (++pieces_ > kMaxPieces || SizeOfUncertainStruct(offset) != 0) return std::nullopt;
   Place place = {memory_.path, memory_.type, offset};
   for (llvm::Value* index : place.path) {
     place.type = llvm::GetElementPtrInst::getTypeAtIndex(place.type, index);
@@ -119,14 +209,12 @@ std::optional<TypedMemory::Place> TypedMemory::Find(const ByteOffset& offset, ll
   for (llvm::Type* spelled = memory_.spelled; HasParts(place.type);) {
     const uint64_t size = SizeOf(spelled);
     if (rest.IsZero() && (place.type == wanted || (size != 0 && size <= room))) break;
+    // The padding after a member, or after three components, belongs to none of its parts.
+    const bool may_pad = spelled->isVectorTy() || (spelled != memory_.spelled && size != 0);
+    if (may_pad && rest.terms.empty() && std::cmp_greater_equal(rest.constant, size)) break;
     llvm::Value* index = nullptr;
     if (const std::optional<Sequence> sequence = memory_.dialect.as_sequence(spelled, layout_)) {
       if (sequence->stride == 0) return std::nullopt;
-      // The padding after three components belongs to none of them.
-      if (spelled->isVectorTy() && rest.terms.empty() &&
-          std::cmp_greater_equal(rest.constant, size)) {
-        break;
-      }
       index = TakeElement(rest, *sequence);
       spelled = sequence->element;
     } else {
@@ -185,6 +273,15 @@ bool TypedMemory::ForEachPart(llvm::Type* type,
 }
 
 llvm::Value* TypedMemory::Load(const ByteOffset& offset, llvm::Type* type) {
+  if (const int64_t period = IsScalar(type) ? SizeOfUncertainStruct(offset) : 0) {
+    llvm::Value* value = llvm::Constant::getNullValue(type);
+    const auto load = [&](const ByteOffset& candidate, llvm::Value* is_here) {
+      llvm::Value* there = Load(candidate, type);
+      if (there != nullptr) value = builder_.CreateSelect(is_here, there, value);
+      return there != nullptr;
+    };
+    return ForEachCandidate(offset, period, type, load) ? value : nullptr;
+  }
   if (const std::optional<Place> place = FindWhole(offset, type)) {
     return builder_.CreateBitCast(builder_.CreateLoad(place->type, AddressOf(*place), is_volatile_),
                                   type);
@@ -210,6 +307,18 @@ unsigned TypedMemory::ComponentsPerScalar(const ByteOffset& offset, llvm::Type* 
 }
 
 bool TypedMemory::Store(const ByteOffset& offset, llvm::Value* value) {
+  if (const int64_t period = IsScalar(value->getType()) ? SizeOfUncertainStruct(offset) : 0) {
+    // Every candidate is written, which memory that threads share cannot bear.
+    if (memory_.dialect.is_shared || is_volatile_ ||
+        memory_.pointer->getType()->getPointerAddressSpace() == kGroupSharedSpace) {
+      return false;
+    }
+    const auto store = [&](const ByteOffset& candidate, llvm::Value* is_here) {
+      llvm::Value* old = Load(candidate, value->getType());
+      return old != nullptr && Store(candidate, builder_.CreateSelect(is_here, value, old));
+    };
+    return ForEachCandidate(offset, period, value->getType(), store);
+  }
   if (const std::optional<Place> place = FindWhole(offset, value->getType())) {
     llvm::Value* address = AddressOf(*place);
     builder_.CreateStore(builder_.CreateBitCast(value, place->type), address, is_volatile_);
@@ -234,6 +343,12 @@ bool TypedMemory::Fill(const ByteOffset& offset, uint64_t size,
                        llvm::function_ref<llvm::Value*(uint64_t at, llvm::Type* type)> value_at) {
   llvm::SmallVector<std::pair<uint64_t, llvm::Value*>, 4> pieces;
   for (uint64_t done = 0; done < size;) {
+    if (SizeOfUncertainStruct(offset.Plus(done)) != 0) {
+      if (pieces.emplace_back(done, value_at(done, builder_.getInt8Ty())).second == nullptr)
+        return false;
+      ++done;
+      continue;
+    }
     const std::optional<Place> place = Find(offset.Plus(done), nullptr, size - done);
     if (!place) return false;
     if (std::cmp_greater_equal(place->rest.constant, SizeOf(place->type))) {

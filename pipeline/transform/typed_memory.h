@@ -73,6 +73,9 @@ class TypedMemory {
 
   std::optional<Place> Find(const ByteOffset& offset, llvm::Type* wanted, uint64_t room = 0);
   std::optional<Place> FindWhole(const ByteOffset& offset, llvm::Type* type);
+  int64_t SizeOfUncertainStruct(ByteOffset offset);
+  bool ForEachCandidate(const ByteOffset& offset, int64_t period, llvm::Type* type,
+                        llvm::function_ref<bool(const ByteOffset&, llvm::Value* is_here)> visit);
   llvm::Value* TakeElement(ByteOffset& rest, const Sequence& sequence);
   unsigned ComponentsPerScalar(const ByteOffset& offset, llvm::Type* type);
   llvm::Value* AddressOf(const Place& place);

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from testdata.foreign_ir.compare import FLOAT_FORMATS, Type
 
-# `T` is the type, `B` booleans and `I` words of its shape, `S` its scalar, and `%n` is less than its
-# width. `%r` is the result, of the type before the colon.
+# `T` is the type, `B` booleans and `I` words of its shape, and `S` its scalar. `%n` is less than
+# its width. `%r` is the result, of the type before the colon.
 INTEGERS = {
     **{op: f"T: %r = {op} T %a, %b" for op in ["add", "sub", "mul", "xor"]},
     **{op: f"T: %r = {op} T %a, %n" for op in ["shl", "lshr", "ashr"]},
@@ -76,7 +76,8 @@ def cases(type_: Type) -> Iterator[str]:
 
     if type_.scalar in FLOAT_FORMATS:
         table = FLOATS | (FLOAT_VECTORS if type_.count > 1 else {})
-        start = f"%fin = call B @llvm.is.fpclass(T %a, i32 504); %x = select B %fin, T %a, T {constant(1.5)}"
+        start = "%fin = call B @llvm.is.fpclass(T %a, i32 504);"
+        start += f"%x = select B %fin, T %a, T {constant(1.5)}"
     else:
         table = INTEGERS | (INTEGER_VECTORS if type_.count > 1 else {})
         # A divisor is neither 0 nor -1.

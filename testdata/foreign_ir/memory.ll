@@ -70,6 +70,16 @@ exit:
   ret i80 %y
 }
 
+define i32 @over_padding(i64 %a, i1 %which) {
+  %memory = alloca { [3 x i8], [1 x i32] }
+  store i64 %a, ptr %memory, align 4
+  %i = zext i1 %which to i32
+  %p = getelementptr { [3 x i8], [1 x i32] }, ptr %memory, i32 0, i32 0, i32 %i
+  %byte = load i8, ptr %p
+  %r = zext i8 %byte to i32
+  ret i32 %r
+}
+
 define internal void @spoil(ptr byval({ i32, i32 }) %pair) noinline {
   store i32 1, ptr %pair
   ret void
@@ -93,4 +103,15 @@ define <4 x i32> @matrices(<4 x i32> %a, <4 x i32> %b) {
   %product = call <4 x i32> @llvm.matrix.multiply(<4 x i32> %turned, <4 x i32> %loaded, i32 2, i32 2, i32 2)
   %r = add <4 x i32> %product, %each
   ret <4 x i32> %r
+}
+
+define i32 @padded_vectors(<8 x i32> %wide, i1 %which) {
+  %tagged = alloca [2 x { i32, <8 x i32> }]
+  store [2 x { i32, <8 x i32> }] zeroinitializer, ptr %tagged
+  %second = getelementptr [2 x { i32, <8 x i32> }], ptr %tagged, i32 0, i32 1, i32 1
+  store <8 x i32> %wide, ptr %second
+  %offset = select i1 %which, i32 100, i32 36
+  %p = getelementptr i8, ptr %tagged, i32 %offset
+  %r = load i32, ptr %p
+  ret i32 %r
 }

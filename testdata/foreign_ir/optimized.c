@@ -79,6 +79,31 @@ u32 structs(u32 a, u32 b, u32 n) {
   return last->id + last->colour.b * 3 + last->weight;
 }
 
+u32 walk_structs(u32 a, u32 b, u32 n) {
+  struct Item items[6];
+  for (u32 i = 0; i < 6; ++i) items[i] = (struct Item){a + i, {a, b, i}, b * i};
+  __builtin_memset(items + a % 2, 1, n % 4 * sizeof(struct Item));
+  u32 hash = 0;
+  for (struct Item* p = items + b % 3; p != items + 6; ++p)
+    hash = hash * 7 + p->colour.g++ + p->weight;
+  return hash + items[n % 6].colour.g;
+}
+
+struct Record {
+  u8 name[4];
+  u16 id, age;
+};
+
+u32 walk_bytes(u32 a, u32 b, u32 n) {
+  struct Record records[3];
+  for (u32 i = 0; i < 3; ++i) records[i] = (struct Record){{a, b, 3, i}, a * i, b + i};
+  u8* const start = (u8*)records;
+  start[a % 24] = 9;
+  u32 hash = 0;
+  for (u8* p = start; p != start + n % 25; ++p) hash = hash * 31 + *p;
+  return hash + records[b % 3].age;
+}
+
 u32 table(u32 n) {
   switch (n % 8) {
     case 0:
