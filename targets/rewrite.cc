@@ -92,16 +92,19 @@ Outcome RewriteCalls(Unit& unit, llvm::function_ref<Rewrite(const llvm::Function
 
   Rewriter rewriter(unit);
   bool has_failed = false;
+  // They are listed first, since an expander may split its block.
+  llvm::SmallVector<llvm::CallInst*, 64> calls;
   for (llvm::Function& function : *unit.ir) {
-    for (llvm::Instruction& instruction : llvm::make_early_inc_range(InstructionsOf(function))) {
-      auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-      if (call == nullptr) continue;
-      const auto [intrinsic, spelling, operation] = rewrites.lookup(call->getCalledFunction());
-      if (intrinsic != llvm::Intrinsic::not_intrinsic && rewriter.ToIntrinsic(*call, intrinsic)) {
-        continue;
-      }
-      if (spelling != nullptr) has_failed |= !rewriter.ToSpelling(*call, *spelling, operation);
+    for (llvm::Instruction& instruction : InstructionsOf(function)) {
+      if (auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction)) calls.push_back(call);
     }
+  }
+  for (llvm::CallInst* call : calls) {
+    const auto [intrinsic, spelling, operation] = rewrites.lookup(call->getCalledFunction());
+    if (intrinsic != llvm::Intrinsic::not_intrinsic && rewriter.ToIntrinsic(*call, intrinsic)) {
+      continue;
+    }
+    if (spelling != nullptr) has_failed |= !rewriter.ToSpelling(*call, *spelling, operation);
   }
   for (llvm::Function& function : llvm::make_early_inc_range(*unit.ir)) {
     if (function.use_empty() && rewrites.contains(&function)) function.eraseFromParent();

@@ -2,6 +2,7 @@
 // consistent unless they say otherwise. Both have the device as their scope.
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "targets/opencl/call.h"
 
 namespace weft::opencl {
@@ -146,8 +147,8 @@ Value* Fetch(Call& call) {
   return opcode != Op::OpNop ? call.Emit(opcode, call.result(), operands) : call.Refuse();
 }
 
-// It compares bits, of floats too. What it finds replaces the expected value only if they differ,
-// but to write that value back is the same to all who may read it.
+// It compares bits, of floats too. Only a failure writes the expected value: after a success, that
+// may be a link of a list which others already follow.
 Value* CompareExchange(Call& call) {
   auto operands = Ordered(call, 3, /*orders=*/2);
   if (operands.empty() || call[2]->getType()->isVectorTy()) return nullptr;
@@ -156,8 +157,15 @@ Value* CompareExchange(Call& call) {
   Value* expected = ir.CreateLoad(bits, call[1]);
   operands.append({ir.CreateBitCast(call[2], bits), expected});
   Value* found = call.Emit(Op::OpAtomicCompareExchange, bits, operands);
+  Value* is_equal = ir.CreateICmpEQ(found, expected);
+  llvm::CallInst& original = call.expansion().call();
+  if (!llvm::isa<llvm::AllocaInst>(call[1]->stripInBoundsOffsets())) {
+    ir.SetInsertPoint(
+        llvm::SplitBlockAndInsertIfElse(is_equal, original.getIterator(), /*Unreachable=*/false));
+  }
   ir.CreateStore(found, call[1]);
-  return call.Truth(ir.CreateICmpEQ(found, expected));
+  ir.SetInsertPoint(&original);
+  return call.Truth(is_equal);
 }
 
 Value* Initialize(Call& call) { return call.ir().CreateStore(call[1], call[0]); }

@@ -1,4 +1,4 @@
-// A kernel has no merge blocks to say where its lanes meet again. They meet as early as they can if
+// A kernel need not have merge blocks to say where its lanes meet again. They meet earliest if
 // those run first whose block is first in an order where each block follows all that lead to it,
 // and each loop is in one piece:
 //

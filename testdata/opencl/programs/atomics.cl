@@ -88,3 +88,18 @@ kernel void last_one_sums(global int* parts, global atomic_int* done) {
     parts[3] = parts[0] + parts[1] + parts[2];
   }
 }
+
+// Each thread pushes its number on a list, whose links are the expected values.
+// KERNEL: push --groups=3 --set head=-1 --set next=-1*3 --expect out=3,3
+kernel void push(global atomic_int* head, global int* next, global int* out) {
+  int i = get_global_id(0);
+  while (!atomic_compare_exchange_weak(head, next + i, i)) {
+  }
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  if (i != 0) return;
+  out[0] = out[1] = 0;
+  for (int at = atomic_load(head); at != -1; at = next[at]) {
+    out[0] += 1;
+    out[1] += at;
+  }
+}
