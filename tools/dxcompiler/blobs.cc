@@ -24,7 +24,7 @@ class Blob : public Object<Interface> {
   const void* GetBufferPointer() final { return contents_.bytes.data(); }
   size_t GetBufferSize() final { return contents_.bytes.size(); }
 
-  Status GetEncoding(bool* is_known, CodePage* code_page) final {
+  Status GetEncoding(Bool* is_known, CodePage* code_page) final {
     if (is_known == nullptr || code_page == nullptr) return kNullPointer;
     *is_known = contents_.code_page.has_value();
     *code_page = contents_.code_page.value_or(kAnyBytes);
@@ -55,7 +55,7 @@ class StringBlob final : public Blob<Interface> {
 
 // Empty if strings are not in this encoding.
 llvm::StringRef ClosingZero(std::optional<CodePage> code_page) {
-  if (code_page == kUtf32) return {"\0\0\0", sizeof(wchar_t)};
+  if (code_page == kWide) return {"\0\0\0", sizeof(wchar_t)};
   return {"", code_page == kUtf8 ? 1U : 0U};
 }
 
@@ -97,7 +97,7 @@ Ref<IDxcBlobEncoding> TextBlob(llvm::StringRef text, CodePage code_page) {
   if (code_page == kUtf8) return CopyBlob(text, kUtf8);
   const std::wstring wide = Widen(text);
   return CopyBlob({reinterpret_cast<const char*>(wide.data()), wide.size() * sizeof(wchar_t)},
-                  kUtf32);
+                  kWide);
 }
 
 llvm::StringRef BytesOf(IDxcBlob* blob) {
@@ -107,7 +107,7 @@ llvm::StringRef BytesOf(IDxcBlob* blob) {
 std::optional<CodePage> EncodingOf(IDxcBlob* blob) {
   const Ref<IDxcBlobEncoding> encoded = As<IDxcBlobEncoding>(blob);
   // A client's own blob may write a BOOL of four bytes.
-  alignas(uint32_t) bool is_known[sizeof(uint32_t)] = {};
+  alignas(uint32_t) Bool is_known[sizeof(uint32_t) / sizeof(Bool)] = {};
   CodePage code_page = kAnyBytes;
   if (!encoded || Failed(encoded->GetEncoding(is_known, &code_page)) || !is_known[0]) {
     return std::nullopt;

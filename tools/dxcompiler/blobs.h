@@ -1,5 +1,5 @@
-// Bytes with an encoding. A blob also serves as a string if it is UTF-8 or UTF-32, and is empty or
-// ends with a zero.
+// Bytes with an encoding. A blob also serves as a string if it is UTF-8 or wide text, and is empty
+// or ends with a zero.
 
 #ifndef TOOLS_DXCOMPILER_BLOBS_H_
 #define TOOLS_DXCOMPILER_BLOBS_H_
@@ -19,10 +19,10 @@ namespace weft::dxc {
 // The bytes stay where they are, and last as long as `owner` does, or as the client sees to.
 Ref<IDxcBlobEncoding> ViewBlob(llvm::StringRef bytes, std::optional<CodePage> code_page,
                                std::shared_ptr<const void> owner = nullptr);
-// A copy of UTF-8 or UTF-32 gets its closing zero.
+// A copy of UTF-8 or wide text gets its closing zero.
 Ref<IDxcBlobEncoding> CopyBlob(llvm::StringRef bytes, std::optional<CodePage> code_page);
 
-// `text` in UTF-8 or UTF-32.
+// `text` in UTF-8 or wide text.
 Ref<IDxcBlobEncoding> TextBlob(llvm::StringRef text, CodePage code_page = kUtf8);
 
 // The next three take a blob of any maker's.

@@ -1,4 +1,4 @@
-// The binary interface of DXC's library on Linux, as far as weft serves or calls it. Engines keep
+// The binary interface of DXC's library, as far as weft serves or calls it. Engines keep
 // using DXC's own header. The order of the methods is the interface: each is a slot in a table.
 
 #ifndef TOOLS_DXCOMPILER_INTERFACES_H_
@@ -8,15 +8,17 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "tools/dxcompiler/abi.h"
+
 namespace weft::dxc {
 
-// An HRESULT. The system's errors are kSystemError plus errno.
+// An HRESULT. The system's errors are kSystemError plus its own number.
 enum Status : uint32_t {
   kOk = 0,
   kOkButShort = 1,
   // DXC's header for Linux numbers these two so, though they then do not count as failures.
-  kBadStreamFunction = 1,
-  kStreamIsReadOnly = 2,
+  kBadStreamFunction = kIsWindows ? 0x80030001 : 1,
+  kStreamIsReadOnly = kIsWindows ? 0x80030005 : 2,
   kNotImplemented = 0x80004001,
   kNoInterface = 0x80004002,
   kNullPointer = 0x80004003,
@@ -30,9 +32,7 @@ enum Status : uint32_t {
 
 constexpr bool Failed(Status status) { return status >> 31 != 0; }
 
-using Count = uint64_t;  // ULONG, which is wider here than on Windows
 using Wide = const wchar_t*;
-static_assert(sizeof(wchar_t) == 4);
 
 enum CodePage : uint32_t {
   kAnyBytes = 0,  // binary, or text that may start with a byte-order mark
@@ -41,6 +41,7 @@ enum CodePage : uint32_t {
   kUtf32 = 12000,
   kUtf32BigEndian = 12001,
   kUtf8 = 65001,
+  kWide = kIsWindows ? kUtf16 : kUtf32,  // wchar_t's
 };
 
 enum class OutputKind : uint32_t {
@@ -146,7 +147,7 @@ struct IDxcBlob : Extends<IUnknown> {
 
 struct IDxcBlobEncoding : Extends<IDxcBlob> {
   static constexpr Guid kId = {0x7241d424, 0x2646, 0x4191, 0x97c0, 0x98e96e42fc68};
-  virtual Status GetEncoding(bool* is_known, CodePage* code_page) = 0;
+  virtual Status GetEncoding(Bool* is_known, CodePage* code_page) = 0;
 };
 
 // The buffer of these two is empty, or ends with a zero that the string's length leaves out.
@@ -228,7 +229,8 @@ struct IDxcOperationResult : Extends<IUnknown> {
 
 struct IDxcResult : Extends<IDxcOperationResult> {
   static constexpr Guid kId = {0x58346cda, 0xdde7, 0x4497, 0x9461, 0x6f87af5e0659};
-  // DXC's BOOL is one byte. A whole word also serves the bindings that declare it as on Windows.
+  // On Linux DXC's BOOL is one byte. A whole word also serves the bindings that declare it as on
+  // Windows.
   virtual uint32_t HasOutput(OutputKind kind) = 0;
   virtual Status GetOutput(OutputKind kind, const Guid& id, void** out, IDxcBlobWide** name) = 0;
   virtual uint32_t GetNumOutputs() = 0;
@@ -281,7 +283,7 @@ struct IDxcVersionInfo : Extends<IUnknown> {
   virtual Status GetFlags(uint32_t* flags) = 0;
 };
 
-// The caller gives the strings of these two to free().
+// The caller gives the strings of these two to CoTaskMemFree().
 struct IDxcVersionInfo2 : Extends<IDxcVersionInfo> {
   static constexpr Guid kId = {0xfb6904c4, 0x42f0, 0x4b62, 0x9c46, 0x983af7da7c83};
   virtual Status GetCommitInfo(uint32_t* count, char** hash) = 0;

@@ -1,5 +1,6 @@
 #include "tools/dxcompiler/request.h"
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <utility>
@@ -46,7 +47,8 @@ std::string TakeValue(std::vector<std::string>& arguments, llvm::StringRef flag)
   return value;
 }
 
-// As handlers get a path from DXC: with single forward slashes, and with "./" unless it has a root.
+// As handlers get a path from DXC: with single separators, the system's own, and with "./" unless
+// it has a root.
 std::string HandlersSpelling(llvm::StringRef path) {
   std::string spelling;
   for (const char c : path) {
@@ -56,7 +58,9 @@ std::string HandlersSpelling(llvm::StringRef path) {
   }
   const bool has_drive = llvm::StringRef(spelling).substr(1).starts_with(":/");
   const bool has_root = has_drive || spelling.starts_with('/') || spelling.starts_with("./");
-  return has_root ? spelling : "./" + spelling;
+  if (!has_root) spelling.insert(0, "./");
+  if (kIsWindows) std::ranges::replace(spelling, '/', '\\');
+  return spelling;
 }
 
 std::optional<std::string> AskHandler(IDxcIncludeHandler* handler, llvm::StringRef path) {
@@ -143,14 +147,16 @@ Ref<IDxcResult> ResultOf(const driver::Compilation& compilation, const CommandLi
 }  // namespace
 
 Ref<IDxcResult> Answer(Request request) {
+  constexpr llvm::StringLiteral kWideName = kIsWindows ? "utf16" : "utf32";
   const std::string encoding = TakeValue(request.arguments, "-encoding");
   const CodePage code_page = llvm::StringSwitch<CodePage>(encoding)
                                  .CasesLower({"", "utf8"}, kUtf8)
-                                 .CasesLower({"utf32", "wide"}, kUtf32)
+                                 .CasesLower({kWideName, "wide"}, kWide)
                                  .Default(kAnyBytes);
   if (code_page == kAnyBytes) {
     return MakeRefusal(kBadArgument, "invalid value '" + encoding +
-                                         "' for '-encoding'; expected utf8, utf32, wide");
+                                         "' for '-encoding'; expected utf8, " + kWideName.str() +
+                                         ", wide");
   }
   llvm::Expected<CommandLine> command_line = CommandLineOf(std::move(request.arguments));
   if (!command_line) {

@@ -36,7 +36,7 @@ class Result final : public Object<IDxcResult> {
     const Output& output = found->second;
     const Status status = output.blob->QueryInterface(id, out);
     if (Failed(status) || name == nullptr || output.name.empty()) return status;
-    return Give(As<IDxcBlobWide>(TextBlob(output.name, kUtf32).get()), name);
+    return Give(As<IDxcBlobWide>(TextBlob(output.name, kWide).get()), name);
   }
 
   uint32_t GetNumOutputs() override { return outputs_.size(); }

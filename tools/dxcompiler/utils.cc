@@ -1,10 +1,9 @@
 // IDxcUtils and the older IDxcLibrary, which are one object with two sets of names.
 
-#include <cerrno>
-#include <cstdlib>
 #include <memory>
 #include <optional>
 #include <string>
+#include <system_error>
 #include <utility>
 
 #include "llvm/Support/FileSystem.h"
@@ -23,7 +22,14 @@ llvm::StringRef Bytes(const void* data, size_t size) {
   return {static_cast<const char*>(data), data == nullptr ? 0 : size};
 }
 
-Status SystemError(int number) { return static_cast<Status>(kSystemError | number); }
+Status SystemError(std::error_code error) {
+  constexpr int kFileNotFound = 2;  // Windows' numbers
+  constexpr int kAccessDenied = 5;
+  const int number = !kIsWindows                                     ? error.value()
+                     : error == std::errc::no_such_file_or_directory ? kFileNotFound
+                                                                     : kAccessDenied;
+  return static_cast<Status>(kSystemError | number);
+}
 
 template <typename Interface>
 Status Load(Wide wide_path, std::optional<CodePage> code_page, Interface** out) {
@@ -33,11 +39,11 @@ Status Load(Wide wide_path, std::optional<CodePage> code_page, Interface** out) 
   if (!path) return kBadEncoding;
   // A device or a pipe may never end.
   if (bool is_device = false; !llvm::sys::fs::is_other(*path, is_device) && is_device)
-    return SystemError(EINVAL);
+    return SystemError(std::make_error_code(std::errc::invalid_argument));
   // Volatile, so that it is read and not mapped: an editor may cut it short at any time.
   auto file = llvm::MemoryBuffer::getFile(*path, /*IsText=*/false, /*RequiresNullTerminator=*/true,
                                           /*IsVolatile=*/true);
-  if (!file) return SystemError(file.getError().value());
+  if (!file) return SystemError(file.getError());
   const std::shared_ptr<const llvm::MemoryBuffer> buffer = std::move(*file);
   return Give(ViewBlob(buffer->getBuffer(), code_page, buffer), out);
 }
@@ -87,7 +93,7 @@ class Utils final : public Object<IDxcUtils, IDxcLibrary> {
     if (out == nullptr) return kBadArgument;
     const Ref<IMalloc> maker(allocator != nullptr ? allocator : allocator_.get());
     const std::shared_ptr<void> owner(data, [maker](void* memory) {
-      if (memory != nullptr) maker ? maker->Free(memory) : std::free(memory);
+      if (memory != nullptr) maker ? maker->Free(memory) : CoTaskMemFree(memory);
     });
     return Give(ViewBlob(Bytes(data, size), code_page, owner), out);
   }
@@ -114,7 +120,7 @@ class Utils final : public Object<IDxcUtils, IDxcLibrary> {
   }
 
   Status GetBlobAsWide(IDxcBlob* blob, IDxcBlobWide** out) override {
-    return Convert<IDxcBlobWide>(blob, kUtf32, out);
+    return Convert<IDxcBlobWide>(blob, kWide, out);
   }
 
   Status BuildArguments(Wide name, Wide entry, Wide profile, const Wide* arguments, uint32_t count,
@@ -172,7 +178,7 @@ class Utils final : public Object<IDxcUtils, IDxcLibrary> {
   }
 
   Status GetBlobAsWide(IDxcBlob* blob, IDxcBlobEncoding** out) override {
-    return Convert<IDxcBlobWide>(blob, kUtf32, out);
+    return Convert<IDxcBlobWide>(blob, kWide, out);
   }
 
  private:

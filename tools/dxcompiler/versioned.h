@@ -44,8 +44,10 @@ class Versioned : public Object<Interfaces..., IDxcVersionInfo2, IDxcVersionInfo
  private:
   static Status GiveString(const std::string& text, char** out) {
     if (out == nullptr) return kBadArgument;
-    *out = strdup(text.c_str());
-    return *out != nullptr ? kOk : kOutOfMemory;
+    *out = static_cast<char*>(CoTaskMemAlloc(text.size() + 1));
+    if (*out == nullptr) return kOutOfMemory;
+    std::memcpy(*out, text.c_str(), text.size() + 1);
+    return kOk;
   }
 };
 
