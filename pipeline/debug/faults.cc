@@ -18,6 +18,7 @@
 #include "llvm/Support/xxhash.h"
 #include "pipeline/run/saved_unit.h"
 #include "pipeline/support/files.h"
+#include "pipeline/support/paths.h"
 #include "pipeline/system/crashes.h"
 
 namespace weft {
@@ -72,6 +73,13 @@ llvm::SmallString<128> ReproducersFolder(const RunOptions& options) {
   return folder;
 }
 
+// As the system's shell reads it. Windows' takes a backslash as it is.
+void PrintArgument(llvm::raw_ostream& out, llvm::StringRef argument) {
+  if (!kHasWindowsPaths) return llvm::sys::printArg(out, argument, /*Quote=*/false);
+  const char* const quote = argument.find_first_of(" &()^") == llvm::StringRef::npos ? "" : "\"";
+  out << quote << argument << quote;
+}
+
 void WriteReproducer(Unit& unit, llvm::StringRef text, const RunOptions& options) {
   llvm::SmallString<128> path = ReproducersFolder(options);
   const auto hash = static_cast<uint32_t>(llvm::xxh3_64bits(text));
@@ -83,10 +91,10 @@ void WriteReproducer(Unit& unit, llvm::StringRef text, const RunOptions& options
   llvm::raw_string_ostream out(command);
   out << "weft " << (options.verify_each ? "--verify-each " : "");
   if (!options.pipeline.empty()) {
-    llvm::sys::printArg(out, "--pipeline=" + options.pipeline, /*Quote=*/false);
+    PrintArgument(out, "--pipeline=" + options.pipeline);
     out << " ";
   }
-  llvm::sys::printArg(out, path, /*Quote=*/false);
+  PrintArgument(out, path);
   unit.Note({}, "this is a fault in weft; to replay it: " + command);
 }
 

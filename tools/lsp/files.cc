@@ -5,11 +5,13 @@
 
 #include "llvm/ADT/Hashing.h"
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/LSP/Protocol.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 #include "pipeline/support/files.h"
+#include "pipeline/support/paths.h"
 
 namespace weft::lsp {
 namespace {
@@ -25,6 +27,9 @@ std::string Resolve(llvm::StringRef folder, llvm::StringRef path) {
   llvm::SmallString<256> whole(portable);
   if (!folder.empty()) paths::make_absolute(folder, whole);
   paths::remove_dots(whole, /*remove_dot_dot=*/true);
+  // VS Code writes c:, and build tools C:.
+  if (kHasWindowsPaths && paths::root_name(whole).ends_with(":"))
+    whole[0] = llvm::toUpper(whole[0]);
   return paths::convert_to_slash(whole);
 }
 

@@ -16,7 +16,7 @@ namespace weft::lsp {
 // `path` as seen from `folder`, with forward slashes and without "." and "..".
 std::string Resolve(llvm::StringRef folder, llvm::StringRef path);
 
-// "file:///c%3A/a%20b" is "c:/a b". Nothing for another scheme.
+// "file:///c%3A/a%20b" is "C:/a b" on Windows. Nothing for another scheme.
 std::optional<std::string> PathOfUri(llvm::StringRef uri);
 std::string UriOfPath(llvm::StringRef path);
 

@@ -11,6 +11,8 @@
 #include "llvm/Support/ErrorHandling.h"
 #include "pipeline/system/windows/api.h"
 
+#undef __try  // the C++ library's macro hides the keyword
+
 namespace weft::system {
 namespace {
 
@@ -57,6 +59,12 @@ bool Survives(llvm::function_ref<void()> work, Crash& crash) {
   }
 }
 
+void KeepRoomOnStack() {
+  ULONG room = kStackForHandlers;  // becomes what it was before
+  // Wine has the guard page at the very end of the stack, and keeps no room until it is set anew.
+  if (SetThreadStackGuarantee(&room) && room < kStackForHandlers) _resetstkoflw();
+}
+
 std::string NameOf(const Crash& crash) {
   switch (crash.code) {
     case kGaveUp:
@@ -82,8 +90,7 @@ extern "C" [[noreturn]] void __wrap_abort() { GiveUp("Aborted"); }
 std::optional<std::string> CatchCrash(llvm::function_ref<void()> work) {
   [[maybe_unused]] static const bool kIsSetUp =
       (llvm::install_fatal_error_handler(OnFatalError), true);
-  ULONG room = kStackForHandlers;
-  SetThreadStackGuarantee(&room);
+  KeepRoomOnStack();
   Crash crash;
   if (Survives(work, crash)) return std::nullopt;
   // The overflow used up the stack's guard page.
