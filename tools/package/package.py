@@ -2,8 +2,9 @@
 
 usage: package.py ARCHIVE PATH_IN_ARCHIVE=FILE...
 
-Besides those files, the archive gets the shared libraries that they need from the conda
-environment, the licences of what is linked in, the manual page and shell completion.
+Besides those files, the archive gets the licences of what is linked in. A .zip is for Windows. Any
+other also gets the shared libraries that the files need from the conda environment, the manual page
+and shell completion.
 """
 
 import gzip
@@ -12,6 +13,7 @@ import re
 import subprocess
 import sys
 import tarfile
+import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -31,7 +33,6 @@ LICENSED_PACKAGES = [
     "spirv-headers",
     "spirv-tools",
     "zlib",
-    "zstd",
 ]
 
 
@@ -57,30 +58,39 @@ def relocatable(path: Path) -> bytes:
     return data
 
 
+def licences(packages: list[str]) -> dict[str, bytes]:
+    files = {}
+    for package in packages:
+        paths = [p for p in (ENVIRONMENT / "share/licenses" / package).rglob("*") if p.is_file()]
+        if not paths:
+            sys.exit(f"error: the environment has no licence for {package}")
+        files |= {f"share/licenses/weft/{package}/{p.name}": p.read_bytes() for p in paths}
+    return files
+
+
 def contents(sources: dict[str, Path]) -> dict[str, bytes]:
-    described = manual.read_help(str(sources["bin/weft"]))
-    files = {
-        "share/bash-completion/completions/weft": manual.bash_completion(described).encode(),
-        "share/man/man1/weft.1": manual.man_page(described).encode(),
-        "share/zsh/site-functions/_weft": manual.zsh_completion(described).encode(),
-    }
+    [version] = re.findall(rb'kVersion\[\] = "(.*)"', Path("tools/driver/version.h").read_bytes())
+    files = licences(LICENSED_PACKAGES)
     for name, path in sources.items():
         data = path.read_bytes()
         if data.startswith(b"\x7fELF"):
             files[name] = relocatable(path)
             files |= {f"lib/weft/{lib.name}": lib.read_bytes() for lib in needed_libraries(path)}
         else:
-            files[name] = data.replace(b"@VERSION@", described.version.encode())
-    for package in LICENSED_PACKAGES:
-        licences = [p for p in (ENVIRONMENT / "share/licenses" / package).rglob("*") if p.is_file()]
-        if not licences:
-            sys.exit(f"error: the environment has no licence for {package}")
-        files |= {f"share/licenses/weft/{package}/{p.name}": p.read_bytes() for p in licences}
+            files[name] = data if b"\0" in data else data.replace(b"@VERSION@", version)
     return files
 
 
-def main(archive: str, *entries: str) -> None:
-    files = contents({name: Path(path) for name, path in (e.split("=", 1) for e in entries)})
+def extras_for_linux(weft: Path) -> dict[str, bytes]:
+    described = manual.read_help(str(weft))
+    return licences(["zstd"]) | {
+        "share/bash-completion/completions/weft": manual.bash_completion(described).encode(),
+        "share/man/man1/weft.1": manual.man_page(described).encode(),
+        "share/zsh/site-functions/_weft": manual.zsh_completion(described).encode(),
+    }
+
+
+def write_tar(archive: str, files: dict[str, bytes]) -> None:
     with (
         open(archive, "wb") as raw,
         gzip.GzipFile("", "wb", compresslevel=3, fileobj=raw, mtime=0) as compressed,
@@ -91,6 +101,22 @@ def main(archive: str, *entries: str) -> None:
             member.size = len(data)
             member.mode = 0o755 if data.startswith(b"\x7fELF") else 0o644
             tar.addfile(member, io.BytesIO(data))
+
+
+def write_zip(archive: str, files: dict[str, bytes]) -> None:
+    with zipfile.ZipFile(archive, "w") as out:
+        for name, data in sorted(files.items()):
+            member = zipfile.ZipInfo(f"weft/{name}")
+            member.external_attr = (0o755 if data.startswith(b"MZ") else 0o644) << 16
+            out.writestr(member, data, zipfile.ZIP_DEFLATED, compresslevel=3)
+
+
+def main(archive: str, *entries: str) -> None:
+    sources = {name: Path(path) for name, path in (entry.split("=", 1) for entry in entries)}
+    if archive.endswith(".zip"):
+        write_zip(archive, contents(sources))
+    else:
+        write_tar(archive, contents(sources) | extras_for_linux(sources["bin/weft"]))
 
 
 if __name__ == "__main__":

@@ -9,12 +9,19 @@ cmake_policy(VERSION 3.20)
 if(NOT TARGET weft::compiler)
   get_filename_component(_weft_prefix "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
   add_executable(weft::compiler IMPORTED)
-  set_target_properties(weft::compiler PROPERTIES IMPORTED_LOCATION "${_weft_prefix}/bin/weft")
   add_library(weft::weft SHARED IMPORTED)
-  set_target_properties(weft::weft PROPERTIES
-    IMPORTED_LOCATION "${_weft_prefix}/lib/libweft.so"
-    IMPORTED_SONAME libweft.so
-    INTERFACE_INCLUDE_DIRECTORIES "${_weft_prefix}/include")
+  set_target_properties(weft::weft PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${_weft_prefix}/include")
+  if(EXISTS "${_weft_prefix}/bin/weft.exe")
+    set_target_properties(weft::compiler PROPERTIES IMPORTED_LOCATION "${_weft_prefix}/bin/weft.exe")
+    set_target_properties(weft::weft PROPERTIES
+      IMPORTED_LOCATION "${_weft_prefix}/bin/weft.dll"
+      IMPORTED_IMPLIB "${_weft_prefix}/lib/weft.lib")
+  else()
+    set_target_properties(weft::compiler PROPERTIES IMPORTED_LOCATION "${_weft_prefix}/bin/weft")
+    set_target_properties(weft::weft PROPERTIES
+      IMPORTED_LOCATION "${_weft_prefix}/lib/libweft.so"
+      IMPORTED_SONAME libweft.so)
+  endif()
   unset(_weft_prefix)
 endif()
 
@@ -110,10 +117,16 @@ function(weft_add_shader name)
   if(CMAKE_EXPORT_COMPILE_COMMANDS)
     _weft_add_compile_command("${arg_SOURCE}" "${flags}")
   endif()
+  # In a cross build with the package for Windows, Wine runs the compiler.
+  set(compiler weft::compiler)
+  get_target_property(location weft::compiler IMPORTED_LOCATION)
+  if(location MATCHES "\\.exe$" AND NOT CMAKE_HOST_WIN32)
+    set(compiler ${CMAKE_CROSSCOMPILING_EMULATOR} "${location}")
+  endif()
   add_custom_command(
     OUTPUT ${outputs}
     COMMAND "${CMAKE_COMMAND}" -E make_directory ${folders}
-    COMMAND weft::compiler ${flags} -MF "${arg_OUTPUT}.d" "${arg_SOURCE}"
+    COMMAND ${compiler} ${flags} -MF "${arg_OUTPUT}.d" "${arg_SOURCE}"
     DEPENDS "${arg_SOURCE}" ${arg_PIPELINE} "$<TARGET_FILE:weft::compiler>"
     DEPFILE "${arg_OUTPUT}.d"
     COMMENT "Compiling shader ${name}"

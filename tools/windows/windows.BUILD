@@ -1,0 +1,19 @@
+# The environment's Clang and lld, with MinGW-w64 and the libraries in libraries.toml.
+
+load("@weft//tools/build:toolchain.bzl", "clang_toolchain")
+
+package(default_visibility = ["//visibility:public"])
+
+exports_files(["clang.cfg"])
+
+clang_toolchain(
+    name = "cc",
+    prefix = "%{prefix}",
+    windows = "%{windows}",
+    windows_libraries = "%{libraries}",
+)
+
+filegroup(
+    name = "runtime_licenses",
+    srcs = glob(["gcc/**", "mingw-w64/**"]),
+)
