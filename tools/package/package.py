@@ -59,7 +59,7 @@ def relocatable(path: Path) -> bytes:
 
 
 def licences(packages: list[str]) -> dict[str, bytes]:
-    files = {}
+    files: dict[str, bytes] = {}
     for package in packages:
         paths = [p for p in (ENVIRONMENT / "share/licenses" / package).rglob("*") if p.is_file()]
         if not paths:

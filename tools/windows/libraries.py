@@ -71,7 +71,7 @@ class Compilation:
 
 
 def environment(name: str) -> Path:
-    command = [HERE.parent / "environments/prefix", name]
+    command = [str(HERE.parent / "environments/prefix"), name]
     return Path(subprocess.check_output(command, encoding="utf-8").strip())
 
 

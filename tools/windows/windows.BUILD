@@ -15,5 +15,8 @@ clang_toolchain(
 
 filegroup(
     name = "runtime_licenses",
-    srcs = glob(["gcc/**", "mingw-w64/**"]),
+    srcs = glob([
+        "gcc/**",
+        "mingw-w64/**",
+    ]),
 )
