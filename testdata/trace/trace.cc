@@ -140,7 +140,8 @@ class Pipeline {
 };
 
 llvm::Error Trace(Job& job, llvm::ArrayRef<uint32_t> words, llvm::ArrayRef<const char*> groups) {
-  Session session({.validate = true});
+  // Lavapipe compiles the shaders only as it runs them, which takes long on a busy machine.
+  Session session({.timeout = 300, .validate = true});
   if (!session.ok()) return session.Status();
   if (llvm::is_contained(job.reflection.capabilities, spv::Capability::ShaderInvocationReorderEXT))
     session.Require(VK_EXT_RAY_TRACING_INVOCATION_REORDER_EXTENSION_NAME);
