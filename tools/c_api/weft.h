@@ -35,8 +35,9 @@ typedef enum WeftSeverity {
 } WeftSeverity;
 
 // Gives the contents of an included file, or returns false if there is none at `path`. weft asks
-// for each place that it searches: beside the including file, then in each -I folder. The bytes
-// need to last only until the next call. The calls come on the thread that called weft_compile().
+// for each place that it searches: beside each including file, innermost first, then in each -I
+// folder. The bytes need to last only until the next call. The calls come on the thread that called
+// weft_compile().
 typedef bool (*WeftReadFile)(void* user_data, const char* path, const void** bytes, size_t* size);
 
 // What a compilation is to give.

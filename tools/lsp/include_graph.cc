@@ -12,11 +12,13 @@ namespace {
 
 using llvm::sys::path::parent_path;
 
-// What stands in quotes or angle brackets, if it could name a file.
+constexpr size_t kMaxDepth = 200;  // the preprocessor's
+
+// An opening quote or angle bracket and what it encloses, if that could name a file.
 llvm::StringRef QuotedName(llvm::StringRef line) {
   const llvm::StringRef rest = line.drop_until([](char c) { return c == '"' || c == '<'; });
   const size_t end = rest.find(rest.starts_with("<") ? '>' : '"', 1);
-  const llvm::StringRef name = end != llvm::StringRef::npos ? rest.slice(1, end) : "";
+  const llvm::StringRef name = end != llvm::StringRef::npos && end > 1 ? rest.take_front(end) : "";
   return name.find_first_of("(),;") == llvm::StringRef::npos ? name : "";
 }
 
@@ -58,30 +60,33 @@ std::string IncludeGraph::Seek(llvm::ArrayRef<std::string> folders, llvm::String
   return "";
 }
 
+void IncludeGraph::Follow(Walk& walk, llvm::StringRef quoted) {
+  // In the order of the preprocessor.
+  std::vector<std::string> folders;
+  if (quoted.starts_with('"')) folders.assign(walk.stack.rbegin(), walk.stack.rend());
+  llvm::append_range(folders, walk.common);
+  std::string path = Seek(folders, quoted.drop_front(), /*in_any_case=*/false);
+  if (path.empty()) path = Seek(folders, quoted.drop_front(), /*in_any_case=*/true);
+  if (!path.empty()) Enter(walk, path);
+}
+
+void IncludeGraph::Enter(Walk& walk, const std::string& path) {
+  if (walk.stack.size() > kMaxDepth || !walk.reached.insert(files_.Identify(path)).second) return;
+  const std::string folder = parent_path(path).str();
+  if (!llvm::is_contained(walk.common, folder)) walk.common.push_back(folder);
+  walk.stack.push_back(folder);
+  for (const std::string& quoted : NamesIn(path)) Follow(walk, quoted);
+  walk.stack.pop_back();
+}
+
 llvm::StringSet<> IncludeGraph::Reach(const Shader& shader) {
-  // In the order of the preprocessor: the includer's own, those of -I, and those of other files.
-  std::vector<std::string> folders = {""};
-  llvm::append_range(folders, shader.options().include_directories);
-  llvm::StringSet<> reached = {files_.Identify(shader.path())};
-  std::vector<std::string> pending = {shader.path()};
-  const auto follow = [&](llvm::StringRef name) {
-    std::string path = Seek(folders, name, /*in_any_case=*/false);
-    if (path.empty()) path = Seek(folders, name, /*in_any_case=*/true);
-    if (!path.empty() && reached.insert(files_.Identify(path)).second) pending.push_back(path);
-  };
-  folders.front() = parent_path(shader.path());
+  Walk walk = {.common = shader.options().include_directories};
+  Enter(walk, shader.path());
+  walk.stack = {parent_path(shader.path()).str()};
   for (const std::string& macro : shader.options().defines) {
-    if (const llvm::StringRef name = QuotedName(macro); !name.empty()) follow(name);
+    if (const llvm::StringRef quoted = QuotedName(macro); !quoted.empty()) Follow(walk, quoted);
   }
-  while (!pending.empty()) {
-    const std::string path = std::move(pending.back());
-    pending.pop_back();
-    const std::string folder = parent_path(path).str();
-    folders.front() = folder;
-    if (!llvm::is_contained(llvm::drop_begin(folders), folder)) folders.push_back(folder);
-    llvm::for_each(NamesIn(path), follow);
-  }
-  return reached;
+  return std::move(walk.reached);
 }
 
 }  // namespace weft::lsp

@@ -23,6 +23,15 @@ class IncludeGraph {
   llvm::StringSet<> Reach(const Shader& shader);
 
  private:
+  struct Walk {
+    std::vector<std::string> stack;   // the folders of the files that are open, innermost last
+    std::vector<std::string> common;  // those of -I, and then of every file that was reached
+    llvm::StringSet<> reached;
+  };
+
+  void Enter(Walk& walk, const std::string& path);
+  void Follow(Walk& walk, llvm::StringRef quoted);
+  // Each with its opening quote or angle bracket.
   const std::vector<std::string>& NamesIn(const std::string& path);
   // Empty if there is no such file.
   const std::string& Locate(llvm::StringRef folder, llvm::StringRef name, bool in_any_case);

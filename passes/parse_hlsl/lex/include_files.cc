@@ -45,6 +45,12 @@ std::optional<std::string> ReadDisk(const std::string& path) {
   return llvm::expectedToOptional(ReadFile(path));
 }
 
+std::string Portable(llvm::StringRef path) {
+  std::string portable = llvm::sys::path::remove_leading_dotslash(path).str();
+  std::ranges::replace(portable, '\\', '/');
+  return portable;
+}
+
 // Where the headers that are part of weft, such as <vk/spirv.h>, seem to be.
 constexpr std::string_view kBuiltInFolder = "<weft>/";
 
@@ -88,9 +94,10 @@ const IncludeFiles::Entry* IncludeFiles::Read(const std::string& path) {
 const IncludeFiles::Entry* IncludeFiles::Find(llvm::StringRef path) {
   const auto [known, is_new] = by_path_.try_emplace(path);
   if (!is_new) return known->second;
-  std::string portable = llvm::sys::path::remove_leading_dotslash(path).str();
-  std::ranges::replace(portable, '\\', '/');
-  const Entry* entry = Read(portable);
+  const std::string portable = Portable(path);
+  // An input that includes itself may be in no file.
+  const Entry& input = entries_.front();
+  const Entry* entry = portable == Portable(input.file.path) ? &input : Read(portable);
   if (entry == nullptr && ignore_case_) {
     CaseMatcher::Match match = case_matcher_.Find(portable);
     if (!match.rivals.empty()) rivals_ = std::move(match.rivals);

@@ -27,6 +27,9 @@ class IncludeFiles : public llvm::vfs::FileSystem {
     bool case_differs = false;  // from the path that was asked for
   };
 
+  // It holds no file, and the unit's reader is never asked for one in it.
+  static constexpr llvm::StringLiteral kEmptyFolder = "<weft>/empty";
+
   // With `ignore_case`, a path that names no file finds the only one that differs just in case.
   IncludeFiles(const Unit& unit, bool ignore_case);
 

@@ -10,6 +10,7 @@
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 #include "passes/parse_hlsl/lex/inactive_text.h"
+#include "passes/parse_hlsl/lex/include_order.h"
 #include "passes/parse_hlsl/lex/legacy_pasting.h"
 #include "passes/parse_hlsl/lex/predefines.h"
 #include "pipeline/support/source_text.h"
@@ -254,25 +255,17 @@ PreprocessorRun::PreprocessorRun(Unit& unit, const PreprocessorRun* failed)
 }
 
 void PreprocessorRun::AddSearchPaths(const PreprocessorRun* failed) {
-  std::vector<clang::DirectoryLookup> folders;
-  const auto add = [&](llvm::StringRef path) {
-    if (auto folder = file_manager_.getOptionalDirectoryRef(path.empty() ? "." : path)) {
-      folders.emplace_back(*folder, clang::SrcMgr::C_User, /*isFramework=*/false);
-    }
-  };
-  for (const std::string& path : unit_.options.include_directories) add(path);
+  std::vector<std::string> folders = unit_.options.include_directories;
   if (failed != nullptr) {
     llvm::StringSet<> added;
     for (const IncludeFiles::Entry& entry : llvm::reverse(failed->files().entries())) {
       const llvm::StringRef folder = llvm::sys::path::parent_path(entry.file.path);
-      if (added.insert(folder).second) add(folder);
+      if (added.insert(folder).second) folders.push_back(folder.str());
     }
   }
-  add(llvm::sys::path::parent_path(unit_.files.front().path));
-  add("<weft>");  // where IncludeFiles has the headers that are part of weft
-  const unsigned count = folders.size();
-  headers_.SetSearchPaths(std::move(folders), /*angledDirIdx=*/0, /*systemDirIdx=*/count,
-                          llvm::DenseMap<unsigned, unsigned>());
+  folders.push_back(llvm::sys::path::parent_path(unit_.files.front().path).str());
+  folders.emplace_back("<weft>");  // where IncludeFiles has the headers that are part of weft
+  SearchAsDxc(preprocessor_, folders);
 }
 
 bool PreprocessorRun::CountExpanded(uint64_t count) {
@@ -353,6 +346,9 @@ void PreprocessorRun::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
         message +=
             "; ignoring letter case, '" + llvm::join(files_->rivals(), "' and '") + "' match";
       }
+    }
+    if (diagnostic.getID() == clang::diag::err_pp_file_not_found_angled_include_not_fatal) {
+      missed_include_ = true;
     }
     if (diagnostic.getID() == clang::diag::err_pp_include_too_deep) {
       message = "includes nest deeper than the limit of 200";

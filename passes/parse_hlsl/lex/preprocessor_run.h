@@ -39,8 +39,8 @@ inline clang::SourceLocation Decode(Position position) {
 
 class PreprocessorRun : private clang::DiagnosticConsumer {
  public:
-  // A second run, after `failed` missed an include, searches as Windows and DXC do: in any letter
-  // case, and beside every file that includes another.
+  // A second run, after `failed` missed an include, searches more widely: in any letter case, as on
+  // Windows, and beside every file that was read.
   PreprocessorRun(Unit& unit, const PreprocessorRun* failed);
 
   // The next token; the end once a limit is passed.

@@ -132,6 +132,19 @@ class Navigation(EditorTest):
         places = editor.at("Power", "references", context={"includeDeclaration": False})
         self.assertEqual(editor.marks_of(places), ["Power_use"])
 
+    def test_headers_are_found_in_the_order_of_the_preprocessor(self):
+        files = {
+            "s/m.hlsl": '#define OUTER 1\n#include "d/b.h"',
+            "s/d/b.h": '#include "q.h"\n#include <r.h>',
+            "s/q.h": "static int q = $quoted$OUTER;",
+            "s/d/r.h": "",
+            "i/q.h": "",
+            "i/r.h": "static int r = $angled$OUTER;",
+        }
+        editor = self.edit(files, commands=[command("s/m.hlsl", "-spirv -T lib_6_6 -I i")])
+        for name, mark in {"s/q.h": "quoted", "i/r.h": "angled"}.items():
+            self.assertIn("#define OUTER 1", editor.open(name).hover(mark))
+
     def test_highlights(self):
         editor = self.project()
         places = [
