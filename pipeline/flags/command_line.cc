@@ -81,7 +81,6 @@ constexpr Rows<Options, bool> kOptionSwitches = {
     {OPT_pack_optimized, &Options::pack_optimized},
 };
 constexpr Rows<Options, std::string> kOptionStrings = {
-    {OPT_E, &Options::entry},
     {OPT_entrypoint_name, &Options::entry_point_name},
     {OPT_export, &Options::exported},
     {OPT_target, &Options::triple},
@@ -359,6 +358,10 @@ class Reader {
       llvm::append_range(options.arguments, llvm::drop_begin(words));
     }
     Read(options, kOptionSwitches, kOptionStrings, kOptionLists, kOptionSlots);
+    // To DXC an empty value says nothing, as from an empty slot in a table of permutations.
+    if (const StringRef entry = flags_.getLastArgValue(OPT_E); !entry.empty())
+      options.entry = entry;
+    std::erase(options.defines, "");
     Set(options.environment, OPT_target_env, kEnvironments);
     if (options.writable_globals) options.hlsl_version = 2016;
     Set(options.hlsl_version, OPT_HV, kHlslVersions);
@@ -510,8 +513,9 @@ class Reader {
   void ReadOutputs(CommandLine& result) {
     Outputs& outputs = result.outputs;
     Read(outputs, kOutputSwitches, kOutputStrings);
-    if (!flags_.hasArg(OPT_spirv) && (StringRef(outputs.binary).ends_with_insensitive(".dxil") ||
-                                      StringRef(outputs.binary).ends_with_insensitive(".cso"))) {
+    if (!flags_.hasArg(OPT_spirv, OPT_P) &&
+        (StringRef(outputs.binary).ends_with_insensitive(".dxil") ||
+         StringRef(outputs.binary).ends_with_insensitive(".cso"))) {
       Fail("'" + outputs.binary +
            "' is named like a DXIL container, but weft writes only SPIR-V; add -spirv if that is "
            "meant");

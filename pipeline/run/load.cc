@@ -78,6 +78,15 @@ Unit CreateUnit(StringRef path, std::string bytes, Options options) {
   return unit;
 }
 
+Unit CreateHlslUnit(StringRef name, std::string bytes, Options options) {
+  Unit unit;
+  unit.options = std::move(options);
+  unit.language = Language::kHlsl;
+  unit.files.push_back({name.str(), DecodeSourceText(std::move(bytes))});
+  ChooseTriple(unit, "");
+  return unit;
+}
+
 Unit LoadUnit(StringRef path, Options options) {
   llvm::Expected<std::string> bytes = ReadFile(path);
   if (bytes)

@@ -18,6 +18,9 @@ namespace weft {
 // From memory; `path` is the name in diagnostics, and where includes are looked for first.
 Unit CreateUnit(llvm::StringRef path, std::string bytes, Options options);
 
+// Likewise, but as HLSL whatever the name and the contents suggest.
+Unit CreateHlslUnit(llvm::StringRef name, std::string bytes, Options options);
+
 // From a file, or from standard input if `path` is "-".
 Unit LoadUnit(llvm::StringRef path, Options options);
 

@@ -67,8 +67,9 @@ using Work = Compilation (*)(Unit&, const CommandLine&);
 
 Compilation LoadAndDo(Work work, const CommandLine& command_line, Host& host) {
   const std::string& path = command_line.inputs.front();
+  const auto create = host.source_is_hlsl ? CreateHlslUnit : CreateUnit;
   auto unit = std::make_unique<Unit>(
-      host.source ? CreateUnit(path, std::move(*host.source), command_line.options)
+      host.source ? create(path, std::move(*host.source), command_line.options)
                   : LoadUnit(path, command_line.options));
   unit->read_file = std::move(host.read_file);
   unit->memo = host.memo;

@@ -34,6 +34,7 @@ struct Compilation {
 // What the caller has in place of the disk.
 struct Host {
   std::optional<std::string> source;  // the input's bytes
+  bool source_is_hlsl = false;        // whatever its name
   FileReader read_file;               // for includes
   Memo* memo = nullptr;
 };

@@ -15,16 +15,20 @@ constexpr char kVariable[] = "WEFT_DXCOMPILER";
 
 std::string NameOfNeighbour() { return system::LibraryFileName("dxcompiler.real"); }
 
-std::string PathOfNeighbour() {
+std::string FindThisLibrary() {
   llvm::SmallString<256> path(system::ImageOf(kVariable).path);
   (void)llvm::sys::fs::make_absolute(path);
-  llvm::sys::path::remove_filename(path);
-  llvm::sys::path::append(path, NameOfNeighbour());
   return path.str().str();
 }
 
 // Worked out on loading, since the host may have named this library from a folder that it leaves.
-const std::string* const kPathOfNeighbour = new std::string(PathOfNeighbour());
+const std::string* const kThisLibrary = new std::string(FindThisLibrary());
+
+std::string PathOfNeighbour() {
+  llvm::SmallString<256> path(llvm::sys::path::parent_path(*kThisLibrary));
+  llvm::sys::path::append(path, NameOfNeighbour());
+  return path.str().str();
+}
 
 llvm::Error Absent(const llvm::Twine& reason) {
   return llvm::createStringError("that needs DXC's own library, which " + llvm::Twine(kVariable) +
@@ -36,7 +40,7 @@ llvm::Error Absent(const llvm::Twine& reason) {
 template <typename Function>
 llvm::Expected<Function*> Find(const char* name) {
   std::string path = llvm::sys::Process::GetEnv(kVariable).value_or("");
-  if (path.empty()) path = *kPathOfNeighbour;
+  if (path.empty()) path = PathOfNeighbour();
   llvm::Expected<void*> function = system::FindInLibrary(path, name);
   if (!function) return Absent(llvm::toString(function.takeError()));
   if (system::ImageOf(*function).start == system::ImageOf(kVariable).start) {
@@ -46,6 +50,8 @@ llvm::Expected<Function*> Find(const char* name) {
 }
 
 }  // namespace
+
+const std::string& PathOfThisLibrary() { return *kThisLibrary; }
 
 llvm::Expected<Status> CreateInRealDxc(IMalloc* allocator, const Guid& type, const Guid& id,
                                        void** out) {

@@ -4,11 +4,16 @@
 #ifndef TOOLS_DXCOMPILER_REAL_DXC_H_
 #define TOOLS_DXCOMPILER_REAL_DXC_H_
 
+#include <string>
+
 #include "llvm/Support/Error.h"
 #include "tools/dxcompiler/interfaces.h"
 #include "tools/dxcompiler/object.h"
 
 namespace weft::dxc {
+
+// That of weft's, which is absolute.
+const std::string& PathOfThisLibrary();
 
 // What its DxcCreateInstance says, or with an allocator its DxcCreateInstance2. An error says why
 // there is no such library, and how to provide it.

@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 #include "pipeline/flags/command_line.h"
 #include "pipeline/run/render_diagnostics.h"
@@ -30,16 +31,14 @@ driver::Session& SharedSession() {
   return *session;
 }
 
-// Takes out each `flag VALUE`, or the two joined, and gives the last value.
-std::string TakeValue(std::vector<std::string>& arguments, llvm::StringRef flag) {
+// Takes out each `flag VALUE` for which `is_wanted(VALUE)`, and gives the last such value.
+std::string TakeValue(std::vector<std::string>& arguments, llvm::StringRef flag,
+                      llvm::function_ref<bool(llvm::StringRef)> is_wanted = nullptr) {
   std::string value;
   const std::vector<std::string> words = std::exchange(arguments, {});
   for (size_t i = 0; i < words.size(); ++i) {
-    llvm::StringRef word = words[i];
-    if (word == flag && i + 1 < words.size()) {
+    if (words[i] == flag && i + 1 < words.size() && (!is_wanted || is_wanted(words[i + 1]))) {
       value = words[++i];
-    } else if (word != flag && word.consume_front(flag)) {
-      value = word;
     } else {
       arguments.push_back(words[i]);
     }
@@ -56,7 +55,7 @@ std::string HandlersSpelling(llvm::StringRef path) {
         c == '/' && spelling.ends_with('/') && spelling.find_first_not_of('/') != std::string::npos;
     if (!is_repeated) spelling += c;
   }
-  const bool has_drive = llvm::StringRef(spelling).substr(1).starts_with(":/");
+  const bool has_drive = llvm::sys::path::has_root_name(spelling);
   const bool has_root = has_drive || spelling.starts_with('/') || spelling.starts_with("./");
   if (!has_root) spelling.insert(0, "./");
   if (kIsWindows) std::ranges::replace(spelling, '/', '\\');
@@ -82,8 +81,8 @@ FileReader ReaderOf(IDxcIncludeHandler* handler) {
 }
 
 llvm::Expected<CommandLine> CommandLineOf(std::vector<std::string> arguments) {
-  // Not for the parser, which takes a name such as sky.cso for a mistake: here it is only a label.
-  std::string object_name = TakeValue(arguments, "-Fo");
+  // Here the name is only a label, so it may be empty.
+  TakeValue(arguments, "-Fo", [](llvm::StringRef name) { return name.empty(); });
   llvm::Expected<CommandLine> command_line = ParseCommandLine(arguments);
   if (!command_line) return command_line;
   weft::Outputs& outputs = command_line->outputs;
@@ -91,7 +90,6 @@ llvm::Expected<CommandLine> CommandLineOf(std::vector<std::string> arguments) {
       command_line->help || command_line->version) {
     return llvm::createStringError("-Fc, -Fh, --report, --help and --version are for the command");
   }
-  if (!object_name.empty()) outputs.binary = std::move(object_name);
   // DXC compiles nothing when it is asked for dependencies.
   if (!outputs.depfile.empty()) {
     if (outputs.depfile_target.empty()) outputs.depfile_target = outputs.binary;
@@ -100,6 +98,19 @@ llvm::Expected<CommandLine> CommandLineOf(std::vector<std::string> arguments) {
   std::vector<std::string>& inputs = command_line->inputs;
   inputs = {inputs.empty() ? "hlsl.hlsl" : inputs.back()};
   return command_line;
+}
+
+// HLSL in UTF-16 has zeros among its bytes. DXC on Linux takes text without any for what it is.
+std::optional<std::string> SourceOf(const Request& request) {
+  const bool is_narrow =
+      !kIsWindows && request.code_page == kUtf16 && !request.source.rtrim('\0').contains('\0');
+  return Decode(request.source, is_narrow ? kUtf8 : request.code_page);
+}
+
+// The command would make a library of the functions with [shader], and so mostly an empty module.
+bool LacksProfile(const CommandLine& command_line) {
+  return !command_line.options.stage && command_line.options.triple.empty() &&
+         !NeedsOnlyPreprocessor(command_line.outputs);
 }
 
 OutputKind PrimaryKind(const driver::Compilation& compilation, const CommandLine& command_line) {
@@ -162,17 +173,26 @@ Ref<IDxcResult> Answer(Request request) {
   if (!command_line) {
     return MakeRefusal(kBadArgument, llvm::toString(command_line.takeError()), code_page);
   }
-  std::optional<std::string> source = Decode(request.source, request.code_page);
+  std::optional<std::string> source = SourceOf(request);
   if (!source) {
     return MakeRefusal(kBadEncoding, "the source is not in the encoding that it claims", code_page);
+  }
+  if (LacksProfile(*command_line)) {
+    return ResultOf(
+        driver::Failure(ExitStatus::kBadInput, "no profile is given; add one such as -T ps_6_0",
+                        command_line->diagnostics),
+        *command_line, "", code_page);
   }
 
   std::string log;
   llvm::raw_string_ostream stream(log);
   command_line->run.log = command_line->run.script_output = &stream;
-  const driver::Compilation compilation = driver::CompileAsGuest(
-      *command_line, {.source = std::move(source), .read_file = ReaderOf(request.includes)},
-      &SharedSession());
+  const driver::Compilation compilation =
+      driver::CompileAsGuest(*command_line,
+                             {.source = std::move(source),
+                              .source_is_hlsl = true,
+                              .read_file = ReaderOf(request.includes)},
+                             &SharedSession());
   return ResultOf(compilation, *command_line, log, code_page);
 }
 

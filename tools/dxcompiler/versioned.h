@@ -5,12 +5,14 @@
 #include <cstring>
 #include <string>
 
-#include "tools/driver/sources.h"
 #include "tools/driver/version.h"
 #include "tools/dxcompiler/interfaces.h"
 #include "tools/dxcompiler/object.h"
 
 namespace weft::dxc {
+
+// Eight hexadecimal digits that change with each build of weft, and of the DXC behind it.
+std::string KeyOfCompilers();
 
 // An object that also tells its version. The numbers are those of the DXC that weft follows, since
 // engines choose shader models by them. The strings are weft's, since engines key caches on them.
@@ -20,7 +22,7 @@ class Versioned : public Object<Interfaces..., IDxcVersionInfo2, IDxcVersionInfo
   Status GetVersion(uint32_t* major, uint32_t* minor) override {
     if (major == nullptr || minor == nullptr) return kBadArgument;
     *major = 1;
-    *minor = 9;
+    *minor = 10;
     return kOk;
   }
 
@@ -31,14 +33,13 @@ class Versioned : public Object<Interfaces..., IDxcVersionInfo2, IDxcVersionInfo
   }
 
   Status GetCommitInfo(uint32_t* count, char** hash) final {
-    constexpr size_t kDigits = 8;
     if (count == nullptr) return kBadArgument;
     *count = 0;
-    return GiveString(driver::Digest(kVersion).substr(0, kDigits), hash);
+    return GiveString(KeyOfCompilers(), hash);
   }
 
   Status GetCustomVersionString(char** text) final {
-    return GiveString(std::string("weft ") + kVersion, text);
+    return GiveString(std::string("weft ") + kVersion + " (" + KeyOfCompilers() + ")", text);
   }
 
  private:

@@ -65,7 +65,7 @@ TEST(LikeDxcCompiler, AnErrorIsAFailedResultWithAnEmptyModule) {
   EXPECT_EQ(StatusOf(result), kFailed);
   EXPECT_THAT(Errors(result), StartsWith("hlsl.hlsl:2:49: error:"));
   EXPECT_EQ(Primary(result), "");
-  EXPECT_THAT(Errors(Compile(Text(kShader), Flags({L"first", L"sky.fx"}))),
+  EXPECT_THAT(Errors(Compile(Text(kShader), Flags({L"first.fx", L"sky.fx"}))),
               StartsWith("sky.fx:2:"));
   const Ref<IDxcResult> wide = Compile(Text(kShader), Flags({L"-encoding", L"wide"}));
   EXPECT_THAT(std::wstring(OutputOf<IDxcBlobWide>(wide, OutputKind::kErrors)->GetStringPointer()),
@@ -121,6 +121,54 @@ TEST(LikeDxcCompiler, AHandlerSeesEachPathOnceAndInDxcsSpelling) {
   EXPECT_THAT(includes->asked, ElementsAre(L"./shaders/sub/a.h", L"./lib/sub/a.h",
                                            L"./lib/sub/../b.h", L"/shaders/c.h"));
   EXPECT_EQ(References(includes), 1u);
+}
+
+TEST(LikeDxcCompiler, AHandlerIsAskedBesideEachIncluderFirst) {
+  const Ref<Includes> includes = Make<Includes>();
+  includes->files = {{L"./s/d/b.h", "#include \"e/c.h\"\n"},
+                     {L"./s/d/e/c.h", "#include \"q.h\"\n"},
+                     {L"./i/q.h", "#define VALUE 1\n"}};
+  const std::string source = absl::StrCat("#include \"d/b.h\"\n", kShader);
+  const Ref<IDxcResult> result =
+      Compile(Text(source), Flags({L"s/m.hlsl", L"-I", L"C:/x", L"-I", L"i"}), includes.get());
+  EXPECT_EQ(StatusOf(result), kOk) << Errors(result);
+  EXPECT_THAT(includes->asked, ElementsAre(L"./s/d/b.h", L"./s/d/e/c.h", L"./s/d/e/q.h",
+                                           L"./s/d/q.h", L"./s/q.h", L"./C:/x/q.h", L"./i/q.h"));
+}
+
+TEST(LikeDxcCompiler, ASourceMayIncludeItself) {
+  const std::string source = absl::StrCat("#ifndef AGAIN\n#define AGAIN\n#include \"m.hlsl\"\n",
+                                          kShader, "#else\n#define VALUE 1\n#endif\n");
+  for (const Wide name : {L"m.hlsl", L"./m.hlsl", L"s/m.hlsl"}) {
+    const Ref<Includes> includes = Make<Includes>();
+    const Ref<IDxcResult> result = Compile(Text(source), Flags({name}), includes.get());
+    EXPECT_EQ(StatusOf(result), kOk) << Errors(result);
+    EXPECT_THAT(includes->asked, ElementsAre());
+  }
+}
+
+TEST(LikeDxcCompiler, NamesAndEmptyValuesChangeNothing) {
+  const std::string expected = Primary(Compile(Text(kShader), Flags({L"-DVALUE=1"})));
+  ASSERT_THAT(expected, StartsWith(kMagic));
+  const std::vector<Wide> cases[] = {
+      {L"-D", L""},  {L"-E", L""},     {L"-Fo", L""}, {L"/Fo", L"x.cso"},
+      {L"/Fox.cso"}, {L"-I", L"-Fox"}, {L"a.spv"},    {L"a.ll"},
+  };
+  for (std::vector<Wide> flags : cases) {
+    flags.push_back(L"-DVALUE=1");
+    const Ref<IDxcResult> result = Compile(Text(kShader), Flags(flags));
+    EXPECT_EQ(Primary(result), expected) << Errors(result);
+  }
+  EXPECT_EQ(Primary(Compile({kShader, sizeof(kShader) - 1, kUtf16}, Flags({L"-DVALUE=1"}))),
+            expected);
+}
+
+TEST(LikeDxcCompiler, OnlyPreprocessingNeedsNoProfile) {
+  const Ref<IDxcResult> result = Compile(Text(kShader), {L"-spirv", L"-DVALUE=1"});
+  EXPECT_EQ(StatusOf(result), kFailed);
+  EXPECT_THAT(Errors(result), HasSubstr("error"));
+  EXPECT_EQ(Primary(result), "");
+  EXPECT_EQ(StatusOf(Compile(Text(kShader), {L"-spirv", L"-P"})), kOk);
 }
 
 TEST(LikeDxcCompiler, OnlyAHandlerReadsTheDisk) {
@@ -193,7 +241,7 @@ TEST(LikeDxcCompiler, TheCompilerAndTheValidatorTellAVersion) {
     uint32_t minor = 0;
     EXPECT_EQ(info->GetVersion(&major, &minor), kOk);
     EXPECT_EQ(major, 1u);
-    EXPECT_GE(minor, 9u);
+    EXPECT_GE(minor, 10u);
     EXPECT_EQ(info->GetVersion(nullptr, &minor), kBadArgument);
     EXPECT_EQ(info->GetFlags(&minor), kOk);
     EXPECT_EQ(info->GetFlags(nullptr), kBadArgument);
@@ -225,7 +273,7 @@ TEST(WeftCompiler, TakesWeftsOwnFlags) {
   EXPECT_THAT(OutputOf(result, OutputKind::kText)->GetStringPointer(), HasSubstr("define "));
   EXPECT_THAT(OutputOf(result, OutputKind::kRemarks)->GetStringPointer(), HasSubstr("parse-hlsl"));
   EXPECT_EQ(StatusOf(Compile(Text(kShader), Flags({L"-encoding", L"ebcdic"}))), kBadArgument);
-  EXPECT_EQ(StatusOf(Compile({"odd", 3, kUtf16}, Flags())), kBadEncoding);
+  EXPECT_EQ(StatusOf(Compile({"o\0d", 3, kUtf16}, Flags())), kBadEncoding);
 }
 
 TEST(WeftCompiler, DisassemblesSpirv) {

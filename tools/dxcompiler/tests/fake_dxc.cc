@@ -1,5 +1,7 @@
 #include "tools/dxcompiler/tests/fake_dxc.h"
 
+#include <cstdlib>
+#include <cstring>
 #include <utility>
 
 #include "tools/dxcompiler/object.h"
@@ -27,7 +29,18 @@ struct IAny : Extends<IUnknown> {
   Guid id = kId;
 };
 
+struct Commit final : Object<IDxcVersionInfo2> {
+  Status GetVersion(uint32_t*, uint32_t*) override { return kNotImplemented; }
+  Status GetFlags(uint32_t*) override { return kNotImplemented; }
+  Status GetCommitInfo(uint32_t* count, char** hash) override {
+    *count = 1;
+    *hash = strdup(std::getenv("FAKE_COMMIT"));
+    return kOk;
+  }
+};
+
 Status Create(const Guid& id, void** out) {
+  if (id == IDxcVersionInfo2::kId) return Give(Make<Commit>(), out);
   Ref<IAny> object = Make<Object<IAny>>();
   object->id = id;
   return Give(std::move(object), out);

@@ -1,5 +1,5 @@
 // A library in the place of DXC's own. Each method of its objects does nothing but return a status
-// that tells which interface and slot it was.
+// that tells which interface and slot it was. Only GetCommitInfo works, and gives $FAKE_COMMIT.
 
 #ifndef TOOLS_DXCOMPILER_TESTS_FAKE_DXC_H_
 #define TOOLS_DXCOMPILER_TESTS_FAKE_DXC_H_

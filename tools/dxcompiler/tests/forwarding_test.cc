@@ -1,5 +1,8 @@
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
+#include <set>
+#include <string>
 
 #include "gmock/gmock.h"
 #include "tools/dxcompiler/tests/client.h"
@@ -93,6 +96,26 @@ TEST_F(ForwardingTest, TheAllocatorGoesAlong) {
   EXPECT_EQ(allocator->freed.size(), 1u);
   compiler = {};
   EXPECT_EQ(References(allocator), 1u);
+}
+
+TEST_F(ForwardingTest, TheCommitChangesWithEitherCompiler) {
+  const auto commit = [](void* library) {
+    uint32_t count = 0;
+    char* hash = nullptr;
+    EXPECT_EQ(Create<IDxcVersionInfo2>(kCompilerClass, library)->GetCommitInfo(&count, &hash), kOk);
+    std::string text = hash;
+    std::free(hash);
+    return text;
+  };
+  const fs::path rebuilt = testing::TempDir() + "rebuilt.so";
+  std::ofstream(rebuilt) << std::ifstream(std::getenv("LIBRARY")).rdbuf() << "another build";
+  std::set<std::string> commits = {commit(Library()), commit(Load(rebuilt))};
+  Name(std::getenv("FAKE_DXC"));
+  for (const char* dxc : {"older", "newer", "older"}) {
+    setenv("FAKE_COMMIT", dxc, /*replace=*/1);
+    commits.insert(commit(Library()));
+  }
+  EXPECT_EQ(commits.size(), 4u);
 }
 
 TEST_F(ForwardingTest, DxcIsFoundBesideTheLibraryAfterTheHostHasMoved) {
