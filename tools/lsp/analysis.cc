@@ -24,17 +24,59 @@ Unit LoadShader(const Shader& shader, FileReader read) {
 
 Analysis::Analysis(Files& files, ShaderRef shader, Request request)
     : files_(files), shader_(std::move(shader)) {
+  constexpr int kMaxTries = 8;
+  bool has_16bit_types = false;
+  for (int tries = 1;; ++tries) {
+    Read(request, has_16bit_types);
+    if (tries == kMaxTries) break;
+    if (shader_->is_guess() && Lacks16BitTypes()) {
+      has_16bit_types = true;
+    } else if (!HideOpenMacro(request.drafts)) {
+      break;
+    }
+  }
+}
+
+void Analysis::Read(const Request& request, bool adds_16bit_types) {
+  program_ = nullptr;
   unit_ = LoadShader(*shader_, [&](llvm::StringRef path) {
-    stamps_[path] = files.Stamp(path);
-    const auto draft = request.drafts.find(files.Identify(path));
-    return draft != request.drafts.end() ? draft->second : files.Read(path);
+    stamps_[path] = files_.Stamp(path);
+    const auto draft = request.drafts.find(files_.Identify(path));
+    return draft != request.drafts.end() ? draft->second : files_.Read(path);
   });
   if (shader_->is_for_dxil()) ChooseTriple(unit_, "dxil-pc-shadermodel6.0-library");
+  if (adds_16bit_types) {
+    unit_.options.enable_16bit_types = true;
+    unit_.options.arguments.emplace_back("-enable-16bit-types");
+  }
   unit_.memo = request.memo;
-  transcript_.focus = request.focus;
-  if (request.focus.empty()) transcript_.log = &log_;
+  transcript_ = {.log = request.focus.empty() ? &log_ : nullptr, .focus = request.focus};
   program_ = hlsl::ParseAndCheck(unit_, &transcript_);
   unit_.read_file = nullptr;
+}
+
+bool Analysis::Lacks16BitTypes() const {
+  hlsl::TypeTable types(/*enable_16bit_types=*/true);
+  return !unit_.options.enable_16bit_types &&
+         llvm::any_of(transcript_.mentions, [&](const auto& it) {
+           return it.found.empty() && it.object == nullptr &&
+                  types.ParseNumericName(it.name->text) != nullptr;
+         });
+}
+
+// The preprocessor takes the rest of the file for the arguments. Without the macro's name they are
+// an expression that lacks a `)`. The File keeps the true text, whose offsets are the same.
+bool Analysis::HideOpenMacro(Drafts& drafts) {
+  for (const Diagnostic& diagnostic : unit_.diagnostics) {
+    if (!diagnostic.message.starts_with("unterminated function-like macro")) continue;
+    const Span name = Locate(diagnostic.location);
+    if (!name || name.file->is_built_in()) return false;
+    std::string& draft = drafts[name.file->path];
+    draft = draft.empty() ? name.file->text.str() : DecodeSourceText(std::move(draft));
+    draft.replace(name.begin, name.text().size(), name.text().size(), ' ');
+    return true;
+  }
+  return false;
 }
 
 Analysis::~Analysis() = default;

@@ -84,6 +84,11 @@ class Analysis {
   llvm::Constant* ValueOf(const hlsl::Variable& variable);
 
  private:
+  void Read(const Request& request, bool adds_16bit_types);
+  bool Lacks16BitTypes() const;
+  // Returns whether there was a call of a macro without its `)`.
+  bool HideOpenMacro(Drafts& drafts);
+
   Files& files_;
   ShaderRef shader_;
   llvm::StringMap<uint64_t> stamps_;

@@ -39,6 +39,10 @@ std::optional<Fix> FixFor(const Problem& problem) {
   const llvm::StringRef message = problem.diagnostic->message;
   if (problem.is_elsewhere) return std::nullopt;
   if (message.starts_with("expected ';'")) {
+    // After a half-typed `a.`, the next line's first word was taken for a member.
+    const llvm::ArrayRef<RawToken> last =
+        problem.span.file->text.TokensBefore(problem.span.end).take_back(2);
+    if (last.size() == 2 && last[0].text == "." && last[1].starts_line) return std::nullopt;
     const unsigned end = EndOfStatement(problem.span);
     return Fix{"Insert ';'", {problem.span.file, end, end}, ";"};
   }

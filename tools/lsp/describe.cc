@@ -279,6 +279,22 @@ Span ExtentOf(Analysis& analysis, Symbol& symbol) {
   return analysis.Measure(record != nullptr ? record->range : symbol.range);
 }
 
+Span HomeOf(Analysis& analysis, const Occurrence& name) {
+  return name.macro != nullptr ? analysis.WordAt(name.macro->range.begin) : name.home;
+}
+
+Span BoundsOf(Analysis& analysis, const Occurrence& name) {
+  if (!name.home || !IsLocal(*name.symbol)) return {};
+  Span bounds = name.home;
+  for (const hlsl::Transcript::Declaration& declaration : analysis.transcript().declarations) {
+    Symbol& symbol = *declaration.symbol;
+    if (symbol.As<Function>() == nullptr && symbol.As<Template>() == nullptr) continue;
+    if (const Span whole = ExtentOf(analysis, symbol); whole.Contains(bounds)) bounds = whole;
+  }
+  // One that a macro declares may be used wherever that is.
+  return bounds != name.home ? bounds : Span();
+}
+
 std::string CommentOn(const Span& name, const Span& declaration) {
   if (!name) return "";
   const Text& text = name.file->text;

@@ -63,6 +63,11 @@ std::string Declaration(const hlsl::BuiltinSignature& signature);
 // The whole of the symbol's definition, or else of its declaration.
 Span ExtentOf(Analysis& analysis, hlsl::Symbol& symbol);
 
+// The name in its first declaration, or in the definition that the macro has there.
+Span HomeOf(Analysis& analysis, const Occurrence& name);
+// For a local name, the function or template outside which it means something else.
+Span BoundsOf(Analysis& analysis, const Occurrence& name);
+
 // The comment above the declaration that has this name, or else the one at the end of its line.
 std::string CommentOn(const Span& name, const Span& declaration);
 

@@ -110,13 +110,18 @@ void Publish(Workspace& workspace, Document& document, bool is_urgent) {
   Analysis& analysis = workspace.Analyse(document);
   if (document.told == Told::kAll) return;
   const File& file = *analysis.FindFile(document.path);
+  workspace.AdoptHeaders(analysis);
   const bool is_first = document.told == Told::kNothing;
   const bool goes_on = !analysis.unit().HasErrors() && !analysis.shader()->is_guess() &&
                        !analysis.shader()->is_for_dxil();
   std::optional<std::vector<Diagnostic>> all;
-  if (goes_on && !is_urgent) all = CompileForMessages(workspace, *analysis.shader());
+  // The later passes' messages would otherwise blink at each key.
+  const bool must_wait = goes_on && document.has_late_messages;
+  if (must_wait || (goes_on && !is_urgent)) all = CompileForMessages(workspace, *analysis.shader());
+  if (must_wait && !all) return;
+  document.has_late_messages = all && all->size() != analysis.unit().diagnostics.size();
   document.told = all || !goes_on ? Told::kAll : Told::kFrontEnd;
-  if (!is_first && (!all || all->size() == analysis.unit().diagnostics.size())) return;
+  if (!is_first && !document.has_late_messages) return;
 
   json::Array diagnostics;
   for (const Problem& problem :

@@ -37,6 +37,13 @@ void AddBuiltinMember(Markup& markup, Query& query, const Occurrence& name) {
   }
 }
 
+bool IsInTemplate(const hlsl::Symbol& symbol) {
+  const hlsl::Scope* scope = symbol.scope;
+  while (scope != nullptr && scope->kind != hlsl::Scope::Kind::kTemplateArguments)
+    scope = scope->parent;
+  return scope != nullptr;
+}
+
 void AddSymbol(Markup& markup, Query& query, const Occurrence& name) {
   Analysis& analysis = query.analysis();
   hlsl::Symbol& symbol = *name.symbol;
@@ -46,6 +53,8 @@ void AddSymbol(Markup& markup, Query& query, const Occurrence& name) {
       code += " = " + ValueText(*value, *variable->type);
   }
   markup.AddCode(code).AddText(llvm::join(PlacementOf(query, symbol), "\n"));
+  if (IsLocal(symbol) && IsInTemplate(symbol))
+    markup.AddText("In a template, whose instances may differ.");
   if (IsTemplateParameter(symbol)) return;
   // A parameter would get its function's.
   const Span whole = ExtentOf(analysis, symbol);

@@ -15,9 +15,13 @@ Markup& Markup::AddText(llvm::StringRef text) {
   std::string escaped;
   for (const auto [i, letter] : llvm::enumerate(text)) {
     const bool starts_line = i == 0 || text[i - 1] == '\n';
+    const llvm::StringRef before_number = text.take_front(i).rtrim("0123456789");
+    const bool numbers_item = (letter == '.' || letter == ')') && !starts_line &&
+                              (before_number.empty() || before_number.ends_with("\n"));
     const bool is_in_word = !starts_line && llvm::isAlnum(text[i - 1]) && i + 1 < text.size() &&
                             llvm::isAlnum(text[i + 1]);
-    if (llvm::StringRef("\\`*[]<&|~").contains(letter) || (letter == '_' && !is_in_word) ||
+    if (numbers_item || llvm::StringRef("\\`*[]<&|~").contains(letter) ||
+        (letter == '_' && !is_in_word) ||
         (starts_line && llvm::StringRef("#>=-+").contains(letter))) {
       escaped += '\\';
     }

@@ -12,8 +12,7 @@ namespace weft::lsp {
 namespace {
 
 Span DefinitionOf(Analysis& analysis, const Occurrence& name) {
-  if (name.macro != nullptr) return analysis.WordAt(name.macro->range.begin);
-  if (!name.home || IsTemplateParameter(*name.symbol)) return name.home;
+  if (!name.home || IsTemplateParameter(*name.symbol)) return HomeOf(analysis, name);
   // A struct may have been declared before.
   if (const Span whole = ExtentOf(analysis, *name.symbol);
       whole && RecordDeclaredBy(*name.symbol) != nullptr) {
@@ -24,10 +23,6 @@ Span DefinitionOf(Analysis& analysis, const Occurrence& name) {
   }
   return name.symbol->position != hlsl::Position::kNone ? analysis.WordAt(name.symbol->position)
                                                         : name.home;
-}
-
-Span DeclarationOf(Analysis& analysis, const Occurrence& name) {
-  return name.is_macro ? DefinitionOf(analysis, name) : name.home;
 }
 
 Span TypeDefinitionOf(Analysis& analysis, const Occurrence& name) {
@@ -70,7 +65,7 @@ Result Go(Query& query, Span (*target_of)(Analysis&, const Occurrence&)) {
 }  // namespace
 
 Result FindDefinition(Query& query) { return Go(query, DefinitionOf); }
-Result FindDeclaration(Query& query) { return Go(query, DeclarationOf); }
+Result FindDeclaration(Query& query) { return Go(query, HomeOf); }
 Result FindTypeDefinition(Query& query) { return Go(query, TypeDefinitionOf); }
 
 Result HighlightOccurrences(Query& query) {

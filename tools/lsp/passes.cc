@@ -143,6 +143,7 @@ const Interface& InterfaceOf(Workspace& workspace, Document& document) {
   for (const bool with_unused : {true, false}) {
     if (document.analysis->unit().HasErrors()) break;
     Unit unit = Load(workspace, *document.analysis->shader());
+    unit.options.enable_16bit_types = document.analysis->unit().options.enable_16bit_types;
     unit.options.preserve_bindings = with_unused;
     unit.options.warnings_as_errors = false;
     InterfaceReader reader(*found);

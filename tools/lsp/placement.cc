@@ -51,11 +51,14 @@ class Placer {
   explicit Placer(Query& query) : query_(query), program_(query.analysis().program()) {}
 
   void AddBindings(const Variable& resource) {
-    const std::string name = hlsl::QualifiedName(resource);
+    const llvm::StringRef name = resource.name->text;
     for (const Interface::Binding& row : interface().bindings) {
-      // A counter and the parts of a struct are named after the whole.
-      if (!(row.location == Where(resource)) || !llvm::StringRef(row.name).contains(name)) continue;
-      const bool is_itself = row.name == name && resource.name->text == subject_;
+      // A macro may declare several in one place. A counter and the parts of a struct or an array
+      // are named after the whole.
+      llvm::SmallVector<llvm::StringRef> parts;
+      llvm::SplitString(row.name, parts, ".:[");
+      if (!(row.location == Where(resource)) || !llvm::is_contained(parts, name)) continue;
+      const bool is_itself = row.name == name && name == subject_;
       lines_.push_back(llvm::formatv("{0}set {1}, binding {2}", is_itself ? "" : row.name + ": ",
                                      row.set, row.binding));
     }
@@ -119,7 +122,7 @@ class Placer {
       if (owner == nullptr || variable.index >= owner->fields.size()) return;
       AddStagePlaces(variable);
       AddOffsets(*owner, owner->fields[variable.index]);
-      if (lines_.empty())
+      if (lines_.empty() && hlsl::Find(variable.annotations, Attr::kSemantic) == nullptr)
         AddWouldBeOffsets(owner->type, owner->fields[variable.index], /*is_constant_buffer=*/false);
     } else if (variable.storage == Storage::kUniform && variable.block != nullptr) {
       const hlsl::BufferBlock& block = *variable.block;

@@ -109,8 +109,6 @@ ShaderRef Project::Guess(llvm::StringRef path) {
   std::vector<std::string> flags =
       nearest != nullptr ? nearest->options().arguments : settings_.flags;
   llvm::append_values(flags, "-T", "lib_6_9");
-  if (llvm::StringRef(files_.Read(path).value_or("")).contains("16_t"))
-    flags.emplace_back("-enable-16bit-types");
   // Engines often name their headers from some folder above.
   for (llvm::StringRef folder = paths::parent_path(own); IsInRoot(folder);
        folder = paths::parent_path(folder)) {

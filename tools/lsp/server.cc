@@ -207,14 +207,15 @@ class Server {
 
   // A notification that is unknown is ignored, as the protocol asks.
   llvm::Error Hear(llvm::StringRef method, const json::Object& params) {
+    llvm::StringRef event = method;
     if (method == "initialized") {
       WatchFiles();
-    } else if (method.consume_front("textDocument/did")) {
-      if (llvm::Error error = HearOfDocument(method, params)) return error;
+    } else if (event.consume_front("textDocument/did")) {
+      if (llvm::Error error = HearOfDocument(event, params)) return error;
     } else if (method != "workspace/didChangeWatchedFiles") {
       return llvm::Error::success();
     }
-    if (method != "Change") workspace_->Refresh(/*files_changed=*/true);
+    if (method != "textDocument/didChange") workspace_->Refresh(/*files_changed=*/true);
     publisher_->SuspectAll();
     return llvm::Error::success();
   }

@@ -39,7 +39,8 @@ const RawToken* CalleeAtEnd(llvm::ArrayRef<RawToken> tokens) {
 }
 
 // The innermost first.
-std::vector<OpenCall> OpenCalls(llvm::ArrayRef<RawToken> tokens) {
+std::vector<OpenCall> OpenCalls(llvm::ArrayRef<RawToken> tokens,
+                                llvm::function_ref<bool(const RawToken&)> is_template) {
   std::vector<OpenCall> calls;
   unsigned depth = 0;
   unsigned commas = 0;
@@ -51,6 +52,9 @@ std::vector<OpenCall> OpenCalls(llvm::ArrayRef<RawToken> tokens) {
       ++commas;
     } else if ((text == "(" || text == "[") && depth > 0) {
       --depth;
+      // The commas of `vector<float, 2>(...)` part no arguments of this call.
+      const RawToken* name = text == "(" && depth == 0 ? CalleeAtEnd(tokens) : nullptr;
+      if (name != nullptr && is_template(*name)) tokens = tokens.take_front(name - tokens.begin());
     } else if (text == "(" || text == "[") {
       if (const RawToken* name = text == "(" ? CalleeAtEnd(tokens) : nullptr)
         calls.push_back({name, commas});
@@ -161,7 +165,16 @@ json::Value Help(Query& query, const OpenCall& call, llvm::ArrayRef<Form> forms)
 }  // namespace
 
 Result HelpWithSignature(Query& query) {
-  for (const OpenCall& call : OpenCalls(query.file().text.TokensBefore(query.offset()))) {
+  // In `a < b, c > (d)`, a variable takes no arguments.
+  const auto is_template = [&](const RawToken& word) {
+    const llvm::ArrayRef<Occurrence> meanings =
+        query.analysis().index().At(query.file(), word.offset);
+    return llvm::none_of(meanings, [](const Occurrence& it) {
+      return it.symbol != nullptr && it.symbol->As<hlsl::Variable>() != nullptr;
+    });
+  };
+  for (const OpenCall& call :
+       OpenCalls(query.file().text.TokensBefore(query.offset()), is_template)) {
     if (const std::vector<Form> forms = FormsOf(query, *call.name); !forms.empty())
       return Help(query, call, forms);
   }

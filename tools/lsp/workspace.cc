@@ -87,6 +87,20 @@ bool Workspace::Refresh(bool files_changed) {
   return has_new_commands;
 }
 
+void Workspace::AdoptHeaders(Analysis& analysis) {
+  const Shader& shader = *analysis.shader();
+  if (shader.is_guess() && !LooksLikeShader(shader.path())) return;
+  for (Document& header : llvm::make_second_range(documents_)) {
+    const bool is_alone = header.shader != nullptr && header.shader->is_guess() &&
+                          header.shader->path() == header.path;
+    if (!is_alone || header.chosen != nullptr || LooksLikeShader(header.path) ||
+        analysis.FindFile(header.path) == nullptr)
+      continue;
+    header.shader = analysis.shader();
+    header.may_be_stale = true;
+  }
+}
+
 Shaders Workspace::AllShaders() {
   Shaders all;
   for (const Document& document : llvm::make_second_range(documents_)) {

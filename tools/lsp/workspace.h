@@ -47,7 +47,8 @@ struct Document {
   // What the editor has been told about this analysis.
   enum class Told : uint8_t { kNothing, kFrontEnd, kAll } told = Told::kNothing;
 
-  bool may_be_stale = false;  // some file has changed since the analysis was last looked at
+  bool may_be_stale = false;       // some file has changed since the analysis was last looked at
+  bool has_late_messages = false;  // the last that the editor heard came from the later passes
   bool has_crashed = false;
 };
 
@@ -81,6 +82,8 @@ class Workspace {
   const ShaderRef& ShaderOf(Document& document);
   // Is current, and has read the document.
   Analysis& Analyse(Document& document);
+  // Open headers that stood alone are from now on seen through the shader, if it has read them.
+  void AdoptHeaders(Analysis& analysis);
   // Those of the open documents, and then the project's.
   Shaders AllShaders();
 

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "passes/parse_hlsl/parse/open_braces.h"
 #include "passes/parse_hlsl/parse/parser.h"
 #include "passes/parse_hlsl/sema/entry_points.h"
 #include "passes/parse_hlsl/sema/instances.h"
@@ -39,9 +40,10 @@ bool Parse(Program& program, Unit& unit, llvm::ArrayRef<Token> tokens, bool may_
 std::unique_ptr<Program> ParseAndCheck(Unit& unit, Transcript* transcript) {
   const auto text =
       std::make_shared<SourceText>(unit, transcript != nullptr ? transcript->log : nullptr);
-  const std::vector<Token> tokens = text->sources.Tokenize(text->names);
+  std::vector<Token> tokens = text->sources.Tokenize(text->names);
   auto program = std::make_unique<Program>(unit, text, transcript);
   if (unit.HasErrors() && transcript == nullptr) return program;
+  if (transcript != nullptr) CloseOpenBraces(tokens, program->reporter);
 
   const size_t earlier = unit.diagnostics.size();
   if (Parse(*program, unit, tokens, /*may_skip=*/true)) return program;

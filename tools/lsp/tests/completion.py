@@ -139,6 +139,11 @@ class Completion(EditorTest):
             ("light.Power(float2(1, $x$", "float Light::Power(float at)", "float at"),
             ("SCALE(1, $x$", "#define SCALE(value, by)", "by"),
             ("sky.SampleLevel(linear_, uv, $x$);", "float4 SampleLevel(", "float lod"),
+            (
+                "tools::Blend(vector<float, 1>(1), $x$",
+                "float tools::Blend(float a, i",
+                "int steps = 2",
+            ),
             ("lerp(1, 2, $x$", "T<shape> lerp(", "T<shape>"),
         ]:
             answer = self.in_body(line).at("x", "signatureHelp")

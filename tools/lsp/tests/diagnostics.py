@@ -40,6 +40,30 @@ class Diagnostics(EditorTest):
         self.assertEqual(texts[-30:], [f"bad{i}_" for i in range(30)])
         self.assertEqual(editor.marks_of(editor.at("u", "definition")), ["d"])
 
+    def test_what_is_left_open_hides_nothing(self):
+        head = "#define F(x) x\nstruct L { float p; };\n"
+        rest = "\nfloat g(L l) { return l.$p$p; }\nfloat h() { return qux; }"
+        for text in [
+            "void f() $at${ if (1) { return;\n}",
+            "void f(int a,\n       int b) {\n  if (a) $at${\n    ++a;\n  ++b;\n}",
+            "void f(int a) $at${\n  switch (a) {\n  case 1:\n    break;\n  }",
+            "namespace n {\nstruct S $at${\n  void m() {}\nint i;\n}",
+            "struct S {\n  void m() $at${\n  int i;\n};",
+            "template <typename T> void f(T t)\n$at${\n  t.x;",
+            "float f() { return F(1$at$; }",
+        ]:
+            editor = self.edit({"a.hlsl": head + text + rest})
+            starts = [it["range"]["start"] for it in editor.diagnostics("a.hlsl")]
+            self.assertEqual(starts[:-1], [editor.marks["at"][1]], text)
+            self.assertIn("float L::p", editor.hover("p"), text)
+            self.assertEqual(editor.complete("p"), ["p"], text)
+
+    def test_a_header_joins_the_shader_that_comes_to_include_it(self):
+        editor = self.edit({"h.hlsli": "int f() { return g; }", "a.hlsl": "int g;"}).open("a.hlsl")
+        self.assertEqual(len(editor.problems("h.hlsli")), 1)
+        editor.change("a.hlsl", 'int g;\n#include "h.hlsli"')
+        self.assertEqual(editor.problems("h.hlsli"), [])
+
     def test_an_unsaved_header_counts(self):
         editor = self.edit(
             {"a.hlsl": '#include "h.h"\nint f() { return kOne; }', "h.h": "int kOne;"}
@@ -74,7 +98,11 @@ class Diagnostics(EditorTest):
         editor = self.shader(text)
         [(_, message)] = editor.problems("a.hlsl")
         self.assertIn("SV_GroupID", message)
-        editor.change("a.hlsl", text.replace("main", "mian"))
+        editor.change("a.hlsl", " " + text)
+        self.assertEqual([it[1] for it in editor.problems("a.hlsl")], [message])
+        editor.change("a.hlsl", MAIN)
+        self.assertEqual(editor.problems("a.hlsl"), [])
+        editor.change("a.hlsl", MAIN.replace("main", "mian"))
         self.assertEqual(editor.problems("a.hlsl"), [])
         self.assertIn("the entry point 'main' is not defined", editor.problems("a.hlsl")[0][1])
 

@@ -113,6 +113,10 @@ class Flags(EditorTest):
         editor = self.edit({"effects/b.hlsl": text, "common/h.h": "static const int kOne = 1;"})
         self.assertEqual(editor.problems("effects/b.hlsl"), [])
 
+    def test_16_bit_types_in_a_header(self):
+        editor = self.edit({"a.hlsl": '#include "h.h"', "h.h": "static const float16_t v = 1;"})
+        self.assertEqual(editor.problems("a.hlsl"), [])
+
     def test_a_new_file_borrows_from_its_neighbour(self):
         commands = [command(f"{it}/a.hlsl", f"-T cs_6_0 -E Go -D MODE={it}") for it in (1, 2)]
         editor = self.launch({}, commands=commands).start().open("2/new.hlsl", SHADER)

@@ -133,6 +133,21 @@ struct V { float4 p : SV_Position; float $u$u : U; };
             },
         )
 
+    def test_whose_binding(self):
+        text = """namespace n { Texture2D $a$a : register(t4); cbuffer C { float $x$x; } }
+#define TWO Texture2D $ab$ab : register(t5); Texture2D abc : register(t6);
+TWO
+struct Unused { float2 $uv$uv : UV; };"""
+        self.assert_hovers(
+            self.shader(text, "-T lib_6_3"),
+            {
+                "a": "Texture2D<float4> n::a\n\nset 0, binding 4",
+                "x": "float n::x\n\noffset 0, size 4 in C\nC: set 0, binding 0",
+                "ab": "Texture2D<float4> ab\n\nset 0, binding 5",
+                "uv": "float2 Unused::uv : UV",
+            },
+        )
+
     def test_offsets_are_the_modules(self):
         for flag in ["-fvk-use-dx-layout", "-fvk-use-gl-layout", "-fvk-use-scalar-layout"]:
             editor = self.shader(BUFFERS, "-T ps_6_0 " + flag)
@@ -144,10 +159,12 @@ struct V { float4 p : SV_Position; float $u$u : U; };
 
     def test_a_comment_stays_text(self):
         can = {"textDocument": {"hover": {"contentFormat": ["markdown"]}}}
-        editor = self.shader("// # <b>a*b</b> [x](y) max_size\nstatic int $x$x;", capabilities=can)
+        editor = self.shader(
+            "// # <b>a*b</b> [x](y) max_size\n// 1. a\nstatic int $x$x;", capabilities=can
+        )
         self.assertEqual(
             editor.hover("x"),
-            "```hlsl\nstatic int x\n```\n\n\\# \\<b>a\\*b\\</b> \\[x\\](y) max_size",
+            "```hlsl\nstatic int x\n```\n\n\\# \\<b>a\\*b\\</b> \\[x\\](y) max_size  \n1\\. a",
         )
 
     def tokens(self, editor, method="semanticTokens/full", **params):

@@ -1,64 +1,12 @@
 # RUN: PYTHONPATH=%S/Inputs python3 -B %s
-"""Definitions, references, renaming and symbols."""
+"""Definitions, references and symbols."""
 
 import unittest
 
-from client import EditorTest, Refused, command
-
-HEADER = """$file$#pragma once
-#define $SQUARE$SQUARE(x) $in_macro$Times(x, x)
-#define FIELD(name) float name##_field;
-struct $early$Light;
-struct $Light$Light { float3 $colour$colour; float $Power$Power(); FIELD(made) };
-float $prototype$Times(float a, float b);
-float $floats$Times(float a, float b) { return a * b; }
-int $ints$Times(int a, int b) { return a * b; }
-template <typename $T$T> $T_use$T $Twice$Twice(T $t$t) {
-  return $in_template$Times($t_use$t, (T)2);
-}
-template <typename T> float Unused(T t, Light l) {
-  return l.$in_unused$colour.x + t.$dependent$colour;
-}
-template <typename T> struct $Box$Box { T $held$held; T Get() { return $held_use$held; } };
-namespace $ns$ns { enum $Kind$Kind { $kOne$kOne }; }
-"""
-
-SHADER = """#include $include$"h.hlsli"
-float Light::$Power_body$Power() { return $own_member$colour.x; }
-cbuffer Frame { $Light_use$Light $sun$sun; };
-float4 main() : SV_Target {
-  int $outer$i = $int_call$Times(int(1), int(2));
-  { int $inner$i = 3; $inner_use$i++; }
-  $Box_use$Box<int> box = { $outer_use$i };
-  Box<float> other = { $Twice_int$Twice(i) + $Twice_float$Twice(0.5f) };
-#if 0
-  $inactive$sun;
-#endif
-  return $SQUARE_use$SQUARE($sun_use$sun.$colour_use$colour.x) + sun.$Power_use$Power() +
-         box.$int_held$held +
-         other.$float_held$held + $ns_use$ns::$kOne_use$kOne + sun.$made$made_field + $sin$sin(1.0);
-}
-"""
-
-OTHER = """#include "h.hlsli"
-float4 main(Light l : L) : SV_Target {
-#if RED
-  return l.$red$colour.r;
-#else
-  float colour = l.$green$colour.g;
-  return colour;
-#endif
-}
-"""
+from project import ProjectTest
 
 
-class Navigation(EditorTest):
-    def project(self, **settings):
-        commands = [command("a.hlsl", "-T ps_6_0")]
-        commands += [command("b.hlsl", f"-T ps_6_0 -D RED={red}") for red in (0, 1)]
-        files = {"a.hlsl": SHADER, "h.hlsli": HEADER, "b.hlsl": OTHER}
-        return self.edit(files, commands=commands, **settings)
-
+class Navigation(ProjectTest):
     def test_definitions(self):
         editor = self.project()
         self.assertEqual(editor.problems("a.hlsl"), [])
@@ -152,79 +100,6 @@ class Navigation(EditorTest):
         ]
         self.assertEqual(editor.text_of("a.hlsl", places[0]["range"]), "sun")
         self.assertEqual(len(places), 4)
-
-    def renamed(self, editor, mark, name):
-        changes = editor.at(mark, "rename", newName=name)["changes"]
-        return {
-            editor.name_of(uri): editor.edited(editor.name_of(uri), it)
-            for uri, it in changes.items()
-        }
-
-    def test_rename(self):
-        editor = self.project()
-        self.assertEqual(
-            editor.text_of("a.hlsl", editor.at("colour_use", "prepareRename")), "colour"
-        )
-        old = editor.texts
-        self.assertEqual(
-            self.renamed(editor, "colour_use", "tint"),
-            {
-                "a.hlsl": old["a.hlsl"].replace("colour", "tint"),
-                "b.hlsl": old["b.hlsl"].replace("l.colour", "l.tint"),
-                "h.hlsli": old["h.hlsli"].replace("colour", "tint", 2),
-            },
-        )
-        self.assertIn("h.hlsli:13", editor.hear("window/showMessage")["message"])
-        for mark, before in [("Light_use", "Light"), ("SQUARE_use", "SQUARE"), ("Box_use", "Box")]:
-            wanted = {it: old[it].replace(before, "Renamed") for it in old if before in old[it]}
-            self.assertEqual(self.renamed(editor, mark, "Renamed"), wanted)
-
-    def test_rename_everywhere_that_a_name_stands(self):
-        for text in [
-            "#ifdef A\n#define Old 1\n#else\n#define Old 2\n#endif\nint a[$x$Old];\n#undef Old",
-            "namespace $x$Old { int a; } namespace Old { int b; }\n"
-            "using namespace Old; int f() { return Old::a; }",
-            "template <typename T> T Old(T t); template <typename T> T $x$Old(T t) { return t; }\n"
-            "template <> int Old(int i) { return i; } int f() { return Old(1) + Old<float>(2); }",
-            "template <typename T> struct $x$Old;\n"
-            "template <typename T> struct Old { static T Get(); };\n"
-            "template <typename T> struct Old<T[2]> {};\n"
-            "template <> struct Old<bool> {}; Old<int> o;",
-            "template <int $x$Old> int f(int a[Old]) { return Old; }",
-            "struct $x$Old { static Old Make(); }; typedef Old Same;\n"
-            "Old Old::Make() { return (Old)0; }",
-            'void $x$Old() {} [patchconstantfunc("Old")] void hull() {}',
-        ]:
-            editor = self.edit({"a.hlsl": text})
-            self.assertEqual(
-                self.renamed(editor, "x", "Newer"),
-                {"a.hlsl": editor.texts["a.hlsl"].replace("Old", "Newer")},
-            )
-
-    def test_renames_that_would_change_the_meaning(self):
-        editor = self.project()
-        for mark, name, reason in [
-            ("inner", "for", "cannot be a name"),
-            ("inner", "2x", "cannot be a name"),
-            ("outer", "box", "redefinition"),
-            ("sin", "sine", "no file of yours"),
-            ("made", "other", "a macro or an alias"),
-        ]:
-            with self.assertRaisesRegex(Refused, reason):
-                editor.at(mark, "rename", newName=name)
-        editor = self.edit({"a.hlsl": "int $a$a; int f(int $b$b) { return a + b; }"})
-        for mark, name in [("a", "b"), ("b", "a")]:
-            with self.assertRaisesRegex(Refused, "already means something else"):
-                editor.at(mark, "rename", newName=name)
-
-    def test_a_macro_of_a_command_keeps_its_name(self):
-        editor = self.shader("#ifndef N\n#define $n$N 1\n#endif", "-T lib_6_3")
-        self.assertEqual(len(self.renamed(editor, "n", "M")), 1)
-        commands = [command("a.hlsl", ""), command("a.hlsl", "-D N=2")]
-        with self.assertRaisesRegex(Refused, "defines 'N'"):
-            self.edit({"a.hlsl": "#ifndef N\n#define $n$N 1\n#endif"}, commands=commands).at(
-                "n", "rename", newName="M"
-            )
 
     def test_document_symbols(self):
         def outline(symbols):
