@@ -21,8 +21,12 @@ bool IsReadOnlyGlobal(const llvm::GlobalVariable& global) {
   const std::optional<int64_t> storage = declaration->attributes().Int(Attr::kStorage);
   if (!storage) return global.isExternallyInitialized();
   const auto storage_class = static_cast<spv::StorageClass>(*storage);
-  return storage_class == spv::StorageClass::Input ||
-         storage_class == spv::StorageClass::UniformConstant ||
+  if (storage_class == spv::StorageClass::Input) {
+    // A demotion or a ray tracing call changes some built-ins, though none that is an array.
+    return global.getValueType()->isAggregateType() ||
+           !FindDecoration(declaration->attributes(), spv::Decoration::BuiltIn);
+  }
+  return storage_class == spv::StorageClass::UniformConstant ||
          storage_class == spv::StorageClass::PushConstant;
 }
 
