@@ -13,7 +13,8 @@ namespace {
 // The most incoming values that one question looks at.
 constexpr unsigned kMaxSearch = 256;
 
-// Each pair has the phi that stays first.
+// Each pair has the phi that stays first. That is the one reached from `first`, wherever it stands
+// in its block, so that the uses of many equal phis move only once.
 using Twins = llvm::SmallSetVector<std::pair<llvm::PHINode*, llvm::PHINode*>, 8>;
 
 // Takes two phis to be equal, and so the phis that they differ in, until nothing more is needed.
@@ -26,7 +27,6 @@ Twins FindTwins(llvm::PHINode& first, llvm::PHINode& second) {
     auto* other = llvm::dyn_cast<llvm::PHINode>(right);
     if (kept == nullptr || other == nullptr || kept->getParent() != other->getParent())
       return false;
-    if (other->comesBefore(kept)) std::swap(kept, other);
     twins.insert({kept, other});
     return true;
   };

@@ -19,9 +19,10 @@ unsigned ComponentCount(llvm::Type* type) {
                                std::max(1U, ComponentCount(type->getArrayElementType())));
   }
   if (IsHandleType(type)) return 0;
+  // An empty member counts too, or nothing would bound a walk through structs of them.
   uint64_t count = 0;
   for (llvm::Type* member : type->subtypes()) {
-    if ((count += ComponentCount(member)) >= kMost) return kMost;
+    if ((count += std::max(1U, ComponentCount(member))) >= kMost) return kMost;
   }
   return count;
 }

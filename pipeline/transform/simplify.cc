@@ -79,8 +79,8 @@ bool IsJoinedFromMembers(llvm::Value* whole) {
   constexpr unsigned kMaxComponents = 128;
   constexpr unsigned kMaxSteps = 32;
   if (!llvm::isa<llvm::PHINode, llvm::InsertValueInst>(whole) ||
-      !whole->getType()->isAggregateType() || ContainsHandle(whole->getType()) ||
-      ComponentCount(whole->getType()) > kMaxComponents) {
+      !whole->getType()->isAggregateType() || ComponentCount(whole->getType()) > kMaxComponents ||
+      ContainsHandle(whole->getType())) {
     return false;
   }
   llvm::SmallVector<std::pair<llvm::Value*, bool>, 16> sources = {{whole, false}};
