@@ -71,17 +71,15 @@ void CountElements(Builder& builder, ByteOffset& offset, int64_t stride) {
   }
 }
 
-// Whether the counts of bytes in an offset are known to keep it within `size` bytes.
-bool StaysWithin(const ByteOffset& offset, uint64_t size, const llvm::DataLayout& layout) {
-  uint64_t most = offset.constant;
-  for (const ByteOffset::Term term : llvm::make_filter_range(offset.terms, CountsBytes)) {
-    const llvm::Value* index = term.index;
-    if (const auto* widened = llvm::dyn_cast<llvm::ZExtInst>(index)) index = widened->getOperand(0);
-    most += llvm::computeConstantRangeIncludingKnownBits(index, /*ForSigned=*/false, layout)
-                .getUnsignedMax()
-                .getLimitedValue(UINT32_MAX);
-  }
-  return most < size;
+// The most bytes that a term is known to add. One that may be negative has no such bound.
+uint64_t ReachOf(ByteOffset::Term term, const llvm::DataLayout& layout) {
+  if (!llvm::isUInt<31>(term.scale)) return UINT32_MAX;
+  const llvm::Value* index = term.index;
+  if (const auto* widened = llvm::dyn_cast<llvm::ZExtInst>(index)) index = widened->getOperand(0);
+  const llvm::ConstantRange range =
+      llvm::computeConstantRangeIncludingKnownBits(index, /*ForSigned=*/false, layout);
+  return std::min<uint64_t>(range.getUnsignedMax().getLimitedValue(UINT32_MAX) * term.scale,
+                            UINT32_MAX);
 }
 
 // The value of `type` that has `byte` in each of its bytes, or null.
@@ -119,6 +117,17 @@ bool RetypeFill(Builder& builder, llvm::MemIntrinsic& fill, PlaceFinder place_of
   });
 }
 
+bool Retype(llvm::Instruction& access, PlaceFinder place_of) {
+  llvm::IRBuilder<> builder(&access);
+  if (auto* fill = llvm::dyn_cast<llvm::MemIntrinsic>(&access)) {
+    if (!RetypeFill(builder, *fill, place_of)) return false;
+    access.eraseFromParent();
+    return true;
+  }
+  std::optional<TypedPlace> place = place_of(builder, MemoryOperandOf(access)->pointer->get());
+  return place && place->memory.Replace(access, place->offset);
+}
+
 }  // namespace
 
 std::optional<Sequence> AsPlainSequence(llvm::Type* type, const llvm::DataLayout& layout) {
@@ -134,6 +143,11 @@ TypedMemory::TypedMemory(Builder& builder, Memory memory)
   assert(memory_.spelled->isSized());
 }
 
+void TypedMemory::DoubtIndices() {
+  doubts_indices_ =
+      !memory_.dialect.is_shared && memory_.pointer->getType()->getPointerAddressSpace() == 0;
+}
+
 // Picks the element that `rest` falls in, and leaves the offset into it.
 llvm::Value* TypedMemory::TakeElement(ByteOffset& rest, const Sequence& sequence) {
   const auto stride = static_cast<int64_t>(sequence.stride);
@@ -143,19 +157,40 @@ llvm::Value* TypedMemory::TakeElement(ByteOffset& rest, const Sequence& sequence
       llvm::all_of(rest.terms, [&](ByteOffset::Term term) { return term.scale % stride == 0; })) {
     return TakeIndex(builder_, rest, stride);
   }
+  // The same goes for an array of arrays of structs.
+  ByteOffset finer;
+  Sequence row = sequence;
+  while (const auto inner = memory_.dialect.as_sequence(row.element, layout_)) row = *inner;
+  if (const auto size = static_cast<int64_t>(row.stride); size != 0 && row.element->isStructTy()) {
+    CountElements(builder_, rest, size);
+    finer = rest;
+    rest = {0, {{TakeIndex(builder_, finer, size), size}}};
+  }
   // Keep what is known of the low bits, so that scalars are still met at their start.
   int64_t grain = std::gcd(stride, rest.constant);
   for (const ByteOffset::Term term : rest.terms) grain = std::gcd(grain, term.scale);
   llvm::Value* grains = CountUnits(builder_, rest, grain);
   llvm::Value* per_element = builder_.getInt32(static_cast<uint32_t>(stride / grain));
-  rest = {0, {{builder_.CreateURem(grains, per_element), grain}}};
+  rest = finer;
+  rest.terms.push_back({builder_.CreateURem(grains, per_element), grain});
   return builder_.CreateUDiv(grains, per_element);
 }
 
-// An index of a wider type stays within the array that it starts in, but a count of bytes may lead
-// to any member. Gives the size of the outermost struct if so, and otherwise 0.
+// An optimizer spells `s.a[i]` just as it does a flat index over all of `s`. An index that is not
+// doubted is taken for the former, unless its bound is one that fits the memory and not the member.
+bool TypedMemory::StaysWithin(const ByteOffset& offset, uint64_t size, uint64_t outermost) const {
+  const uint64_t whole = std::max(SizeOf(memory_.spelled), outermost);
+  uint64_t most = 0;
+  for (const ByteOffset::Term term : offset.terms) {
+    const uint64_t reach = ReachOf(term, layout_);
+    if (CountsBytes(term) || (size != 0 && (doubts_indices_ || reach < whole))) most += reach;
+  }
+  return most == 0 || offset.constant + most < size;
+}
+
+// Gives the size of the outermost struct if an offset may lead to several members, and otherwise 0.
 int64_t TypedMemory::SizeOfUncertainStruct(ByteOffset offset) {
-  if (llvm::none_of(offset.terms, CountsBytes)) return 0;
+  if (offset.terms.empty()) return 0;
   int64_t outermost = 0;
   for (llvm::Type* spelled = memory_.spelled; HasParts(spelled) && offset.constant >= 0;) {
     if (const std::optional<Sequence> sequence = memory_.dialect.as_sequence(spelled, layout_)) {
@@ -165,34 +200,72 @@ int64_t TypedMemory::SizeOfUncertainStruct(ByteOffset offset) {
       continue;
     }
     auto* record = llvm::cast<llvm::StructType>(spelled);
-    if (record->getNumElements() == 0 || llvm::none_of(offset.terms, CountsBytes)) break;
+    if (record->getNumElements() == 0 || offset.terms.empty()) break;
     const llvm::StructLayout& members = *layout_.getStructLayout(record);
     if (outermost == 0) outermost = members.getSizeInBytes();
     const unsigned element = members.getElementContainingOffset(offset.constant);
     spelled = record->getElementType(element);
     offset.constant -= static_cast<int64_t>(members.getElementOffset(element));
-    if (!StaysWithin(offset, SizeOf(spelled), layout_)) return outermost;
+    if (!StaysWithin(offset, SizeOf(spelled), outermost)) return outermost;
   }
   return 0;
 }
 
-// Visits each place in a struct of `period` bytes where an access may be, with whether it is there.
+// How many places, `step` bytes apart from `at` on, one index into an array can reach.
+int64_t TypedMemory::LengthOfRun(int64_t at, int64_t step, int64_t size) const {
+  bool is_in_struct = false;
+  for (llvm::Type* spelled = memory_.spelled; HasParts(spelled);) {
+    const std::optional<Sequence> sequence = memory_.dialect.as_sequence(spelled, layout_);
+    const int64_t room = static_cast<int64_t>(SizeOf(spelled)) - at - size;
+    if (room < 0 && (is_in_struct || !sequence)) break;
+    if (sequence) {
+      const auto stride = static_cast<int64_t>(sequence->stride);
+      if (stride == 0) break;
+      spelled = sequence->element;
+      const bool is_aligned = IsScalar(spelled) && SizeOf(spelled) == sequence->stride &&
+                              step % size == 0 && at % size == 0;
+      if (is_in_struct && (step % stride == 0 || is_aligned)) return room / step + 1;
+      at %= stride;
+      continue;
+    }
+    auto* record = llvm::cast<llvm::StructType>(spelled);
+    const llvm::StructLayout& members = *layout_.getStructLayout(record);
+    const unsigned element = members.getElementContainingOffset(at);
+    spelled = record->getElementType(element);
+    at -= static_cast<int64_t>(members.getElementOffset(element));
+    is_in_struct = true;
+  }
+  return 1;
+}
+
+// Visits each place or array in a struct of `period` bytes where an access may be, with whether it
+// is there.
 bool TypedMemory::ForEachCandidate(
     const ByteOffset& offset, int64_t period, llvm::Type* type,
     llvm::function_ref<bool(const ByteOffset&, llvm::Value*)> visit) {
   const Congruence known = CongruenceOf(offset);
   const int64_t step = std::gcd(known.modulus, period);
-  if (period / step > kMaxCandidates) return false;
   llvm::Value* bytes = CountUnits(builder_, offset, 1);
   llvm::Value* within = builder_.CreateURem(bytes, builder_.getInt32(period));
-  ByteOffset candidate = {llvm::mod(known.remainder, step), {}};
+  ByteOffset start;
   if (!memory_.spelled->isStructTy() || memory_.dialect.as_sequence(memory_.spelled, layout_)) {
-    candidate.terms = {{builder_.CreateUDiv(bytes, builder_.getInt32(period)), period}};
+    start.terms = {{builder_.CreateUDiv(bytes, builder_.getInt32(period)), period}};
   }
-  for (; std::cmp_less_equal(candidate.constant + SizeOf(type), period);
-       candidate.constant += step) {
-    llvm::Value* is_here = builder_.CreateICmpEQ(within, builder_.getInt32(candidate.constant));
-    if (!visit(candidate, is_here)) return false;
+  const auto size = static_cast<int64_t>(SizeOf(type));
+  for (int64_t at = llvm::mod(known.remainder, step), count = 0; at + size <= period; ++count) {
+    const int64_t length = LengthOfRun(at, step, size);
+    ByteOffset candidate = start.Plus(at);
+    llvm::Value* past = builder_.CreateSub(within, builder_.getInt32(at));
+    if (length > 1) {
+      llvm::Value* steps = builder_.CreateUDiv(past, builder_.getInt32(step));
+      candidate.terms.push_back({builder_.CreateURem(steps, builder_.getInt32(length)), step});
+    }
+    llvm::Value* is_here = builder_.CreateICmpULT(past, builder_.getInt32(length * step));
+    if (count == kMaxCandidates || SizeOfUncertainStruct(candidate) != 0 ||
+        !visit(candidate, is_here)) {
+      return false;
+    }
+    at += length * step;
   }
   return true;
 }
@@ -344,9 +417,11 @@ bool TypedMemory::Fill(const ByteOffset& offset, uint64_t size,
   llvm::SmallVector<std::pair<uint64_t, llvm::Value*>, 4> pieces;
   for (uint64_t done = 0; done < size;) {
     if (SizeOfUncertainStruct(offset.Plus(done)) != 0) {
-      if (pieces.emplace_back(done, value_at(done, builder_.getInt8Ty())).second == nullptr)
-        return false;
-      ++done;
+      const Congruence known = CongruenceOf(offset.Plus(done));
+      const bool is_word = size - done >= 4 && known.modulus % 4 == 0 && known.remainder % 4 == 0;
+      llvm::Type* type = builder_.getIntNTy(is_word ? 32 : 8);
+      if (pieces.emplace_back(done, value_at(done, type)).second == nullptr) return false;
+      done += SizeOf(type);
       continue;
     }
     const std::optional<Place> place = Find(offset.Plus(done), nullptr, size - done);
@@ -463,14 +538,19 @@ bool RetypeAccess(llvm::Instruction& access, RootType root_type) {
 }
 
 bool RetypeAccessAt(llvm::Instruction& access, PlaceFinder place_of) {
-  llvm::IRBuilder<> builder(&access);
-  if (auto* fill = llvm::dyn_cast<llvm::MemIntrinsic>(&access)) {
-    if (!RetypeFill(builder, *fill, place_of)) return false;
-    access.eraseFromParent();
-    return true;
+  const auto doubting = [&](Builder& builder, llvm::Value* pointer) {
+    std::optional<TypedPlace> place = place_of(builder, pointer);
+    if (place) place->memory.DoubtIndices();
+    return place;
+  };
+  const llvm::Instruction* before = access.getPrevNode();
+  if (Retype(access, doubting)) return true;
+  // There are too many places to choose among, so take back what was written and trust the indices.
+  for (llvm::Instruction* made = access.getPrevNode(); made != before;) {
+    llvm::Instruction* last = std::exchange(made, made->getPrevNode());
+    if (llvm::isa<llvm::StoreInst>(last)) last->eraseFromParent();
   }
-  std::optional<TypedPlace> place = place_of(builder, MemoryOperandOf(access)->pointer->get());
-  return place && place->memory.Replace(access, place->offset);
+  return Retype(access, place_of);
 }
 
 }  // namespace weft

@@ -50,6 +50,8 @@ class TypedMemory {
   TypedMemory(llvm::IRBuilderBase& builder, Memory memory);
 
   void set_volatile(bool is_volatile) { is_volatile_ = is_volatile; }
+  // In a thread's own memory, lets an index with no known bound leave the member that it starts in.
+  void DoubtIndices();
 
   llvm::Value* Load(const ByteOffset& offset, llvm::Type* type);
   bool Store(const ByteOffset& offset, llvm::Value* value);
@@ -73,7 +75,9 @@ class TypedMemory {
 
   std::optional<Place> Find(const ByteOffset& offset, llvm::Type* wanted, uint64_t room = 0);
   std::optional<Place> FindWhole(const ByteOffset& offset, llvm::Type* type);
+  bool StaysWithin(const ByteOffset& offset, uint64_t size, uint64_t outermost) const;
   int64_t SizeOfUncertainStruct(ByteOffset offset);
+  int64_t LengthOfRun(int64_t at, int64_t step, int64_t size) const;
   bool ForEachCandidate(const ByteOffset& offset, int64_t period, llvm::Type* type,
                         llvm::function_ref<bool(const ByteOffset&, llvm::Value* is_here)> visit);
   llvm::Value* TakeElement(ByteOffset& rest, const Sequence& sequence);
@@ -92,6 +96,7 @@ class TypedMemory {
   Memory memory_;
   unsigned pieces_ = 0;
   bool is_volatile_ = false;
+  bool doubts_indices_ = false;
 };
 
 // The type of the memory at a pointer that no `getelementptr` made, or null.

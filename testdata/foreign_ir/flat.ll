@@ -1,0 +1,60 @@
+; An index that runs flat over the members of a struct, against `lli`.
+; RUN: python3 -B -m testdata.foreign_ir.compare %s
+
+%Halves = type { [4 x i32], [4 x i32] }
+%Tagged = type { float, [2 x i32], i32 }
+
+define internal void @count_up(ptr %words, i32 %first) alwaysinline {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [0, %entry], [%next, %loop]
+  %p = getelementptr i32, ptr %words, i32 %i
+  %value = add i32 %first, %i
+  store i32 %value, ptr %p
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, 8
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+define i32 @into_the_next_array(i32 %a, i32 %b) {
+  %memory = alloca %Halves
+  call void @count_up(ptr %memory, i32 %b)
+  %i = and i32 %a, 3
+  %p = getelementptr %Halves, ptr %memory, i32 0, i32 1, i32 %i
+  %r = load i32, ptr %p
+  ret i32 %r
+}
+
+define i32 @backwards(i32 %a, i32 %b) {
+  %memory = alloca [2 x %Tagged]
+  call void @count_up(ptr %memory, i32 %b)
+  %last = getelementptr i32, ptr %memory, i32 7
+  %i = or i32 %a, -8
+  %j = add i32 %i, 1
+  %p = getelementptr i32, ptr %last, i32 %j
+  %r = load i32, ptr %p
+  ret i32 %r
+}
+
+define i32 @rows_of_structs(i32 %a, i32 %b) {
+  %memory = alloca [2 x [2 x { i32, [1 x i32] }]]
+  call void @count_up(ptr %memory, i32 %b)
+  %i = and i32 %a, 3
+  %element = getelementptr i64, ptr %memory, i32 %i
+  %p = getelementptr i8, ptr %element, i32 4
+  %r = load i32, ptr %p
+  ret i32 %r
+}
+
+define i32 @cleared_in_part(i32 %a, i32 %b) {
+  %memory = alloca %Halves
+  call void @count_up(ptr %memory, i32 %b)
+  %length = and i32 %a, 28
+  call void @llvm.memset(ptr align 4 %memory, i8 0, i32 %length, i1 false)
+  %p = getelementptr %Halves, ptr %memory, i32 0, i32 1, i32 1
+  %r = load i32, ptr %p
+  ret i32 %r
+}
