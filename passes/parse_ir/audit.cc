@@ -55,9 +55,15 @@ constexpr Attribute::AttrKind kImpossible[] = {
     Attribute::PresplitCoroutine, Attribute::ReturnsTwice, Attribute::SwiftAsync,
     Attribute::SwiftError};
 
-constexpr llvm::CallingConv::ID kOrdinary[] = {llvm::CallingConv::C, llvm::CallingConv::Cold,
+// These differ only in what they do with a machine's registers and stack.
+constexpr llvm::CallingConv::ID kOrdinary[] = {llvm::CallingConv::C,
+                                               llvm::CallingConv::Cold,
                                                llvm::CallingConv::Fast,
-                                               llvm::CallingConv::SPIR_FUNC};
+                                               llvm::CallingConv::PreserveAll,
+                                               llvm::CallingConv::PreserveMost,
+                                               llvm::CallingConv::PreserveNone,
+                                               llvm::CallingConv::SPIR_FUNC,
+                                               llvm::CallingConv::Tail};
 
 // The first line of the text that `matches`, or else the file.
 Location FindLine(const Unit& unit, llvm::function_ref<bool(StringRef)> matches) {
@@ -105,9 +111,7 @@ class Auditor {
       Refuse(unit_, resolved, "an 'ifunc'");
     for (const llvm::GlobalObject& global : module_.global_objects()) {
       if (unit_.HasErrors()) return;
-      if (global.hasExternalWeakLinkage() && !global.use_empty()) {
-        Refuse(unit_, global, "the linkage 'extern_weak'");
-      }
+      if (global.isDeclaration() && global.use_empty()) continue;
       CheckMetadata(global, global);
       if (const auto* function = llvm::dyn_cast<llvm::Function>(&global)) CheckFunction(*function);
       if (const auto* data = llvm::dyn_cast<llvm::GlobalVariable>(&global)) CheckVariable(*data);
@@ -186,8 +190,9 @@ class Auditor {
 
   void CheckFunction(const llvm::Function& function) {
     const llvm::CallingConv::ID convention = function.getCallingConv();
+    const bool may_be_entry = is_kernel_ || function.hasFnAttribute("hlsl.shader");
     if (!llvm::is_contained(kOrdinary, convention) &&
-        !(is_kernel_ && convention == llvm::CallingConv::SPIR_KERNEL)) {
+        !(may_be_entry && convention == llvm::CallingConv::SPIR_KERNEL)) {
       Refuse(unit_, function,
              "the calling convention '" + ConventionName(module_.getContext(), convention) + "'");
     }

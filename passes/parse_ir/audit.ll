@@ -1,7 +1,7 @@
 ; What would change a program's meaning, and has no form in SPIR-V, is an error that names it.
 ; RUN: split-file %s %t
 ; RUN: for name in assembly bundle convention ctor endian ifunc initialized kernel metadata model \
-; RUN:   naked named shared sizes string subgroup weak; do \
+; RUN:   naked named shared sizes string subgroup; do \
 ; RUN:   not weft opt -p parse-ir %t/$name.ll 2>&1 | FileCheck %t/$name.ll || exit 1; done
 ; RUN: weft opt -p parse-ir %t/harmless.ll 2>&1 | FileCheck %t/harmless.ll --implicit-check-not=error
 
@@ -80,18 +80,13 @@ define void @f() "hlsl.future"="1" { ret void }
 ; CHECK: the Vulkan target cannot express !intel_reqd_sub_group_size
 define void @f() !intel_reqd_sub_group_size !{i32 8} { ret void }
 
-;--- weak.ll
-; CHECK: the linkage 'extern_weak', which 'maybe' has
-declare extern_weak void @maybe()
-define void @f() {
-  call void @maybe()
-  ret void
-}
-
 ;--- harmless.ll
 ; CHECK: warning: 'hlsl.wavesize' has no SPIR-V form
 ; CHECK: define fastcc void @f
 $f = comdat any
+declare ptx_kernel void @unused() returns_twice
+define tailcc void @g() { ret void }
+define spir_kernel void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" { ret void }
 define fastcc void @f(ptr nonnull %p) cold "hlsl.wavesize"="8,0,0" "frame-pointer"="all" section "text" comdat !mine !{} {
   store i32 0, ptr %p, !nontemporal !{i32 1}
   call void @llvm.assume(i1 true) [ "nonnull"(ptr %p) ]

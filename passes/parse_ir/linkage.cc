@@ -22,6 +22,7 @@ namespace {
 using llvm::Function;
 using llvm::GlobalValue;
 
+constexpr llvm::StringLiteral kExport = "hlsl.export";
 constexpr llvm::StringLiteral kShader = "hlsl.shader";
 constexpr llvm::StringLiteral kShaderSize = "hlsl.numthreads";
 constexpr llvm::StringLiteral kKernelSize = "reqd_work_group_size";
@@ -77,7 +78,8 @@ void SettleVisibility(const Target& target, llvm::GlobalObject& global) {
   if (function == nullptr || !function->hasHiddenVisibility()) return;
   function->setVisibility(GlobalValue::DefaultVisibility);
   if (!target.HasPhysicalPointers() && !function->isDeclaration() &&
-      !function->hasFnAttribute(kShader) && !Declaration::Of(*function)) {
+      !function->hasFnAttribute(kShader) && !function->hasFnAttribute(kExport) &&
+      !Declaration::Of(*function)) {
     function->setLinkage(GlobalValue::InternalLinkage);
   }
 }
@@ -196,7 +198,7 @@ void SettleLinkage(Unit& unit, bool is_library) {
     if (function.isDeclaration()) continue;
     if (!function.hasFnAttribute(kShader)) {
       const bool is_seen = !function.isDiscardableIfUnused() && !Declaration::Of(function);
-      if (is_library && is_seen) function.addFnAttr("hlsl.export");
+      if (is_library && is_seen) function.addFnAttr(kExport);
     } else if (target.HasPhysicalPointers()) {
       MakeKernelOfShader(unit, function);
     } else if (const llvm::MDNode* sizes = function.getMetadata(kKernelSize)) {

@@ -110,7 +110,22 @@ void DeclareRoots(Selector& s) {
   }
 }
 
+bool HasForm(const llvm::Type* type) {
+  if (type->isArrayTy() && type->getArrayNumElements() == 0) return false;
+  if (type->isIntegerTy())
+    return llvm::is_contained({1U, 8U, 16U, 32U, 64U}, type->getIntegerBitWidth());
+  if (type->isFloatingPointTy()) return type->isHalfTy() || type->isFloatTy() || type->isDoubleTy();
+  return llvm::all_of(type->subtypes(), HasForm);
+}
+
+bool HoldsFunction(const llvm::Value* constant) {
+  if (llvm::isa<llvm::GlobalValue>(constant)) return llvm::isa<llvm::Function>(constant);
+  const auto* parts = llvm::dyn_cast<llvm::Constant>(constant);
+  return parts != nullptr && llvm::any_of(parts->operand_values(), HoldsFunction);
+}
+
 // What `llvm.used` lists is there though nothing uses it, and so is a variable that others link to.
+// No other module can link to one that SPIR-V has no form for.
 void DeclareKept(Selector& s) {
   llvm::Module& module = *s.builder.unit().ir;
   llvm::SmallVector<llvm::GlobalValue*, 4> kept;
@@ -124,7 +139,8 @@ void DeclareKept(Selector& s) {
   if (!s.builder.unit().target().links) return;
   for (llvm::GlobalVariable& global : module.globals()) {
     if (!global.isDeclaration() && !global.isDiscardableIfUnused() &&
-        !global.hasAppendingLinkage() && !Declaration::Of(global)) {
+        !global.hasAppendingLinkage() && !Declaration::Of(global) &&
+        HasForm(global.getValueType()) && !HoldsFunction(global.getInitializer())) {
       s.globals.Variable(&global);
     }
   }

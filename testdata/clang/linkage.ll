@@ -1,6 +1,6 @@
 ; What is seen from outside a module, and what runs it.
 ; RUN: split-file %s %t
-; RUN: for name in kernel initializer shader local outputs; do \
+; RUN: for name in kernel formless library initializer shader local outputs; do \
 ; RUN:   for level in -O0 -O3; do \
 ; RUN:     weft $level %t/$name.ll | FileCheck %t/$name.ll --implicit-check-not=LinkageAttributes || exit 1; \
 ; RUN:   done; done
@@ -35,6 +35,24 @@ define spir_kernel void @k(ptr addrspace(1) %out) {
   store i32 %x, ptr addrspace(1) %out
   ret void
 }
+
+;--- formless.ll
+; CHECK: LinkageAttributes "maybe" Import
+target triple = "spirv64-unknown-unknown"
+@wide = addrspace(1) global i128 1
+@empty = addrspace(1) global [0 x i32] zeroinitializer
+@table = addrspace(1) global [1 x ptr] [ptr @maybe]
+declare extern_weak void @maybe()
+define spir_kernel void @k() {
+  call void @maybe()
+  ret void
+}
+
+;--- library.ll
+; CHECK: LinkageAttributes "asked" Export
+target triple = "spirv-unknown-vulkan1.3-library"
+define hidden void @asked() "hlsl.export" { ret void }
+define hidden void @unasked() { ret void }
 
 ;--- initializer.ll
 ; CHECK-DAG: OpExecutionMode %prepare Initializer
