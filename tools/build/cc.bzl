@@ -1,12 +1,15 @@
 """C++ targets. They take the arguments of the native rules."""
 
+load(":profile.bzl", "profile_copts", "profile_inputs", "profile_linkopts")
+
 _PRECOMPILED = Label("//tools/build:precompiled")
 
-def weft_library(name, copts = [], **kwargs):
+def weft_library(name, copts = [], linkopts = [], **kwargs):
     native.cc_library(
         name = name,
-        additional_compiler_inputs = [_PRECOMPILED],
-        copts = copts + ["-include-pch", "$(execpath %s)" % _PRECOMPILED],
+        additional_compiler_inputs = [_PRECOMPILED] + profile_inputs(),
+        copts = copts + ["-include-pch", "$(execpath %s)" % _PRECOMPILED] + profile_copts(),
+        linkopts = linkopts + profile_linkopts(),
         linkstatic = True,
         **kwargs
     )

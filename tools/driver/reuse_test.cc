@@ -151,7 +151,8 @@ class Engine {
   }
 
   Host host() const {
-    return {source_, [this](llvm::StringRef path) -> std::optional<std::string> {
+    return {.source = source_,
+            .read_file = [this](llvm::StringRef path) -> std::optional<std::string> {
               const auto found = files_.find(path.str());
               return found != files_.end() ? std::optional(found->second) : std::nullopt;
             }};
@@ -270,9 +271,9 @@ TEST(PairsTest, OneShaderDoesNotMisleadTheNext) {
     const CommandLine command = llvm::cantFail(ParseCommandLine(words));
     const auto read = [&](llvm::StringRef) { return std::optional(pair.header); };
     Session session;
-    session.CompileAfresh(command, {pair.first, read});
-    ExpectSame(session.CompileAfresh(command, {pair.second, read}),
-               Compile(command, {pair.second, read}));
+    session.CompileAfresh(command, {.source = pair.first, .read_file = read});
+    ExpectSame(session.CompileAfresh(command, {.source = pair.second, .read_file = read}),
+               Compile(command, {.source = pair.second, .read_file = read}));
   }
 }
 

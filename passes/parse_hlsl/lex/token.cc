@@ -63,7 +63,10 @@ NameTable::NameTable() : slots_(2048) {
 Name*& NameTable::SlotOf(llvm::StringRef text, uint64_t digest) {
   for (size_t i = digest;; ++i) {
     Name*& slot = slots_[i & (slots_.size() - 1)];
-    if (slot == nullptr || (slot->digest == digest && slot->text == text)) return slot;
+    if (slot == nullptr) return slot;
+    if (slot->digest != digest || slot->text.size() != text.size()) continue;
+    // No two texts of one length up to 8 have the same XXH3.
+    if (text.size() <= 8 || slot->text == text) return slot;
   }
 }
 

@@ -35,6 +35,18 @@ uint64_t Digest(llvm::ArrayRef<uint64_t> words) {
   return llvm::xxh3_64bits({reinterpret_cast<const uint8_t*>(words.data()), 8 * words.size()});
 }
 
+// `words` is for scratch.
+uint64_t KeyOf(llvm::ArrayRef<Token> tokens, uint64_t place, llvm::ArrayRef<uint64_t> histories,
+               llvm::SmallVectorImpl<uint64_t>& words) {
+  words.resize_for_overwrite(tokens.size() + 1);
+  uint64_t* word = words.data();
+  *word++ = place;
+  for (const Token& token : tokens) {
+    *word++ = DigestOf(token) + (token.name != nullptr ? histories[token.name->number] : 0);
+  }
+  return Digest(words);
+}
+
 void Merge(Effects& whole, const Effects& part) {
   llvm::append_range(whole.names, part.names);
   whole.is_pinned |= part.is_pinned;
@@ -116,6 +128,7 @@ void KnownDeclarations::FindTables(Memo& memo) {
 void KnownDeclarations::ForEachKey(llvm::function_ref<void(Entry&, uint64_t key)> visit) {
   std::vector<uint64_t> histories(program_.names.size());  // by the name's number
   uint64_t far_history = 0;
+  bool is_settled = true;
   llvm::SmallVector<uint64_t, 8> namespaces = {0};
   llvm::SmallSet<uint64_t, 8> opened;
   llvm::SmallVector<uint64_t, 0> words;
@@ -132,14 +145,13 @@ void KnownDeclarations::ForEachKey(llvm::function_ref<void(Entry&, uint64_t key)
         if (opened.insert(namespaces.back()).second) history = Digest({history, namespaces.back()});
       }
     } else {
-      words.resize_for_overwrite(tokens.size() + 1);
-      uint64_t* word = words.data();
-      *word++ = Digest({far_history, namespaces.back(), entry.offset});
-      for (const Token& token : tokens) {
-        const Name* name = token.name;
-        *word++ = DigestOf(token) + (name != nullptr ? histories[name->number] : 0);
-      }
-      const uint64_t key = Digest(words);
+      // Up to the first that was unknown, nothing has been learnt that could change a key.
+      const uint64_t key =
+          is_settled && entry.is_known
+              ? entry.key
+              : KeyOf(tokens, Digest({far_history, namespaces.back(), entry.offset}), histories,
+                      words);
+      is_settled &= entry.is_known;
       visit(entry, key);
       for (const Name* name : entry.effects.names) histories[name->number] = key;
       if (entry.effects.is_far_reaching) far_history = key;

@@ -3,6 +3,7 @@
 
 import unittest
 
+from client import command
 from project import ProjectTest
 
 
