@@ -80,6 +80,29 @@ constexpr float4 Places(int n) {
   return float4(m[0].x, m[1].x + m[1].y, list[0] + list[1] + i, counter.Get());
 }
 
+// A subscript or an argument may write to what it is for.
+struct Sequence {
+  int state;
+  constexpr int Next() { return ++state; }
+  constexpr int Scaled(int n) { return state * n; }
+  constexpr int Added(int n) { return state += n; }
+};
+constexpr int3 Orders(int n) {
+  Sequence sequence = {n};
+  const int scaled = sequence.Scaled(sequence.Next());
+  int list[2] = {0, n};
+  return int3(scaled, sequence.Added(sequence.Next()), list[list[1]++ - 2]);
+}
+
+constexpr void Halve(int n, out int half_of_it) {
+  if (n % 2 == 0) half_of_it = n / 2;
+}
+constexpr int HalfOrSeven(int n) {
+  int result = 7;
+  Halve(n, result);
+  return result;
+}
+
 struct Table { uint squares[8]; };
 constexpr Table MakeTable() {
   Table table;
@@ -112,6 +135,9 @@ void main() {
   BOTH(Cases, 7, 110);
   BOTH(Cases, 3, 5);
   BOTH(Places, 3, float4(4, 9, 8, 12));
+  BOTH(Orders, 3, int3(16, 10, 4));
+  BOTH(HalfOrSeven, 3, 7);
+  BOTH(HalfOrSeven, 4, 2);
   EXPECT(kTable.squares[In(7)], 49);
 
   // A call with an effect is no constant, and keeps its effect.

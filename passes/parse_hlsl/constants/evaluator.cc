@@ -157,8 +157,9 @@ llvm::Value* Evaluator::Element(Value whole, const llvm::Value* index, const Typ
     if (chosen >= array->getArrayNumElements()) return nullptr;
     return folder_.ir().CreateExtractValue(whole.ir, chosen);
   }
-  // The only row of a matrix, or the only component of a vector, is all of it.
   const unsigned length = whole.type->components();
+  if (interpreter_ != nullptr && chosen >= length / element->components()) return nullptr;
+  // The only row of a matrix, or the only component of a vector, is all of it.
   if (element->components() == length) return whole.ir;
   return folder_.Swizzle(whole.ir, static_cast<int>(std::min<uint64_t>(chosen, length - 1)));
 }

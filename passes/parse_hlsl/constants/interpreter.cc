@@ -26,6 +26,14 @@ const Stmt* FindLabel(llvm::ArrayRef<Stmt*> stmts, llvm::function_ref<bool(const
   return nullptr;
 }
 
+// Whether it is a local variable or `this`, or a part of one.
+bool IsLocalPlace(const Expr& expr) {
+  const Expr* root = &expr;
+  while (llvm::is_contained({Kind::kField, Kind::kBase, Kind::kIndex, Kind::kSwizzle}, root->kind))
+    root = root->operands[0];
+  return root->Is(Kind::kThis) || (root->Is(Kind::kVariable) && root->variable->is_local());
+}
+
 }  // namespace
 
 bool Interpreter::Spend(uint64_t steps) {
@@ -40,10 +48,13 @@ llvm::Value* Interpreter::Compute(const Expr& expr) {
 }
 
 llvm::Value* Interpreter::ComputeByKind(const Expr& expr) {
+  // It is read after its subscripts, which may write to it.
+  if (activation_ != nullptr && IsLocalPlace(expr)) {
+    const std::optional<Place> place = PlaceOf(expr);
+    return place ? Load(*place) : nullptr;
+  }
   switch (expr.kind) {
     case Kind::kVariable:
-    case Kind::kThis:
-      if (const std::optional<Place> place = PlaceOf(expr)) return Load(*place);
       return expr.is_constant ? evaluator_.InitialValue(*expr.variable) : nullptr;
     case Kind::kAssign:
     case Kind::kIncrement: {
@@ -67,35 +78,48 @@ llvm::Value* Interpreter::ComputeByKind(const Expr& expr) {
   }
 }
 
-// Arguments are copied in and out, and so is the object.
+// Arguments are copied in and out, and so is the object. What the device would pass by address must
+// have the value here that it has once all arguments are computed.
 llvm::Value* Interpreter::Call(const Expr& call) {
   const Function& function = *call.function;
   if (!function.is_constexpr || !function.is_checked || calls_ == kMaxConstexprDepth)
     return nullptr;
-  struct Output {
-    const Variable* parameter;
-    const Expr* argument;
-    Place place;
+  struct Argument {
+    const Variable* parameter;  // null for the object
+    const Type* type;           // as the caller has it
+    bool is_output;
+    std::optional<Place> place = std::nullopt;
+    llvm::Value* value = nullptr;
   };
-  llvm::SmallVector<Output, 2> outputs;
-  std::vector<llvm::Value*> values;
-  Activation callee;
-  for (const auto [index, argument] : llvm::enumerate(call.operands)) {
+  llvm::SmallVector<Argument, 4> arguments;
+  for (const auto [index, operand] : llvm::enumerate(call.operands)) {
     const bool is_object = call.has_object && index == 0;
     const Variable* parameter =
         is_object ? nullptr : function.parameters[index - (call.has_object ? 1 : 0)];
-    const Type* type = is_object ? argument->type : parameter->type;
-    llvm::Value* value = nullptr;
-    if (is_object ? !function.writes_object : parameter->passing == Passing::kIn) {
-      value = Compute(*argument);
-    } else if (const std::optional<Place> place = PlaceOf(*argument)) {
-      outputs.push_back({parameter, argument, *place});
-      value = Load(*place);
+    Argument argument = {parameter, operand->type,
+                         is_object ? function.writes_object : parameter->passing != Passing::kIn};
+    if (argument.is_output || (is_object && activation_ != nullptr && IsLocalPlace(*operand))) {
+      argument.place = PlaceOf(*operand);
+      if (argument.place) argument.value = Load(*argument.place);
+    } else {
+      argument.value = Compute(*operand);
     }
-    if (value == nullptr || type->IsUnbounded() || !HasConstants(type)) return nullptr;
-    const bool is_unset = !is_object && parameter->passing == Passing::kOut;
+    if (argument.value == nullptr) return nullptr;
+    arguments.push_back(std::move(argument));
+  }
+  std::vector<llvm::Value*> values;
+  Activation callee;
+  for (const auto& [parameter, given, is_output, place, early] : arguments) {
+    const Type* type = parameter != nullptr ? parameter->type : given;
+    llvm::Value* value = place ? Load(*place) : early;
+    // The device copies some `inout` arguments early and others not, so it is left to decide.
+    if (parameter != nullptr && value != early) return nullptr;
+    if (type->IsUnbounded() || !HasConstants(type)) return nullptr;
+    // An `out` argument is copied in too where it can be, so that the callee may leave it alone.
+    const bool is_unset = parameter != nullptr && parameter->passing == Passing::kOut &&
+                          LeafCount(given) < LeafCount(type);
     values.push_back(is_unset ? llvm::Constant::getNullValue(builder_.Lower(type))
-                              : builder_.Convert({value, argument->type}, type));
+                              : builder_.Convert({value, given}, type));
     callee.variables[parameter] = values.back();
   }
   auto& results = evaluator_.program_.results;
@@ -109,11 +133,13 @@ llvm::Value* Interpreter::Call(const Expr& call) {
   }
   if (function.result->Is(Type::Kind::kVoid)) callee.result = builder_.ir().getFalse();
   if (callee.result == nullptr) return nullptr;
-  if (outputs.empty()) results[std::move(key)] = llvm::cast<llvm::Constant>(callee.result);
-  for (const auto& [parameter, argument, place] : outputs) {
+  if (llvm::none_of(arguments, [](const Argument& it) { return it.is_output; }))
+    results[std::move(key)] = llvm::cast<llvm::Constant>(callee.result);
+  for (const auto& [parameter, given, is_output, place, early] : arguments) {
+    if (!is_output || !place) continue;
     const Value value = {callee.variables[parameter],
-                         parameter != nullptr ? parameter->type : argument->type};
-    if (!Store(place, builder_.Convert(value, argument->type))) return nullptr;
+                         parameter != nullptr ? parameter->type : given};
+    if (!Store(*place, builder_.Convert(value, given))) return nullptr;
   }
   return callee.result;
 }

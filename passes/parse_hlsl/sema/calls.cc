@@ -20,6 +20,12 @@
 namespace weft::hlsl {
 namespace {
 
+// Whether it is the object of a const method, or a part of that.
+bool IsInConstObject(const Expr& expr) {
+  const Expr& root = RootOf(expr);
+  return root.Is(Expr::Kind::kThis) && root.category == Expr::Category::kReadOnly;
+}
+
 constexpr size_t kMaxCandidateNotes = 8;
 
 std::string ListTypes(llvm::ArrayRef<Expr*> arguments) {
@@ -274,7 +280,7 @@ Expr* Pass(Sema& sema, Expr* argument, const BuiltinParameter& parameter, Receiv
   if (is_lent && argument->category != Expr::Category::kWritable) return argument;
   // DXC does not look for `const` in the arguments of a method, and engines count on that.
   if (receiver == Receiver::kMethod && argument->category == Expr::Category::kReadOnly &&
-      argument->type->plain == type->plain) {
+      argument->type->plain == type->plain && !IsInConstObject(*argument)) {
     MarkLent(sema, argument);
     return argument;
   }
@@ -297,6 +303,11 @@ Expr* CallFunction(Sema& sema, Function& target, const Callee& callee,
     }
     if (object == nullptr || !DerivesFrom(object->type, target.object)) {
       return MakeError(sema, callee.position, "the method '" + callee.name + "' needs an object");
+    }
+    if (!target.is_const && IsInConstObject(*object)) {
+      return MakeError(
+          sema, callee.position,
+          "a const method cannot call '" + callee.name + "' on its object: that is not const");
     }
     operands.push_back(ToBase(sema, object, target.object));
     MarkLent(sema, operands.back(), &target);

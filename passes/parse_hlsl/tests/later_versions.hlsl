@@ -49,11 +49,17 @@ constexpr int b = Reads();  // error: 'b' is 'constexpr', ...
 constexpr int c = Endless();  // error: 'c' is 'constexpr', ...
 constexpr int d = Deep(0);  // error: 'd' is 'constexpr', ...
 constexpr int e = Outside(2);  // error: 'e' is 'constexpr', ...
+constexpr int Component(int n) { return int3(1, 2, 3)[n]; }
+constexpr int f = Component(3);  // error: 'f' is 'constexpr', ...
 void Chooses() { if constexpr (input > 0) {} }  // error: the condition of 'if constexpr' is not a constant
 
 struct Value {
   int number;
   void Set() const { number = 1; }  // error: cannot assign to this: the method is const
+  void Bump() { ++number; }
+  static void Clear(out int it) { it = 0; }
+  void Calls() const { Bump(); }  // error: a const method cannot call 'Bump' on its object: that is not const
+  void Lends() const { Clear(number); }  // error: cannot write a result to this: the method is const
 };
 int operator+(int a, float b);  // error: 'operator+' must take a struct or an enum
 int operator[](Value a, int b);  // error: 'operator[]' must be a method that is not static
