@@ -192,8 +192,7 @@ void Job::AddResource(const Variable& variable, uint32_t element) {
   if (resource.name.empty()) resource.name = "%" + std::to_string(variable.id);
   if (variable.count != 1) resource.name += "[" + std::to_string(element) + "]";
 
-  if (const auto view = views_.find(variable.id); view != views_.end())
-    resource.taken = view->second.TakenAt(element);
+  if (views_.contains(variable.id)) resource.taken = indices_.at(variable.id).TakenAt(element);
 
   uint64_t elements = kDefaultElements;
   if (const Type* image = resource.Image()) {
@@ -227,13 +226,13 @@ void Job::AddResource(const Variable& variable, uint32_t element) {
 }
 
 void Job::AddElements(const Variable& variable) {
-  const auto view = views_.find(variable.id);
+  const auto indices = indices_.find(variable.id);
   const uint32_t count = variable.count == 0 ? kDefaultDescriptors : variable.count;
-  if (!variable.heap || view->second.is_dynamic) {
+  if (!variable.heap || indices->second.is_dynamic) {
     for (uint32_t i = 0; i < std::min(count, kMaxDescriptors); ++i) AddResource(variable, i);
   }
-  if (view == views_.end()) return;
-  for (const uint64_t element : view->second.constants) {
+  if (indices == indices_.end()) return;
+  for (const uint64_t element : indices->second.constants) {
     if (element < MostElements(variable)) ElementOf(variable, element);
   }
 }

@@ -103,12 +103,11 @@ class Job {
     spirv::Place place;
   };
 
-  // What the shader takes from a heap as one type.
-  struct View {
+  // Those that the shader gives an unbounded array of descriptors.
+  struct Indices {
     Resource::Taken TakenAt(uint32_t element) const;
 
-    std::string name;
-    std::set<uint64_t> constants;  // among its indices
+    std::set<uint64_t> constants;
     bool is_dynamic = false;
   };
 
@@ -132,7 +131,9 @@ class Job {
   std::string NameChannel(const Resource& picture, uint64_t scalar) const;
   llvm::Error SpreadToCorners(Resource& input) const;
 
-  std::map<spirv::Id, View> views_;  // by variable
+  std::map<spirv::Id, Indices> indices_;  // by variable
+  // The names of the variables that are a heap as one type.
+  std::map<spirv::Id, std::string> views_;
   std::map<std::pair<Resource::Slot, spirv::VariableKind>, std::shared_ptr<std::vector<uint8_t>>>
       buffers_;
 };

@@ -43,7 +43,9 @@ std::string NameOfView(const Variable& view) {
 void Job::FindViews() {
   std::map<llvm::StringRef, std::vector<const Variable*>> arrays;
   for (const Variable& variable : reflection.variables) {
-    if (variable.count == 0) arrays[variable.name].push_back(&variable);
+    if (variable.count != 0) continue;
+    arrays[variable.name].push_back(&variable);
+    indices_.try_emplace(variable.id);
   }
   llvm::StringSet<> names;
   for (const auto& [heap, variables] : arrays) {
@@ -51,27 +53,27 @@ void Job::FindViews() {
     for (const Variable* variable : variables) {
       std::string name = NameOfView(*variable);
       while (!names.insert(name).second) name += "_";
-      views_[variable->id].name = name;
+      views_[variable->id] = name;
     }
   }
-  if (views_.empty()) return;
+  if (arrays.empty()) return;
 
   const spirv::Definitions definitions(module);
   for (const spirv::Instruction& it : module[spirv::Section::kFunctions]) {
     const std::optional<spirv::HeapAccess> access = spirv::AsHeapAccess(it, definitions);
     if (!access && it.opcode != Op::OpAccessChain) continue;
-    const auto view = views_.find(access ? access->type : spirv::OperandAt(it, 0));
-    if (view == views_.end()) continue;
+    const auto array = indices_.find(access ? access->type : spirv::OperandAt(it, 0));
+    if (array == indices_.end()) continue;
     const spirv::Id index = access ? access->index : spirv::OperandAt(it, 1);
     if (definitions[index].opcode == Op::OpConstant) {
-      view->second.constants.insert(*definitions.Constant(index));
+      array->second.constants.insert(*definitions.Constant(index));
     } else {
-      view->second.is_dynamic = true;
+      array->second.is_dynamic = true;
     }
   }
 }
 
-Resource::Taken Job::View::TakenAt(uint32_t element) const {
+Resource::Taken Job::Indices::TakenAt(uint32_t element) const {
   using enum Resource::Taken;
   return constants.contains(element) ? kYes : is_dynamic ? kPerhaps : kNo;
 }
@@ -82,12 +84,12 @@ llvm::Expected<const Variable*> Job::FindView(llvm::StringRef name, uint32_t ele
   for (const Variable& variable : reflection.variables) {
     const auto view = views_.find(variable.id);
     if (view == views_.end()) continue;
-    if (name == view->second.name) return &variable;
+    if (name == view->second) return &variable;
     if (name != variable.name) continue;
     const bool is_set = llvm::any_of(resources, [&](const Resource& it) {
       return it.variable.id == variable.id && it.element == element && it.is_set;
     });
-    const std::pair claim = {is_set, view->second.TakenAt(element)};
+    const std::pair claim = {is_set, indices_.at(variable.id).TakenAt(element)};
     if (best.empty() || claim > best_claim) {
       best.clear();
       best_claim = claim;
@@ -103,7 +105,7 @@ llvm::Expected<const Variable*> Job::FindView(llvm::StringRef name, uint32_t ele
     return llvm::createStringError("the shader never takes " + name + subscript);
   if (best.size() == 1) return best.front();
   const auto choices =
-      llvm::map_range(best, [&](const Variable* it) { return views_.at(it->id).name + subscript; });
+      llvm::map_range(best, [&](const Variable* it) { return views_.at(it->id) + subscript; });
   return llvm::createStringError("the shader may take " + name + subscript +
                                  " as several types; name one of " + llvm::join(choices, ", "));
 }

@@ -20,6 +20,8 @@
 // RUN:   --expect 'ResourceDescriptorHeap[5000]=7' || exit; done
 // RUN: (! run run) 2>&1 | grep 'ResourceDescriptorHeap holds several kinds of resource'
 // RUN: run sim -fspv-use-descriptor-heap -E Twice | FileCheck %s --check-prefix=TWICE --implicit-check-not=Heap
+// RUN: for flag in -O0 -fspv-use-descriptor-heap; do run sim $flag -E Unset \
+// RUN:   --expect 'ResourceDescriptorHeap[9]=8' || exit; done
 
 struct Settings {
   float2 uv;
@@ -83,4 +85,11 @@ void Far() {
   StructuredBuffer<uint> indices = ResourceDescriptorHeap[70000];
   RWStructuredBuffer<int> target = ResourceDescriptorHeap[indices[0]];
   target[0] = 7;
+}
+
+// What is not set holds zeros at any constant index, and so does its counter.
+[numthreads(1, 1, 1)]
+void Unset() {
+  AppendStructuredBuffer<int> list = ResourceDescriptorHeap[9];
+  list.Append(8);
 }
