@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/Twine.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/StringSaver.h"
@@ -33,6 +34,14 @@ std::FILE* Duplicate(std::FILE* stream, const char* mode) {
   return _fdopen(_open_osfhandle(reinterpret_cast<intptr_t>(copy), _O_BINARY | _O_NOINHERIT), mode);
 }
 
+// Tools write \\?\C:\x for a path that may be long. It takes no slash or `..` after it, and LLVM
+// adds the prefix itself where one is needed.
+std::string WithOrdinaryPath(llvm::StringRef argument) {
+  auto [flag, path] = argument.split(R"(\\?\)");
+  if (path.consume_front(R"(UNC\)")) return (flag + R"(\\)" + path).str();
+  return path.substr(1).starts_with(R"(:\)") ? (flag + path).str() : argument.str();
+}
+
 }  // namespace
 
 // The main thread's stack is as large as the linker was told; see tools/build/toolchain.bzl.
@@ -48,8 +57,9 @@ std::vector<std::string> StartProcess(int /*argc*/, char** /*argv*/) {
   llvm::StringSaver saver(allocator);
   llvm::SmallVector<const char*> words;
   llvm::cl::TokenizeWindowsCommandLineFull(Narrow(GetCommandLineW()), saver, words);
-  if (words.empty()) return {};
-  return {words.begin() + 1, words.end()};
+  std::vector<std::string> arguments;
+  for (size_t i = 1; i < words.size(); ++i) arguments.push_back(WithOrdinaryPath(words[i]));
+  return arguments;
 }
 
 std::optional<Streams> TakeStandardStreams() {
