@@ -7,6 +7,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
+#include "tools/lsp/brackets.h"
 #include "tools/lsp/features.h"
 #include "tools/lsp/proposals.h"
 
@@ -16,36 +17,6 @@ namespace {
 using Mention = hlsl::Transcript::Mention;
 
 constexpr llvm::StringLiteral kMarker = "__weft_cursor";
-
-bool EndsStatement(const RawToken& token) {
-  return llvm::is_contained({";", "{", "}"}, token.text);
-}
-
-// Those of the last statement that are not closed, from the outermost in.
-std::vector<const RawToken*> OpenBrackets(llvm::ArrayRef<RawToken> tokens) {
-  std::vector<const RawToken*> open;
-  for (const RawToken& token :
-       llvm::ArrayRef(llvm::find_if(llvm::reverse(tokens), EndsStatement).base(), tokens.end())) {
-    if (token.text == "(" || token.text == "[") open.push_back(&token);
-    if (!open.empty() && (token.text == ")" || token.text == "]")) open.pop_back();
-  }
-  return open;
-}
-
-// What the rest of the statement lacks to close them. The preprocessor would otherwise take the
-// rest of the file for a macro's argument.
-std::string MissingClosers(llvm::ArrayRef<const RawToken*> open, llvm::ArrayRef<RawToken> after) {
-  int depth = 0;
-  for (const RawToken& token : after.take_until(EndsStatement)) {
-    if (depth == 0 && !open.empty() && (token.text == ")" || token.text == "]"))
-      open.consume_back();
-    depth = std::max(0, depth + int{token.text == "(" || token.text == "["} -
-                            int{token.text == ")" || token.text == "]"});
-  }
-  std::string closers;
-  for (const RawToken* bracket : llvm::reverse(open)) closers += bracket->text == "(" ? ')' : ']';
-  return closers;
-}
 
 class Completer {
  public:
@@ -127,11 +98,11 @@ class Completer {
 
   // A macro that has too few arguments yet drops them all. Without its name, they are an
   // expression.
-  std::string WithoutOpenMacros(llvm::ArrayRef<const RawToken*> open) {
+  std::string WithoutOpenMacros(llvm::ArrayRef<OpenBracket> open) {
     std::string text = text_.Slice(0, begin_).str();
-    for (const RawToken* bracket : open) {
-      if (bracket == before_.begin() || bracket->text != "(") continue;
-      const RawToken& name = bracket[-1];
+    for (const OpenBracket& bracket : open) {
+      if (bracket.callee == nullptr) continue;
+      const RawToken& name = *bracket.callee;
       const auto is_it = [&](const hlsl::DirectiveLog::Macro& it) {
         return it.has_parameters && it.name == name.text;
       };
@@ -172,7 +143,8 @@ class Completer {
   }
 
   void CompleteCode() {
-    const std::vector<const RawToken*> open = OpenBrackets(before_);
+    // The preprocessor would take the rest of the file for the argument of an open macro.
+    const std::vector<OpenBracket> open = OpenBrackets(before_);
     const std::string closers =
         MissingClosers(open, text_.tokens().drop_front(text_.TokensBefore(end_).size()));
     std::string before = text_.Slice(0, begin_).str();

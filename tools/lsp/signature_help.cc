@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "llvm/ADT/STLExtras.h"
+#include "tools/lsp/brackets.h"
 #include "tools/lsp/describe.h"
 #include "tools/lsp/descriptions.h"
 #include "tools/lsp/features.h"
@@ -15,54 +16,6 @@
 
 namespace weft::lsp {
 namespace {
-
-struct OpenCall {
-  const RawToken* name;
-  unsigned argument;
-};
-
-// The name before `<arguments>`, if the tokens end with those.
-const RawToken* CalleeAtEnd(llvm::ArrayRef<RawToken> tokens) {
-  int depth = 0;
-  for (const RawToken& token : llvm::reverse(tokens)) {
-    if (token.kind == RawToken::Kind::kComment) continue;
-    if (token.text == ";") return nullptr;
-    if (token.text == ">" || token.text == ">>") {
-      depth += static_cast<int>(token.text.size());
-    } else if (depth == 0) {
-      return token.kind == RawToken::Kind::kWord ? &token : nullptr;
-    } else if (token.text == "<") {
-      --depth;
-    }
-  }
-  return nullptr;
-}
-
-// The innermost first.
-std::vector<OpenCall> OpenCalls(llvm::ArrayRef<RawToken> tokens,
-                                llvm::function_ref<bool(const RawToken&)> is_template) {
-  std::vector<OpenCall> calls;
-  unsigned depth = 0;
-  unsigned commas = 0;
-  while (!tokens.empty() && !llvm::is_contained({";", "{", "}"}, tokens.back().text)) {
-    const llvm::StringRef text = tokens.consume_back().text;
-    if (text == ")" || text == "]") {
-      ++depth;
-    } else if (text == "," && depth == 0) {
-      ++commas;
-    } else if ((text == "(" || text == "[") && depth > 0) {
-      --depth;
-      // The commas of `vector<float, 2>(...)` part no arguments of this call.
-      const RawToken* name = text == "(" && depth == 0 ? CalleeAtEnd(tokens) : nullptr;
-      if (name != nullptr && is_template(*name)) tokens = tokens.take_front(name - tokens.begin());
-    } else if (text == "(" || text == "[") {
-      if (const RawToken* name = text == "(" ? CalleeAtEnd(tokens) : nullptr)
-        calls.push_back({name, commas});
-      commas = 0;
-    }
-  }
-  return calls;
-}
 
 struct Form {
   std::string label;
@@ -133,13 +86,13 @@ std::vector<Form> FormsOf(Query& query, const RawToken& word) {
   return forms;
 }
 
-json::Value Help(Query& query, const OpenCall& call, llvm::ArrayRef<Form> forms) {
+json::Value Help(Query& query, const OpenBracket& call, llvm::ArrayRef<Form> forms) {
   json::Array signatures;
   std::pair<int, size_t> best = {-1, 0};
   for (const auto [i, form] : llvm::enumerate(forms)) {
     const Text label(Utf8(form.label));
     json::Array parameters;
-    for (const llvm::StringRef parameter : ParametersIn(label.str(), call.name->text)) {
+    for (const llvm::StringRef parameter : ParametersIn(label.str(), call.callee->text)) {
       const unsigned begin = parameter.data() - label.str().data();
       parameters.push_back(json::Object{
           {"label",
@@ -149,7 +102,7 @@ json::Value Help(Query& query, const OpenCall& call, llvm::ArrayRef<Form> forms)
                : parameter.str()}});
     }
     const int fit =
-        (call.argument < std::max<size_t>(parameters.size(), 1) ? 2 : 0) + (form.is_chosen ? 1 : 0);
+        (call.commas < std::max<size_t>(parameters.size(), 1) ? 2 : 0) + (form.is_chosen ? 1 : 0);
     if (fit > best.first) best = {fit, i};
     json::Object signature{{"label", label.str()}, {"parameters", std::move(parameters)}};
     if (!form.documentation.empty())
@@ -159,7 +112,7 @@ json::Value Help(Query& query, const OpenCall& call, llvm::ArrayRef<Form> forms)
   }
   return json::Object{{"signatures", std::move(signatures)},
                       {"activeSignature", best.second},
-                      {"activeParameter", call.argument}};
+                      {"activeParameter", call.commas}};
 }
 
 }  // namespace
@@ -173,9 +126,10 @@ Result HelpWithSignature(Query& query) {
       return it.symbol != nullptr && it.symbol->As<hlsl::Variable>() != nullptr;
     });
   };
-  for (const OpenCall& call :
-       OpenCalls(query.file().text.TokensBefore(query.offset()), is_template)) {
-    if (const std::vector<Form> forms = FormsOf(query, *call.name); !forms.empty())
+  for (const OpenBracket& call :
+       OpenBrackets(query.file().text.TokensBefore(query.offset()), is_template)) {
+    if (call.callee == nullptr) continue;
+    if (const std::vector<Form> forms = FormsOf(query, *call.callee); !forms.empty())
       return Help(query, call, forms);
   }
   return nullptr;
