@@ -20,6 +20,7 @@ def _clang_tidy_impl(target, ctx):
     if ctx.rule.kind not in ["cc_binary", "cc_library", "cc_test"]:
         return []
     context = target[CcInfo].compilation_context
+    private = [dep[CcInfo].compilation_context.headers for dep in getattr(ctx.rule.attr, "implementation_deps", [])]
     stamps = []
     for source in ctx.rule.files.srcs:
         if not source.is_source or source.extension != "cc":
@@ -28,7 +29,7 @@ def _clang_tidy_impl(target, ctx):
         ctx.actions.run_shell(
             command = 'clang-tidy --quiet "$2" -- "${@:3}" && touch "$1"',
             arguments = [stamp.path, source.path, _compile_flags(ctx, context)],
-            inputs = depset([source, ctx.file._config, ctx.file._precompiled], transitive = [context.headers]),
+            inputs = depset([source, ctx.file._config, ctx.file._precompiled], transitive = [context.headers] + private),
             outputs = [stamp],
             mnemonic = "ClangTidy",
             progress_message = "Linting " + source.short_path,
