@@ -19,6 +19,7 @@
 #include "llvm/Support/Path.h"
 #include "pipeline/support/files.h"
 #include "pipeline/support/paths.h"
+#include "pipeline/system/files.h"
 
 namespace weft {
 namespace {
@@ -194,6 +195,11 @@ std::optional<unsigned> CountOfValues(const FlagTable& table, const std::string&
   return index - 1;
 }
 
+bool TakesPath(const Option& flag) {
+  const StringRef value = flag.getUnaliasedOption().getMetaVar();
+  return flag.matches(OPT_INPUT) || value.starts_with("FILE") || value == "FOLDER";
+}
+
 // Turns parsed flags into a CommandLine. It goes on after an error, and keeps the first.
 class Reader {
  public:
@@ -252,6 +258,11 @@ class Reader {
     } else if (is_path) {
       flags_.append(new Arg(table_.getOption(OPT_INPUT), text, index++, text));
     } else if (std::unique_ptr<Arg> flag = table_.ParseOneArg(flags_, index)) {
+      if (kHasWindowsPaths && TakesPath(flag->getOption())) {
+        for (const char*& path : flag->getValues()) {
+          path = flags_.MakeArgString(system::OrdinaryPath(path));
+        }
+      }
       flags_.append(flag.release());
     } else {
       Fail("'" + Twine(text) + "' is missing a value");

@@ -1,8 +1,10 @@
 #include "pipeline/support/files.h"
 
 #include <atomic>
+#include <chrono>
 #include <string>
 #include <system_error>
+#include <thread>
 #include <utility>
 #include <vector>
 
@@ -15,6 +17,7 @@
 #include "llvm/Support/Program.h"
 #include "llvm/Support/raw_ostream.h"
 #include "pipeline/support/paths.h"
+#include "pipeline/system/files.h"
 
 namespace weft {
 namespace {
@@ -22,7 +25,10 @@ namespace {
 namespace fs = llvm::sys::fs;
 
 llvm::Error FileError(llvm::StringRef verb, llvm::StringRef path, std::error_code code) {
-  return llvm::createStringError(code, "cannot " + verb + " '" + path + "': " + code.message());
+  const bool is_held = kHasWindowsPaths && code == std::errc::device_or_resource_busy;
+  return llvm::createStringError(
+      code, "cannot " + verb + " '" + path +
+                "': " + (is_held ? "another program has it open" : code.message()));
 }
 
 // A stream that is destroyed with an error pending would end the process.
@@ -78,13 +84,28 @@ class Replacement {
 
   bool prepared() const { return !temporary_.empty(); }
 
+  // Gives a reader, such as an engine that reloads its shaders, a moment to close the old file.
+  std::error_code AwaitTarget() {
+    for (;; --pauses_left_) {
+      const std::error_code code = system::CheckReplaceable(target_);
+      if (code != std::errc::device_or_resource_busy || pauses_left_ == 0) return code;
+      std::this_thread::sleep_for(kPause);
+    }
+  }
+
   std::error_code Commit() {
-    if (auto code = fs::rename(temporary_, target_)) return code;
+    while (const std::error_code code = fs::rename(temporary_, target_)) {
+      // A reader may have come since the wait.
+      if (!kHasWindowsPaths || retries_left_-- == 0) return code;
+      if (auto obstacle = AwaitTarget()) return obstacle;
+    }
     temporary_.clear();
     return {};
   }
 
  private:
+  static constexpr std::chrono::milliseconds kPause{20};
+
   // Not createUniqueFile, which would take a `%` in the folder's name for a placeholder.
   std::error_code CreateTemporary(int& descriptor) {
     // No name serves twice, since Windows holds on to a removed one while anyone has it open.
@@ -101,6 +122,8 @@ class Replacement {
 
   llvm::SmallString<128> target_;
   llvm::SmallString<128> temporary_;
+  unsigned pauses_left_ = 100;
+  unsigned retries_left_ = 2;
 };
 
 }  // namespace
@@ -125,6 +148,10 @@ llvm::Error WriteFiles(llvm::ArrayRef<OutputFile> files) {
     if (auto code = replacement.Prepare(file.path, file.contents)) {
       return FileError("write", file.path, code);
     }
+  }
+  for (auto [file, replacement] : llvm::zip(files, replacements)) {
+    if (!replacement.prepared()) continue;
+    if (auto code = replacement.AwaitTarget()) return FileError("write", file.path, code);
   }
   for (auto [file, replacement] : llvm::zip(files, replacements)) {
     if (replacement.prepared()) continue;

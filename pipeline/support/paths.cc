@@ -10,6 +10,7 @@
 #include "llvm/ADT/Twine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "pipeline/system/files.h"
 #include "pipeline/system/links.h"
 
 namespace weft {
@@ -67,11 +68,12 @@ std::string WriteTargetKey(StringRef path) {
   do {
     folder = llvm::sys::path::parent_path(folder);
   } while (fs::getUniqueID(folder.empty() ? "." : folder, id) && !folder.empty());
-  std::string way = llvm::sys::path::convert_to_slash(target.substr(folder.size()));
-  if (kHasWindowsPaths) way = StringRef(way).lower();
-  return (llvm::Twine(id.getDevice()) + ":" + llvm::Twine(id.getFile()) + ":" +
-          StringRef(way).ltrim("/"))
-      .str();
+  std::string key = (llvm::Twine(id.getDevice()) + ":" + llvm::Twine(id.getFile())).str();
+  const std::string way = llvm::sys::path::convert_to_slash(target.substr(folder.size()));
+  for (const StringRef name : Parts(StringRef(way).ltrim('/'))) {
+    key += "/" + system::FoldFileName(name);
+  }
+  return key;
 }
 
 const CaseMatcher::Listing& CaseMatcher::List(StringRef folder) {
@@ -91,9 +93,11 @@ CaseMatcher::Match CaseMatcher::Find(StringRef path) {
   for (const StringRef part : Parts(path)) {
     const Path folder = found;
     llvm::sys::path::append(found, part);
-    if (fs::exists(found)) continue;
+    // On Windows a name exists in every letter case, and only the listing has the true one.
+    if (kHasWindowsPaths ? !llvm::sys::path::has_relative_path(found) : fs::exists(found)) continue;
     std::vector<std::string> names = List(folder).lookup(part.lower());
     if (names.size() != 1) {
+      if (kHasWindowsPaths && fs::exists(found)) continue;  // `..`, or a short name
       std::ranges::sort(names);
       return {.rivals = std::move(names)};
     }

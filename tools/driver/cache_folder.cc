@@ -13,6 +13,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "pipeline/support/files.h"
+#include "pipeline/system/files.h"
 #include "spirv-tools/libspirv.h"
 
 namespace weft::driver {
@@ -85,9 +86,11 @@ llvm::Error CacheFolder::IdentifyBuild() {
   if (const std::error_code error = fs::status(program, status)) {
     return llvm::createFileError(program, error);
   }
+  const llvm::ErrorOr<system::FileIdentity> identity = system::IdentifyFile(program);
+  if (!identity) return llvm::createFileError(program, identity.getError());
   const Memo::Key stamp = Memo::KeyOf(
       Memo::KeyOf(program),
-      {status.getUniqueID().getDevice(), status.getUniqueID().getFile(), status.getSize(),
+      {identity->id.getDevice(), identity->id.getFile(), identity->change_time, status.getSize(),
        static_cast<uint64_t>(status.getLastModificationTime().time_since_epoch().count())});
   Memo::Key digest;
   if (const Memo::Entry known = Find(stamp)) {

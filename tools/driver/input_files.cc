@@ -3,17 +3,15 @@
 #include <mutex>
 #include <string>
 
-namespace weft::driver {
+#include "pipeline/system/files.h"
 
-namespace fs = llvm::sys::fs;
+namespace weft::driver {
 
 void InputFiles::Add(llvm::ArrayRef<std::string> paths) {
   const std::scoped_lock lock(mutex_);
   for (const std::string& path : paths) {
     if (path.empty() || !seen_.insert(path).second) continue;
-    fs::file_status status;
-    const bool exists = !(path == "-" ? fs::status(/*FD=*/0, status) : fs::status(path, status));
-    if (exists && fs::is_regular_file(status)) paths_.try_emplace(status.getUniqueID(), path);
+    if (const auto identity = system::IdentifyFile(path)) paths_.try_emplace(identity->id, path);
   }
 }
 
@@ -24,10 +22,10 @@ void InputFiles::Add(const CommandLine& command_line) {
 }
 
 llvm::Error InputFiles::CheckKept(llvm::StringRef output) const {
-  fs::UniqueID id;
-  if (output == "-" || fs::getUniqueID(output, id)) return llvm::Error::success();
+  const auto identity = system::IdentifyFile(output);
+  if (output == "-" || !identity) return llvm::Error::success();
   const std::scoped_lock lock(mutex_);
-  const auto found = paths_.find(id);
+  const auto found = paths_.find(identity->id);
   if (found == paths_.end()) return llvm::Error::success();
   return llvm::createStringError("the output '" + output + "' would overwrite a source file" +
                                  (found->second == output ? "" : ", '" + found->second + "'"));

@@ -10,6 +10,7 @@
 #include "llvm/Support/xxhash.h"
 #include "pipeline/support/files.h"
 #include "pipeline/support/source_text.h"
+#include "pipeline/system/files.h"
 
 namespace weft::driver {
 
@@ -27,18 +28,19 @@ bool MentionsClock(llvm::StringRef text) {
 
 void Sources::Fill(Entry& entry, llvm::StringRef path) {
   // Not a device or a pipe, which may never end.
-  fs::file_status status;
-  if (path != "-" && !fs::status(path, status) && fs::is_regular_file(status)) {
-    entry.bytes = llvm::expectedToOptional(ReadFile(path));
-  }
+  const llvm::ErrorOr<system::FileIdentity> identity = system::IdentifyFile(path);
+  if (path != "-" && identity) entry.bytes = llvm::expectedToOptional(ReadFile(path));
   if (entry.bytes) {
     entry.digest = Digest(*entry.bytes);
     entry.reads_clock = MentionsClock(DecodeSourceText(*entry.bytes));
-    entry.id = status.getUniqueID();
-    return;
+    entry.id = identity->id;
+    // On Windows it may have opened under a name in another letter case.
+    if (!kHasWindowsPaths) return;
+  } else {
+    entry.digest = "absent";
   }
   const std::scoped_lock lock(mutex_);
-  entry.digest = "absent " + Digest(case_matcher_.Find(path).path);
+  entry.digest += " " + Digest(case_matcher_.Find(path).path);
 }
 
 const Sources::Entry& Sources::Get(llvm::StringRef path) {

@@ -5,12 +5,14 @@
 #include <utility>
 
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "passes/parse_hlsl/lex/standard_headers.h"
 #include "pipeline/support/files.h"
 #include "pipeline/support/source_text.h"
+#include "pipeline/system/files.h"
 
 namespace weft::hlsl {
 namespace {
@@ -51,6 +53,29 @@ std::string Portable(llvm::StringRef path) {
   return portable;
 }
 
+// `path` in the letter case that it has on disk, if that is another. The folders that it shares
+// with the input stay as the command line has them, since no #include is to blame for those.
+std::optional<std::string> Respell(llvm::StringRef path, llvm::StringRef input,
+                                   CaseMatcher& matcher) {
+  const auto parts = [](llvm::StringRef text) {
+    return llvm::SmallVector<llvm::StringRef>(llvm::sys::path::begin(text),
+                                              llvm::sys::path::end(text));
+  };
+  const std::string match = matcher.Find(path).path;
+  const auto written = parts(path);
+  const auto on_disk = parts(match);
+  if (on_disk.size() != written.size()) return std::nullopt;
+  const auto of_input = parts(input);
+  std::string result = path.str();
+  for (size_t i = std::ranges::mismatch(written, of_input).in1 - written.begin();
+       i < written.size(); ++i) {
+    if (written[i] == on_disk[i] || !written[i].equals_insensitive(on_disk[i])) continue;
+    result.replace(written[i].data() - path.data(), written[i].size(), on_disk[i]);
+  }
+  if (result == path) return std::nullopt;
+  return result;
+}
+
 // Where the headers that are part of weft, such as <vk/spirv.h>, seem to be.
 constexpr std::string_view kBuiltInFolder = "<weft>/";
 
@@ -75,8 +100,7 @@ IncludeFiles::IncludeFiles(const Unit& unit, bool ignore_case)
 
 // Two paths to one file get one identity, which `#pragma once` goes by.
 fs::UniqueID IncludeFiles::Identify(llvm::StringRef path) {
-  fs::UniqueID id;
-  if (!fs::getUniqueID(path, id)) return id;
+  if (const auto identity = system::IdentifyFile(path)) return identity->id;
   llvm::SmallString<128> normal = path;
   llvm::sys::path::remove_dots(normal, /*remove_dot_dot=*/true);
   return {0, numbers_.try_emplace(normal, numbers_.size() + 1).first->second};
@@ -98,6 +122,14 @@ const IncludeFiles::Entry* IncludeFiles::Find(llvm::StringRef path) {
   // An input that includes itself may be in no file.
   const Entry& input = entries_.front();
   const Entry* entry = portable == Portable(input.file.path) ? &input : Read(portable);
+  if (kHasWindowsPaths && entry != nullptr && entry != &input &&
+      !portable.starts_with(kBuiltInFolder)) {
+    // It opened, whatever its letter case, but gets the name and the warning that it gets on Linux.
+    if (auto name = Respell(portable, Portable(input.file.path), case_matcher_)) {
+      entries_.back().file.path = std::move(*name);
+      entries_.back().case_differs = true;
+    }
+  }
   if (entry == nullptr && ignore_case_) {
     CaseMatcher::Match match = case_matcher_.Find(portable);
     if (!match.rivals.empty()) rivals_ = std::move(match.rivals);

@@ -12,6 +12,7 @@
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/StringSaver.h"
+#include "pipeline/system/files.h"
 #include "pipeline/system/windows/api.h"
 
 namespace weft::system {
@@ -34,12 +35,12 @@ std::FILE* Duplicate(std::FILE* stream, const char* mode) {
   return _fdopen(_open_osfhandle(reinterpret_cast<intptr_t>(copy), _O_BINARY | _O_NOINHERIT), mode);
 }
 
-// Tools write \\?\C:\x for a path that may be long. It takes no slash or `..` after it, and LLVM
-// adds the prefix itself where one is needed.
+// For the paths that subcommands take: `PATH`, `@PATH` and `--flag=PATH`. The value of any other
+// flag may be no path, as in -DX=\\?\C:\x, and is left to those who know the flag.
 std::string WithOrdinaryPath(llvm::StringRef argument) {
-  auto [flag, path] = argument.split(R"(\\?\)");
-  if (path.consume_front(R"(UNC\)")) return (flag + R"(\\)" + path).str();
-  return path.substr(1).starts_with(R"(:\)") ? (flag + path).str() : argument.str();
+  const llvm::StringRef flag = argument.split(R"(\\?\)").first;
+  if (!flag.empty() && flag != "@" && !flag.starts_with("--")) return argument.str();
+  return flag.str() + OrdinaryPath(argument.substr(flag.size()));
 }
 
 }  // namespace
