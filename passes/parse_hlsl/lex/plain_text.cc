@@ -91,12 +91,13 @@ const char* EndOfNumber(const char* start) {
 
 const char* EndOfOperator(const char* start, Tok& kind) {
   const Traits first = TraitsOf(*start);
+  if (first.alone == Tok::kEnd) return nullptr;  // as for the zero at the end
   const Tok pair = start[1] == '='        ? first.before_equal
                    : start[1] == start[0] ? first.doubled
                                           : Tok::kEnd;
   kind = pair != Tok::kEnd ? pair : first.alone;
   const char* end = start + (pair != Tok::kEnd ? 2 : 1);
-  return kind == Tok::kEnd || TraitsOf(*end).may_extend_operator ? nullptr : end;
+  return TraitsOf(*end).may_extend_operator ? nullptr : end;
 }
 
 }  // namespace
