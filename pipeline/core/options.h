@@ -83,6 +83,7 @@ struct Options {
   bool row_major = false;         // -Zpr
   bool writable_globals = false;  // -Gec
   bool ignore_line_directives = false;
+  bool legacy_macro_expansion = false;
   std::vector<std::string>
       warnings;  // what follows each -W, in order: "no-conversion", "error=..."
   bool warnings_as_errors = false;

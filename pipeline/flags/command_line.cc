@@ -62,6 +62,7 @@ constexpr Rows<Options, bool> kOptionSwitches = {
     {OPT_Zpr, &Options::row_major},
     {OPT_Gec, &Options::writable_globals},
     {OPT_ignore_line_directives, &Options::ignore_line_directives},
+    {OPT_legacy_macro_expansion, &Options::legacy_macro_expansion},
     {OPT_WX, &Options::warnings_as_errors},
     {OPT_no_warnings, &Options::no_warnings},
     {OPT_Gis, &Options::ieee_strict},

@@ -56,7 +56,7 @@ def HV : Value<"HV", "YEAR", "HLSL version: 2016, 2017, 2018, 2021 (default), 20
 def enable_16bit_types : Switch<"enable-16bit-types", "Make half and min16 types 16 bits wide">;
 def Gec : Switch<"Gec", "HLSL 2016, in which each invocation may write to its own copy of a uniform">;
 def ignore_line_directives : Switch<"ignore-line-directives", "Ignore #line">;
-def : Flag<["-", "/"], "flegacy-macro-expansion">,
+def legacy_macro_expansion : Flag<["-", "/"], "flegacy-macro-expansion">,
     HelpText<"Expand a macro's arguments before ## pastes them, as FXC does">;
 def Zpr : Switch<"Zpr", "Matrices are row-major by default">;
 def Zpc : Switch<"Zpc", "Matrices are column-major by default (default)">;

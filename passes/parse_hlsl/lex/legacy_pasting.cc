@@ -103,10 +103,6 @@ class Rewriter : public clang::PPCallbacks {
 
 }  // namespace
 
-bool PastesAsFxc(const Options& options) {
-  return llvm::is_contained(options.arguments, "-flegacy-macro-expansion");
-}
-
 void PasteAsFxc(clang::Preprocessor& preprocessor) {
   preprocessor.addPPCallbacks(std::make_unique<Rewriter>(preprocessor));
 }

@@ -8,11 +8,8 @@
 #define PASSES_PARSE_HLSL_LEX_LEGACY_PASTING_H_
 
 #include "clang/Lex/Preprocessor.h"
-#include "pipeline/core/options.h"
 
 namespace weft::hlsl {
-
-bool PastesAsFxc(const Options& options);
 
 // For all the macros that are defined from now on.
 void PasteAsFxc(clang::Preprocessor& preprocessor);

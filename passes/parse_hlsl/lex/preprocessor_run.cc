@@ -245,7 +245,7 @@ PreprocessorRun::PreprocessorRun(Unit& unit, const PreprocessorRun* failed)
   preprocessor_.Initialize(*target_);
   preprocessor_.setPredefines(Predefines(unit));
   preprocessor_.addPPCallbacks(std::make_unique<Watcher>(*this));
-  if (PastesAsFxc(unit.options)) {
+  if (unit.options.legacy_macro_expansion) {
     PasteAsFxc(preprocessor_);
     Disturb();
   }
