@@ -58,8 +58,11 @@ std::string HelpText(bool hidden) {
 }
 
 std::string VersionText() {
-  return std::string("weft ") + kVersion + "\nLLVM " LLVM_VERSION_STRING "\nSPIRV-Tools " +
-         spvSoftwareVersionString() + "\n";
+#ifndef WEFT_LINKED_LLVM  // Only the build for Windows links another than its headers'.
+#define WEFT_LINKED_LLVM LLVM_VERSION_STRING
+#endif
+  return std::string("weft ") + kVersion + "\nLLVM " WEFT_LINKED_LLVM "\nSPIRV-Tools " +
+         llvm::StringRef(spvSoftwareVersionString()).ltrim('v').str() + "\n";
 }
 
 }  // namespace weft

@@ -9,6 +9,7 @@ import argparse
 import fcntl
 import hashlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -163,14 +164,8 @@ def run_cmake(project: str, tree: Path, archive: Path, jobs: int) -> bool:
     return True
 
 
-def debians_tree(library: dict[str, Any]) -> Path:
-    """With the recipe's corrections, of which none finds its old text a second time."""
-    tree = debian.source_tree(library["package"], WORK)
-    for correction in library.get("corrections", []):
-        path = tree / correction["file"]
-        if correction["old"] in (text := path.read_text("utf-8")):
-            path.write_text(text.replace(correction["old"], correction["new"]), "utf-8")
-    return tree
+def version_in(cmake: Path) -> str:
+    return ".".join(re.findall(r"set\(\w+_(?:MAJOR|MINOR|PATCH) (\d+)", cmake.read_text("utf-8")))
 
 
 def build(trees: dict[str, Path], jobs: int) -> None:
@@ -183,7 +178,11 @@ def build(trees: dict[str, Path], jobs: int) -> None:
     partial.mkdir()
     for name, library in recipe.items():
         package = library["package"]
-        tree = trees.get(package) or debians_tree(library)
+        origin = debian.Origin(**library.get("copy", {"package": package}))
+        tree = trees.get(package) or debian.source_tree(package, origin, WORK)
+        if "version_file" in library:
+            version = version_in(tree / library["version_file"])
+            (partial / f"{name}.version").write_text(version, "utf-8")
         print(f"weft: compiling {package} for Windows", file=sys.stderr)
         archive = partial / f"lib{name}.a"
         if not (

@@ -13,6 +13,7 @@ def _windows_repository_impl(ctx):
     ctx.symlink(libraries.dirname.get_child("clang.cfg"), "clang.cfg")
     ctx.template("BUILD.bazel", Label(":windows.BUILD"), executable = False, substitutions = {
         "%{libraries}": str(libraries),
+        "%{llvm_version}": ctx.read(libraries.get_child("LLVM.version")),
         "%{prefix}": ctx.os.environ["WEFT_PREFIX"],
         "%{windows}": str(libraries.dirname),
     })

@@ -13,6 +13,11 @@ clang_toolchain(
     windows_libraries = "%{libraries}",
 )
 
+cc_library(
+    name = "llvm_version",
+    defines = ['WEFT_LINKED_LLVM=\\"%{llvm_version}\\"'],
+)
+
 filegroup(
     name = "runtime_licenses",
     srcs = glob([

@@ -9,16 +9,12 @@ set(SPIRV_SKIP_TESTS ON CACHE BOOL "")
 set(SPIRV_WERROR OFF CACHE BOOL "")
 set(Python3_EXECUTABLE ${ENVIRONMENT}/bin/python3)
 
-# With the environment's grammar, an older release reads every instruction that weft writes.
-set(SPIRV-Headers_SOURCE_DIR ${ENVIRONMENT})
-set(headers ${ENVIRONMENT}/include/spirv-tools/libspirv.h)
-if(EXISTS ${TREE}/external/spirv-headers/include)
-  set(SPIRV-Headers_SOURCE_DIR ${TREE}/external/spirv-headers)
-  set(headers)
+if(NOT EXISTS ${TREE}/external/spirv-headers/include)
+  set(SPIRV-Headers_SOURCE_DIR ${ENVIRONMENT})
 endif()
 
 add_subdirectory(${TREE} tree EXCLUDE_FROM_ALL)
-target_precompile_headers(SPIRV-Tools-static PRIVATE ${headers} ${TREE}/source/val/validation_state.h)
+target_precompile_headers(SPIRV-Tools-static PRIVATE ${TREE}/source/val/validation_state.h)
 set_target_properties(SPIRV-Tools-static PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}
   EXCLUDE_FROM_ALL OFF)
