@@ -18,10 +18,16 @@ def weft_command(name, always_release = False, **kwargs):
 
     weft_binary(
         name = name,
-        additional_linker_inputs = if_release(["//tools/release:weft.order"]),
+        additional_linker_inputs = if_release([
+            "//tools/release:idle_tables.lds",
+            "//tools/release:weft.order",
+        ]),
         linkopts = if_release([
             "-Wl,--symbol-ordering-file=$(location //tools/release:weft.order)",
             "-Wl,--no-warn-symbol-ordering",
+            "-Wl,--script=$(location //tools/release:idle_tables.lds)",
+            # One long mapping of code and constants, which the system can make of huge pages.
+            "-Wl,--no-rosegment",
         ]),
         deps = ["//passes", "//tools/weft:main"] +
                if_release(["//tools/release:absorbed_libraries", "//tools/release:heap"]),

@@ -1,11 +1,11 @@
 """Lists the functions that a compilation runs, for the linker to put side by side.
 
-usage: order.py ORDER PROGRAM SHADER ENTRY=PROFILE...
+usage: order.py ORDER PROGRAM HEADER ENTRY=PROFILE...
 
 A small compilation runs a quarter of weft's code, and mapping the pages that it is strewn over
-costs more than running it. So this runs the program once for each entry point, with a breakpoint on
-every function, and lists first the functions that most runs reached. Where the system forbids
-tracing, the list is empty and the program merely starts slower.
+costs more than running it. So this runs the program for each entry point, with a cache and without,
+and with a breakpoint on every function. It lists first the functions that most runs reached. Where
+the system forbids tracing, the list is empty and the program merely starts slower.
 """
 
 import ctypes
@@ -13,8 +13,9 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 PTRACE_TRACEME, PTRACE_PEEKUSER, PTRACE_POKEUSER, PTRACE_CONT = 0, 3, 6, 7
@@ -60,14 +61,22 @@ def reached(command: list[str], addresses: list[int]) -> Iterator[int]:
             yield address
 
 
-def main(order: str, program: str, shader: str, *entry_points: str) -> None:
+def commands(folder: Path, header: Path, entry_points: Iterable[str]) -> Iterator[list[str]]:
+    shader = folder / "shader.hlsl"
+    shader.write_text(f'#include "{header.resolve()}"\n', "utf-8")
+    for entry, profile in (e.split("=") for e in entry_points):
+        flags = ["-spirv", "-fspv-target-env=vulkan1.1", "-T", profile, "-E", entry, "-DA=1"]
+        for cache in [[], [f"--cache={folder}/cache"]]:
+            yield [*flags, *cache, str(shader), "-Fo", f"{folder}/out.spv"]
+
+
+def main(order: str, program: str, header: str, *entry_points: str) -> None:
     names = functions(program)
     runs: Counter[int] = Counter()
     try:
-        for entry, profile in (e.split("=") for e in entry_points):
-            flags = ["-spirv", "-fspv-target-env=vulkan1.1", "-T", profile, "-E", entry]
-            command = [program, *flags, shader, "-Fo", order]
-            runs.update(reached(command, list(names)))
+        with tempfile.TemporaryDirectory() as folder:
+            for arguments in commands(Path(folder), Path(header), entry_points):
+                runs.update(reached([program, *arguments], list(names)))
     except OSError as error:
         print(f"warning: weft's functions stay unordered: {error}", file=sys.stderr)
     ranked = sorted(runs, key=lambda address: (-runs[address], address))
