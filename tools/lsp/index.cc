@@ -81,9 +81,7 @@ class Builder {
 
   // The template that a later declaration, a definition or a partial specialization belongs to.
   Template& FirstOf(Template& generic) {
-    const auto known = generic.scope->symbols.find(generic.name);
-    if (known == generic.scope->symbols.end()) return generic;
-    for (Symbol* symbol : known->second) {
+    for (Symbol* symbol : generic.scope->symbols.Find(generic.name)) {
       Template* other = symbol->As<Template>();
       if (other == nullptr || other->form != generic.form) continue;
       if (other == &generic || generic.form != Template::Form::kFunction) return *other;

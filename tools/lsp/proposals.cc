@@ -44,11 +44,9 @@ json::Value Proposals::Finish() && {
 void Proposals::AddScope(Analysis& analysis, const Scope& scope,
                          llvm::function_ref<bool(Symbol&)> is_wanted) {
   if (!scopes_.insert(&scope).second) return;
-  // The table's order is that of addresses.
   std::vector<std::pair<llvm::StringRef, llvm::ArrayRef<Symbol*>>> entries;
-  for (const auto& [name, symbols] : scope.symbols) {
-    if (name != nullptr && !symbols.empty() && IsPlainName(name->text) && Wants(name->text))
-      entries.emplace_back(name->text, symbols);
+  for (const auto& [name, symbols] : scope.symbols.entries()) {
+    if (IsPlainName(name->text) && Wants(name->text)) entries.emplace_back(name->text, symbols);
   }
   std::ranges::sort(entries, {}, [](const auto& entry) { return entry.first; });
   for (const auto& [name, symbols] : entries) {

@@ -104,7 +104,7 @@ void DiagnoseAnnotations(Diagnoser& d, const Variable& variable, uint16_t place,
 // The head of an `if` or a loop and its body are one scope, as in C++.
 void DiagnoseHiding(Diagnoser& d, const Variable& variable) {
   if (!variable.scope->is_body || d.program.options.hlsl_version < 2021) return;
-  if (!variable.scope->parent->symbols.contains(variable.name)) return;
+  if (variable.scope->parent->symbols.Find(variable.name).empty()) return;
   d.reporter.Tolerate(variable.position,
                       Quote(variable) + " hides the variable that this statement's head declares");
 }

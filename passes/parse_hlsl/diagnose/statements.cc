@@ -192,8 +192,8 @@ void DiagnoseSwitch(Diagnoser& d, const Stmt& statement, const Type* selector) {
   }
   if (has_default || !selector->Is(Type::Kind::kEnum)) return;
   const Variable* missing = nullptr;
-  for (const auto& entry : AsUserRecord(selector)->members->symbols) {
-    const Variable* item = entry.second.front()->As<Variable>();
+  for (const auto& entry : AsUserRecord(selector)->members->symbols.entries()) {
+    const Variable* item = entry.symbols.front()->As<Variable>();
     if (item == nullptr) continue;
     if (handled.contains(static_cast<uint32_t>(item->initializer->integer))) continue;
     if (missing == nullptr || item->position < missing->position) missing = item;

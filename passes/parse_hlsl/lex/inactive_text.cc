@@ -1,8 +1,10 @@
 #include "passes/parse_hlsl/lex/inactive_text.h"
 
+#include <bit>
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "passes/parse_hlsl/lex/byte_block.h"
 
 namespace weft::hlsl {
 namespace {
@@ -60,17 +62,32 @@ size_t EndOfLine(llvm::StringRef text, size_t start) {
   }
 }
 
+// The start of the first line from `start` on that may have a directive, a comment or a splice
+// in it.
+size_t SkipDullLines(llvm::StringRef text, size_t start) {
+  size_t at = start;
+  for (; at + ByteBlock::kSize <= text.size(); at += ByteBlock::kSize) {
+    if (const ByteBlock::Set found = ByteBlock(text.data() + at).Where<'#', '/', '\\'>()) {
+      at += std::countr_zero(found);
+      break;
+    }
+  }
+  while (at > start && text[at - 1] != '\n') --at;
+  return at;
+}
+
 size_t LengthWithoutRawStrings(llvm::StringRef text) {
   llvm::SmallVector<bool, 8> open;
   size_t length = 0;
   for (size_t start = 0;;) {
+    start = SkipDullLines(text, start);
+    if (open.empty()) length = start;
     while (start < text.size() && (text[start] == ' ' || text[start] == '\t')) ++start;
     const size_t end = EndOfLine(text, start);
     if (end == llvm::StringRef::npos || (end != start && !llvm::isPrint(text[start])))
       return length;
     if (text[start] == '#' && !Follow(text.drop_front(start + 1).ltrim(" \t"), open)) return length;
     start = end + 1;
-    if (open.empty()) length = start;
   }
 }
 

@@ -147,9 +147,9 @@ bool KnownStretches::Skip(clang::Lexer& lexer, std::optional<Memo::Key>& key) {
 
 // If there is none, `names_` has the stretch's texts.
 std::optional<Words::Read> KnownStretches::FindDifference(const Stretch& stretch) {
-  names_.clear();
-  for (uint32_t i = 0; i < stretch.text_ends.size(); ++i) {
-    names_.push_back(words_.names().Get(stretch.Text(i)));
+  names_ = {nullptr};
+  for (uint32_t i = 1; i < stretch.text_ends.size(); ++i) {
+    names_.push_back(words_.names().GetPadded(stretch.Text(i)));
     if (i >= stretch.meanings.size()) continue;
     const Words::Read read = words_.Look(*names_.back());
     if (read.meaning != stretch.meanings[i]) return read;

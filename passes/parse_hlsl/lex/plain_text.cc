@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
 
 #include "llvm/ADT/StringExtras.h"
+#include "passes/parse_hlsl/lex/byte_block.h"
 #include "passes/parse_hlsl/lex/inactive_text.h"
 
 namespace weft::hlsl {
@@ -48,6 +50,11 @@ constexpr std::array<Traits, 256> kTraits = [] {
 }();
 
 Traits TraitsOf(char c) { return kTraits[static_cast<uint8_t>(c)]; }
+
+// The last few bytes of a file are left to Clang.
+bool HasBlock(const char* start, llvm::StringRef text) {
+  return static_cast<size_t>(text.end() - start) >= ByteBlock::kSize;
+}
 
 // Each of these gives the end of what begins at `start`, or null if Clang must decide that.
 
@@ -106,7 +113,11 @@ size_t ReadPlainText(llvm::StringRef text, const Token& first, Words& words,
                      std::vector<Token>& tokens) {
   const char* taken = text.begin();
   for (const char* start = taken; start != nullptr;) {
-    while (TraitsOf(*start).is_blank) ++start;
+    start += *start == ' ' ? 1 : 0;
+    while (TraitsOf(*start).is_blank && HasBlock(start, text)) {
+      start += std::countr_one(ByteBlock(start).Where<' ', '\t', '\n'>());
+    }
+    if (!HasBlock(start, text)) break;
     const Traits traits = TraitsOf(*start);
     Token token = first;
     const char* end = nullptr;
@@ -116,10 +127,11 @@ size_t ReadPlainText(llvm::StringRef text, const Token& first, Words& words,
     } else if (traits.is_digit || (*start == '.' && TraitsOf(start[1]).is_digit)) {
       if ((end = EndOfNumber(start)) == nullptr) break;
       token.kind = Tok::kNumber;
-      token.name = words.names().Get({start, static_cast<size_t>(end - start)});
+      token.name = words.names().GetPadded({start, static_cast<size_t>(end - start)});
     } else if (traits.is_in_word) {
-      if ((end = EndOfWord(start)) == nullptr) break;
-      token.name = words.names().Get({start, static_cast<size_t>(end - start)});
+      end = start + std::countr_one(ByteBlock(start).WhereInWord());
+      if ((end = EndOfWord(end - 1)) == nullptr) break;
+      token.name = words.names().GetPadded({start, static_cast<size_t>(end - start)});
       if (!words.IsPlain(*token.name)) break;
       token.kind = token.name->keyword;
     } else if (*start == '/' && (start[1] == '/' || start[1] == '*')) {

@@ -12,6 +12,7 @@
 #include "passes/parse_hlsl/lex/inactive_text.h"
 #include "passes/parse_hlsl/lex/include_order.h"
 #include "passes/parse_hlsl/lex/legacy_pasting.h"
+#include "passes/parse_hlsl/lex/line_starts.h"
 #include "passes/parse_hlsl/lex/predefines.h"
 #include "pipeline/support/source_text.h"
 
@@ -94,9 +95,13 @@ class PreprocessorRun::Watcher : public clang::PPCallbacks {
   // Clang has obeyed a `#line` by now, so to ignore one is to follow it with the true place.
   void FileChanged(clang::SourceLocation next_line, FileChangeReason reason,
                    clang::SrcMgr::CharacteristicKind kind, clang::FileID /*previous*/) override {
+    clang::SourceManager& sources = run_.source_manager_;
+    if (reason == EnterFile) {
+      ListLineStarts(sources, sources.getFileID(next_line),
+                     run_.preprocessor_.getPreprocessorAllocator());
+    }
     if (clang::SrcMgr::isSystem(kind)) run_.Disturb();
     if (reason != RenameFile || !run_.unit_.options.ignore_line_directives) return;
-    clang::SourceManager& sources = run_.source_manager_;
     const clang::PresumedLoc place = sources.getPresumedLoc(next_line, /*UseLineDirectives=*/false);
     sources.AddLineNote(next_line, place.getLine() + 1,
                         static_cast<int>(sources.getLineTableFilenameID(place.getFilename())),

@@ -17,7 +17,7 @@ namespace {
 const std::vector<std::string> kBitsOfTokens = {
     " ", " ", "\n", "\t", "\f", "\\\n", "a", "M", "e", "p", "x", "L", "_", "0", "1", "0x", "1.", "1e",
     ".", "+", "-", "*", "/", "%", "&", "|", "^", "<", ">", "=", "!", "~", "?", ":", ";", "(", ")", "{",
-    "//", "/*", "*/", "?" "?/", "\"s\"", "$", "if", "\xC3\xA4",
+    "//", "/*", "*/", "?" "?/", "\"s\"", "$", "if", "seven_8", "\t\t    \n  ", "\xC3\xA4",
 };
 const std::vector<std::string> kBitsOfLines = {
     "\n", "\n", "\n", " ", "a", "#", "\\", "\\\n", "/", "*", "//", "/*", "*/", "\"", "'", "\f",
@@ -61,7 +61,8 @@ Reading Read(const std::string& source, bool alone) {
 TEST(ShortCutsTest, PlainTextHasClangsTokensAndMessages) {
   std::mt19937 random(1);
   for (int turn = 0; turn < 10000 && !HasFailure(); ++turn) {
-    const std::string source = "#define M 2\nfirst " + Jumble(random, kBitsOfTokens);
+    const std::string source =
+        "#define M 2\nfirst " + Jumble(random, kBitsOfTokens) + std::string(random() % 20, ' ');
     const Reading quick = Read(source, /*alone=*/false);
     const Reading clangs = Read(source, /*alone=*/true);
     EXPECT_EQ(quick.tokens, clangs.tokens) << source;

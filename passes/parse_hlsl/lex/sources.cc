@@ -168,6 +168,18 @@ Sources::Origin Sources::OriginOf(Position position) const {
 
 Memo::Key Sources::KeyOf(const Origin& origin) const { return run_->KeyOf(origin.text); }
 
+bool Sources::AreInOneFile(llvm::ArrayRef<Token> tokens) const {
+  const clang::SourceManager& manager = run_->source_manager();
+  const auto place_of = [&](const Token& token) {
+    return manager.getExpansionLoc(Decode(token.position));
+  };
+  const clang::FileID file = manager.getFileID(place_of(tokens.front()));
+  const clang::SourceLocation start = manager.getLocForStartOfFile(file);
+  const clang::SourceLocation end = manager.getLocForEndOfFile(file);
+  return llvm::all_of(llvm::map_range(tokens, place_of),
+                      [&](clang::SourceLocation place) { return start <= place && place <= end; });
+}
+
 void Sources::NoteMacros(Position position) const { run_->NoteMacros(Decode(position)); }
 
 bool Sources::IsFromMacro(Position position) { return Decode(position).isMacroID(); }

@@ -63,6 +63,7 @@ class Sources {
   };
   Origin OriginOf(Position position) const;
   Memo::Key KeyOf(const Origin& origin) const;  // of its text
+  bool AreInOneFile(llvm::ArrayRef<Token> tokens) const;
 
   // Adds a note for each macro that the token came through.
   void NoteMacros(Position position) const;

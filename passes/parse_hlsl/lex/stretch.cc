@@ -36,6 +36,7 @@ class Packer {
     for (const MacroChange& change : live_.changes) last_changes[change.name] = &change;
     for (const MacroChange* change : llvm::make_second_range(last_changes)) AddMacro(*change);
     if (!is_sound_) return std::nullopt;
+    characters_.resize(characters_.size() + ByteBlock::kSize);
     return PackArrays<Stretch::Summary, char, uint32_t, Meaning, Stretch::PackedToken, Expansion,
                       Stretch::Macro, Stretch::MacroToken>(
         Stretch::Summary{live_.expanded_tokens, live_.end}, characters_, text_ends_, meanings_,
@@ -171,8 +172,8 @@ class Packer {
   std::vector<std::pair<uint32_t, Place>> runs_;  // where adjacent expansions start
 
   std::vector<char> characters_;
-  std::vector<uint32_t> text_ends_;
-  std::vector<Meaning> meanings_;
+  std::vector<uint32_t> text_ends_ = {0};
+  std::vector<Meaning> meanings_ = {Meaning::kNone};
   std::vector<Stretch::PackedToken> tokens_;
   std::vector<Expansion> expansions_;
   std::vector<Stretch::Macro> macros_;

@@ -40,7 +40,8 @@ struct LiveStretch {
 
 // A view of the bytes that Pack() gave.
 struct Stretch {
-  static constexpr uint32_t kNoText = UINT32_MAX;
+  // Texts count from 1.
+  static constexpr uint32_t kNoText = 0;
 
   struct Summary {
     uint64_t expanded_tokens;
@@ -108,12 +109,12 @@ struct Stretch {
   explicit Stretch(llvm::StringRef bytes);
 
   llvm::StringRef Text(uint32_t index) const {
-    const uint32_t begin = index == 0 ? 0 : text_ends[index - 1];
+    const uint32_t begin = text_ends[index - 1];
     return {characters.data() + begin, text_ends[index] - begin};
   }
 
   llvm::ArrayRef<Summary> summary;  // one
-  llvm::ArrayRef<char> characters;
+  llvm::ArrayRef<char> characters;  // and a ByteBlock's worth more
   llvm::ArrayRef<uint32_t> text_ends;
   llvm::ArrayRef<Meaning> meanings;  // the first texts are the names that were read
   llvm::ArrayRef<PackedToken> tokens;
@@ -123,7 +124,7 @@ struct Stretch {
 };
 
 // Does to the preprocessor what reading the stretch in `file` would, but for moving its lexer.
-// `names` are the stretch's texts, and `row_major` is for its tokens.
+// `names` are the stretch's texts, with null for none, and `row_major` is for its tokens.
 void Replay(const Stretch& stretch, llvm::ArrayRef<const Name*> names, clang::FileID file,
             bool row_major, clang::Preprocessor& preprocessor, Words& words,
             std::vector<Token>& tokens);

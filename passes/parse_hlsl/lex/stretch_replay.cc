@@ -115,7 +115,7 @@ void Replay(const Stretch& stretch, llvm::ArrayRef<const Name*> names, clang::Fi
                  row_major,
                  token.length,
                  Position{player.Resolve(token.place)},
-                 token.text != Stretch::kNoText ? names[token.text] : nullptr};
+                 names[token.text]};
   });
   tokens.insert(tokens.end(), unpacked.begin(), unpacked.end());
 }

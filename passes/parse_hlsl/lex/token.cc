@@ -1,10 +1,10 @@
 #include "passes/parse_hlsl/lex/token.h"
 
+#include <algorithm>
 #include <iterator>
 #include <string_view>
 #include <utility>
 
-#include "llvm/Support/StringSaver.h"
 #include "llvm/Support/xxhash.h"
 
 namespace weft::hlsl {
@@ -60,30 +60,28 @@ NameTable::NameTable() : slots_(2048) {
   for (const auto& [text, qualifier] : kQualifiers) Intern(text).qualifier = qualifier;
 }
 
-Name*& NameTable::SlotOf(llvm::StringRef text, uint64_t digest) {
-  for (size_t i = digest;; ++i) {
-    Name*& slot = slots_[i & (slots_.size() - 1)];
-    if (slot == nullptr) return slot;
-    if (slot->digest != digest || slot->text.size() != text.size()) continue;
-    // No two texts of one length up to 8 have the same XXH3.
-    if (text.size() <= 8 || slot->text == text) return slot;
-  }
-}
-
 Name& NameTable::Intern(llvm::StringRef text) {
-  const uint64_t digest = llvm::xxh3_64bits(text);
-  Name* known = SlotOf(text, digest);
-  return known != nullptr ? *known : Add(text, digest);
+  if (text.size() >= ByteBlock::kSize) return Intern(text, {llvm::xxh3_64bits(text), UINT64_MAX});
+  char padded[ByteBlock::kSize] = {};
+  std::ranges::copy(text, padded);
+  return Intern(text, KeyOfShort(text, ByteBlock(padded)));
 }
 
-[[gnu::noinline]] Name& NameTable::Add(llvm::StringRef text, uint64_t digest) {
+Name& NameTable::Add(llvm::StringRef text, Name::Key key) {
   if (2 * size_ == slots_.size()) {
-    for (Name* name : std::exchange(slots_, std::vector<Name*>(4 * slots_.size()))) {
-      if (name != nullptr) SlotOf(name->text, name->digest) = name;
+    for (Name* name : std::exchange(slots_, std::vector<Name*>(8 * slots_.size()))) {
+      if (name != nullptr) SlotOf(name->text, name->key) = name;
     }
   }
-  Name* name = new (memory_) Name{llvm::StringSaver(memory_).save(text), digest, size_++};
-  return *(SlotOf(text, digest) = name);
+  Name* name = new (memory_) Name{.key = key, .number = size_++};
+  if (text.size() < ByteBlock::kSize) {
+    name->text = {reinterpret_cast<const char*>(name->key.data()), text.size()};
+    name->digest = llvm::xxh3_64bits(text);
+  } else {
+    name->text = text.copy(memory_);
+    name->digest = key[0];
+  }
+  return *(SlotOf(text, key) = name);
 }
 
 std::vector<llvm::StringRef> NameTable::Keywords() const {

@@ -3,6 +3,7 @@
 #ifndef PASSES_PARSE_HLSL_LEX_TOKEN_H_
 #define PASSES_PARSE_HLSL_LEX_TOKEN_H_
 
+#include <array>
 #include <cstdint>
 #include <iterator>
 #include <string_view>
@@ -10,6 +11,7 @@
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Allocator.h"
+#include "passes/parse_hlsl/lex/byte_block.h"
 
 namespace weft::hlsl {
 
@@ -73,29 +75,59 @@ enum class Qualifier : uint8_t {
 
 // An interned word or literal: equal texts are one Name.
 struct Name {
+  // A short text's bytes with its length in the last, so that it is compared in two steps. A long
+  // text's is its digest.
+  using Key = std::array<uint64_t, 2>;
+
+  Key key = {};
   llvm::StringRef text;
   uint64_t digest = 0;  // of the text
-  uint32_t number = 0;  // in its table, from 0; for arrays that stand in for maps
+  uint32_t number = 0;  // in its table, from 1; for arrays that stand in for maps
   Tok keyword = Tok::kIdentifier;
   Qualifier qualifier = Qualifier::kNone;
 };
+
+inline constexpr Name kNoName;
 
 class NameTable {
  public:
   NameTable();
   const Name* Get(llvm::StringRef text) { return &Intern(text); }
+  // Quicker, for a text from whose start a whole ByteBlock can be read.
+  const Name* GetPadded(llvm::StringRef text) {
+    if (text.size() >= ByteBlock::kSize) return Get(text);
+    return &Intern(text, KeyOfShort(text, ByteBlock(text.data())));
+  }
   // The keywords and qualifiers, in no order.
   std::vector<llvm::StringRef> Keywords() const;
+  // Greater than every name's number.
   size_t size() const { return size_; }
 
  private:
+  static Name::Key KeyOfShort(llvm::StringRef text, ByteBlock start) {
+    const auto [low, high] = start.Front(text.size());
+    return {low, high | uint64_t{text.size()} << 56};
+  }
   Name& Intern(llvm::StringRef text);
-  Name& Add(llvm::StringRef text, uint64_t digest);
-  Name*& SlotOf(llvm::StringRef text, uint64_t digest);
+  Name& Intern(llvm::StringRef text, Name::Key key) {
+    Name* known = SlotOf(text, key);
+    return known != nullptr ? *known : Add(text, key);
+  }
+  Name& Add(llvm::StringRef text, Name::Key key);
+  Name*& SlotOf(llvm::StringRef text, Name::Key key) {
+    constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+    const uint64_t mixed = (key[0] ^ key[0] >> 29) * kGoldenRatio + key[1];
+    for (size_t i = (mixed ^ mixed >> 32) * kGoldenRatio >> 32;; ++i) {
+      Name*& slot = slots_[i & (slots_.size() - 1)];
+      if (slot == nullptr) return slot;
+      if (((slot->key[0] ^ key[0]) | (slot->key[1] ^ key[1])) != 0) continue;
+      if (text.size() < ByteBlock::kSize || slot->text == text) return slot;
+    }
+  }
 
-  llvm::BumpPtrAllocator memory_;
+  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 14> memory_;
   std::vector<Name*> slots_;  // a power of two of them, of which at most half are in use
-  uint32_t size_ = 0;
+  uint32_t size_ = 1;
 };
 
 struct Token {
@@ -108,6 +140,10 @@ struct Token {
   Position position = Position::kNone;
   const Name* name = nullptr;  // a word, a number's spelling, or a string's or character's value
 
+  // For loops over all tokens, in which a branch on the name would be a guess each time.
+  const Name& name_or_none() const {
+    return *(__builtin_unpredictable(name != nullptr) ? name : &kNoName);
+  }
   SourceRange range() const {
     return {position, static_cast<Position>(static_cast<uint32_t>(position) + length)};
   }
@@ -119,7 +155,7 @@ inline uint64_t DigestOf(const Token& token) {
   const uint64_t form = static_cast<uint64_t>(token.kind) << 3 |
                         uint64_t{token.is_half_shift} << 2 | uint64_t{token.row_major} << 1 |
                         static_cast<uint64_t>(token.position) >> 31;
-  return token.name != nullptr ? form + token.name->digest : form;
+  return form + token.name_or_none().digest;
 }
 
 // How a punctuator or keyword is written.

@@ -257,7 +257,7 @@ Declarator ParseDeclarator(Parser& p) {
   if (p.At(Tok::kColon) && p.sema.scope->record != nullptr) return declarator;
   while (p.At(Tok::kIdentifier) && (p.At(Tok::kColonColon, 1) || p.At(Tok::kLess, 1))) {
     Resolved part = {.name = p.Peek().name, .position = p.Here()};
-    part.symbols = p.sema.symbols.Keep(LookUp(p.sema, declarator.qualifier, part.name));
+    part.symbols = LookUp(p.sema, declarator.qualifier, part.name);
     const auto* generic = part.As<Template>();
     if (p.At(Tok::kLess, 1) && (generic == nullptr || generic->form != Template::Form::kRecord)) {
       break;

@@ -16,19 +16,22 @@
 namespace weft::hlsl {
 namespace {
 
-// Macros and folders have had their effect on the tokens, and the entry point has none on the
-// checks.
+// Macros and folders have had their effect on the tokens. The entry point's name and stage bear
+// only on its own declaration, which is always parsed.
 Memo::Key KeyOfOptions(const Program& program) {
-  const std::vector<std::string>& arguments = program.options.arguments;
+  const Options& options = program.options;
+  const std::vector<std::string>& arguments = options.arguments;
   std::string text = program.sources.PragmasRaiseWarnings() ? "#" : "";
   for (size_t i = 0; i < arguments.size(); ++i) {
-    if (llvm::is_contained({"-D", "-I", "-E"}, arguments[i])) {
+    if (llvm::is_contained({"-D", "-I", "-E", "-T"}, arguments[i])) {
       ++i;
     } else {
       (text += arguments[i]) += '\0';
     }
   }
-  return Memo::KeyOf(text);
+  const bool has_one_entry = options.stage && options.stage != Stage::kLibrary;
+  return Memo::KeyOf(Memo::KeyOf(text), {options.stage.has_value(), has_one_entry,
+                                         options.shader_model_major, options.shader_model_minor});
 }
 
 uint64_t Digest(llvm::ArrayRef<uint64_t> words) {
@@ -42,7 +45,7 @@ uint64_t KeyOf(llvm::ArrayRef<Token> tokens, uint64_t place, llvm::ArrayRef<uint
   uint64_t* word = words.data();
   *word++ = place;
   for (const Token& token : tokens) {
-    *word++ = DigestOf(token) + (token.name != nullptr ? histories[token.name->number] : 0);
+    *word++ = DigestOf(token) + histories[token.name_or_none().number];
   }
   return Digest(words);
 }
@@ -111,9 +114,9 @@ void KnownDeclarations::FindTables(Memo& memo) {
   for (const auto [piece, entry] : llvm::reverse(llvm::zip_equal(pieces, entries_))) {
     static_cast<Piece&>(entry) = piece;
     const Sources::Origin first = sources.OriginOf(tokens_[piece.begin].position);
-    const Sources::Origin last = sources.OriginOf(tokens_[piece.end - 1].position);
     PieceTable*& table = tables[first.text.data()];
     if (table == nullptr) {
+      const Sources::Origin last = sources.OriginOf(tokens_[piece.end - 1].position);
       const size_t end = last.text.data() == first.text.data() ? last.offset : first.offset;
       const Memo::Key file =
           first.is_input ? Memo::KeyOf(first.text.take_front(end)) : sources.KeyOf(first);
@@ -226,10 +229,7 @@ void KnownDeclarations::Learn(Entry& entry, llvm::function_ref<void()> parse) {
   const llvm::ArrayRef<Token> tokens = tokens_.slice(entry.begin, entry.end - entry.begin);
   KeepSpelledNames(entry.effects, tokens);
   // Some warnings go by lines and columns, and the key covers those only in its own file.
-  const auto file_of = [&](const Token& token) {
-    return program_.sources.OriginOf(token.position).text.data();
-  };
-  if (!llvm::all_equal(llvm::map_range(tokens, file_of))) {
+  if (!program_.sources.AreInOneFile(tokens)) {
     entry.effects.is_pinned = true;
     entry.effects.bodies.clear();
   }

@@ -30,7 +30,8 @@ void Mentions::Mention(const Name* name) {
 
 void Mentions::MentionAll(TokenIndex begin, TokenIndex end) {
   for (const Token& token : tokens_.slice(begin, end - begin)) {
-    if (token.name != nullptr && waiting_[token.name->number] != kMentioned) Mention(token.name);
+    const Name& name = token.name_or_none();
+    if (waiting_[name.number] != kMentioned) Mention(&name);
   }
 }
 

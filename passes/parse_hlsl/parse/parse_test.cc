@@ -24,7 +24,7 @@ class ParseTest : public testing::Test {
 
   template <typename T>
   const T& Global(llvm::StringRef name) {
-    return *program_->global_scope->symbols[program_->names.Get(name)].front()->As<T>();
+    return *program_->global_scope->symbols.Find(program_->names.Get(name)).front()->As<T>();
   }
 
   std::string Text(SourceRange range) { return program_->sources.Measure(range).text.str(); }
@@ -136,7 +136,7 @@ TEST_F(ParseTest, DeclarationsHaveRanges) {
   const UserRecord& record = *AsUserRecord(Global<TypeSymbol>("S").type);
   EXPECT_EQ(Text(record.range), "struct S { uint a : 3; int Get() { return a; } }");
   EXPECT_EQ(Text(record.fields[0].declaration->range), "uint a : 3");
-  EXPECT_EQ(TextsOf(record.members->symbols[program_->names.Get("Get")]),
+  EXPECT_EQ(TextsOf(record.members->symbols.Find(program_->names.Get("Get"))),
             Texts{"int Get() { return a; }"});
 }
 

@@ -2,6 +2,7 @@
 
 #include "passes/parse_hlsl/sema/types.h"
 
+#include <array>
 #include "llvm/ADT/StringExtras.h"
 #include "passes/parse_hlsl/parse/parser.h"
 #include "passes/parse_hlsl/sema/instances.h"
@@ -153,10 +154,11 @@ Resolved ParseName(Parser& p) {
     resolved.position = p.Here();
     resolved.name = ParseUnqualifiedName(p, "a name");
     if (resolved.name == nullptr) return {.type = p.sema.types.Error()};
-    resolved.symbols = p.sema.symbols.Keep(LookUp(p.sema, resolved.qualifier, resolved.name));
+    resolved.symbols = LookUp(p.sema, resolved.qualifier, resolved.name);
     Transcribe(p.sema, resolved);
     if (const auto* pack = resolved.As<Pack>()) {
-      resolved.symbols = p.sema.symbols.Keep(ElementOf(p.sema, *pack, resolved.position));
+      resolved.symbols =
+          p.sema.program.arena.Copy(std::array{ElementOf(p.sema, *pack, resolved.position)});
     }
     ParseTypeArguments(p, resolved);
     if (!p.At(Tok::kColonColon)) return resolved;

@@ -186,8 +186,8 @@ Expr* CheckMember(Sema& sema, Expr* object, const Name* name, Position at) {
     }
     return MakeInteger(sema, type->count, sema.types.Get(Scalar::kUint), at);
   }
-  const std::string missing = "no member named '" + name->text.str() + "' in ";
-  if (!type->Is(Type::Kind::kStruct)) return MakeError(sema, at, missing + Quoted(type));
+  const auto missing = [&] { return "no member named '" + name->text.str() + "' in "; };
+  if (!type->Is(Type::Kind::kStruct)) return MakeError(sema, at, missing() + Quoted(type));
   if (!type->record->is_complete) return MakeError(sema, at, Quoted(type) + " is incomplete here");
 
   const UserRecord* record = AsUserRecord(type);
@@ -195,20 +195,20 @@ Expr* CheckMember(Sema& sema, Expr* object, const Name* name, Position at) {
     for (const Field& field : type->record->fields) {
       if (field.name == name->text) return FieldOf(sema, object, field, at);
     }
-    return MakeError(sema, at, missing + Quoted(type));
+    return MakeError(sema, at, missing() + Quoted(type));
   }
   const llvm::ArrayRef<Symbol*> found = sema.symbols.FindMember(record->members, name);
   if (found.empty()) {
     return MakeError(
         sema, at,
-        missing + Quoted(type) + sema.symbols.ExplainMissing(record->members, name, true));
+        missing() + Quoted(type) + sema.symbols.ExplainMissing(record->members, name, true));
   }
   Variable* member = found.front()->As<Variable>();
   if (member == nullptr) return MakeError(sema, at, "'" + name->text + "' is not a data member");
   if (member->storage != Storage::kField) {
     return AfterEffectsOf(sema, object, CheckReference(sema, *member, at));
   }
-  if (!DerivesFrom(type, OwnerOf(*member))) return MakeError(sema, at, missing + Quoted(type));
+  if (!DerivesFrom(type, OwnerOf(*member))) return MakeError(sema, at, missing() + Quoted(type));
   return MemberOf(sema, object, *member, at);
 }
 

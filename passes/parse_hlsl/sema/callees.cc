@@ -37,8 +37,7 @@ Callee FindMethod(Sema& sema, Expr* object, llvm::StringRef name, Position at) {
   Callee callee = {.name = name, .position = at, .object = Contents(sema, object)};
   const Type* type = callee.object->type;
   if (const UserRecord* record = AsUserRecord(type)) {
-    callee.overloads =
-        sema.symbols.Keep(sema.symbols.FindMember(record->members, sema.program.names.Get(name)));
+    callee.overloads = sema.symbols.FindMember(record->members, sema.program.names.Get(name));
   } else if (type->Is(Type::Kind::kObject) && IsBuiltin(name, type)) {
     callee.builtin = name;
     callee.builtin_owner = type;
@@ -65,15 +64,15 @@ void AddAssociated(Sema& sema, Callee& callee, llvm::ArrayRef<Expr*> arguments) 
     const Scope* space = EnclosingNamespace(record->members);
     if (space == sema.symbols.global_scope() && !IsInInstance(sema.scope)) continue;
     const Name* name = sema.program.names.Get(callee.name);
-    const llvm::ArrayRef<Symbol*> found = SymbolTable::FindOwn(space, name);
-    if (found.empty() || sema.symbols.IsAllOf(callee.overloads, space, name)) continue;
+    const Overloads found = space->symbols.Find(name);
+    if (found.empty() || SymbolTable::IsAllOf(callee.overloads, space, name)) continue;
     if (callee.overloads.empty()) {
-      callee.overloads = sema.symbols.Keep(found);
+      callee.overloads = found;
       continue;
     }
     llvm::SmallSetVector<Symbol*, 8> both(callee.overloads.begin(), callee.overloads.end());
     both.insert_range(found);
-    callee.overloads = sema.symbols.Keep(both.getArrayRef());
+    callee.overloads = sema.program.arena.Copy(both.getArrayRef());
   }
 }
 

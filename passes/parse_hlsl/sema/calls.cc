@@ -193,7 +193,7 @@ llvm::ArrayRef<Symbol*> ExactOverloads(Sema& sema, const Callee& callee,
                                        llvm::ArrayRef<Expr*> arguments) {
   if (callee.overloads.size() < OverloadIndex::kMinOverloads) return {};
   const Symbol& first = *callee.overloads.front();
-  if (!sema.symbols.IsAllOf(callee.overloads, first.scope, first.name)) return {};
+  if (!SymbolTable::IsAllOf(callee.overloads, first.scope, first.name)) return {};
   llvm::SmallVector<const Type*, 8> types;
   for (const Expr* argument : arguments) {
     const Type* type = argument->type->plain;

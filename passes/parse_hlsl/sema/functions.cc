@@ -37,7 +37,7 @@ Function& Redeclare(Sema& sema, Scope* owner, Function& function, bool defines) 
   for (const Variable* parameter : function.parameters) types.push_back(parameter->type->plain);
   Function* earlier = nullptr;
   for (Symbol* symbol : sema.symbols.FindTaking(owner, function.name, types)
-                            .value_or(SymbolTable::FindOwn(owner, function.name))) {
+                            .value_or(owner->symbols.Find(function.name))) {
     auto* other = symbol->As<Function>();
     if (other != nullptr && HaveSameParameters(*other, function)) earlier = other;
   }

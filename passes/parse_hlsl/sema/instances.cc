@@ -328,7 +328,8 @@ const Type* TemplateBehind(Sema& sema, const Type* type) {
 
 void BindArgument(Sema& sema, Scope* scope, const Name* name, const TemplateArgument& argument,
                   Position at) {
-  if (name != nullptr) scope->symbols[name] = Overloads(SymbolFor(sema, scope, name, argument, at));
+  if (name == nullptr) return;
+  scope->symbols.Set(sema.program.arena, name, SymbolFor(sema, scope, name, argument, at));
 }
 
 Symbol* Instantiate(Sema& sema, Template& generic, llvm::ArrayRef<TemplateArgument> given,

@@ -4,15 +4,6 @@
 #include "passes/parse_hlsl/sema/patterns.h"
 
 namespace weft::hlsl {
-namespace {
-
-// What SymbolTable::Keep gives may end with the parser, and a transcript outlasts that.
-llvm::ArrayRef<Symbol*> Lasting(Sema& sema, llvm::ArrayRef<Symbol*> found) {
-  constexpr size_t kMaxOverloads = 128;
-  return sema.program.arena.Copy(found.take_front(kMaxOverloads));
-}
-
-}  // namespace
 
 void Transcribe(Sema& sema, const Resolved& resolved) {
   if (sema.program.transcript == nullptr) return;
@@ -20,7 +11,7 @@ void Transcribe(Sema& sema, const Resolved& resolved) {
   Transcript& transcript = *sema.program.transcript;
   transcript.mentions.push_back({.name = resolved.name,
                                  .position = resolved.position,
-                                 .found = Lasting(sema, resolved.symbols),
+                                 .found = resolved.symbols,
                                  .scope = is_qualified ? resolved.qualifier : sema.scope,
                                  .is_qualified = is_qualified,
                                  .declared = transcript.declarations.size()});
@@ -28,12 +19,11 @@ void Transcribe(Sema& sema, const Resolved& resolved) {
 
 void TranscribeRedeclaration(Sema& sema, const Name* name, Position at) {
   if (sema.program.transcript == nullptr || name == nullptr) return;
-  sema.program.transcript->mentions.push_back(
-      {.name = name,
-       .position = at,
-       .found = Lasting(sema, SymbolTable::FindOwn(sema.scope, name)),
-       .scope = sema.scope,
-       .is_declaration = true});
+  sema.program.transcript->mentions.push_back({.name = name,
+                                               .position = at,
+                                               .found = sema.scope->symbols.Find(name),
+                                               .scope = sema.scope,
+                                               .is_declaration = true});
 }
 
 void TranscribeMember(Sema& sema, const Type* object, const Name* name, Position at) {
@@ -41,7 +31,7 @@ void TranscribeMember(Sema& sema, const Type* object, const Name* name, Position
   if (object->IsObject(ObjectKind::Class::kConstantBuffer)) object = object->element;
   Transcript::Mention mention = {.name = name, .position = at, .object = object};
   if (const UserRecord* record = AsUserRecord(object)) {
-    mention.found = Lasting(sema, sema.symbols.FindMember(record->members, name));
+    mention.found = sema.symbols.FindMember(record->members, name);
   }
   sema.program.transcript->mentions.push_back(mention);
 }
@@ -86,7 +76,7 @@ const Type* MemberOfScopeless(Sema& sema, const Resolved& owner) {
 void ReportUnknown(Sema& sema, const Resolved& resolved, llvm::StringRef what) {
   const bool is_member = resolved.qualifier != nullptr && !resolved.qualifier->prefix.empty();
   const std::string name =
-      (is_member ? resolved.qualifier->prefix : "") + resolved.name->text.str();
+      ((is_member ? resolved.qualifier->prefix : "") + resolved.name->text).str();
   if (!resolved.symbols.empty()) {
     return sema.reporter.Error(resolved.position, "'" + name + "' is not a " + what);
   }
@@ -102,7 +92,10 @@ Scope* Requalify(Sema& sema, Scope* qualifier) {
   Scope* arguments = sema.symbols.NewScope(Scope::Kind::kTemplateArguments, qualifier);
   for (const Scope* scope = sema.scope; scope->kind == Scope::Kind::kTemplateArguments;
        scope = scope->parent) {
-    arguments->symbols.insert(scope->symbols.begin(), scope->symbols.end());
+    for (const auto& [name, symbols] : scope->symbols.entries()) {
+      if (arguments->symbols.Find(name).empty())
+        arguments->symbols.Set(sema.program.arena, name, symbols);
+    }
   }
   return arguments;
 }
@@ -124,17 +117,18 @@ static Scope& ChangeScope(Sema& sema) {
 }
 
 void AliasNamespace(Sema& sema, const Name* name, Namespace& target) {
-  ChangeScope(sema).symbols[name] = Overloads(&target);
+  ChangeScope(sema).symbols.Set(sema.program.arena, name, &target);
 }
 
 void UseNamespace(Sema& sema, const Namespace& space) {
-  ChangeScope(sema).also.push_back(space.members);
+  sema.symbols.AlsoSearch(ChangeScope(sema), space.members);
 }
 
 void UseDeclaration(Sema& sema, const Resolved& resolved) {
-  Overloads& known = ChangeScope(sema).symbols[resolved.name];
+  SymbolMap& known = ChangeScope(sema).symbols;
   for (Symbol* symbol : resolved.symbols) {
-    if (!llvm::is_contained(known, symbol)) known.push_back(symbol);
+    if (llvm::is_contained(known.Find(resolved.name), symbol)) continue;
+    known.Add(sema.program.arena, resolved.name, symbol);
   }
 }
 

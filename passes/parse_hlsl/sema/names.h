@@ -10,8 +10,8 @@
 
 namespace weft::hlsl {
 
-// The meanings of `qualifier::name`, or without a qualifier, of `name`. Valid until the next call.
-inline llvm::ArrayRef<Symbol*> LookUp(Sema& sema, Scope* qualifier, const Name* name) {
+// The meanings of `qualifier::name`, or without a qualifier, of `name`.
+inline Overloads LookUp(Sema& sema, Scope* qualifier, const Name* name) {
   return qualifier != nullptr ? sema.symbols.FindMember(qualifier, name)
                               : sema.symbols.Find(sema.scope, name);
 }

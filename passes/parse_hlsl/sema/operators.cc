@@ -50,7 +50,7 @@ Callee FindFreeOperator(Sema& sema, const llvm::Twine& name, llvm::ArrayRef<Expr
   }
   const Name* word = sema.program.names.Get(name.str());
   Callee callee = {.name = word->text, .position = at};
-  callee.overloads = sema.symbols.Keep(sema.symbols.Find(EnclosingNamespace(sema.scope), word));
+  callee.overloads = sema.symbols.Find(EnclosingNamespace(sema.scope), word);
   AddAssociated(sema, callee, operands);
   return callee;
 }

@@ -37,13 +37,4 @@ std::optional<llvm::ArrayRef<Symbol*>> OverloadIndex::Find(llvm::ArrayRef<Symbol
   return llvm::ArrayRef<Symbol*>(found->second);
 }
 
-llvm::ArrayRef<Symbol*> OverloadIndex::Keep(llvm::ArrayRef<Symbol*> overloads) {
-  if (copies_.empty() || copies_.back().capacity() < overloads.size()) {
-    copies_.emplace_back().reserve(2 * overloads.size());
-  }
-  std::vector<Symbol*>& copy = copies_.back();
-  if (copy.size() < overloads.size()) llvm::append_range(copy, overloads.drop_front(copy.size()));
-  return llvm::ArrayRef(copy).take_front(overloads.size());
-}
-
 }  // namespace weft::hlsl

@@ -7,7 +7,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
@@ -26,14 +25,10 @@ class OverloadIndex {
   std::optional<llvm::ArrayRef<Symbol*>> Find(llvm::ArrayRef<Symbol*> overloads,
                                               llvm::ArrayRef<const Type*> types);
 
-  // A copy of `overloads` that lasts as long as the index. Most calls share an earlier one's.
-  llvm::ArrayRef<Symbol*> Keep(llvm::ArrayRef<Symbol*> overloads);
-
  private:
-  std::vector<std::vector<Symbol*>> copies_;  // none grows past its capacity, so nothing moves
   size_t count_ = 0;
   bool is_usable_ = true;
-  llvm::DenseMap<uint64_t, Overloads> by_prefix_;
+  llvm::DenseMap<uint64_t, llvm::TinyPtrVector<Symbol*>> by_prefix_;
 };
 
 }  // namespace weft::hlsl

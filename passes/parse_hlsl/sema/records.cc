@@ -60,8 +60,8 @@ const Type* FitValues(Sema& sema, UserRecord& record) {
   llvm::SmallVector<Variable*, 16> items;
   int64_t least = 0;
   int64_t most = 0;
-  for (const Overloads& symbols : llvm::make_second_range(record.members->symbols)) {
-    if (Variable* item = FirstAs<Variable>(symbols)) {
+  for (const auto& entry : record.members->symbols.entries()) {
+    if (Variable* item = FirstAs<Variable>(entry.symbols)) {
       items.push_back(item);
       least = std::min(least, item->initializer->integer);
       most = std::max(most, item->initializer->integer);
@@ -86,7 +86,7 @@ UserRecord& NewRecord(Sema& sema, const std::string& name, Position at, Scope* p
   auto* record = sema.program.arena.New<UserRecord>();
   const Scope* named = parent;
   while (named->kind == Scope::Kind::kTemplateArguments) named = named->parent;
-  record->name = named->prefix + name;
+  record->name = named->prefix.str() + name;
   record->position = at;
   record->type = sema.types.Struct(record);
   record->members = sema.symbols.NewScope(Scope::Kind::kRecord, parent, record->name + "::");
@@ -95,7 +95,7 @@ UserRecord& NewRecord(Sema& sema, const std::string& name, Position at, Scope* p
 }
 
 UserRecord& DeclareRecord(Sema& sema, const Name* name, Position at, bool only_declares) {
-  if (const auto* named = FirstAs<TypeSymbol>(SymbolTable::FindOwn(sema.scope, name))) {
+  if (const auto* named = FirstAs<TypeSymbol>(sema.scope->symbols.Find(name))) {
     const UserRecord* earlier = AsUserRecord(named->type);
     if (earlier != nullptr && earlier->members->record != nullptr &&
         (only_declares || AsUndefinedRecord(named->type) != nullptr)) {
@@ -159,7 +159,7 @@ void AddBase(Sema& sema, UserRecord& record, const Type* base, Position at) {
     return sema.reporter.Error(at, "a struct can have only one base that is not an interface");
   }
   record.base = base->plain;
-  record.members->also.push_back(inherited->members);
+  sema.symbols.AlsoSearch(*record.members, inherited->members);
 }
 
 void AddField(Sema& sema, UserRecord& record, Variable& variable,
@@ -200,7 +200,7 @@ void AddIfAnonymous(Sema& sema, const Type* type) {
   holder->storage = Variable::Storage::kField;
   AddField(sema, *outer, *holder, std::nullopt);
   inner->members->record->holder = holder;
-  sema.scope->also.push_back(inner->members);
+  sema.symbols.AlsoSearch(*sema.scope, inner->members);
 }
 
 UserRecord& DefineEnum(Sema& sema, const Name* name, Position at, const Type* base, bool is_scoped,

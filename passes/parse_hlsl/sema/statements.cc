@@ -22,8 +22,8 @@ bool IsTrue(const Expr* condition) {
 // A label jumps past the declarations before it, so their variables must be in memory.
 void MarkSkippedVariables(Sema& sema) {
   for (Scope* scope = sema.scope; scope != sema.jumps.switch_scope; scope = scope->parent) {
-    for (const auto& entry : scope->symbols) {
-      if (auto* variable = entry.second.front()->As<Variable>()) variable->is_written = true;
+    for (const auto& entry : scope->symbols.entries()) {
+      if (auto* variable = entry.symbols.front()->As<Variable>()) variable->is_written = true;
     }
   }
 }
@@ -114,12 +114,12 @@ void CheckLoopBody(Sema& sema, Stmt& loop, llvm::function_ref<Stmt*()> read) {
 // Before HLSL 2021, a `for` variable outlives its loop, until another of its name replaces it.
 void NoteCounters(Sema& sema) {
   if (sema.program.options.hlsl_version >= 2021) return;
-  for (const auto& [name, symbols] : sema.scope->symbols) {
-    Overloads& outer = sema.scope->parent->symbols[name];
-    if (!outer.empty()) {
-      DiagnoseLeakedCounter(sema.diagnoser, *symbols.front(), *outer.front());
+  for (const auto& [name, symbols] : sema.scope->symbols.entries()) {
+    SymbolMap& outer = sema.scope->parent->symbols;
+    if (const Overloads hidden = outer.Find(name); !hidden.empty()) {
+      DiagnoseLeakedCounter(sema.diagnoser, *symbols.front(), *hidden.front());
     }
-    outer = symbols;
+    outer.Set(sema.program.arena, name, symbols);
     sema.leaked_counters.insert(symbols.front());
   }
 }

@@ -59,12 +59,19 @@ SymbolTable::SymbolTable(Program& program, const TokenIndex& cursor)
   }
 }
 
-Scope* SymbolTable::NewScope(Scope::Kind kind, Scope* parent, std::string prefix) {
+Scope* SymbolTable::NewScope(Scope::Kind kind, Scope* parent, llvm::StringRef prefix) {
   Scope* scope = program_.arena.New<Scope>();
   scope->kind = kind;
   scope->parent = parent;
-  scope->prefix = std::move(prefix);
+  if (!prefix.empty()) scope->prefix = program_.names.Get(prefix)->text;
   return scope;
+}
+
+void SymbolTable::AlsoSearch(Scope& scope, Scope* other) {
+  if (llvm::is_contained(scope.also, other)) return;
+  llvm::SmallVector<Scope*> all(scope.also);
+  all.push_back(other);
+  scope.also = program_.arena.Copy(all);
 }
 
 void SymbolTable::Declare(Scope* scope, Symbol* symbol) {
@@ -76,10 +83,9 @@ void SymbolTable::Declare(Scope* scope, Symbol* symbol) {
   const bool is_earlier = scope->kind != Scope::Kind::kBlock && journal.Change(*scope);
   if (is_earlier || scope->kind == Scope::Kind::kNamespace) journal.Affect(symbol->name);
   if (is_earlier && scope->kind != Scope::Kind::kNamespace) journal.ReachFar();
-  Overloads& known = scope->symbols[symbol->name];
+  const Overloads known = scope->symbols.Find(symbol->name);
   if (known.empty() || (IsFunction(known.front()) && IsFunction(symbol))) {
-    known.push_back(symbol);
-    return;
+    return scope->symbols.Add(program_.arena, symbol->name, symbol);
   }
   if (scope->kind == Scope::Kind::kNamespace) journal.ReachFar();
   const auto* old_type = known.front()->As<TypeSymbol>();
@@ -95,17 +101,12 @@ void SymbolTable::Declare(Scope* scope, Symbol* symbol) {
     program_.reporter.Error(symbol->position, "redefinition of '" + symbol->name->text + "'");
     program_.reporter.Note(known.front()->position, "the previous definition is here");
   }
-  known = Overloads(symbol);
-}
-
-llvm::ArrayRef<Symbol*> SymbolTable::FindOwn(const Scope* scope, const Name* name) {
-  const auto found = scope->symbols.find(name);
-  return found != scope->symbols.end() ? Found(found->second) : Found();
+  scope->symbols.Set(program_.arena, symbol->name, symbol);
 }
 
 std::optional<llvm::ArrayRef<Symbol*>> SymbolTable::FindTaking(const Scope* scope, const Name* name,
                                                                llvm::ArrayRef<const Type*> types) {
-  const Found all = FindOwn(scope, name);
+  const Overloads all = scope->symbols.Find(name);
   // An error may change the type of a parameter that is indexed already.
   if (all.size() < OverloadIndex::kMinOverloads || program_.reporter.error_count() > 0) {
     return std::nullopt;
@@ -113,24 +114,14 @@ std::optional<llvm::ArrayRef<Symbol*>> SymbolTable::FindTaking(const Scope* scop
   return indexes_[{scope, all.front()}].Find(all, types);
 }
 
-llvm::ArrayRef<Symbol*> SymbolTable::Keep(Found found) {
-  if (found.size() >= OverloadIndex::kMinOverloads) {
-    const Symbol* first = found.front();
-    if (FindOwn(first->scope, first->name).data() == found.data()) {
-      return indexes_[{first->scope, first}].Keep(found);
-    }
-  }
-  return program_.arena.Copy(found);
-}
-
-bool SymbolTable::IsAllOf(Found kept, const Scope* scope, const Name* name) {
-  const Found all = FindOwn(scope, name);
-  if (all.size() != kept.size()) return false;
-  return all.size() < OverloadIndex::kMinOverloads ? all == kept : Keep(all).data() == kept.data();
+bool SymbolTable::IsAllOf(Overloads found, const Scope* scope, const Name* name) {
+  const Overloads all = scope->symbols.Find(name);
+  if (all.size() != found.size()) return false;
+  return all.size() < OverloadIndex::kMinOverloads ? all == found : all.data() == found.data();
 }
 
 // Functions from several namespaces overload each other. Of anything else, the first counts.
-SymbolTable::Found SymbolTable::Join(Found first, Found second) {
+Overloads SymbolTable::Join(Overloads first, Overloads second) {
   if (first.empty()) return second;
   if (second.empty() || !IsFunction(first.front()) || !IsFunction(second.front())) return first;
   llvm::SmallSetVector<Symbol*, 8> both(first.begin(), first.end());
@@ -138,12 +129,14 @@ SymbolTable::Found SymbolTable::Join(Found first, Found second) {
   return program_.arena.Copy(llvm::to_vector(both));
 }
 
-SymbolTable::Found SymbolTable::FindDeclared(Scope* scope, const Name* name, TokenIndex until,
-                                             unsigned depth) {
-  Found found = FindOwn(scope, name);
+Overloads SymbolTable::FindDeclared(Scope* scope, const Name* name, TokenIndex until,
+                                    unsigned depth) {
+  Overloads found = scope->symbols.Find(name);
   if (found.empty() && scope->has_builtins && !not_built_in_.contains({scope, name})) {
-    if (Symbol* builtin = MakeBuiltin(scope, name))
-      return scope->symbols[name] = Overloads(builtin);
+    if (Symbol* builtin = MakeBuiltin(scope, name)) {
+      scope->symbols.Add(program_.arena, name, builtin);
+      return scope->symbols.Find(name);
+    }
     not_built_in_.insert({scope, name});
   }
   while (!found.empty() && found.back()->since > until) found = found.drop_back();
@@ -158,21 +151,15 @@ SymbolTable::Found SymbolTable::FindDeclared(Scope* scope, const Name* name, Tok
   return found;
 }
 
-SymbolTable::Found SymbolTable::Search(Scope* scope, const Name* name, TokenIndex until) {
-  Found found;
+Overloads SymbolTable::Search(Scope* scope, const Name* name, TokenIndex until) {
+  Overloads found;
   for (; scope != nullptr && (found.empty() || scope != builtins_); scope = scope->parent) {
-    // Most scopes on the way use no other, and know nothing of the name or just one meaning.
-    if (found.empty() && scope->also.empty()) {
-      const Found own = FindOwn(scope, name);
-      if (own.size() == 1 && own.front()->since <= until) return own;
-      if (own.empty() && !scope->has_builtins) continue;
-    }
-    const Found here = FindDeclared(scope, name, until);
+    const Overloads here = FindDeclared(scope, name, until);
     found = found.empty() ? here : Join(found, here);
     if (found.empty()) continue;
     // What `using namespace` brings in counts as declared in the namespace around both.
-    if (!IsFunction(found.front()) || scope->record != nullptr || !FindOwn(scope, name).empty() ||
-        Encloses(scope, found.front()->scope)) {
+    if (!IsFunction(found.front()) || scope->record != nullptr ||
+        !scope->symbols.Find(name).empty() || Encloses(scope, found.front()->scope)) {
       break;
     }
   }
@@ -180,19 +167,19 @@ SymbolTable::Found SymbolTable::Search(Scope* scope, const Name* name, TokenInde
 }
 
 // A declaration's key covers only what is declared before it.
-SymbolTable::Found SymbolTable::Late(Found found) {
+Overloads SymbolTable::Late(Overloads found) {
   if (!found.empty()) program_.journal.Spoil();
   return found;
 }
 
-llvm::ArrayRef<Symbol*> SymbolTable::Find(Scope* scope, const Name* name) {
-  const Found found = Search(scope, name, cursor_);
+Overloads SymbolTable::FindInEarnest(Scope* scope, const Name* name) {
+  const Overloads found = Search(scope, name, cursor_);
   return found.empty() ? Late(Search(scope, name, kEnd)) : found;
 }
 
-llvm::ArrayRef<Symbol*> SymbolTable::FindMember(Scope* scope, const Name* name) {
+Overloads SymbolTable::FindMember(Scope* scope, const Name* name) {
   if (scope == global_) return Find(scope, name);
-  const Found found = FindDeclared(scope, name, cursor_);
+  const Overloads found = FindDeclared(scope, name, cursor_);
   return found.empty() ? Late(FindDeclared(scope, name, kEnd)) : found;
 }
 
@@ -218,8 +205,9 @@ const Type* SymbolTable::BuiltinType(llvm::StringRef name) {
 }
 
 Symbol* SymbolTable::MakeBuiltin(Scope* scope, const Name* name) {
-  const llvm::StringRef full =
-      scope != builtins_ ? program_.names.Get(scope->prefix + name->text.str())->text : name->text;
+  const llvm::StringRef full = scope != builtins_
+                                   ? program_.names.Get((scope->prefix + name->text).str())->text
+                                   : name->text;
   if (const Type* type = BuiltinType(full)) {
     auto* symbol = program_.NewSymbol<TypeSymbol>(name, Position::kNone, scope);
     symbol->type = type;
@@ -277,7 +265,7 @@ std::string SymbolTable::ExplainMissing(Scope* scope, const Name* name, bool is_
                         "int", "bool", "void", "return", "struct", "const", "static");
   }
   for (; scope != nullptr; scope = is_member ? nullptr : scope->parent) {
-    for (const auto& entry : scope->symbols) candidates.push_back(entry.first->text);
+    for (const auto& entry : scope->symbols.entries()) candidates.push_back(entry.name->text);
   }
   return DidYouMean(name->text, candidates);
 }

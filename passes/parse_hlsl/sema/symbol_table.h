@@ -22,27 +22,33 @@ class SymbolTable {
   Scope* global_scope() const { return global_; }
   // Holds the static methods of dx::HitObject.
   Scope* hit_object_scope() const { return hit_object_; }
-  Scope* NewScope(Scope::Kind kind, Scope* parent, std::string prefix = "");
+  Scope* NewScope(Scope::Kind kind, Scope* parent, llvm::StringRef prefix = "");
+  // From now on, a search of `scope` goes through `other` too.
+  void AlsoSearch(Scope& scope, Scope* other);
 
   // Reports a redefinition, unless both are functions.
   void Declare(Scope* scope, Symbol* symbol);
 
-  // What the name means in the scope or those around it. Valid until the next call. What a
-  // namespace declares after the cursor counts only if there is nothing else.
-  llvm::ArrayRef<Symbol*> Find(Scope* scope, const Name* name);
+  // What the name means in the scope or those around it. What a namespace declares
+  // after the cursor counts only if there is nothing else.
+  Overloads Find(Scope* scope, const Name* name) {
+    // Most scopes on the way use no other, and know nothing of the name or just one meaning.
+    for (; scope->also.empty(); scope = scope->parent) {
+      const Overloads own = scope->symbols.Find(name);
+      if (own.size() == 1 && own.front()->since <= cursor_) return own;
+      if (!own.empty() || scope->has_builtins) break;
+    }
+    return FindInEarnest(scope, name);
+  }
   // The same for `scope::name`.
-  llvm::ArrayRef<Symbol*> FindMember(Scope* scope, const Name* name);
-  // All that the scope itself has declared by that name, wherever the cursor is.
-  static llvm::ArrayRef<Symbol*> FindOwn(const Scope* scope, const Name* name);
-  // Of those, at least the functions whose parameters begin with these plain types. Nothing if
-  // the caller must look at them all. Valid until the next call.
+  Overloads FindMember(Scope* scope, const Name* name);
+  // Of all that the scope itself has by that name, at least the functions whose parameters begin
+  // with these plain types. Nothing if the caller must look at them all. Valid until the next call.
   std::optional<llvm::ArrayRef<Symbol*>> FindTaking(const Scope* scope, const Name* name,
                                                     llvm::ArrayRef<const Type*> types);
 
-  // A copy of what was found that stays valid. Its cost does not grow with a scope's overloads.
-  llvm::ArrayRef<Symbol*> Keep(llvm::ArrayRef<Symbol*> found);
-  // Whether what was kept is known to be just what FindOwn gives now.
-  bool IsAllOf(llvm::ArrayRef<Symbol*> kept, const Scope* scope, const Name* name);
+  // Whether what was found is known to be just what the scope itself has by that name now.
+  static bool IsAllOf(Overloads found, const Scope* scope, const Name* name);
 
   // Whether there is an intrinsic of this name, whatever hides it.
   bool IsIntrinsic(const Name* name);
@@ -51,12 +57,11 @@ class SymbolTable {
   std::string ExplainMissing(Scope* scope, const Name* name, bool is_member);
 
  private:
-  using Found = llvm::ArrayRef<Symbol*>;
-
-  Found Search(Scope* scope, const Name* name, TokenIndex until);
-  Found FindDeclared(Scope* scope, const Name* name, TokenIndex until, unsigned depth = 0);
-  Found Late(Found found);
-  Found Join(Found first, Found second);
+  Overloads FindInEarnest(Scope* scope, const Name* name);
+  Overloads Search(Scope* scope, const Name* name, TokenIndex until);
+  Overloads FindDeclared(Scope* scope, const Name* name, TokenIndex until, unsigned depth = 0);
+  Overloads Late(Overloads found);
+  Overloads Join(Overloads first, Overloads second);
   Symbol* MakeBuiltin(Scope* scope, const Name* name);
   const Type* BuiltinType(llvm::StringRef name);
 

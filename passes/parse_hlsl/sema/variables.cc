@@ -140,9 +140,9 @@ Variable& DeclareVariable(Sema& sema, const Specifiers& specifiers, const Declar
   variable->is_groupshared = specifiers.is_groupshared;
   DiagnoseVariable(sema.diagnoser, *variable, specifiers.qualifiers, sema.block);
   variable->spelling = specifiers.spelling;
-  if (const auto known = scope->symbols.find(variable->name);
-      known != scope->symbols.end() && sema.leaked_counters.contains(known->second.front())) {
-    scope->symbols.erase(known);
+  if (const Overloads known = scope->symbols.Find(variable->name);
+      !known.empty() && sema.leaked_counters.contains(known.front())) {
+    scope->symbols.Set(sema.program.arena, variable->name, {});
   }
   sema.symbols.Declare(scope, variable);
   return *variable;

@@ -44,7 +44,7 @@ struct Resolved {
   const Name* name = nullptr;
   Position position = Position::kNone;
   Scope* qualifier = nullptr;
-  llvm::ArrayRef<Symbol*> symbols = {};  // from SymbolTable::Keep
+  Overloads symbols = {};
   const Type* type = nullptr;
 
   // What it stands for, if that is a T.

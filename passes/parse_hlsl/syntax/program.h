@@ -3,17 +3,15 @@
 #ifndef PASSES_PARSE_HLSL_SYNTAX_PROGRAM_H_
 #define PASSES_PARSE_HLSL_SYNTAX_PROGRAM_H_
 
-#include <iterator>
 #include <map>
 #include <memory>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/Allocator.h"
 #include "passes/parse_hlsl/lex/reporter.h"
 #include "passes/parse_hlsl/lex/sources.h"
+#include "passes/parse_hlsl/syntax/arena.h"
 #include "passes/parse_hlsl/syntax/journal.h"
 #include "passes/parse_hlsl/syntax/symbols.h"
 #include "passes/parse_hlsl/syntax/transcript.h"
@@ -24,42 +22,6 @@ namespace weft::hlsl {
 // The versions that have no year yet, as `-HV` and `__HLSL_VERSION` number them.
 inline constexpr unsigned kHlsl202x = 2029;
 inline constexpr unsigned kHlsl202y = 2030;
-
-class Arena {
- public:
-  explicit Arena(Journal& journal) : journal_(journal) {}
-  Arena(const Arena&) = delete;
-  Arena& operator=(const Arena&) = delete;
-  ~Arena() {
-    for (const auto& [object, destroy] : destructors_) destroy(object);
-  }
-
-  template <typename T>
-  T* New(T value = T()) {
-    T* object = new (memory_.Allocate<T>()) T(std::move(value));
-    if constexpr (!std::is_trivially_destructible_v<T>) {
-      destructors_.emplace_back(object, [](void* dead) { static_cast<T*>(dead)->~T(); });
-    }
-    // A tree is its declaration's alone, and for templates see Journal::Instantiate.
-    if constexpr (!llvm::is_one_of<T, Expr, Stmt, Template>::value) journal_.Watch(*object);
-    return object;
-  }
-
-  template <typename Range>
-  auto Copy(const Range& range) {
-    using T = std::remove_cvref_t<decltype(*std::begin(range))>;
-    static_assert(std::is_trivially_destructible_v<T>);
-    const size_t size = std::size(range);
-    T* copy = size == 0 ? nullptr : memory_.Allocate<T>(size);
-    std::uninitialized_copy(std::begin(range), std::end(range), copy);
-    return llvm::MutableArrayRef<T>(copy, size);
-  }
-
- private:
-  Journal& journal_;
-  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 16> memory_;
-  std::vector<std::pair<void*, void (*)(void*)>> destructors_;
-};
 
 // What the tokens refer to.
 struct SourceText {
@@ -149,7 +111,7 @@ inline const Function* PatchFunctionOf(const Program& program, const Function& h
 inline std::string QualifiedName(const Symbol& symbol) {
   const Scope* scope = symbol.scope;
   while (scope != nullptr && scope->kind == Scope::Kind::kTemplateArguments) scope = scope->parent;
-  return (scope != nullptr ? scope->prefix : "") +
+  return (scope != nullptr ? scope->prefix.str() : "") +
          (symbol.name != nullptr ? symbol.name->text.str() : "");
 }
 

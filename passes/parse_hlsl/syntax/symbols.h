@@ -12,6 +12,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/TinyPtrVector.h"
+#include "passes/parse_hlsl/syntax/symbol_map.h"
 #include "passes/parse_hlsl/syntax/tree.h"
 
 namespace weft::hlsl {
@@ -48,20 +49,17 @@ struct Symbol {
   }
 };
 
-// Several only where they are functions or function templates.
-using Overloads = llvm::TinyPtrVector<Symbol*>;
-
 struct Scope {
   enum class Kind : uint8_t { kBlock, kTemplateArguments, kRecord, kNamespace };
 
   Kind kind = Kind::kBlock;
   Scope* parent = nullptr;
-  std::string prefix;  // that qualifies the names in it, such as "vk::"
+  llvm::StringRef prefix;  // that qualifies the names in it, such as "vk::"
   UserRecord* record = nullptr;
-  llvm::SmallDenseMap<const Name*, Overloads, 4> symbols{0};
-  llvm::TinyPtrVector<Scope*> also;  // a base class, or the namespaces of `using` directives
-  bool is_body = false;              // of an `if` or a loop, whose head is the parent
-  bool has_builtins = false;         // which are made when they are first sought
+  SymbolMap symbols;
+  llvm::ArrayRef<Scope*> also;  // a base class, or the namespaces of `using` directives
+  bool is_body = false;         // of an `if` or a loop, whose head is the parent
+  bool has_builtins = false;    // which are made when they are first sought
   bool is_being_searched = false;
 };
 
