@@ -1,4 +1,5 @@
-// Every flag that weft takes: DXC's, and its own. command_line.cc gives them their meaning.
+// Every flag that weft takes: DXC's, and its own. read_options.cc and command_line.cc give them their
+// meaning.
 
 include "llvm/Option/OptParser.td"
 

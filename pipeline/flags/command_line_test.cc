@@ -127,6 +127,18 @@ TEST(CommandLineTest, SplitsAtSpacesAndKeepsBackslashes) {
               ElementsAre("-I", R"(C:\a\b)", "two words", R"(-DS="x")"));
 }
 
+TEST(CommandLineTest, AFlagThatTakesNoSlashIsNamedWithItsDash) {
+  EXPECT_EQ(ErrorOf("a.hlsl /fvk-use-dx-layout"),
+            "'/fvk-use-dx-layout' is no flag, and no file; did you mean '-fvk-use-dx-layout'?");
+  EXPECT_THAT(ErrorOf("/Wno-conversion a.hlsl"), HasSubstr("did you mean '-Wno-conversion'?"));
+  EXPECT_THAT(ErrorOf("/fspv-target-env=vulkan1.2 a.hlsl"),
+              HasSubstr("'-fspv-target-env=vulkan1.2'"));
+  EXPECT_THAT(ErrorOf("/no-warning a.hlsl"), HasSubstr("did you mean '-no-warnings'?"));
+  EXPECT_THAT(Parse("-spirv /fvk-invert-y a.hlsl").ignored,
+              ElementsAre(HasSubstr("'-fvk-invert-y'?")));
+  EXPECT_THAT(Parse("/absent/a.hlsl b.hlsl").inputs, ElementsAre("/absent/a.hlsl", "b.hlsl"));
+}
+
 TEST(CommandLineTest, AQuoteMustBeClosed) {
   const auto error = [](const char* line) {
     return llvm::toString(SplitArguments(line).takeError());

@@ -6,9 +6,11 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Allocator.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/StringSaver.h"
 #include "pipeline/flags/command_line.h"
 #include "pipeline/support/files.h"
+#include "pipeline/support/paths.h"
 #include "pipeline/support/source_text.h"
 
 namespace weft {
@@ -50,6 +52,10 @@ llvm::Error Expand(llvm::ArrayRef<std::string> arguments, Words& result) {
 }  // namespace
 
 llvm::Expected<std::vector<std::string>> SplitArguments(llvm::StringRef line) {
+  // On Linux any bytes may name a file.
+  if (kHasWindowsPaths && !llvm::json::isUTF8(line)) {
+    return llvm::createStringError("this line is in a code page; save the file as UTF-8 or UTF-16");
+  }
   // LLVM lets the end of the line close a quote. An open one takes in this further word.
   const std::string longer = (line + " .").str();
   llvm::BumpPtrAllocator allocator;
