@@ -9,6 +9,7 @@
 #include "llvm/Support/Path.h"
 #include "lua/bindings/native.h"
 #include "lua/embedded.h"
+#include "lua/host/same_math.h"
 #include "pipeline/support/files.h"
 #include "pipeline/support/source_text.h"
 
@@ -123,6 +124,7 @@ void OpenLibraries(lua_State* state, bool may_exit) {
   globals["load"];
   Set(state, globals, "load", LoadOnlyText, 1);
   if (!may_exit) Set(state, globals["os"], "exit", Bind<RefuseExit>);
+  UseSameMath(globals["math"]);
 
   const Slot debug = globals["debug"];
   for (const std::string& key : debug.StringKeys()) {

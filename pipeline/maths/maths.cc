@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <limits>
 #include <numbers>
+#include <utility>
 
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/APInt.h"
@@ -31,6 +32,7 @@ constexpr double kTiny = 0x1p-28;
 constexpr double kHuge = 0x1p60;
 // e to this overflows, and to its negative underflows.
 constexpr double kExpLimit = 800;
+constexpr double kErfSeriesLimit = 3;
 
 // e^x for a moderate x, times two to the power.
 Wide WideExp(Wide x, int power = 0) {
@@ -145,6 +147,42 @@ double InverseHyperbolic(double x, double sign) {
   return WideLog(Sqrt(ExactProduct(x, x) + sign) + x).high;
 }
 
+// erf(x) / x, by a series of positive terms, for |x| up to kErfSeriesLimit.
+Wide ErfSlope(double x) {
+  const Wide square = ExactProduct(x, x);
+  Wide sum = 1;
+  for (int n = 141; n > 1; n -= 2) sum = sum * square * 2 / n + 1;
+  return sum * WideExp(-square, 1) / Sqrt(kHalfPi * 2);
+}
+
+// For an x that is not negative. Far from zero it is Laplace's continued fraction.
+Wide WideErfc(double x) {
+  if (x <= kErfSeriesLimit) return Wide(1) - ErfSlope(x) * x;
+  if (x * x > kExpLimit) return 0;
+  Wide fraction = x;
+  for (int n = 80; n > 0; --n) fraction = Wide(n / 2.0) / fraction + x;
+  return WideExp(-ExactProduct(x, x) - WideLog(fraction * Sqrt(kHalfPi * 2)));
+}
+
+// ln |gamma(x)|, for an x below kHuge that is no pole. Stirling's series needs a large argument.
+Wide WideLogGamma(double x) {
+  if (x < -1) {
+    const Wide sine = Sine({0, kHalfPi * (2 * std::abs(x - std::nearbyint(x)))});
+    return WideLog(kHalfPi * 2 / (sine * -x)) - WideLogGamma(-x);
+  }
+  Wide z = ExactSum(x, 1);
+  Wide product = 1;
+  for (; z.high < 40; z = z + 1) product = product * z;
+  constexpr std::pair<double, double> kTerms[] = {{1, 156},  {-691, 360360}, {1, 1188}, {-1, 1680},
+                                                  {1, 1260}, {-1, 360},      {1, 12}};
+  Wide sum = 0;
+  for (const auto& [above, below] : kTerms) sum = sum / (z * z) + Wide(above) / below;
+  return (z - 0.5) * WideLog(z) - z + WideLog(kHalfPi * 4) / 2 + sum / z - WideLog(product) -
+         WideLog(std::abs(x));
+}
+
+bool IsPoleOfGamma(double x) { return x <= 0 && x == std::trunc(x); }
+
 bool IsOwnImage(double x) { return std::isnan(x) || std::abs(x) < kTiny; }
 
 }  // namespace
@@ -252,6 +290,35 @@ double Atanh(double x) {
   if (IsOwnImage(x)) return x;
   if (std::abs(x) >= 1) return std::abs(x) == 1 ? x * kInfinity : kNan;
   return WideLog(ExactSum(1, x) / ExactSum(1, -x)).high / 2;
+}
+
+double Erf(double x) {
+  if (x == 0 || std::isnan(x)) return x;
+  if (std::abs(x) > kErfSeriesLimit)
+    return std::copysign((Wide(1) - WideErfc(std::abs(x))).high, x);
+  // The low half of a tiny product would be lost among the denormals.
+  return Scale(ErfSlope(x) * (x * kHuge * kHuge), -2 * std::ilogb(kHuge)).high;
+}
+
+double Erfc(double x) {
+  if (std::isnan(x)) return x;
+  return (x < 0 ? Wide(2) - WideErfc(-x) : WideErfc(x)).high;
+}
+
+double Gamma(double x) {
+  if (x == 0) return 1 / x;
+  if (std::isnan(x) || IsPoleOfGamma(x)) return kNan;
+  const double size = x < kHuge ? ExpOfProduct(1, WideLogGamma(x)) : kInfinity;
+  return x < 0 && std::fmod(std::floor(x), 2) != 0 ? -size : size;
+}
+
+double LogGamma(double x) {
+  if (std::isnan(x)) return x;
+  if (x == kInfinity || IsPoleOfGamma(x)) return kInfinity;
+  if (x == 1 || x == 2) return 0;
+  if (x < kHuge) return WideLogGamma(x).high;
+  const Wide log = WideLog(x);
+  return Scale((log - 1) * (x / kHuge) - log / (2 * kHuge), std::ilogb(kHuge)).high;
 }
 
 double Fma(double x, double y, double z) {

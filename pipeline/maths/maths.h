@@ -39,6 +39,12 @@ double Asinh(double x);
 double Acosh(double x);
 double Atanh(double x);
 
+double Erf(double x);
+double Erfc(double x);
+double Gamma(double x);
+// Of the absolute value. Beside its zeros it is not the nearest double, but within 1e-20.
+double LogGamma(double x);
+
 // Exact by its definition, but not in MinGW's library.
 double Fma(double x, double y, double z);
 

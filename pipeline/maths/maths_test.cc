@@ -67,6 +67,7 @@ TEST(Maths, IsExactWhereTheResultIsADouble) {
   EXPECT_EQ(Pow(-3, 5), -243);
   EXPECT_EQ(Pow(6.25, 0.5), 2.5);
   EXPECT_EQ(Cbrt(-27), -3);
+  EXPECT_EQ(Gamma(19), 6402373705728000);
   EXPECT_EQ(Hypot(0x3p1000, 0x4p1000), 0x5p1000);
   EXPECT_EQ(Fma(1 + 0x1p-30, 1 - 0x1p-30, -1), -0x1p-60);
 }
@@ -114,11 +115,14 @@ TEST(Maths, AgreesWithTheHostsLongDoubles) {
       {"log10", Log10, log10l}, {"log1p", Log1p, log1pl}, {"cbrt", Cbrt, cbrtl},
       {"sinh", Sinh, sinhl},    {"cosh", Cosh, coshl},    {"tanh", Tanh, tanhl},
       {"asinh", Asinh, asinhl}, {"acosh", Acosh, acoshl}, {"atanh", Atanh, atanhl},
+      {"erf", Erf, erfl},       {"erfc", Erfc, erfcl},    {"gamma", Gamma, tgammal},
   };
   for (const double x : Arguments(2000)) {
     for (const auto& [name, ours, precise] : functions) {
       ASSERT_TRUE(Rounds(precise(x), ours(x))) << name << " of " << std::hexfloat << x;
     }
+    ASSERT_TRUE(Rounds(lgammal(x), LogGamma(x)) || std::abs(lgammal(x) - LogGamma(x)) < 1e-20)
+        << "lgamma of " << std::hexfloat << x;
   }
   const std::vector<double> numbers = Arguments(60);
   for (const double x : numbers) {

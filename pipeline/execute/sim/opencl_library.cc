@@ -105,9 +105,9 @@ std::optional<double> OfOneFloat(uint32_t number, double x) {
     case Degrees:
       return x * 180 / pi;
     case Erf:
-      return std::erf(x);
+      return maths::Erf(x);
     case Erfc:
-      return std::erfc(x);
+      return maths::Erfc(x);
     case Exp:
     case Half_exp:
     case Native_exp:
@@ -127,7 +127,7 @@ std::optional<double> OfOneFloat(uint32_t number, double x) {
     case Floor:
       return std::floor(x);
     case Lgamma:
-      return std::lgamma(x);
+      return maths::LogGamma(x);
     case Log:
     case Half_log:
     case Native_log:
@@ -182,7 +182,7 @@ std::optional<double> OfOneFloat(uint32_t number, double x) {
     case Tanpi:
       return SinPi(x) / CosPi(x);
     case Tgamma:
-      return std::tgamma(x);
+      return maths::Gamma(x);
     case Trunc:
       return std::trunc(x);
     default:
@@ -404,7 +404,7 @@ std::pair<double, double> TwoResults(uint32_t number, const Arguments& in, size_
       return {mantissa, std::isfinite(x) ? exponent : 0};
     }
     case Lgamma_r:
-      return {std::lgamma(x), x < 0 && std::fmod(std::floor(x), 2) != 0 ? -1 : 1};
+      return {maths::LogGamma(x), x < 0 && std::fmod(std::floor(x), 2) != 0 ? -1 : 1};
     default: {
       // remquo gives the low seven bits of the quotient, where C promises three.
       const double rest = std::remainder(x, y);
