@@ -7,9 +7,12 @@
 #include <vector>
 
 #include "llvm/ADT/SmallString.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/Twine.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Unicode.h"
 #include "pipeline/system/files.h"
 #include "pipeline/system/links.h"
 
@@ -76,6 +79,15 @@ std::string WriteTargetKey(StringRef path) {
   return key;
 }
 
+std::string FoldCase(StringRef name) {
+  llvm::SmallVector<llvm::UTF16, 64> units;
+  if (llvm::isASCII(name) || !llvm::convertUTF8ToUTF16String(name, units)) return name.lower();
+  for (llvm::UTF16& unit : units) unit = llvm::sys::unicode::foldCharSimple(unit);
+  std::string folded;
+  llvm::convertUTF16ToUTF8String(units, folded);
+  return folded;
+}
+
 const CaseMatcher::Listing& CaseMatcher::List(StringRef folder) {
   const auto [listing, is_new] = folders_.try_emplace(folder);
   if (!is_new) return listing->second;
@@ -83,7 +95,7 @@ const CaseMatcher::Listing& CaseMatcher::List(StringRef folder) {
   for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end;
        !error && entry != end; entry.increment(error)) {
     const StringRef name = llvm::sys::path::filename(entry->path());
-    listing->second[name.lower()].push_back(name.str());
+    listing->second[FoldCase(name)].push_back(name.str());
   }
   return listing->second;
 }
@@ -95,7 +107,7 @@ CaseMatcher::Match CaseMatcher::Find(StringRef path) {
     llvm::sys::path::append(found, part);
     // On Windows a name exists in every letter case, and only the listing has the true one.
     if (kHasWindowsPaths ? !llvm::sys::path::has_relative_path(found) : fs::exists(found)) continue;
-    std::vector<std::string> names = List(folder).lookup(part.lower());
+    std::vector<std::string> names = List(folder).lookup(FoldCase(part));
     if (names.size() != 1) {
       if (kHasWindowsPaths && fs::exists(found)) continue;  // `..`, or a short name
       std::ranges::sort(names);

@@ -26,6 +26,9 @@ std::string FollowLinks(llvm::StringRef path);
 // folders need exist.
 std::string WriteTargetKey(llvm::StringRef path);
 
+// The same text for two names that differ only in letter case, on any system.
+std::string FoldCase(llvm::StringRef name);
+
 // Finds files as Windows would. Each folder is listed once.
 class CaseMatcher {
  public:
@@ -38,7 +41,7 @@ class CaseMatcher {
   Match Find(llvm::StringRef path);
 
  private:
-  using Listing = llvm::StringMap<std::vector<std::string>>;  // names, by their lower case
+  using Listing = llvm::StringMap<std::vector<std::string>>;  // names, by FoldCase()
 
   const Listing& List(llvm::StringRef folder);
 

@@ -53,23 +53,34 @@ std::string Portable(llvm::StringRef path) {
   return portable;
 }
 
-// `path` in the letter case that it has on disk, if that is another. The folders that it shares
-// with the input stay as the command line has them, since no #include is to blame for those.
-std::optional<std::string> Respell(llvm::StringRef path, llvm::StringRef input,
-                                   CaseMatcher& matcher) {
-  const auto parts = [](llvm::StringRef text) {
-    return llvm::SmallVector<llvm::StringRef>(llvm::sys::path::begin(text),
-                                              llvm::sys::path::end(text));
+llvm::SmallVector<llvm::StringRef> Parts(llvm::StringRef path) {
+  return {llvm::sys::path::begin(path), llvm::sys::path::end(path)};
+}
+
+// How many parts of `path` stay as the command line has them, since no #include is to blame for
+// their letter case: those of the input's folder, and of an -I folder that only Windows has.
+size_t CountGivenParts(llvm::ArrayRef<llvm::StringRef> path, const Unit& unit) {
+  const auto shared = [&](llvm::StringRef given) -> size_t {
+    const std::string portable = Portable(given);
+    return std::ranges::mismatch(path, Parts(portable)).in1 - path.begin();
   };
+  size_t count = shared(unit.files.front().path);
+  for (const std::string& folder : unit.options.include_directories) {
+    if (llvm::sys::path::has_root_name(folder)) count = std::max(count, shared(folder));
+  }
+  return count;
+}
+
+// `path` in the letter case that it has on disk, if that is another.
+std::optional<std::string> Respell(llvm::StringRef path, const Unit& unit, CaseMatcher& matcher) {
   const std::string match = matcher.Find(path).path;
-  const auto written = parts(path);
-  const auto on_disk = parts(match);
+  const auto written = Parts(path);
+  const auto on_disk = Parts(match);
   if (on_disk.size() != written.size()) return std::nullopt;
-  const auto of_input = parts(input);
+  const size_t given = CountGivenParts(written, unit);
   std::string result = path.str();
-  for (size_t i = std::ranges::mismatch(written, of_input).in1 - written.begin();
-       i < written.size(); ++i) {
-    if (written[i] == on_disk[i] || !written[i].equals_insensitive(on_disk[i])) continue;
+  for (size_t i = written.size(); i-- > given;) {
+    if (written[i] == on_disk[i] || FoldCase(written[i]) != FoldCase(on_disk[i])) continue;
     result.replace(written[i].data() - path.data(), written[i].size(), on_disk[i]);
   }
   if (result == path) return std::nullopt;
@@ -124,10 +135,14 @@ const IncludeFiles::Entry* IncludeFiles::Find(llvm::StringRef path) {
   const Entry* entry = portable == Portable(input.file.path) ? &input : Read(portable);
   if (kHasWindowsPaths && entry != nullptr && entry != &input &&
       !portable.starts_with(kBuiltInFolder)) {
-    // It opened, whatever its letter case, but gets the name and the warning that it gets on Linux.
-    if (auto name = Respell(portable, Portable(input.file.path), case_matcher_)) {
+    // It opened, whatever its letter case, but fares as it does on Linux.
+    if (auto name = Respell(portable, unit_, case_matcher_); name && ignore_case_) {
       entries_.back().file.path = std::move(*name);
       entries_.back().case_differs = true;
+    } else if (name) {
+      if (!passed_over_) passed_over_ = {.file = {.path = std::move(*name)}, .id = entry->id};
+      entries_.pop_back();
+      entry = nullptr;
     }
   }
   if (entry == nullptr && ignore_case_) {

@@ -9,7 +9,9 @@
 
 #include <deque>
 #include <memory>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "llvm/ADT/StringMap.h"
@@ -31,6 +33,7 @@ class IncludeFiles : public llvm::vfs::FileSystem {
   static constexpr llvm::StringLiteral kEmptyFolder = "<weft>/empty";
 
   // With `ignore_case`, a path that names no file finds the only one that differs just in case.
+  // Without it, letter case counts, on Windows too.
   IncludeFiles(const Unit& unit, bool ignore_case);
 
   // Null if there is no such file. Entries live as long as this does.
@@ -38,6 +41,8 @@ class IncludeFiles : public llvm::vfs::FileSystem {
   const std::deque<Entry>& entries() const { return entries_; }
   // The files that matched a path equally well, if that is why it was not found.
   const std::vector<std::string>& rivals() const { return rivals_; }
+  // On Windows, the first file since the last call that opened, but was left for its letter case.
+  std::optional<Entry> TakePassedOver() { return std::exchange(passed_over_, std::nullopt); }
 
   llvm::ErrorOr<llvm::vfs::Status> status(const llvm::Twine& path) override;
   llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>> openFileForRead(const llvm::Twine& path) override;
@@ -58,6 +63,7 @@ class IncludeFiles : public llvm::vfs::FileSystem {
   llvm::StringMap<uint64_t> numbers_;
   CaseMatcher case_matcher_;
   std::vector<std::string> rivals_;
+  std::optional<Entry> passed_over_;
 };
 
 }  // namespace weft::hlsl

@@ -130,11 +130,17 @@ class PreprocessorRun::Watcher : public clang::PPCallbacks {
                           clang::CharSourceRange range, clang::OptionalFileEntryRef file,
                           llvm::StringRef, llvm::StringRef, const clang::Module*, bool,
                           clang::SrcMgr::CharacteristicKind) override {
+    WarnOfPassedOver(range.getBegin(), written, file);
     const IncludeFiles::Entry* entry =
         file ? run_.files_->Find(file->getNameAsRequested()) : nullptr;
     if (entry == nullptr || !entry->case_differs) return;
     run_.Warn(range.getBegin(), "nonportable-include-path",
               "'" + written + "' differs in letter case from the file '" + entry->file.path + "'");
+  }
+
+  void HasInclude(clang::SourceLocation location, llvm::StringRef written, bool,
+                  clang::OptionalFileEntryRef file, clang::SrcMgr::CharacteristicKind) override {
+    WarnOfPassedOver(location, written, file);
   }
 
   void MacroExpands(const clang::Token& name, const clang::MacroDefinition& definition,
@@ -163,6 +169,16 @@ class PreprocessorRun::Watcher : public clang::PPCallbacks {
   }
 
  private:
+  // Any other compiler on Windows would have taken that file.
+  void WarnOfPassedOver(clang::SourceLocation location, llvm::StringRef written,
+                        clang::OptionalFileEntryRef taken) {
+    const std::optional<IncludeFiles::Entry> other = run_.files_->TakePassedOver();
+    if (!other || (taken && taken->getUniqueID() == other->id)) return;
+    run_.Warn(location, "nonportable-include-path",
+              "'" + written + "' does not find the file '" + other->file.path +
+                  "', which differs in letter case");
+  }
+
   void SkipInactiveText() {
     auto* lexer = static_cast<clang::Lexer*>(run_.preprocessor_.getCurrentLexer());
     if (lexer == nullptr || lexer->getBufferLocation()[-1] != '\n') return;
