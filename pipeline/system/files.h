@@ -14,7 +14,8 @@
 namespace weft::system {
 
 struct FileIdentity {
-  // The same through every link. LLVM's own is a hash of the path on Windows.
+  // The same through every link. LLVM's own is a hash of the path on Windows. The device is 0
+  // where it is not known, as for what a Linux shell hands to Wine.
   llvm::sys::fs::UniqueID id;
   // When it last changed, in the system's unit. Unpacking an archive does not set this back.
   uint64_t change_time = 0;
@@ -31,7 +32,8 @@ std::error_code CheckReplaceable(llvm::StringRef path);
 std::string FoldFileName(llvm::StringRef name);
 
 // Tools for Windows write \\?\C:\x for a path that may be long. It takes no slash or `..` after it,
-// and LLVM adds the prefix itself where one is needed, so this drops it.
+// and LLVM adds the prefix itself where one is needed, so this drops it. It also completes C:x,
+// which is relative to that drive's current folder, and to whose C: no name can be joined.
 std::string OrdinaryPath(llvm::StringRef path);
 
 }  // namespace weft::system

@@ -25,7 +25,8 @@ llvm::Error InputFiles::CheckKept(llvm::StringRef output) const {
   const auto identity = system::IdentifyFile(output);
   if (output == "-" || !identity) return llvm::Error::success();
   const std::scoped_lock lock(mutex_);
-  const auto found = paths_.find(identity->id);
+  auto found = paths_.find(identity->id);
+  if (found == paths_.end()) found = paths_.find({/*Device=*/0, identity->id.getFile()});
   if (found == paths_.end()) return llvm::Error::success();
   return llvm::createStringError("the output '" + output + "' would overwrite a source file" +
                                  (found->second == output ? "" : ", '" + found->second + "'"));

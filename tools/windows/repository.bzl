@@ -11,6 +11,7 @@ def _windows_repository_impl(ctx):
     for path in libraries.dirname.get_child("licenses").readdir():
         ctx.symlink(path, path.basename)
     ctx.symlink(libraries.dirname.get_child("clang.cfg"), "clang.cfg")
+    ctx.symlink(libraries.get_child("LLVM.version"), "LLVM.version")
     ctx.template("BUILD.bazel", Label(":windows.BUILD"), executable = False, substitutions = {
         "%{libraries}": str(libraries),
         "%{llvm_version}": ctx.read(libraries.get_child("LLVM.version")),

@@ -4,7 +4,10 @@ load("@weft//tools/build:toolchain.bzl", "clang_toolchain")
 
 package(default_visibility = ["//visibility:public"])
 
-exports_files(["clang.cfg"])
+exports_files([
+"LLVM.version",
+"clang.cfg",
+])
 
 clang_toolchain(
     name = "cc",

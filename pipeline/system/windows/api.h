@@ -9,8 +9,16 @@
 #include <string>
 #include <string_view>
 
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/ErrorOr.h"
 #include "llvm/Support/WindowsError.h"
+
+// Its header brings in the whole of Windows' shell and cryptography.
+namespace llvm::sys::windows {
+std::error_code widenPath(const Twine& path, SmallVectorImpl<wchar_t>& wide, size_t max_length);
+}  // namespace llvm::sys::windows
 
 namespace weft::system {
 
@@ -19,6 +27,13 @@ inline std::wstring Widen(llvm::StringRef text) {
   std::wstring wide(size, 0);
   wide.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size));
   return wide;
+}
+
+// With the prefix that a long one needs.
+inline llvm::ErrorOr<std::wstring> WidenPath(llvm::StringRef path) {
+  llvm::SmallVector<wchar_t, MAX_PATH> wide;
+  if (auto code = llvm::sys::windows::widenPath(path, wide, MAX_PATH)) return code;
+  return std::wstring(wide.begin(), wide.end());
 }
 
 inline std::string Narrow(std::wstring_view wide) {

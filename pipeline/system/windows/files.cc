@@ -3,16 +3,10 @@
 #include <algorithm>
 
 #include "llvm/ADT/ScopeExit.h"
-#include "llvm/ADT/SmallVector.h"
-#include "llvm/ADT/Twine.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 #include "pipeline/system/windows/api.h"
-
-// Its header brings in the whole of Windows' shell and cryptography.
-namespace llvm::sys::windows {
-std::error_code widenPath(const Twine& path, SmallVectorImpl<wchar_t>& wide, size_t max_length);
-}  // namespace llvm::sys::windows
 
 namespace weft::system {
 namespace {
@@ -21,11 +15,10 @@ namespace fs = llvm::sys::fs;
 
 // A folder does not open. It keeps nobody else from reading, writing or removing the file.
 llvm::ErrorOr<HANDLE> Open(llvm::StringRef path, DWORD access) {
-  llvm::SmallVector<wchar_t, MAX_PATH> wide;
-  if (auto code = llvm::sys::windows::widenPath(path, wide, MAX_PATH)) return code;
-  wide.push_back(0);
+  const llvm::ErrorOr<std::wstring> wide = WidenPath(path);
+  if (!wide) return wide.getError();
   const HANDLE file =
-      CreateFileW(wide.data(), access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+      CreateFileW(wide->c_str(), access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
                   nullptr, OPEN_EXISTING, FILE_ATTRIBUTE_NORMAL, nullptr);
   if (file != INVALID_HANDLE_VALUE) return file;
   if (GetLastError() != ERROR_SHARING_VIOLATION) return llvm::mapLastWindowsError();
@@ -85,6 +78,11 @@ std::string FoldFileName(llvm::StringRef name) {
 }
 
 std::string OrdinaryPath(llvm::StringRef path) {
+  if (path.substr(1).starts_with(':') && !llvm::sys::path::has_root_directory(path)) {
+    std::wstring full(UNICODE_STRING_MAX_CHARS, 0);
+    full.resize(GetFullPathNameW(Widen(path).c_str(), full.size(), full.data(), nullptr));
+    if (!full.empty()) return Narrow(full);
+  }
   llvm::StringRef rest = path;
   if (!rest.consume_front(R"(\\?\)")) return path.str();
   if (rest.consume_front(R"(UNC\)")) return (R"(\\)" + rest).str();

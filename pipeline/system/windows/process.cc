@@ -39,6 +39,7 @@ std::FILE* Duplicate(std::FILE* stream, const char* mode) {
 // flag may be no path, as in -DX=\\?\C:\x, and is left to those who know the flag.
 std::string WithOrdinaryPath(llvm::StringRef argument) {
   const llvm::StringRef flag = argument.split(R"(\\?\)").first;
+  if (flag == argument) return argument.str();
   if (!flag.empty() && flag != "@" && !flag.starts_with("--")) return argument.str();
   return flag.str() + OrdinaryPath(argument.substr(flag.size()));
 }
