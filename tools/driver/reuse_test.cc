@@ -61,6 +61,16 @@ constexpr const char* kSnippets[] = {
     "uint f@(uint x = ~);\nuint h@() { return f@(); }\nuint f@(uint x) { return x * 2; }",
     "uint Pick(uint x, uint1x1 m[@]) { return 0; }\nuint f@(uint x) { return Pick(x) + ~; }",
     "float Never@(float x) { return Twice(x); }\nuint f@(uint x) { return Twice(x) + Box<uint, ~>::n; }",
+    "struct R@ { uint r; uint Cold() { return Twice(r); } uint Wide() { return Cut(uint2(r, ~)); } };\n"
+    "float Idle@() { return Tally(1.0f) + Cut(~.0f); }\nuint f@(uint x) { return ((R@)x).Cold(); }",
+    "uint Late@(int x) { return Twice(x) + Lose(x); }\n#ifndef INT\n#define INT\n"
+    "template <> int Twice(int x) { return ~; }\n#endif\nuint f@(uint x) { return Twice((int)x); }",
+    "namespace M@ { template <typename T> T Twice(T x) { return x * ~; }\n"
+    "  float2 Near() { return Twice(float2(1, 2)); } }\nuint f@(uint x) { return tally + Twice(x); }",
+    "struct E@ { uint e[~ + 1]; uint Get() { return Twice(e[0]); } };\nRWStructuredBuffer<E@> one@;\n"
+    "StructuredBuffer<E@> many@[2];\nuint f@(uint x) {\n#if `\nx += many@[1][x].Get();\n#endif\nreturn x; }",
+    "struct G@ { uint4 g; };\nConstantBuffer<G@> sized@[sizeof(G@) / 8];\ntypedef G@ H@;\n"
+    "namespace P@ { struct H@ { uint h; }; StructuredBuffer<H@> in@; }\nuint f@(uint x) { return ~; }",
     "struct W@ { uint w; };\ntemplate <> struct Box<W@, 1> { static const uint n = ~; };\n"
     "uint f@(uint x) { return Box<W@, 1>::n; }",
     "namespace N@ { enum E { kOne@ = ~ }; uint In@(uint x) { return x + kOne@; } }\n"
@@ -86,6 +96,10 @@ uint Count() { return ++count; }
 uint Add(uint a, uint b = 0) { return a + b; }
 uint Pick(float x) { return 1; }
 template <typename T> T Twice(T x) { return x + x; }
+static uint tally = 1;
+template <typename T> T Tally(T x) { return ++tally; }
+template <typename T> uint Cut(T x) { return x; }
+template <typename T> uint Lose(T x) { return Pick(x); }
 template <typename T, int N> struct Box { static const uint n = N; };
 uint f0(uint x) { return x; }
 )";
@@ -100,6 +114,8 @@ constexpr const char* kPreambles[] = {
 constexpr const char* kFlags[] = {
     "-T cs_6_0", "-T cs_6_0", "-T cs_6_0 -O0", "-T cs_6_0 -Zi", "-T cs_6_0 -Wall",
     "-T lib_6_3", "-T lib_6_x", "-T cs_6_0 -E f", "-T cs_6_0 -Zpr", "-T cs_6_0 -HV 202y",
+    "-T cs_6_5", "-T cs_6_5", "-T ms_6_5", "-T cs_6_0 -fspv-flatten-resource-arrays",
+    "-T cs_6_0 -fspv-preserve-bindings",
 };
 // clang-format on
 

@@ -12,6 +12,8 @@
 #include "llvm/Support/xxhash.h"
 #include "passes/parse_hlsl/parse/mentions.h"
 #include "passes/parse_hlsl/sema/entry_points.h"
+#include "passes/parse_hlsl/sema/records.h"
+#include "passes/parse_hlsl/sema/requests.h"
 
 namespace weft::hlsl {
 namespace {
@@ -52,7 +54,8 @@ uint64_t KeyOf(llvm::ArrayRef<Token> tokens, uint64_t place, llvm::ArrayRef<uint
 
 void Merge(Effects& whole, const Effects& part) {
   llvm::append_range(whole.names, part.names);
-  whole.is_pinned |= part.is_pinned;
+  llvm::append_range(whole.requests, part.requests);
+  whole.is_pinned |= part.is_pinned || part.element != nullptr;
   whole.is_far_reaching |= part.is_far_reaching;
 }
 
@@ -65,6 +68,32 @@ void KeepSpelledNames(Effects& effects, llvm::ArrayRef<Token> tokens) {
     if (unseen.erase(token.name)) effects.names.push_back(token.name);
   }
   if (!unseen.empty() || effects.names.empty()) effects.is_pinned = effects.is_far_reaching = true;
+}
+
+// Gives each request its token, among those from `begin` to `end`. Returns whether all have one.
+bool FindRequests(Effects& effects, llvm::ArrayRef<Token> tokens, TokenIndex begin,
+                  TokenIndex end) {
+  return llvm::all_of(effects.requests, [&](Request& request) {
+    const auto asks = [&](const Token& token) {
+      return token.position == request.position && token.name == request.name;
+    };
+    if (request.token != 0) return true;
+    const Token* found = std::find_if(&tokens[begin], &tokens[end], asks);
+    if (found != &tokens[end]) request.token = found - tokens.begin();
+    return request.token != 0;
+  });
+}
+
+// Where `Light > lights` starts, if that is all that the piece declares; or 0.
+TokenIndex FindElement(const Effects& effects, const Piece& piece, llvm::ArrayRef<Token> tokens) {
+  if (effects.names.size() != 1) return 0;
+  for (TokenIndex at = piece.begin + 1; at + kElementAndName < piece.end; ++at) {
+    if (tokens[at - 1].kind == Tok::kLess && tokens[at].name == effects.element &&
+        tokens[at + 1].kind == Tok::kGreater && tokens[at + 2].name == effects.names[0]) {
+      return at;
+    }
+  }
+  return 0;
 }
 
 // In the signature with which `tokens` end. An operator has none, and gives 0.
@@ -80,9 +109,9 @@ TokenIndex FindName(const Function& method, llvm::ArrayRef<Token> tokens) {
 
 }  // namespace
 
-KnownDeclarations::KnownDeclarations(Memo* memo, Program& program, llvm::ArrayRef<Token> tokens,
+KnownDeclarations::KnownDeclarations(Memo* memo, Sema& sema, llvm::ArrayRef<Token> tokens,
                                      bool may_skip)
-    : program_(program), tokens_(tokens) {
+    : sema_(sema), program_(sema.program), tokens_(tokens) {
   if (memo != nullptr) FindTables(*memo);
   if (entries_.empty()) return;
   ForEachKey([&](Entry& entry, uint64_t key) {
@@ -96,8 +125,8 @@ KnownDeclarations::KnownDeclarations(Memo* memo, Program& program, llvm::ArrayRe
   });
   if (may_skip) Plan();
   if (unknown_end_ == 0) return;
-  program.journal.TurnTo(&ignored_);
-  program.Watch();
+  program_.journal.TurnTo(&ignored_);
+  program_.Watch();
 }
 
 // A header has a table under its contents. What the input has before its last header does too, so
@@ -181,7 +210,8 @@ void KnownDeclarations::Plan() {
   for (Entry& entry : entries_) {
     if (!entry.is_known) continue;
     Mentions::Part part = *next++;
-    entry.is_skipped = !mentions.IsNeeded(part);
+    entry.is_skipped = !mentions.IsNeeded(part) && entry.effects.element == nullptr;
+    entry.is_hollow = entry.is_skipped && mentions.IsNamed(part);
     has_skipped_ |= entry.is_skipped;
     if (entry.is_skipped) continue;
     for (const MethodBody& body : entry.effects.bodies) {
@@ -193,32 +223,52 @@ void KnownDeclarations::Plan() {
 
 void KnownDeclarations::Read(TokenIndex& index, llvm::function_ref<bool()> parse) {
   while (next_ < entries_.size() && entries_[next_].kind != Piece::Kind::kDeclaration) ++next_;
-  if (is_in_entry_ || next_ == entries_.size() || entries_[next_].begin != index) {
-    if (!is_in_entry_ && next_ >= unknown_end_) CloseJournal();
+  if (current_ != nullptr || next_ == entries_.size() || entries_[next_].begin != index) {
+    if (current_ == nullptr && next_ >= unknown_end_) CloseJournal();
     parse();
     return;
   }
   if (next_ >= unknown_end_) CloseJournal();
   Entry& entry = entries_[next_++];
-  const llvm::SaveAndRestore inside(is_in_entry_, true);
+  const llvm::SaveAndRestore inside(current_, &entry);
+  const size_t messages = program_.reporter.message_count();
+  is_as_known_ = true;
   const auto parse_all = [&] {
     while (parse() && index < entry.end) {
     }
   };
   if (entry.is_skipped) {
+    LeaveOut(entry);
     index = entry.end;
   } else if (entry.is_known) {
     parse_all();
+    is_as_known_ &= entry.effects.is_pinned || program_.reporter.message_count() == messages;
   } else {
     Learn(entry, parse_all);
   }
-  entry.is_read = index >= entry.end;
+  entry.is_read = index >= entry.end && is_as_known_;
   if (index <= entry.end) return;
   // The declaration was cut into several pieces, which must stay together.
   for (--next_; next_ < entries_.size() && entries_[next_].begin < index; ++next_) {
     Entry& part = entries_[next_];
     part.is_read = !part.is_known || (part.effects.is_pinned && part.effects.bodies.empty());
-    if (!part.is_known) part.effects = {{.is_pinned = true, .is_far_reaching = true}, {}};
+    if (!part.is_known) part.effects = {{.is_pinned = true, .is_far_reaching = true}, {}, 0};
+  }
+}
+
+void KnownDeclarations::LeaveOut(const Entry& entry) {
+  if (entry.is_hollow) {
+    const Token& name = tokens_[entry.begin + 1];
+    DefineRecord(sema_, DeclareRecord(sema_, name.name, name.position, /*only_declares=*/false),
+                 [] {});
+  }
+  FulfilRequests(entry.begin, entry.end);
+}
+
+// Those of the current entry that these tokens make.
+void KnownDeclarations::FulfilRequests(TokenIndex begin, TokenIndex end) {
+  for (const Request& request : current_->effects.requests) {
+    if (request.token >= begin && request.token < end) is_as_known_ &= Fulfil(sema_, request);
   }
 }
 
@@ -228,6 +278,16 @@ void KnownDeclarations::Learn(Entry& entry, llvm::function_ref<void()> parse) {
   std::ranges::sort(entry.effects.bodies, {}, &MethodBody::begin);
   const llvm::ArrayRef<Token> tokens = tokens_.slice(entry.begin, entry.end - entry.begin);
   KeepSpelledNames(entry.effects, tokens);
+  if (!FindRequests(entry.effects, tokens_, entry.begin, entry.end)) {
+    entry.effects.is_pinned = entry.effects.is_far_reaching = true;
+    entry.effects.requests.clear();
+    entry.effects.bodies.clear();
+  }
+  if (entry.effects.element != nullptr) {
+    entry.effects.element_token = FindElement(entry.effects, entry, tokens_);
+    entry.effects.is_pinned |= entry.effects.element_token == 0;
+    if (entry.effects.is_pinned) entry.effects.element = nullptr;
+  }
   // Some warnings go by lines and columns, and the key covers those only in its own file.
   if (!program_.sources.AreInOneFile(tokens)) {
     entry.effects.is_pinned = true;
@@ -246,6 +306,7 @@ void KnownDeclarations::Record(Effects& effects, llvm::function_ref<void()> pars
 bool KnownDeclarations::ReadBody(const Function& function, TokenIndex& index,
                                  llvm::function_ref<void()> parse) {
   if (const TokenIndex end = skipped_bodies_.lookup(index)) {
+    FulfilRequests(index, end);
     index = end;
     return false;
   }
@@ -259,7 +320,8 @@ bool KnownDeclarations::ReadBody(const Function& function, TokenIndex& index,
   const llvm::SaveAndRestore<Entry*> alone(learning_, nullptr);
   Effects effects;
   Record(effects, parse);
-  if (name != 0 && effects.names.empty() && !effects.is_pinned && !effects.is_far_reaching) {
+  if (name != 0 && effects.names.empty() && !effects.is_pinned && !effects.is_far_reaching &&
+      FindRequests(effects, tokens_, begin, index)) {
     whole.bodies.push_back({name, begin, index});
   }
   Merge(whole, effects);

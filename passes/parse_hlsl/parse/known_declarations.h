@@ -18,7 +18,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "passes/parse_hlsl/parse/piece_table.h"
-#include "passes/parse_hlsl/syntax/program.h"
+#include "passes/parse_hlsl/sema/sema.h"
 #include "pipeline/core/memo.h"
 
 namespace weft::hlsl {
@@ -26,7 +26,7 @@ namespace weft::hlsl {
 class KnownDeclarations {
  public:
   // Without `may_skip` it only learns, and without a memo it does nothing.
-  KnownDeclarations(Memo* memo, Program& program, llvm::ArrayRef<Token> tokens, bool may_skip);
+  KnownDeclarations(Memo* memo, Sema& sema, llvm::ArrayRef<Token> tokens, bool may_skip);
 
   // For the start of each declaration. Either moves `index` past it, or calls `parse`, which reads
   // one declaration and returns whether another may follow.
@@ -49,25 +49,30 @@ class KnownDeclarations {
     uint64_t key = 0;
     bool is_known = false;
     bool is_skipped = false;
-    bool is_read = false;  // or skipped, as the plan has it
-    bool is_new = false;   // to its table, and fit for it
+    bool is_hollow = false;  // a skipped struct that is declared without its members
+    bool is_read = false;    // or skipped, as the plan has it
+    bool is_new = false;     // to its table, and fit for it
     PieceEffects effects = {};
   };
 
   void FindTables(Memo& memo);
   void ForEachKey(llvm::function_ref<void(Entry&, uint64_t key)> visit);
   void Plan();
+  void LeaveOut(const Entry& entry);
+  void FulfilRequests(TokenIndex begin, TokenIndex end);
   void Learn(Entry& entry, llvm::function_ref<void()> parse);
   void Record(Effects& effects, llvm::function_ref<void()> parse);
   void CloseJournal();
 
+  Sema& sema_;
   Program& program_;
   llvm::ArrayRef<Token> tokens_;
   std::deque<PieceTable> tables_;
   std::vector<Entry> entries_;  // up to the last one of a header
   size_t next_ = 0;
-  bool is_in_entry_ = false;
-  size_t unknown_end_ = 0;  // after the last entry that is to be learnt
+  Entry* current_ = nullptr;
+  bool is_as_known_ = true;  // whether the current one does what it did when it was learnt
+  size_t unknown_end_ = 0;   // after the last entry that is to be learnt
   llvm::DenseMap<TokenIndex, TokenIndex> skipped_bodies_;
   bool has_skipped_ = false;
 

@@ -28,6 +28,8 @@ class Mentions {
   // Once all is added.
   void Settle();
   bool IsNeeded(Part part) const { return parts_[part].is_needed; }
+  // Of a struct that is not needed, whether a buffer that nothing mentions needs its name.
+  bool IsNamed(Part part) const { return parts_[part].is_named; }
 
  private:
   static constexpr uint32_t kNobody = UINT32_MAX;
@@ -38,6 +40,8 @@ class Mentions {
     TokenIndex end;
     llvm::ArrayRef<MethodBody> bodies;
     Part piece;  // that a body is in; or itself
+    bool is_plain_struct = false;
+    bool is_named = false;
     bool is_wanted = false;
     bool is_needed = false;
   };
@@ -48,12 +52,14 @@ class Mentions {
 
   void Wait(Part part, const Name* name);
   void Want(Part part);
+  void NameElement(const Name* name);
 
   llvm::ArrayRef<Token> tokens_;
   std::vector<State> parts_;
   std::vector<uint32_t> waiting_;  // the first link, by the name's number
   std::vector<Link> links_;
   std::vector<Part> unread_;
+  std::vector<const Name*> elements_;
 };
 
 }  // namespace weft::hlsl

@@ -25,7 +25,7 @@ struct Parser : Cursor {
       : Cursor(all, program.reporter),
         replay(*this),
         sema(program, replay, index),
-        known(memo, program, tokens(), may_skip) {}
+        known(memo, sema, tokens(), may_skip) {}
 
   Nesting NestType() { return {type_depth, kMaxTypeNesting, "types", sema.reporter, Here()}; }
 

@@ -26,18 +26,33 @@ const PieceTable::Row* PieceTable::RowOf(uint64_t key) const {
   return row != rows_.end() && row->key == key ? row : nullptr;
 }
 
-// A row's words are its flags, the counts of names and bodies, and then the offsets of those.
+// A row's words are its flags, its element's offset, the counts of names, bodies and requests, and
+// then those.
 PieceEffects PieceTable::Find(uint64_t key, const Piece& piece,
                               llvm::ArrayRef<Token> tokens) const {
   const uint32_t* next = &words_[RowOf(key)->first_word];
   PieceEffects effects;
   effects.is_pinned = (*next & kIsPinned) != 0;
   effects.is_far_reaching = (*next++ & kIsFarReaching) != 0;
+  const auto read_index = [&] { return piece.begin + *next++; };
+  if (const TokenIndex element = read_index(); element != piece.begin) {
+    effects.element_token = element;
+    effects.element = tokens[element].name;
+  }
   effects.names.resize(*next++);
   effects.bodies.resize(*next++);
-  const auto read_index = [&] { return piece.begin + *next++; };
+  effects.requests.resize(*next++);
   for (const Name*& name : effects.names) name = tokens[read_index()].name;
   for (MethodBody& body : effects.bodies) body = {read_index(), read_index(), read_index()};
+  for (Request& request : effects.requests) {
+    request.token = read_index();
+    request.name = tokens[request.token].name;
+    request.position = tokens[request.token].position;
+    request.overload = *next++;
+    request.is_call = *next++ != 0;
+    request.types.resize(*next++);
+    for (uint32_t& type : request.types) type = *next++;
+  }
   return effects;
 }
 
@@ -47,7 +62,8 @@ void PieceTable::Add(uint64_t key, const Piece& piece, llvm::ArrayRef<Token> tok
   llvm::append_values(
       new_words_,
       (effects.is_pinned ? kIsPinned : 0) | (effects.is_far_reaching ? kIsFarReaching : 0),
-      effects.names.size(), effects.bodies.size());
+      effects.element != nullptr ? effects.element_token - piece.begin : 0, effects.names.size(),
+      effects.bodies.size(), effects.requests.size());
   TokenIndex at = piece.begin;
   for (const Name* name : effects.names) {
     while (tokens[at].name != name) ++at;
@@ -57,6 +73,11 @@ void PieceTable::Add(uint64_t key, const Piece& piece, llvm::ArrayRef<Token> tok
   for (const MethodBody& body : effects.bodies) {
     llvm::append_values(new_words_, body.name - piece.begin, body.begin - piece.begin,
                         body.end - piece.begin);
+  }
+  for (const Request& request : effects.requests) {
+    llvm::append_values(new_words_, request.token - piece.begin, request.overload,
+                        request.is_call ? 1 : 0, request.types.size());
+    llvm::append_range(new_words_, request.types);
   }
 }
 

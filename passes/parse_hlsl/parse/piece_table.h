@@ -23,8 +23,12 @@ struct MethodBody {
   TokenIndex end;    // after its closing one
 };
 
+// The tokens `Light > lights`.
+inline constexpr TokenIndex kElementAndName = 3;
+
 struct PieceEffects : Effects {
   std::vector<MethodBody> bodies;  // in order
+  TokenIndex element_token = 0;    // where those start, if it has an `element`
 };
 
 class PieceTable {
@@ -34,7 +38,7 @@ class PieceTable {
   bool Has(uint64_t key) const { return RowOf(key) != nullptr; }
   // Of a key that it has.
   PieceEffects Find(uint64_t key, const Piece& piece, llvm::ArrayRef<Token> tokens) const;
-  // The effects must name only what the piece spells, and in that order.
+  // The effects must name only what the piece spells, and in that order, and have their tokens.
   void Add(uint64_t key, const Piece& piece, llvm::ArrayRef<Token> tokens,
            const PieceEffects& effects);
   // Gives the memo what was added.

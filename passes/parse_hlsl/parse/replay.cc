@@ -21,13 +21,17 @@ bool ParseHead(Parser& p, const Template& generic, Specifiers& specifiers, Decla
 class Replay::Detour {
  public:
   Detour(Replay& replay, Deferred tokens, bool in_pattern = false)
-      : index_(replay.p_.index, tokens.start),
-        is_lost_(replay.p_.is_lost, false),
-        in_angles_(replay.p_.in_angles, false),
-        site_(replay.p_.sema, Site{.scope = tokens.scope, .in_pattern = in_pattern}) {
+      : Detour(replay, tokens, in_pattern, Announced()) {
     // The body of an ordinary method waits too, but it is its own struct's.
     if (IsInInstance(tokens.scope)) replay.p_.sema.journal.Instantiate();
   }
+  // For what sema has told the journal of.
+  struct Announced {};
+  Detour(Replay& replay, Deferred tokens, bool in_pattern, Announced)
+      : index_(replay.p_.index, tokens.start),
+        is_lost_(replay.p_.is_lost, false),
+        in_angles_(replay.p_.in_angles, false),
+        site_(replay.p_.sema, Site{.scope = tokens.scope, .in_pattern = in_pattern}) {}
 
  private:
   llvm::SaveAndRestore<TokenIndex> index_;
@@ -57,7 +61,7 @@ const Type* Replay::ReadAlias(Deferred tokens, bool in_pattern) {
 }
 
 Function* Replay::ReadSignature(Deferred tokens, const Template& generic, bool in_pattern) {
-  const Detour detour(*this, tokens, in_pattern);
+  const Detour detour(*this, tokens, in_pattern, Detour::Announced());
   Specifiers specifiers;
   Declarator declarator;
   if (!ParseHead(p_, generic, specifiers, declarator)) return nullptr;

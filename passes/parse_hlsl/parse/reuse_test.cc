@@ -85,6 +85,24 @@ TEST_F(ReuseTest, OnlyTheLinesThatADeclarationCanSeeCount) {
   EXPECT_THAT(Parse("static const int taps = 1;", "0"), ElementsAre("main"));
 }
 
+TEST_F(ReuseTest, ATemplatesCallerIsLeftOutAndItsInstanceIsNot) {
+  header_ +=
+      "template <typename T> T Tuned(T x) { gain = 3; return Half(x); }\n"
+      "float Caller() { return Tuned(Spare()); }\n";
+  Parse("", "0");
+  EXPECT_THAT(Parse("", "0"), ElementsAre("Half", "Tune", "main"));
+}
+
+TEST_F(ReuseTest, AnUnmentionedBufferNeedsNoMembers) {
+  header_ +=
+      "static const int kCount = 2;\n"
+      "struct Cell { float weights[kCount]; float operator[](int i) { return Spare(); } };\n"
+      "StructuredBuffer<Cell> cells;\n";
+  Parse("", "0");
+  EXPECT_THAT(Parse("", "0"), ElementsAre("main"));
+  EXPECT_THAT(Parse("", "cells[0].weights[1]"), ElementsAre("Spare", "main"));
+}
+
 TEST_F(ReuseTest, AHeaderOfMacrosAloneIsKept) {
   header_.clear();
   for (int i = 0; i < 100; ++i) header_ += "#define M" + std::to_string(i) + " 1\n";

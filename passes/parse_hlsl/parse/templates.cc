@@ -7,6 +7,7 @@
 #include "passes/parse_hlsl/sema/instances.h"
 #include "passes/parse_hlsl/sema/names.h"
 #include "passes/parse_hlsl/sema/patterns.h"
+#include "passes/parse_hlsl/sema/requests.h"
 
 namespace weft::hlsl {
 namespace {
@@ -131,6 +132,7 @@ void ParseSignatureTemplate(Parser& p, Template& generic) {
   if (p.At(Tok::kLeftParen)) {
     const llvm::SaveAndRestore scope(sema.scope, Requalify(sema, declarator.qualifier));
     SetPatterns(generic, specifiers.type, ParseSignature(p, specifiers, declarator));
+    if (declarator.qualifier == nullptr) NumberTemplate(sema, generic);
   } else {
     generic.form = Template::Form::kVariable;
     if (p.At(Tok::kLess)) return ParsePartialSpecialization(p, generic, home);

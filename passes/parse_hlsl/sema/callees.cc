@@ -62,7 +62,11 @@ void AddAssociated(Sema& sema, Callee& callee, llvm::ArrayRef<Expr*> arguments) 
     const UserRecord* record = AsUserRecord(argument->type);
     if (record == nullptr) continue;
     const Scope* space = EnclosingNamespace(record->members);
-    if (space == sema.symbols.global_scope() && !IsInInstance(sema.scope)) continue;
+    if (IsInInstance(sema.scope)) {
+      sema.journal.Instantiate();  // it sees what was declared after its template
+    } else if (space == sema.symbols.global_scope()) {
+      continue;
+    }
     const Name* name = sema.program.names.Get(callee.name);
     const Overloads found = space->symbols.Find(name);
     if (found.empty() || SymbolTable::IsAllOf(callee.overloads, space, name)) continue;

@@ -9,6 +9,7 @@
 #include "passes/parse_hlsl/sema/packs.h"
 #include "passes/parse_hlsl/sema/patterns.h"
 #include "passes/parse_hlsl/sema/records.h"
+#include "passes/parse_hlsl/sema/requests.h"
 
 namespace weft::hlsl {
 namespace {
@@ -218,7 +219,7 @@ Symbol* NameInstance(Sema& sema, const Template& generic, const Type* type) {
 Symbol* NewInstance(Sema& sema, Template& generic, const TemplateArguments& arguments, Scope* scope,
                     Position at) {
   const Nesting nesting = NestTemplate(sema, at);
-  sema.journal.Instantiate();
+  if (!NoteRequest(sema, generic, arguments, at, /*is_call=*/false)) sema.journal.Instantiate();
   if (++sema.instances.count > kMaxTemplateInstances) {
     sema.reporter.Fatal(at, "templates have more instances than the limit of " +
                                 llvm::Twine(kMaxTemplateInstances));
@@ -378,16 +379,23 @@ Function* Deduce(Sema& sema, Template& generic, llvm::ArrayRef<TemplateArgument>
   }
   if (result != nullptr) Match(sema, {generic.result_pattern}, {result}, written, deduced);
   Symbol* instance = nullptr;
+  bool is_bound = false;
   why_not = sema.reporter.Attempt([&] {
     TemplateArguments bound;
     Scope* scope = Bind(sema, generic, deduced, bound, at);
     if (scope == nullptr) return;
+    is_bound = true;
+    NoteRequest(sema, generic, bound, at, /*is_call=*/false);  // even if another has made it
     const auto known = generic.instances.find(bound);
     instance = known != generic.instances.end() ? known->second
                                                 : NewInstance(sema, generic, bound, scope, at);
   });
   if (why_not.empty() && instance == nullptr) why_not = "its signature has errors";
-  if (!why_not.empty()) return nullptr;
+  if (!why_not.empty()) {
+    // With other declarations since the template's, it might have worked.
+    if (is_bound) sema.journal.Instantiate();
+    return nullptr;
+  }
   Function* function = instance->As<Function>();
   generic.instances.try_emplace(function->template_arguments.vec(), function);
   return function;
@@ -435,8 +443,12 @@ void Use(Sema& sema, Function& function, Position at) {
                         "'" + function.name->text + "' is called before its result type is known");
     function.result = sema.types.Error();
   }
-  if (!function.is_instance || sema.is_unevaluated || std::exchange(function.is_used, true)) return;
-  sema.journal.Instantiate();
+  if (!function.is_instance || sema.is_unevaluated) return;
+  const bool is_noted =
+      function.origin != nullptr &&
+      NoteRequest(sema, *function.origin, function.template_arguments, at, /*is_call=*/true);
+  if (std::exchange(function.is_used, true)) return;
+  if (!is_noted) sema.journal.Instantiate();
   function.first_use = at;
   function.instantiation_depth =
       sema.function != nullptr ? sema.function->instantiation_depth + 1 : 1;

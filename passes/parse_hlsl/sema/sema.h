@@ -46,6 +46,8 @@ struct Jumps {
 struct Instances {
   std::deque<Function*> used;                      // whose bodies are still to be read
   std::map<TemplateArguments, const Type*> packs;  // see PackArgument
+  // Those of namespaces; see Request.
+  llvm::DenseMap<const Name*, llvm::TinyPtrVector<Template*>> function_templates;
   std::vector<UserRecord*> records;
   size_t records_defined = 0;  // of those, how many have their outside members
   unsigned count = 0;

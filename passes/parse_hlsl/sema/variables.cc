@@ -82,13 +82,29 @@ const Type* WithoutResources(Program& program, const Type* type) {
   return data->fields.empty() ? nullptr : program.types.Struct(data);
 }
 
+// The name of the struct in `StructuredBuffer<Light> lights[]`, or null.
+const Name* ElementName(Sema& sema, const Variable& variable) {
+  if (variable.storage != Storage::kResource || sema.program.options.preserve_bindings)
+    return nullptr;
+  const Type* buffer = variable.type->Innermost();
+  if (buffer->object->element() != ObjectKind::Element::kAny) return nullptr;
+  const UserRecord* record = AsUserRecord(buffer->element);
+  if (record == nullptr) return nullptr;
+  return sema.program.names.Get(
+      llvm::StringRef(record->name).drop_front(record->members->parent->prefix.size()));
+}
+
 void ListGlobal(Sema& sema, Variable& variable) {
   // The rest take up bindings or run at the start, whether or not they are mentioned.
   const bool is_idle = variable.storage == Storage::kGroupshared ||
                        variable.storage == Storage::kLocalStatic ||
                        (variable.storage == Storage::kStatic &&
                         (variable.initializer == nullptr || !variable.initializer->has_call));
-  if (!is_idle) sema.journal.Pin();
+  if (const Name* element = sema.journal.is_open() ? ElementName(sema, variable) : nullptr) {
+    sema.journal.BindBufferOf(element);
+  } else if (!is_idle) {
+    sema.journal.Pin();
+  }
   sema.journal.Change(sema.program.globals);
   sema.program.globals.push_back(&variable);
 }

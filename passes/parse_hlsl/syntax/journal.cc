@@ -13,6 +13,19 @@ void Journal::Instantiate() {
   has_instantiated_ = is_open();
 }
 
+void Journal::Note(Request request) {
+  constexpr size_t kMaxRequests = 64;
+  if (!is_open()) return;
+  has_instantiated_ = true;
+  const bool is_repeat = llvm::any_of(effects_->requests, [&](const Request& old) {
+    return old.name == request.name && old.overload == request.overload &&
+           old.types == request.types && old.is_call >= request.is_call;
+  });
+  if (is_repeat) return;
+  if (effects_->requests.size() == kMaxRequests) return Instantiate();
+  effects_->requests.push_back(std::move(request));
+}
+
 bool Journal::Unseal(const void* address) {
   const auto found = sealed_.find(address);
   if (found == sealed_.end()) return false;

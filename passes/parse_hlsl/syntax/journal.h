@@ -23,14 +23,30 @@
 
 namespace weft::hlsl {
 
+// That a function template has an instance, in terms that hold for another compilation too; see
+// sema/requests.h.
+struct Request {
+  const Name* name = nullptr;
+  uint32_t overload = 0;  // among the function templates of that name, in any namespace
+  llvm::SmallVector<uint32_t, 2> types = {};
+  bool is_call = false;  // so that its body is needed
+  Position position = Position::kNone;
+  uint32_t token = 0;  // at that position; for the parser to find
+};
+
 // Of a declaration, or of the body of a method.
 struct Effects {
   // Whatever mentions one of these names needs it.
   llvm::SmallVector<const Name*, 2> names;
+  // A compilation that leaves it out must make these in its place.
+  std::vector<Request> requests = {};
   // Every compilation needs it.
   bool is_pinned = false;
   // What follows may mean something else for it, even without mentioning one of its names.
   bool is_far_reaching = false;
+  // It declares a buffer of the struct of this name. Every compilation needs it for its binding,
+  // but only one that mentions the buffer needs the struct's members.
+  const Name* element = nullptr;
 };
 
 // All is ignored while it is not open.
@@ -47,6 +63,9 @@ class Journal {
   void ReachFar() {
     if (is_open()) effects_->is_far_reaching = true;
   }
+  void BindBufferOf(const Name* element) {
+    if (is_open()) effects_->element = element;
+  }
   // Announces a change. It is for the caller to say who can see it, with the three above. Returns
   // whether an earlier declaration made the object.
   template <typename T>
@@ -62,6 +81,8 @@ class Journal {
   // Templates keep their instances and read tokens from anywhere. So whatever adds to an instance
   // is pinned and far-reaching, and what it makes may change unannounced.
   void Instantiate();
+  // In place of that, for what a later compilation can ask for again.
+  void Note(Request request);
   // For what the journal cannot describe.
   void Spoil() { is_spoilt_ |= is_open(); }
 

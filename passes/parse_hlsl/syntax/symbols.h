@@ -259,7 +259,8 @@ struct Template : Symbol {
   std::vector<Template*> specializations = {};
   std::vector<Template*> outside_members = {};  // `template<class T> void S<T>::f() {...}`
   std::map<TemplateArguments, Symbol*> instances = {};
-  const Type* as_argument = nullptr;  // of a template of types
+  std::optional<uint32_t> overload = {};  // of a function in a namespace; see Request
+  const Type* as_argument = nullptr;      // of a template of types
 };
 
 struct BuiltinFunction : Symbol {
