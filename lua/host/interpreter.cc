@@ -11,6 +11,7 @@
 #include "lua/embedded.h"
 #include "lua/host/same_math.h"
 #include "pipeline/support/files.h"
+#include "pipeline/support/paths.h"
 #include "pipeline/support/source_text.h"
 
 namespace weft::lua {
@@ -98,6 +99,10 @@ int SearchFiles(lua_State* state) {
   lua_call(state, 2, 2);
   if (lua_isnil(state, -2)) return 1;
   lua_copy(state, -2, 1);
+  if (kHasWindowsPaths) {  // The name reaches messages and depfiles.
+    luaL_gsub(state, lua_tostring(state, 1), "\\", "/");
+    lua_replace(state, 1);
+  }
   lua_settop(state, 1);
   if (Bind<LoadScript>(state) != 1) return lua_error(state);
   lua_pushvalue(state, 1);

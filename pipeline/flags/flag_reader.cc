@@ -42,6 +42,10 @@ void FlagReader::Parse(unsigned& index) {
   } else if (std::unique_ptr<Arg> flag = table_.ParseOneArg(flags_, index)) {
     if (kHasWindowsPaths && TakesPath(flag->getOption())) {
       for (const char*& path : flag->getValues()) {
+        if (StringRef(path).contains('"')) {
+          Fail("the path '" + Twine(path) +
+               R"(' has a quote in it; end a quoted one with \\" or \.", not \")");
+        }
         path = flags_.MakeArgString(system::OrdinaryPath(path));
       }
     }

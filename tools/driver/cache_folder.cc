@@ -165,7 +165,7 @@ void CacheFolder::Trim() const {
     const auto last_use = std::max(status.getLastAccessedTime(), status.getLastModificationTime());
     if (HasDigits(file, kFileDigits)) {
       files.push_back({file, last_use, llvm::alignTo(status.getSize(), kBlockBytes)});
-    } else if (IsUnfinishedFile(file) && last_use < long_ago) {
+    } else if (IsUnfinishedFile(file) && status.getLastModificationTime() < long_ago) {
       (void)fs::remove(file);
     }
   };

@@ -51,6 +51,7 @@ std::vector<std::string> StartProcess(int /*argc*/, char** /*argv*/) {
   // Nobody is there to answer a dialogue in a build.
   SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
   for (std::FILE* stream : {stdin, stdout, stderr}) _setmode(_fileno(stream), _O_BINARY);
+  std::setvbuf(stderr, nullptr, _IONBF, 0);  // as on Linux, so that messages keep their order
   AllowColors(STD_OUTPUT_HANDLE);
   AllowColors(STD_ERROR_HANDLE);
 
