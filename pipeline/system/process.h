@@ -17,6 +17,9 @@ namespace weft::system {
 // failed write is an error and no signal.
 std::vector<std::string> StartProcess(int argc, char** argv);
 
+// At once: nothing is flushed or destroyed, whatever other threads are doing.
+[[noreturn]] void EndProcess(int status);
+
 struct Streams {
   std::FILE* in = nullptr;
   std::FILE* out = nullptr;

@@ -40,7 +40,7 @@ void ExitProcess(ExitStatus status) {
   if (!written && status == ExitStatus::kDone) {
     status = Fail(ExitStatus::kBadInput, "cannot write to standard output");
   }
-  std::_Exit(static_cast<int>(status));
+  system::EndProcess(static_cast<int>(status));
 }
 
 }  // namespace weft

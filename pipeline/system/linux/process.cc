@@ -24,6 +24,8 @@ std::vector<std::string> StartProcess(int argc, char** argv) {
   return {argv + 1, argv + argc};
 }
 
+void EndProcess(int status) { std::_Exit(status); }
+
 std::optional<Streams> TakeStandardStreams() {
   constexpr int kFirstFree = STDERR_FILENO + 1;
   const Streams streams = {.in = fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, kFirstFree), "r"),

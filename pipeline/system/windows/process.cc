@@ -65,6 +65,13 @@ std::vector<std::string> StartProcess(int /*argc*/, char** /*argv*/) {
   return arguments;
 }
 
+// _Exit alone would stop the other threads, and then run each DLL's last code, which may wait for
+// a lock that one of them held.
+void EndProcess(int status) {
+  TerminateProcess(GetCurrentProcess(), status);
+  std::_Exit(status);
+}
+
 std::optional<Streams> TakeStandardStreams() {
   const Streams streams = {.in = Duplicate(stdin, "rb"), .out = Duplicate(stdout, "wb")};
   if (streams.in == nullptr || streams.out == nullptr ||

@@ -15,7 +15,7 @@ using Work = std::function<void()>;
 DWORD WINAPI Main(void* work) {
   _configthreadlocale(_ENABLE_PER_THREAD_LOCALE);
   std::setlocale(LC_ALL, "C");
-  // So that the C library, through which Lua opens files, reads their names as UTF-8.
+  // So that the C library reads the text of Lua's os.execute and io.popen as UTF-8.
   std::setlocale(LC_CTYPE, ".UTF8");
   std::fesetenv(FE_DFL_ENV);
   const std::unique_ptr<Work> owned(static_cast<Work*>(work));
