@@ -26,5 +26,5 @@ assert(math.tanh(0.5) == 0.46211715726000974)
 assert(math.ldexp(math.frexp(12)) == 12)
 
 check.fails("bad argument #1 to 'sin'", function()
-  math.sin "one"
+  print(math.sin "one")
 end)

@@ -5,8 +5,8 @@ load("@weft//tools/build:toolchain.bzl", "clang_toolchain")
 package(default_visibility = ["//visibility:public"])
 
 exports_files([
-"LLVM.version",
-"clang.cfg",
+    "LLVM.version",
+    "clang.cfg",
 ])
 
 clang_toolchain(
