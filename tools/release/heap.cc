@@ -148,6 +148,7 @@ void* Allocate(size_t size) {
   void* object = chunk->freed;
   if (object != nullptr) {
     chunk->freed = chunk->freed->next;
+    __builtin_prefetch(chunk->freed);
   } else {
     object = reinterpret_cast<char*>(chunk + 1) + kAlignment + chunk->used;
     chunk->used += chunk->size;
