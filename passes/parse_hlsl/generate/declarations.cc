@@ -126,7 +126,7 @@ DeclaredType Declarations::DescribeSpirv(const Type* type) {
   return DeclaredType::Spirv(context_, type->count, operands).WithAttributes(attributes);
 }
 
-Attributes Declarations::Of(Annotations annotations) {
+Attributes Declarations::Of(Annotations annotations, llvm::ArrayRef<Attribute> more) {
   llvm::SmallVector<Attribute, 4> attributes;
   for (const Annotation& annotation : annotations) {
     if (annotation.id == Attr::kClipPlanes) continue;  // its arguments are code
@@ -142,11 +142,13 @@ Attributes Declarations::Of(Annotations annotations) {
     }
     attributes.push_back(Attribute::Get(context_, annotation.id, arguments));
   }
+  llvm::append_range(attributes, more);
   return Attributes::Get(context_, attributes);
 }
 
-Declaration Declarations::Of(const Variable& variable, DeclaredType type) {
-  Attributes attributes = Of(variable.annotations);
+Declaration Declarations::Of(const Variable& variable, DeclaredType type,
+                             llvm::ArrayRef<Attribute> more) {
+  Attributes attributes = Of(variable.annotations, more);
   if (variable.storage == Variable::Storage::kParameter) {
     if (variable.passing != Passing::kOut) attributes = attributes.With(Attr::kIn);
     if (variable.passing != Passing::kIn) attributes = attributes.With(Attr::kOut);

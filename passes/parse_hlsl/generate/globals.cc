@@ -38,14 +38,16 @@ llvm::GlobalVariable* Globals::NewResource(const Variable& variable, bool is_use
     type = is_full ? b_.Declare(variable.type) : b_.declarations.Outline(variable.type);
   }
   llvm::GlobalVariable* global = b_.NewGlobal(type.ValueType(), nullptr, QualifiedName(variable));
-  Declaration declaration = b_.declarations.Of(variable, type);
+  llvm::LLVMContext& context = global->getContext();
+  llvm::SmallVector<Attribute, 2> more;
   if (is_full && variable.spelling != nullptr) {
-    declaration = declaration.With(Attr::kSpelling, {variable.spelling->text});
+    more.push_back(Attribute::Get(context, Attr::kSpelling, {variable.spelling->text}));
   }
   if (variable.block != nullptr && variable.block->is_loose) {
-    declaration = declaration.With(Attr::kLooseGlobals);
+    more.push_back(Attribute::Get(context, Attr::kLooseGlobals));
   }
-  (is_full ? declaration : declaration.With(Attr::kUnused)).AttachTo(*global);
+  if (!is_full) more.push_back(Attribute::Get(context, Attr::kUnused));
+  b_.declarations.Of(variable, type, more).AttachTo(*global);
   return global;
 }
 

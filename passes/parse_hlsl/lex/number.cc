@@ -27,7 +27,7 @@ std::optional<Number> ParseFloat(llvm::StringRef spelling) {
     number.suffix = suffix;
     break;
   }
-  const bool is_hex = spelling.consume_front_insensitive("0x");
+  const bool is_hex = spelling.consume_front("0x") || spelling.consume_front("0X");
   const auto [end, error] =
       std::from_chars(spelling.begin(), spelling.end(), number.real,
                       is_hex ? std::chars_format::hex : std::chars_format::general);
@@ -61,9 +61,14 @@ std::optional<Number> ParseInteger(llvm::StringRef spelling) {
 }  // namespace
 
 std::optional<Number> ParseNumber(llvm::StringRef spelling) {
-  if (spelling.size() == 1 && llvm::isDigit(spelling[0])) {
-    return Number{.is_decimal = spelling[0] != '0', .integer = llvm::hexDigitValue(spelling[0])};
+  // Most are a few decimal digits, or such a fraction.
+  const size_t digits = llvm::find_if_not(spelling, llvm::isDigit) - spelling.begin();
+  if (digits == spelling.size() && digits < 10 && (digits == 1 || spelling[0] != '0')) {
+    Number number = {.is_decimal = spelling[0] != '0'};
+    for (const char digit : spelling) number.integer = 10 * number.integer + (digit - '0');
+    return number;
   }
+  if (spelling.substr(digits).starts_with(".")) return ParseFloat(spelling);
   const bool is_hex = spelling.starts_with_insensitive("0x");
   const bool is_float = llvm::any_of(spelling, [&](char c) {
     c = llvm::toLower(c);

@@ -110,7 +110,7 @@ const char* EndOfOperator(const char* start, Tok& kind) {
 }  // namespace
 
 size_t ReadPlainText(llvm::StringRef text, const Token& first, Words& words,
-                     std::vector<Token>& tokens) {
+                     llvm::function_ref<bool(Token&)> expand, std::vector<Token>& tokens) {
   const char* taken = text.begin();
   for (const char* start = taken; start != nullptr;) {
     start += *start == ' ' ? 1 : 0;
@@ -120,6 +120,8 @@ size_t ReadPlainText(llvm::StringRef text, const Token& first, Words& words,
     if (!HasBlock(start, text)) break;
     const Traits traits = TraitsOf(*start);
     Token token = first;
+    token.position = Position{static_cast<uint32_t>(first.position) +
+                              static_cast<uint32_t>(start - text.begin())};
     const char* end = nullptr;
     if (traits.stands_alone) {
       token.kind = traits.alone;
@@ -132,7 +134,13 @@ size_t ReadPlainText(llvm::StringRef text, const Token& first, Words& words,
       end = start + std::countr_one(ByteBlock(start).WhereInWord());
       if ((end = EndOfWord(end - 1)) == nullptr) break;
       token.name = words.names().GetPadded({start, static_cast<size_t>(end - start)});
-      if (!words.IsPlain(*token.name)) break;
+      if (!words.IsPlain(*token.name)) {
+        Token alias = token;
+        if (!expand(alias)) break;
+        tokens.push_back(alias);
+        start = taken = end;
+        continue;
+      }
       token.kind = token.name->keyword;
     } else if (*start == '/' && (start[1] == '/' || start[1] == '*')) {
       start = (start[1] == '/' ? EndOfLineComment : EndOfBlockComment)(start, text.end());
@@ -141,8 +149,6 @@ size_t ReadPlainText(llvm::StringRef text, const Token& first, Words& words,
       break;
     }
     token.length = static_cast<uint16_t>(std::min<size_t>(end - start, UINT16_MAX));
-    token.position = Position{static_cast<uint32_t>(first.position) +
-                              static_cast<uint32_t>(start - text.begin())};
     tokens.push_back(token);
     start = taken = end;
   }

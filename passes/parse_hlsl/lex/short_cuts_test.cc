@@ -17,7 +17,7 @@ namespace {
 const std::vector<std::string> kBitsOfTokens = {
     " ", " ", "\n", "\t", "\f", "\\\n", "a", "M", "e", "p", "x", "L", "_", "0", "1", "0x", "1.", "1e",
     ".", "+", "-", "*", "/", "%", "&", "|", "^", "<", ">", "=", "!", "~", "?", ":", ";", "(", ")", "{",
-    "//", "/*", "*/", "?" "?/", "\"s\"", "$", "if", "seven_8", "\t\t    \n  ", "\xC3\xA4",
+    "//", "/*", "*/", "?" "?/", "\"s\"", "$", "if", "seven_8", " A ", " B ", " C ", " D ", " E ", " F ", "\t\t    \n  ", "\xC3\xA4",
 };
 const std::vector<std::string> kBitsOfLines = {
     "\n", "\n", "\n", " ", "a", "#", "\\", "\\\n", "/", "*", "//", "/*", "*/", "\"", "'", "\f",
@@ -25,6 +25,9 @@ const std::vector<std::string> kBitsOfLines = {
     "\n#elifdef A", "\n#elsif", "endif", "\n#include <", "R\"(", ")\"",
 };
 // clang-format on
+constexpr char kMacros[] =
+    "#define M 2\n#define A if\n#define B M\n#define C C\n#define D 1.xx\n#define E 1\\\n0\n"
+    "#define F and\n";
 
 std::string Jumble(std::mt19937& random, const std::vector<std::string>& bits) {
   std::string text;
@@ -36,6 +39,13 @@ struct Reading {
   std::vector<std::string> tokens;
   std::vector<std::string> messages;
 };
+
+// Where in a macro's definition, if the token is from one.
+std::string SpelledAt(const PreprocessorRun& run, const Token& token) {
+  const clang::SourceLocation location = Decode(token.position);
+  if (location.isFileID()) return "";
+  return std::to_string(run.source_manager().getSpellingLoc(location).getRawEncoding());
+}
 
 // With `alone`, Clang gives every token.
 Reading Read(const std::string& source, bool alone) {
@@ -49,7 +59,8 @@ Reading Read(const std::string& source, bool alone) {
     const Location place = run.Locate(Decode(token.position));
     reading.tokens.push_back((llvm::Twine(place.line) + ":" + llvm::Twine(place.column) + "+" +
                               llvm::Twine(token.length) + " " + Spelling(token.kind) + " " +
-                              (token.name != nullptr ? token.name->text : ""))
+                              (token.name != nullptr ? token.name->text : "") + " " +
+                              SpelledAt(run, token))
                                  .str());
   }
   for (const Diagnostic& diagnostic : unit.diagnostics) {
@@ -61,8 +72,8 @@ Reading Read(const std::string& source, bool alone) {
 TEST(ShortCutsTest, PlainTextHasClangsTokensAndMessages) {
   std::mt19937 random(1);
   for (int turn = 0; turn < 10000 && !HasFailure(); ++turn) {
-    const std::string source =
-        "#define M 2\nfirst " + Jumble(random, kBitsOfTokens) + std::string(random() % 20, ' ');
+    const std::string source = kMacros + std::string("first ") + Jumble(random, kBitsOfTokens) +
+                               std::string(random() % 20, ' ');
     const Reading quick = Read(source, /*alone=*/false);
     const Reading clangs = Read(source, /*alone=*/true);
     EXPECT_EQ(quick.tokens, clangs.tokens) << source;

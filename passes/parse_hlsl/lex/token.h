@@ -158,6 +158,19 @@ inline uint64_t DigestOf(const Token& token) {
   return form + token.name_or_none().digest;
 }
 
+// 1 for a bracket that opens, -1 for one that closes, and otherwise 0.
+inline int DepthChange(Tok kind) {
+  static constexpr auto kChanges = [] {
+    std::array<int8_t, std::size(kSpellings)> changes = {};
+    for (const Tok open : {Tok::kLeftParen, Tok::kLeftSquare, Tok::kLeftBrace}) {
+      changes[static_cast<size_t>(open)] = 1;
+      changes[static_cast<size_t>(open) + 1] = -1;
+    }
+    return changes;
+  }();
+  return kChanges[static_cast<size_t>(kind)];
+}
+
 // How a punctuator or keyword is written.
 llvm::StringRef Spelling(Tok kind);
 

@@ -22,7 +22,7 @@ namespace {
 namespace tok = clang::tok;
 
 constexpr size_t kFewTokens = 1 << 12;
-constexpr size_t kUsualTokens = 1 << 17;
+constexpr size_t kUsualTokens = 1 << 16;
 
 // clang-format off
 constexpr std::pair<tok::TokenKind, Tok> kPunctuators[] = {
@@ -91,10 +91,34 @@ class Tokenizer {
     const unsigned offset = lexer.getCurrentBufferOffset();
     const Token first = {.row_major = run_.row_major(),
                          .position = Encode(lexer.getFileLoc().getLocWithOffset(offset))};
-    const size_t taken =
-        ReadPlainText(lexer.getBuffer().drop_front(offset), first, words_, tokens_);
+    const size_t taken = ReadPlainText(
+        lexer.getBuffer().drop_front(offset), first, words_,
+        [&](Token& use) { return ExpandAlias(use); }, tokens_);
     if (taken > 0) lexer.seek(offset + taken, /*IsAtStartOfLine=*/false);
     if (stretches_) stretches_->Extend(lexer);
+  }
+
+  // As Clang would, for a macro of one word or number, such as `#define half min16float`.
+  bool ExpandAlias(Token& use) {
+    const clang::MacroInfo* macro = run_.is_undisturbed() ? words_.Use(*use.name).macro : nullptr;
+    if (macro == nullptr || macro->isFunctionLike() || macro->getNumTokens() != 1) return false;
+    const clang::Token& body = macro->tokens().front();
+    const Name* name = nullptr;
+    if (const clang::IdentifierInfo* word = body.getIdentifierInfo()) {
+      name = Words::NameOf(*word);
+      if (words_.Use(*name).meaning != Meaning::kNone || !words_.IsPlain(*name)) return false;
+    } else if (body.is(tok::numeric_constant) && !body.needsCleaning()) {
+      name = names_.Get({body.getLiteralData(), body.getLength()});
+      if (LengthBeforeSwizzle(name->text) != name->text.size()) return false;
+    }
+    if (name == nullptr || body.getLength() > UINT16_MAX || !run_.CountExpanded(2)) return false;
+    const clang::SourceLocation place = Decode(use.position);
+    use.kind = body.isLiteral() ? Tok::kNumber : name->keyword;
+    use.name = name;
+    use.length = body.getLength();
+    use.position = Encode(run_.preprocessor().getSourceManager().createExpansionLoc(
+        body.getLocation(), place, place, body.getLength()));
+    return true;
   }
 
   void Translate() {

@@ -76,6 +76,12 @@ Words::Read Words::Look(const Name& name) {
   return {&name, MeaningOf(*macro), macro};
 }
 
+Words::Read Words::Use(const Name& name) {
+  const clang::IdentifierInfo* word = Find(name);
+  if (word != nullptr && word->isOutOfDate()) updateOutOfDateIdentifier(*word);
+  return Look(name);
+}
+
 void Words::Watch() {
   is_watching_ = true;
   for (clang::IdentifierInfo* word : unwatched_) word->setOutOfDate(true);

@@ -49,6 +49,8 @@ class Words : clang::IdentifierInfoLookup, clang::ExternalPreprocessorSource {
     return word == nullptr || (!word->hasMacroDefinition() && !word->isPoisoned());
   }
   Read Look(const Name& name);
+  // The same, as a look of the preprocessor's.
+  Read Use(const Name& name);
   // Spares Look() a digest.
   void Learn(const clang::MacroInfo& macro, Meaning meaning) { meanings_[&macro] = meaning; }
   Meaning MeaningOf(const clang::MacroInfo& macro);

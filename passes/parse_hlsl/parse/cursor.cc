@@ -5,14 +5,6 @@
 namespace weft::hlsl {
 namespace {
 
-bool Opens(Tok kind) {
-  return kind == Tok::kLeftParen || kind == Tok::kLeftSquare || kind == Tok::kLeftBrace;
-}
-
-bool Closes(Tok kind) {
-  return kind == Tok::kRightParen || kind == Tok::kRightSquare || kind == Tok::kRightBrace;
-}
-
 std::string Describe(const Token& token) {
   if (token.kind == Tok::kEnd) return "the end of the file";
   if (token.kind == Tok::kString) return "a string";
@@ -66,12 +58,14 @@ void Cursor::SkipBalanced() {
   const Position start = Here();
   // A parenthesis that is open in a half-typed body must not hide what follows the body.
   const bool counts_braces_only = reporter_.reads_on() && At(Tok::kLeftBrace);
+  const Token* token = &Peek();
   int depth = 0;
   do {
-    if (At(Tok::kEnd)) return Lose(start, "this bracket is never closed");
-    const Tok kind = Take().kind;
+    if (token->kind == Tok::kEnd) return Lose(start, "this bracket is never closed");
+    const Tok kind = token++->kind;
+    ++index;
     if (counts_braces_only && kind != Tok::kLeftBrace && kind != Tok::kRightBrace) continue;
-    depth += static_cast<int>(Opens(kind)) - static_cast<int>(Closes(kind));
+    depth += DepthChange(kind);
   } while (depth > 0);
 }
 

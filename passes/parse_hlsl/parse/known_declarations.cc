@@ -116,9 +116,9 @@ KnownDeclarations::KnownDeclarations(Memo* memo, Sema& sema, llvm::ArrayRef<Toke
   if (entries_.empty()) return;
   ForEachKey([&](Entry& entry, uint64_t key) {
     entry.key = key;
-    entry.is_known = may_skip && entry.table->Has(key);
-    if (entry.is_known) {
-      entry.effects = entry.table->Find(key, entry, tokens);
+    if (auto effects = may_skip ? entry.table->Find(key, entry, tokens) : std::nullopt) {
+      entry.is_known = true;
+      entry.effects = *std::move(effects);
     } else {
       unknown_end_ = &entry - entries_.data() + 1;
     }

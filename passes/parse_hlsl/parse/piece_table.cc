@@ -22,15 +22,20 @@ PieceTable::PieceTable(Memo& memo, Memo::Key key) : memo_(memo), key_(key), entr
 }
 
 const PieceTable::Row* PieceTable::RowOf(uint64_t key) const {
-  const Row* row = std::ranges::lower_bound(rows_, key, {}, &Row::key);
+  // Keys are spread evenly, so the row is near where its key says.
+  const Row* row = rows_.begin() + ((key >> 32) * rows_.size() >> 32);
+  while (row != rows_.begin() && row[-1].key >= key) --row;
+  while (row != rows_.end() && row->key < key) ++row;
   return row != rows_.end() && row->key == key ? row : nullptr;
 }
 
 // A row's words are its flags, its element's offset, the counts of names, bodies and requests, and
 // then those.
-PieceEffects PieceTable::Find(uint64_t key, const Piece& piece,
-                              llvm::ArrayRef<Token> tokens) const {
-  const uint32_t* next = &words_[RowOf(key)->first_word];
+std::optional<PieceEffects> PieceTable::Find(uint64_t key, const Piece& piece,
+                                             llvm::ArrayRef<Token> tokens) const {
+  const Row* row = RowOf(key);
+  if (row == nullptr) return std::nullopt;
+  const uint32_t* next = &words_[row->first_word];
   PieceEffects effects;
   effects.is_pinned = (*next & kIsPinned) != 0;
   effects.is_far_reaching = (*next++ & kIsFarReaching) != 0;

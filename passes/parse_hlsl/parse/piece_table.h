@@ -5,6 +5,7 @@
 #define PASSES_PARSE_HLSL_PARSE_PIECE_TABLE_H_
 
 #include <cstdint>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -36,8 +37,8 @@ class PieceTable {
   PieceTable(Memo& memo, Memo::Key key);
 
   bool Has(uint64_t key) const { return RowOf(key) != nullptr; }
-  // Of a key that it has.
-  PieceEffects Find(uint64_t key, const Piece& piece, llvm::ArrayRef<Token> tokens) const;
+  std::optional<PieceEffects> Find(uint64_t key, const Piece& piece,
+                                   llvm::ArrayRef<Token> tokens) const;
   // The effects must name only what the piece spells, and in that order, and have their tokens.
   void Add(uint64_t key, const Piece& piece, llvm::ArrayRef<Token> tokens,
            const PieceEffects& effects);

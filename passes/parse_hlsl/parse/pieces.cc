@@ -1,23 +1,12 @@
 #include "passes/parse_hlsl/parse/pieces.h"
 
-#include <array>
-
 namespace weft::hlsl {
 namespace {
-
-constexpr auto kDepthChanges = [] {
-  std::array<int8_t, 256> changes = {};
-  for (const Tok kind : {Tok::kLeftParen, Tok::kLeftSquare, Tok::kLeftBrace}) {
-    changes[static_cast<size_t>(kind)] = 1;
-    changes[static_cast<size_t>(kind) + 1] = -1;
-  }
-  return changes;
-}();
 
 const Token* SkipBalanced(const Token* token, const Token* last) {
   int depth = 0;
   do {
-    depth += kDepthChanges[static_cast<size_t>(token++->kind)];
+    depth += DepthChange(token++->kind);
   } while (depth > 0 && token != last);
   return token;
 }
