@@ -56,18 +56,6 @@ bool CopyAsValue(llvm::MemTransferInst& copy) {
   return true;
 }
 
-// GetDimensions stores its stride as 64 bits into a `uint`.
-bool NarrowStride(llvm::StoreInst& store) {
-  auto* value = llvm::dyn_cast<llvm::ConstantInt>(store.getValueOperand());
-  auto* variable = llvm::dyn_cast<llvm::AllocaInst>(store.getPointerOperand());
-  if (value == nullptr || variable == nullptr || !value->getType()->isIntegerTy(64) ||
-      !variable->getAllocatedType()->isIntegerTy(32) || variable->isArrayAllocation()) {
-    return false;
-  }
-  store.setOperand(0, llvm::ConstantInt::get(store.getContext(), value->getValue().trunc(32)));
-  return true;
-}
-
 using Constants = llvm::SmallDenseMap<std::pair<int64_t, llvm::Type*>, llvm::GlobalVariable*, 4>;
 
 // `__spirv_SpecConstant(id, default)`.
@@ -127,7 +115,6 @@ bool Respell(llvm::Instruction& instruction, Constants& constants) {
     return true;
   }
   if (auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&instruction)) return CopyAsValue(*copy);
-  if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&instruction)) return NarrowStride(*store);
   auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   return call != nullptr && (LoadSpecializationConstant(*call, constants) || AskForLane(*call));
 }

@@ -14,8 +14,11 @@
 #include <vector>
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
 #include "llvm/Transforms/Utils/Local.h"
+#include "passes/import_resources/clang_faults.h"
 #include "passes/import_resources/habits.h"
 #include "passes/import_resources/handles.h"
 #include "passes/import_resources/objects.h"
@@ -37,6 +40,7 @@
 #include "pipeline/ir/operations.h"
 #include "pipeline/ir/walk.h"
 #include "pipeline/layout/bindings.h"
+#include "pipeline/transform/retype_access.h"
 
 namespace weft::import_resources {
 namespace {
@@ -56,7 +60,9 @@ class Importer {
       : unit_(unit), module_(*unit.ir), layout_(module_.getDataLayout()), handles_(unit) {}
 
   Outcome Run() {
-    bool changed = RespellVariables(module_);
+    const Outcome mended = MendStrides(unit_);
+    if (mended == Outcome::kFailed) return mended;
+    bool changed = RespellVariables(module_) || mended == Outcome::kChanged;
     changed |= DropHabits(module_);
     for (llvm::Function& function : module_) {
       changed |= CountPointerSteps(function);
@@ -71,7 +77,8 @@ class Importer {
     if (handles.empty() && members_.empty()) return ChangedIf(changed);
 
     for (llvm::Instruction* instruction : Instructions()) {
-      if (!Rewrite(*instruction)) return Unsupported(*instruction);
+      if (!Rewrite(*instruction))
+        return unit_.HasErrors() ? Outcome::kFailed : Unsupported(*instruction);
     }
     const Outcome outcome = EraseLeftovers();
     for (llvm::Function& function : module_) UnpackFields(function);
@@ -110,7 +117,9 @@ class Importer {
 
   bool ImportConstantBuffers() {
     if (llvm::NamedMDNode* buffers = module_.getNamedMetadata("hlsl.cbs")) {
-      for (const llvm::MDNode* buffer : buffers->operands()) ImportMembers(*buffer);
+      for (const llvm::MDNode* buffer : buffers->operands()) {
+        if (!ImportMembers(*buffer)) return false;
+      }
       buffers->eraseFromParent();
     }
     for (llvm::GlobalVariable& global : module_.globals()) {
@@ -132,7 +141,7 @@ class Importer {
   }
 
   // `!{ptr @buffer.cb, ptr @member...}` gives the fields their names.
-  void ImportMembers(const llvm::MDNode& list) {
+  bool ImportMembers(const llvm::MDNode& list) {
     const auto global_at = [&](size_t i) {
       return i < list.getNumOperands()
                  ? llvm::mdconst::dyn_extract_or_null<llvm::GlobalVariable>(list.getOperand(i))
@@ -140,11 +149,11 @@ class Importer {
     };
     llvm::GlobalVariable* variable = global_at(0);
     llvm::GlobalVariable* buffer = variable != nullptr ? handles_.HeldBy(variable) : nullptr;
-    if (buffer == nullptr || !IsResourceType(variable->getValueType())) return;
+    if (buffer == nullptr || !IsResourceType(variable->getValueType())) return true;
     const Declaration declaration = *Declaration::Of(*buffer);
     if (declaration.type() != ObjectType(variable->getValueType(), layout_) ||
         declaration.type().object() != &ObjectWith(Class::kConstantBuffer, ObjectKind::kUnnamed)) {
-      return;
+      return true;
     }
     auto& record = *llvm::cast<llvm::StructType>(ContentsOf(variable->getValueType()));
     const auto offsets = ChosenOffsets(record, layout_);
@@ -164,6 +173,8 @@ class Importer {
     declaration
         .WithType(declaration.type().WithElement(declaration.type().element().WithFields(fields)))
         .AttachTo(*buffer);
+    const auto members = llvm::map_to_vector(llvm::seq<size_t>(1, fields.size() + 1), global_at);
+    return CheckConstantBuffer(unit_, declaration.name(), record, members);
   }
 
   Memory MemberAt(llvm::IRBuilderBase& builder, llvm::GlobalVariable& global) const {
@@ -252,9 +263,18 @@ class Importer {
   }
 
   bool Retype(llvm::Instruction& access) const {
-    return RetypeAccessAt(access, [&](llvm::IRBuilderBase& builder, llvm::Value* pointer) {
+    const auto place_of = [&](llvm::IRBuilderBase& builder, llvm::Value* pointer) {
       return PlaceOf(builder, pointer);
-    });
+    };
+    if (RetypeAccessAt(access, place_of, Choosing::kByBranches)) return true;
+    if (!llvm::isa<llvm::StoreInst>(access) || access.isAtomic()) {
+      unit_.Error(access, WhyUntyped(access));
+    } else {
+      unit_.Error(access,
+                  "this 'store' to a buffer may write a part of a scalar other than a 32-bit "
+                  "integer, or its padding");
+    }
+    return false;
   }
 
   bool Rewrite(llvm::Instruction& instruction) {

@@ -42,12 +42,10 @@ std::optional<Sequence> AsSequence(llvm::Type* type, const llvm::DataLayout& lay
 
 std::optional<Sequence> AsRegisters(llvm::Type* type, const llvm::DataLayout& layout) {
   const std::optional<Sequence> sequence = AsSequence(type, layout);
-  if (!sequence || !type->isArrayTy() || sequence->count < 2) return sequence;
-  llvm::Type* scalar = type->getArrayElementType();
-  if (!scalar->isIntegerTy() && !scalar->isFloatingPointTy()) return sequence;
-  constexpr uint64_t kPerRegister = 4;
-  return Sequence{llvm::FixedVectorType::get(scalar, std::min(sequence->count, kPerRegister)),
-                  llvm::divideCeil(sequence->count, kPerRegister), kPerRegister * sequence->stride};
+  if (!sequence || !IsMatrixInRegisters(type)) return sequence;
+  const uint64_t rows = RowsOfMatrix(type).value_or(4);
+  return Sequence{llvm::FixedVectorType::get(sequence->element, std::min(sequence->count, rows)),
+                  llvm::divideCeil(sequence->count, rows), rows * sequence->stride};
 }
 
 // As Clang counts when it pads: twelve bytes for a vector of three, but not within an aggregate.
@@ -91,6 +89,19 @@ std::optional<DeclaredType> Declare(llvm::Type* type, const llvm::DataLayout& la
 llvm::TargetExtType* AsExtension(llvm::Type* type, llvm::StringRef name) {
   auto* extension = llvm::dyn_cast<llvm::TargetExtType>(type);
   return extension != nullptr && extension->getName() == name ? extension : nullptr;
+}
+
+bool IsMatrixInRegisters(llvm::Type* type) {
+  if (!type->isArrayTy() || type->getArrayNumElements() < 2) return false;
+  const llvm::Type* element = type->getArrayElementType();
+  return element->isIntegerTy() || element->isFloatingPointTy();
+}
+
+std::optional<uint64_t> RowsOfMatrix(llvm::Type* matrix) {
+  for (const uint64_t rows : {3, 4}) {
+    if (matrix->getArrayNumElements() == rows * rows) return rows;
+  }
+  return std::nullopt;
 }
 
 Dialect ClangDialect(Packing packing) {

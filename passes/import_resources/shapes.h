@@ -20,8 +20,11 @@ namespace weft::import_resources {
 llvm::TargetExtType* AsExtension(llvm::Type* type, llvm::StringRef name);
 
 // A constant buffer has registers, and Clang pads every array to them. What is still an array of
-// scalars there is a matrix, and lies four to a register.
+// scalars there is a matrix, with a column in each register. Only a square one shows its rows, and
+// any other lies four scalars to a register.
 enum class Packing : uint8_t { kPlain, kRegisters };
+bool IsMatrixInRegisters(llvm::Type* type);
+std::optional<uint64_t> RowsOfMatrix(llvm::Type* matrix);
 
 // The strides are LLVM's, which are only good for reading addresses.
 Dialect ClangDialect(Packing packing);

@@ -70,7 +70,8 @@ bool IsRoot(const llvm::Function& function) {
 bool IsLegalArgument(llvm::Value* argument) {
   if (!argument->getType()->isPointerTy()) return !ContainsHandle(argument->getType());
   auto* local = llvm::dyn_cast<llvm::AllocaInst>(RootOf(argument));
-  return local != nullptr && !ContainsHandle(local->getAllocatedType());
+  return local != nullptr && !ContainsHandle(local->getAllocatedType()) &&
+         (PointeeOf(argument) == nullptr || PathOf(argument, PointeeOf(argument)).type != nullptr);
 }
 
 bool HasLegalCalls(llvm::Function& function) {
@@ -84,6 +85,12 @@ bool HasLegalCalls(llvm::Function& function) {
 
 bool NeedsCaller(const llvm::Instruction& instruction) {
   return OperationOf(&instruction).Has(OperationRow::kNeedsCaller);
+}
+
+// Where pointer arithmetic leads shows only in the variable that the caller passes.
+bool StepsFromParameter(const llvm::Instruction& instruction) {
+  const auto* step = llvm::dyn_cast<llvm::GEPOperator>(&instruction);
+  return step != nullptr && !IsTypedStep(*step) && llvm::isa<llvm::Argument>(RootOf(step));
 }
 
 bool CanBeCalled(llvm::Function& function) {
@@ -200,7 +207,10 @@ class Inliner {
       if (!Inline(*pending.pop_back_val(), pending)) return false;
     }
     if (!facts.stays || !function.use_empty()) changed_ |= CleanUp(function);
-    facts.called = asks_for_calls && (HasPhysicalPointers(*unit_.ir) || CanBeCalled(function));
+    facts.called =
+        asks_for_calls &&
+        (HasPhysicalPointers(*unit_.ir) ||
+         (CanBeCalled(function) && llvm::none_of(InstructionsOf(function), StepsFromParameter)));
     return true;
   }
 

@@ -1,7 +1,7 @@
 // SPIR-V cannot keep a resource in a variable, a phi or a select. Any handle that constant
 // propagation has not resolved becomes two numbers, which resource and which element, and each
 // access chooses by them. Afterwards every handle is a direct `hlsl.handle` call, and no pointer is
-// a phi or a select.
+// a phi or a select, or an offset that may lead to several members of a variable.
 //
 //   %h = select %c, handle(@a, 0), handle(@b, %i)         br %c, A, B
 //   %v = load buffer(%h)[%n]                        =>    A: load buffer(handle(@a, 0))[%n]
@@ -19,11 +19,13 @@
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "passes/legalize_resources/choices.h"
 #include "passes/legalize_resources/loop_ends.h"
+#include "passes/legalize_resources/members.h"
 #include "passes/legalize_resources/tables.h"
 #include "pipeline/analysis/memory.h"
 #include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/property.h"
+#include "pipeline/core/target.h"
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/attributes.h"
@@ -262,7 +264,11 @@ Outcome LegalizeChoices(Unit& unit) {
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   bool marked = false;
   for (llvm::Function& function : *unit.ir) marked |= MarkHandlesThatLeaveLoops(function);
-  return std::max(ChangedIf(marked), LegalizeChoices(unit));
+  const Outcome outcome = std::max(ChangedIf(marked), LegalizeChoices(unit));
+  const bool has_offsets = unit.language == Language::kIr && unit.target().IsSpirv() &&
+                           !unit.target().HasPhysicalPointers();
+  return has_offsets && outcome != Outcome::kFailed ? std::max(outcome, LegalizeMemberChoices(unit))
+                                                    : outcome;
 }
 
 Flaw Verify(const Unit& unit) { return FindInstruction(unit, IsIllegal); }

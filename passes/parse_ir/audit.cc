@@ -7,6 +7,8 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Operator.h"
+#include "passes/parse_ir/linkage.h"
 #include "pipeline/analysis/sharing.h"
 #include "pipeline/core/target.h"
 #include "spirv/unified1/spirv.hpp11"
@@ -27,8 +29,10 @@ struct Known {
 };
 
 // Metadata and string attributes with these prefixes speak to a back end for SPIR-V, so one that is
-// not known may ask for anything. LLVM lets a back end drop all others.
-constexpr llvm::StringLiteral kAddressedToSpirv[] = {"hlsl.", "spirv.", "reqd_", "intel_reqd_"};
+// not known gets a warning, or an error if it says that it is required. LLVM lets a back end drop
+// all others.
+constexpr llvm::StringLiteral kAddressedToSpirv[] = {"hlsl.", "spirv."};
+constexpr llvm::StringLiteral kRequired[] = {"reqd_", "intel_reqd_"};
 
 constexpr Known kKnown[] = {
     {"hlsl.cbs", kShaders},
@@ -36,7 +40,7 @@ constexpr Known kKnown[] = {
     {"hlsl.export"},
     {"hlsl.numthreads"},
     {"hlsl.shader"},
-    {"hlsl.wavesize", kShaders},
+    {"hlsl.wavesize"},
     {"intel_reqd_sub_group_size", kKernels},
     {"reqd_work_group_size"},
     {"spirv.Decorations"},
@@ -50,20 +54,22 @@ constexpr Known kKnown[] = {
 };
 
 // Those of a stack, an exception or a coroutine.
-constexpr Attribute::AttrKind kImpossible[] = {
-    Attribute::InAlloca,          Attribute::Naked,        Attribute::Preallocated,
-    Attribute::PresplitCoroutine, Attribute::ReturnsTwice, Attribute::SwiftAsync,
-    Attribute::SwiftError};
+constexpr Attribute::AttrKind kImpossible[] = {Attribute::InAlloca, Attribute::Preallocated,
+                                               Attribute::PresplitCoroutine, Attribute::SwiftAsync,
+                                               Attribute::SwiftError};
 
-// These differ only in what they do with a machine's registers and stack.
-constexpr llvm::CallingConv::ID kOrdinary[] = {llvm::CallingConv::C,
-                                               llvm::CallingConv::Cold,
-                                               llvm::CallingConv::Fast,
-                                               llvm::CallingConv::PreserveAll,
-                                               llvm::CallingConv::PreserveMost,
-                                               llvm::CallingConv::PreserveNone,
-                                               llvm::CallingConv::SPIR_FUNC,
-                                               llvm::CallingConv::Tail};
+// Any other convention only says what to do with a machine's registers and stack.
+bool IsOfEntryPoint(llvm::CallingConv::ID convention) {
+  return !llvm::isCallableCC(convention) || convention == llvm::CallingConv::PTX_Kernel;
+}
+
+// Whether nothing but loads uses an address.
+bool IsOnlyRead(const llvm::Value& address) {
+  return llvm::all_of(address.users(), [](const llvm::User* user) {
+    return llvm::isa<llvm::LoadInst>(user) ||
+           (llvm::isa<llvm::GEPOperator, llvm::AddrSpaceCastOperator>(user) && IsOnlyRead(*user));
+  });
+}
 
 // The first line of the text that `matches`, or else the file.
 Location FindLine(const Unit& unit, llvm::function_ref<bool(StringRef)> matches) {
@@ -107,11 +113,21 @@ class Auditor {
 
   void Run() {
     CheckModule();
-    for (const llvm::GlobalIFunc& resolved : module_.ifuncs())
-      Refuse(unit_, resolved, "an 'ifunc'");
+    const llvm::DenseSet<const llvm::Value*> kept = FindKept(unit_);
+    for (llvm::GlobalIFunc& resolved : llvm::make_early_inc_range(module_.ifuncs())) {
+      if (resolved.use_empty()) {
+        Warn(unit_, resolved, "the ifunc '" + resolved.getName() + "' is left out");
+        resolved.eraseFromParent();
+      } else {
+        Refuse(unit_, resolved, "an 'ifunc'");
+      }
+    }
     for (const llvm::GlobalObject& global : module_.global_objects()) {
       if (unit_.HasErrors()) return;
-      if (global.isDeclaration() && global.use_empty()) continue;
+      if (!kept.contains(&global)) {
+        CheckLeftOut(global);
+        continue;
+      }
       CheckMetadata(global, global);
       if (const auto* function = llvm::dyn_cast<llvm::Function>(&global)) CheckFunction(*function);
       if (const auto* data = llvm::dyn_cast<llvm::GlobalVariable>(&global)) CheckVariable(*data);
@@ -119,15 +135,34 @@ class Auditor {
   }
 
  private:
-  bool IsUnknown(StringRef name) const {
+  // Whether to refuse a name of metadata or of an attribute. Warns once of one that is not known.
+  bool Objects(StringRef name, llvm::function_ref<Location()> location) {
     const auto* row = llvm::find_if(kKnown, [&](const Known& known) { return known.name == name; });
     if (row != std::end(kKnown)) return (row->api & (is_kernel_ ? kKernels : kShaders)) == 0;
-    return llvm::any_of(kAddressedToSpirv, [&](StringRef it) { return name.starts_with(it); });
+    const auto starts = [&](StringRef prefix) { return name.starts_with(prefix); };
+    if (llvm::any_of(kAddressedToSpirv, starts) && ignored_.insert(name).second) {
+      unit_.Warning(location(), "ignored-ir", "'" + name + "' is not known, and is ignored");
+    }
+    return llvm::any_of(kRequired, starts);
+  }
+
+  Location LineThatStarts(StringRef start) const {
+    return FindLine(unit_, [&](StringRef line) { return line.starts_with(start); });
+  }
+
+  void CheckLeftOut(const llvm::GlobalObject& global) {
+    const auto* function = llvm::dyn_cast<llvm::Function>(&global);
+    if (function != nullptr && !function->isDeclaration() &&
+        IsOfEntryPoint(function->getCallingConv())) {
+      Warn(unit_, global,
+           "'" + global.getName() + "' is left out: its calling convention '" +
+               ConventionName(module_.getContext(), function->getCallingConv()) +
+               "' makes no entry point of this target");
+    }
   }
 
   void RefuseOfModule(StringRef start, const llvm::Twine& what) {
-    unit_.Error(FindLine(unit_, [&](StringRef line) { return line.starts_with(start); }),
-                unit_.target().CannotExpress(what));
+    unit_.Error(LineThatStarts(start), unit_.target().CannotExpress(what));
   }
 
   void CheckModule() {
@@ -139,7 +174,10 @@ class Auditor {
     }
     for (const llvm::NamedMDNode& node : module_.named_metadata()) {
       const std::string name = "!" + node.getName().str();
-      if (IsUnknown(node.getName())) RefuseOfModule(name, name);
+      if (Objects(node.getName(), [&] { return LineThatStarts(name); }) &&
+          node.getNumOperands() != 0) {
+        RefuseOfModule(name, name);
+      }
       if (node.getName() == "spirv.MemoryModel" &&
           !llvm::all_of(node.operands(), [&](auto* model) { return IsOwnModel(*model); })) {
         RefuseOfModule(name, "the models in " + name);
@@ -168,35 +206,36 @@ class Auditor {
     llvm::SmallVector<std::pair<unsigned, llvm::MDNode*>, 4> attached;
     holder.getAllMetadata(attached);
     for (const unsigned kind : llvm::make_first_range(attached)) {
-      if (IsUnknown(kinds_[kind])) Refuse(unit_, owner, "!" + kinds_[kind]);
+      if (Objects(kinds_[kind], [&] { return LineOf(unit_, owner); })) {
+        Refuse(unit_, owner, "!" + kinds_[kind]);
+      }
     }
   }
 
   void CheckVariable(const llvm::GlobalVariable& variable) {
     const bool is_shared = variable.getAddressSpace() == kGroupSharedSpace;
-    if (variable.isThreadLocal() && !variable.isConstant() && (is_kernel_ || is_shared)) {
+    if (variable.isThreadLocal() && !variable.isConstant() && (is_kernel_ || is_shared) &&
+        !IsOnlyRead(variable)) {
       Refuse(unit_, variable, "'thread_local' in memory that threads share");
     }
     if (!is_kernel_ && variable.getValueType()->isPointerTy() && !variable.use_empty() &&
         variable.getAddressSpace() == kInputSpace) {
       Refuse(unit_, variable, "a pointer as an input (Clang's form of an 'out' parameter)");
     }
-    if (!is_kernel_ && is_shared && variable.hasInitializer() &&
-        !llvm::isa<llvm::UndefValue>(variable.getInitializer()) &&
-        !variable.getInitializer()->isNullValue()) {
-      Refuse(unit_, variable, "a first value in the memory of a group");
-    }
   }
 
   void CheckFunction(const llvm::Function& function) {
     const llvm::CallingConv::ID convention = function.getCallingConv();
-    const bool may_be_entry = is_kernel_ || function.hasFnAttribute("hlsl.shader");
-    if (!llvm::is_contained(kOrdinary, convention) &&
+    // Without an API, logical SPIR-V may have kernels too.
+    const bool may_be_entry = unit_.target().links || function.hasFnAttribute("hlsl.shader");
+    if (IsOfEntryPoint(convention) &&
         !(may_be_entry && convention == llvm::CallingConv::SPIR_KERNEL)) {
       Refuse(unit_, function,
              "the calling convention '" + ConventionName(module_.getContext(), convention) + "'");
     }
-    if (function.hasGC()) Refuse(unit_, function, "a garbage collector");
+    if (function.isDeclaration() && function.hasFnAttribute(Attribute::ReturnsTwice)) {
+      Refuse(unit_, function, "the attribute 'returns_twice'");
+    }
     if (function.hasPrologueData()) Refuse(unit_, function, "'prologue' data");
     for (const llvm::AttributeSet set : function.getAttributes()) {
       for (const Attribute attribute : set) CheckAttribute(function, attribute);
@@ -212,7 +251,8 @@ class Auditor {
     const bool is_text = attribute.isStringAttribute();
     const StringRef name = is_text ? attribute.getKindAsString()
                                    : Attribute::getNameFromAttrKind(attribute.getKindAsEnum());
-    if (is_text ? IsUnknown(name) : llvm::is_contained(kImpossible, attribute.getKindAsEnum())) {
+    if (is_text ? Objects(name, [&] { return LineOf(unit_, function); })
+                : llvm::is_contained(kImpossible, attribute.getKindAsEnum())) {
       Refuse(unit_, function, "the attribute '" + name + "'");
     } else if (name == "hlsl.wavesize") {
       unit_.Warning(
@@ -236,6 +276,7 @@ class Auditor {
   llvm::Module& module_;
   const bool is_kernel_;
   llvm::SmallVector<StringRef, 64> kinds_;
+  llvm::DenseSet<StringRef> ignored_;
 };
 
 }  // namespace
@@ -243,6 +284,10 @@ class Auditor {
 void Refuse(Unit& unit, const llvm::GlobalValue& global, const llvm::Twine& what) {
   unit.Error(LineOf(unit, global),
              unit.target().CannotExpress(what + ", which '" + global.getName() + "' has"));
+}
+
+void Warn(Unit& unit, const llvm::GlobalValue& global, const llvm::Twine& message) {
+  unit.Warning(LineOf(unit, global), "ignored-ir", message);
 }
 
 void Audit(Unit& unit) { Auditor(unit).Run(); }

@@ -8,11 +8,14 @@
 
 namespace weft::parse_ir {
 
-// Reports an error for each such thing, by its name.
+// Reports an error for each such thing, by its name, unless it is in code that is left out.
 void Audit(Unit& unit);
 
 // Reports, at the global's line, that the target cannot express something that it has.
 void Refuse(Unit& unit, const llvm::GlobalValue& global, const llvm::Twine& what);
+
+// Warns at the global's line.
+void Warn(Unit& unit, const llvm::GlobalValue& global, const llvm::Twine& message);
 
 }  // namespace weft::parse_ir
 

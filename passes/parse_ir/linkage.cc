@@ -2,19 +2,20 @@
 
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 #include "passes/parse_ir/audit.h"
+#include "passes/parse_ir/start_up.h"
 #include "pipeline/core/leftovers.h"
 #include "pipeline/core/target.h"
-#include "pipeline/core/triple.h"
 #include "pipeline/ir/declaration.h"
 #include "pipeline/ir/operations.h"
-#include "spirv/unified1/spirv.hpp11"
 
 namespace weft::parse_ir {
 namespace {
@@ -29,6 +30,10 @@ constexpr llvm::StringLiteral kKernelSize = "reqd_work_group_size";
 
 bool IsKernel(const Function& function) {
   return function.getCallingConv() == llvm::CallingConv::SPIR_KERNEL;
+}
+
+bool IsEntryPoint(const Function& function) {
+  return !function.isDeclaration() && (IsKernel(function) || function.hasFnAttribute(kShader));
 }
 
 llvm::Metadata* Number(llvm::LLVMContext& context, uint32_t value) {
@@ -59,28 +64,12 @@ void ResolveAliases(Unit& unit) {
       if (target != nullptr && !IsKernel(*target) && !target->hasFnAttribute(kShader)) {
         Forward(alias, *target);
       } else if (target != nullptr || unit.target().links) {
-        Refuse(unit, alias, "an 'alias' of a variable or an entry point");
+        Warn(unit, alias,
+             "'" + alias.getName() +
+                 "' is not exported: SPIR-V has no alias of a variable or an entry point");
       }
     }
     alias.eraseFromParent();
-  }
-}
-
-// `hidden` keeps a name within what is linked together, which for Vulkan is this module.
-void SettleVisibility(const Target& target, llvm::GlobalObject& global) {
-  auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
-  if (variable != nullptr && variable->hasAvailableExternallyLinkage()) {
-    if (!variable->isConstant()) variable->setInitializer(nullptr);
-    variable->setLinkage(variable->isConstant() ? GlobalValue::InternalLinkage
-                                                : GlobalValue::ExternalLinkage);
-  }
-  auto* function = llvm::dyn_cast<Function>(&global);
-  if (function == nullptr || !function->hasHiddenVisibility()) return;
-  function->setVisibility(GlobalValue::DefaultVisibility);
-  if (!target.HasPhysicalPointers() && !function->isDeclaration() &&
-      !function->hasFnAttribute(kShader) && !function->hasFnAttribute(kExport) &&
-      !Declaration::Of(*function)) {
-    function->setLinkage(GlobalValue::InternalLinkage);
   }
 }
 
@@ -134,28 +123,6 @@ void GiveKernelSizeToShader(Unit& unit, Function& shader, const llvm::MDNode& si
   }
 }
 
-// A kernel can be an initializer or a finalizer. Clang's entry points for HLSL call both
-// themselves, and it leaves the lists only in a library.
-void SettleStructors(Unit& unit, llvm::StringRef name, spv::ExecutionMode mode) {
-  const llvm::GlobalVariable* list = unit.ir->getNamedGlobal(name);
-  if (list == nullptr || !list->hasInitializer()) return;
-  const bool has_kernels = unit.target().HasPhysicalPointers();
-  if (!has_kernels && StageOf(unit.triple) == Stage::kLibrary) return;
-  for (const llvm::Value* entry : list->getInitializer()->operand_values()) {
-    auto* function =
-        llvm::dyn_cast_or_null<Function>(llvm::cast<llvm::Constant>(entry)->getAggregateElement(1));
-    if (function == nullptr) continue;
-    if (!has_kernels || !IsKernel(*function)) {
-      Refuse(unit, *function, "a place in '" + name + "'");
-      continue;
-    }
-    llvm::LLVMContext& context = function->getContext();
-    unit.ir->getOrInsertNamedMetadata("spirv.ExecutionMode")
-        ->addOperand(llvm::MDNode::get(context, {llvm::ConstantAsMetadata::get(function),
-                                                 Number(context, static_cast<uint32_t>(mode))}));
-  }
-}
-
 bool PassesResource(const Function& function) {
   return llvm::any_of(function.getFunctionType()->subtypes(), HoldsResource);
 }
@@ -168,6 +135,38 @@ bool CanStandAlone(const Function& function, bool is_kernel, bool has_resources)
   return is_kernel ||
          !(is_pointer(function.getReturnType()) || PassesResource(function) ||
            (has_resources && llvm::any_of(function.getFunctionType()->params(), is_pointer)));
+}
+
+void SettleVariable(Unit& unit, llvm::GlobalVariable& variable) {
+  if (variable.hasAvailableExternallyLinkage()) {
+    if (!variable.isConstant()) variable.setInitializer(nullptr);
+    variable.setLinkage(variable.isConstant() ? GlobalValue::InternalLinkage
+                                              : GlobalValue::ExternalLinkage);
+  }
+  if (unit.target().HasPhysicalPointers() && variable.isThreadLocal() && !variable.isConstant() &&
+      variable.hasInitializer() && !variable.isDiscardableIfUnused()) {
+    Warn(unit, variable, "'" + variable.getName() + "' is not exported: it is 'thread_local'");
+    variable.setLinkage(GlobalValue::InternalLinkage);
+  }
+}
+
+// `hidden` keeps a name within what is linked together. A shader with an entry point is all of
+// that, and Clang's functions for HLSL are `alwaysinline` since no other module is to call them.
+void SettleVisibility(Unit& unit) {
+  const bool is_whole = llvm::any_of(*unit.ir, IsEntryPoint);
+  const bool has_resources = llvm::any_of(*unit.ir, PassesResource);
+  for (Function& function : *unit.ir) {
+    if (!function.hasHiddenVisibility()) continue;
+    function.setVisibility(GlobalValue::DefaultVisibility);
+    if (unit.target().HasPhysicalPointers() || function.isDeclaration() || IsEntryPoint(function) ||
+        function.hasFnAttribute(kExport) || Declaration::Of(function)) {
+      continue;
+    }
+    if (is_whole || function.hasFnAttribute(llvm::Attribute::AlwaysInline) ||
+        !CanStandAlone(function, /*is_kernel=*/false, has_resources)) {
+      function.setLinkage(GlobalValue::InternalLinkage);
+    }
+  }
 }
 
 // Whoever compiles a module that shows nothing to the outside wants to see its code all the same.
@@ -193,7 +192,8 @@ void SettleLinkage(Unit& unit, bool is_library) {
   const Target& target = unit.target();
   ResolveAliases(unit);
   AttachKernelMetadata(*unit.ir);
-  for (llvm::GlobalObject& global : unit.ir->global_objects()) SettleVisibility(target, global);
+  for (llvm::GlobalVariable& variable : unit.ir->globals()) SettleVariable(unit, variable);
+  SettleVisibility(unit);
   for (Function& function : *unit.ir) {
     if (function.isDeclaration()) continue;
     if (!function.hasFnAttribute(kShader)) {
@@ -205,9 +205,47 @@ void SettleLinkage(Unit& unit, bool is_library) {
       GiveKernelSizeToShader(unit, function, *sizes);
     }
   }
-  SettleStructors(unit, "llvm.global_ctors", spv::ExecutionMode::Initializer);
-  SettleStructors(unit, "llvm.global_dtors", spv::ExecutionMode::Finalizer);
+  SettleStartUp(unit, is_library);
   KeepLocalFunctions(unit);
+}
+
+llvm::DenseSet<const llvm::Value*> FindKept(const Unit& unit) {
+  const bool is_kernel = unit.target().HasPhysicalPointers();
+  const bool exports_all = is_kernel || llvm::none_of(*unit.ir, [](const Function& function) {
+                             return function.hasFnAttribute(kShader);
+                           });
+  llvm::DenseSet<const llvm::Value*> kept;
+  std::vector<const llvm::User*> pending;
+  const auto keep = [&](const llvm::Value* value) {
+    if (llvm::isa<llvm::Constant>(value) && !llvm::isa<llvm::ConstantData>(value) &&
+        kept.insert(value).second) {
+      pending.push_back(llvm::cast<llvm::User>(value));
+    }
+  };
+  for (const llvm::GlobalVariable& variable : unit.ir->globals()) {
+    const bool is_exported =
+        is_kernel && variable.hasInitializer() && !variable.isDiscardableIfUnused();
+    if (is_exported || variable.hasAppendingLinkage()) keep(&variable);
+  }
+  for (const Function& function : *unit.ir) {
+    const bool is_exported =
+        function.hasFnAttribute(kExport) || (exports_all && !function.isDiscardableIfUnused());
+    if (!function.isDeclaration() &&
+        (is_exported || IsEntryPoint(function) || Declaration::Of(function))) {
+      keep(&function);
+    }
+  }
+  while (!pending.empty()) {
+    const llvm::User* user = pending.back();
+    pending.pop_back();
+    llvm::for_each(user->operand_values(), keep);
+    if (const auto* function = llvm::dyn_cast<Function>(user)) {
+      for (const llvm::Instruction& instruction : llvm::instructions(*function)) {
+        llvm::for_each(instruction.operand_values(), keep);
+      }
+    }
+  }
+  return kept;
 }
 
 }  // namespace weft::parse_ir

@@ -4,6 +4,7 @@
 #ifndef PASSES_PARSE_IR_LINKAGE_H_
 #define PASSES_PARSE_IR_LINKAGE_H_
 
+#include "llvm/ADT/DenseSet.h"
 #include "pipeline/core/unit.h"
 
 namespace weft::parse_ir {
@@ -12,6 +13,9 @@ namespace weft::parse_ir {
 // are. A module that shows nothing to the outside has its functions in `llvm.compiler.used`. One
 // that says it `is_library` exports its functions even beside an entry point. May report errors.
 void SettleLinkage(Unit& unit, bool is_library);
+
+// The entry points and exports, and the globals that they lead to.
+llvm::DenseSet<const llvm::Value*> FindKept(const Unit& unit);
 
 }  // namespace weft::parse_ir
 

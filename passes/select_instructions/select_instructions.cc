@@ -26,7 +26,7 @@
 #include "pipeline/core/unit.h"
 #include "pipeline/ir/walk.h"
 #include "pipeline/transform/precise.h"
-#include "pipeline/transform/typed_memory.h"
+#include "pipeline/transform/retype_access.h"
 
 namespace weft::selection {
 namespace {
@@ -190,11 +190,6 @@ Outcome SelectModule(Unit& unit, UntypedAccesses& untyped) {
   return Outcome::kChanged;
 }
 
-Outcome Untraceable(Unit& unit, const llvm::Instruction& access) {
-  return unit.Error(access, llvm::Twine("cannot tell which members or elements this '") +
-                                access.getOpcodeName() + "' reaches");
-}
-
 // Other compilers' IR may treat memory as bytes. Only selection knows the SPIR-V type at each
 // pointer, so a first one finds such accesses, and a second starts afresh once they are typed.
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
@@ -204,10 +199,12 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   if (untyped.accesses.empty()) return outcome;
   const auto root_type = [&](llvm::Value* root) { return untyped.root_types.lookup(root); };
   for (llvm::Instruction* access : std::exchange(untyped.accesses, {})) {
-    if (!RetypeAccess(*access, root_type)) return Untraceable(unit, *access);
+    if (!RetypeAccess(*access, root_type, Choosing::kBySelects))
+      return unit.Error(*access, WhyUntyped(*access));
   }
   outcome = SelectModule(unit, untyped);
-  return untyped.accesses.empty() ? outcome : Untraceable(unit, *untyped.accesses.front());
+  if (untyped.accesses.empty()) return outcome;
+  return unit.Error(*untyped.accesses.front(), WhyUntyped(*untyped.accesses.front()));
 }
 
 }  // namespace

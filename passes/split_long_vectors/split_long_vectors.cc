@@ -29,8 +29,8 @@
 #include "pipeline/ir/walk.h"
 #include "pipeline/layout/long_vectors.h"
 #include "pipeline/transform/control_flow.h"
+#include "pipeline/transform/retype_access.h"
 #include "pipeline/transform/simplify.h"
-#include "pipeline/transform/typed_memory.h"
 
 namespace weft::split_long_vectors {
 namespace {
@@ -104,12 +104,16 @@ class Splitter {
       }
       return moves(*memory->pointer) && PathOf(*memory->pointer, memory->type).type == nullptr;
     };
+    std::vector<Instruction*> accesses;
     for (llvm::Function& function : module_) {
-      for (Instruction& access : llvm::make_early_inc_range(InstructionsOf(function))) {
-        if (!goes_by_bytes(access) || RetypeAccess(access, PointeeOf)) continue;
-        unit_.Error(access, "cannot tell which components of a long vector this reaches");
-        return false;
+      for (Instruction& access : InstructionsOf(function)) {
+        if (goes_by_bytes(access)) accesses.push_back(&access);
       }
+    }
+    for (Instruction* access : accesses) {
+      if (RetypeAccess(*access, PointeeOf, Choosing::kByBranches)) continue;
+      unit_.Error(*access, "cannot tell which components of a long vector this reaches");
+      return false;
     }
     return true;
   }

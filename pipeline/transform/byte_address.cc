@@ -1,12 +1,16 @@
 #include "pipeline/transform/byte_address.h"
 
+#include <algorithm>
 #include <cassert>
+#include <numeric>
+#include <utility>
 
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/Operator.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/MathExtras.h"
+#include "pipeline/analysis/ranges.h"
 #include "pipeline/ir/access_paths.h"
 
 namespace weft {
@@ -44,8 +48,65 @@ void Unscale(Term& term, int64_t& constant) {
     } else {
       return;
     }
+    rest.promised = {rest.promised.least - added, rest.promised.most - added};
     term = rest;
     constant += std::exchange(added, 0);
+  }
+}
+
+// What an index from `least` to `most` adds.
+Bounds Scaled(int64_t least, int64_t most, int64_t scale) {
+  const auto times_scale = [&](int64_t count) {
+    int64_t bytes = 0;
+    if (llvm::MulOverflow(count, scale, bytes))
+      bytes = (count < 0) == (scale < 0) ? INT64_MAX : INT64_MIN;
+    return std::clamp(bytes, -Bounds::kFar, Bounds::kFar);
+  };
+  if (scale < 0) std::swap(least, most);
+  return {times_scale(least), times_scale(most)};
+}
+
+Bounds BoundsOf(const Term& term, const llvm::DataLayout& layout) {
+  const llvm::ConstantRange range = RangeOf(term.index, layout);
+  if (range.isEmptySet() || range.getBitWidth() > 64) return term.promised;
+  const Bounds known =
+      Scaled(range.getSignedMin().getSExtValue(), range.getSignedMax().getSExtValue(), term.scale);
+  return {std::max(known.least, term.promised.least), std::min(known.most, term.promised.most)};
+}
+
+// Moves the terms that are no multiples of `unit` to an offset of their own, with the constant's
+// remainder.
+ByteOffset TakeFiner(ByteOffset& offset, int64_t unit) {
+  const auto is_finer = [&](const Term& term) { return term.scale % unit != 0; };
+  ByteOffset finer = {.constant = llvm::mod(offset.constant, unit)};
+  llvm::append_range(finer.terms, llvm::make_filter_range(offset.terms, is_finer));
+  offset.constant -= finer.constant;
+  llvm::erase_if(offset.terms, is_finer);
+  return finer;
+}
+
+// The number of `unit`s in an offset that is a multiple of it, though its parts need not be.
+llvm::Value* DivideExactly(llvm::IRBuilderBase& builder, const ByteOffset& offset, int64_t unit) {
+  int64_t grain = std::gcd(unit, offset.constant);
+  for (const Term& term : offset.terms) grain = std::gcd(grain, term.scale);
+  llvm::Value* grains = CountUnits(builder, offset, grain);
+  const auto per_unit = static_cast<uint32_t>(unit / grain);
+  if (per_unit == 1) return grains;
+  return llvm::isPowerOf2_32(per_unit) ? builder.CreateAShr(grains, llvm::Log2_32(per_unit))
+                                       : builder.CreateSDiv(grains, builder.getInt32(per_unit));
+}
+
+// Makes an index of each count of something smaller that only ever moves by whole elements.
+void CountElements(llvm::IRBuilderBase& builder, ByteOffset& offset, int64_t stride) {
+  for (Term& term : offset.terms) {
+    if (term.scale % stride == 0) continue;
+    const Congruence known = CongruenceOf(ByteOffset{0, {term}});
+    if (known.modulus % stride != 0) continue;
+    const Bounds bounds = BoundsOf(term, builder.GetInsertBlock()->getDataLayout());
+    term = {DivideExactly(builder, {-known.remainder, {term}}, stride),
+            stride,
+            {bounds.least - known.remainder, bounds.most - known.remainder}};
+    offset.constant += known.remainder;
   }
 }
 
@@ -53,14 +114,28 @@ void Unscale(Term& term, int64_t& constant) {
 
 bool AddStep(const llvm::GEPOperator& step, const llvm::DataLayout& layout, ByteOffset& offset) {
   const unsigned width = layout.getIndexTypeSizeInBits(step.getType());
-  llvm::SmallMapVector<llvm::Value*, llvm::APInt, 4> scales;
-  llvm::APInt constant(width, 0);
-  if (width > 64 || !step.getType()->isPointerTy() ||
-      !step.collectOffset(layout, width, scales, constant)) {
+  if (width > 64 || !step.getType()->isPointerTy() || step.getSourceElementType()->isScalableTy()) {
     return false;
   }
-  offset = offset.Plus(constant.getSExtValue());
-  for (const auto& [index, scale] : scales) offset.terms.push_back({index, scale.getSExtValue()});
+  uint64_t constant = 0;
+  uint64_t count = 0;  // of the parts of what an index selects from
+  for (auto it = llvm::gep_type_begin(step); it != llvm::gep_type_end(step); ++it) {
+    const auto* number = llvm::dyn_cast<llvm::ConstantInt>(it.getOperand());
+    if (llvm::StructType* record = it.getStructTypeOrNull()) {
+      constant += layout.getStructLayout(record)->getElementOffset(number->getZExtValue());
+    } else if (const uint64_t stride = it.getSequentialElementStride(layout); number != nullptr) {
+      constant += stride * number->getValue().sextOrTrunc(64).getZExtValue();
+    } else if (stride != 0) {
+      Term term = {it.getOperand(), static_cast<int64_t>(stride)};
+      // An array of one element or none is how C leaves a length open.
+      if (count > 1)
+        term.promised = Scaled(0, std::min<uint64_t>(count - 1, INT64_MAX), term.scale);
+      if (step.hasNoUnsignedWrap()) term.promised.least = 0;
+      offset.terms.push_back(term);
+    }
+    count = PartCount(it.getIndexedType());
+  }
+  offset = offset.Plus(llvm::SignExtend64(constant, width));
   return true;
 }
 
@@ -79,6 +154,35 @@ void Unscale(ByteOffset& offset) {
   for (Term& term : offset.terms) Unscale(term, offset.constant);
 }
 
+Bounds BoundsOf(const ByteOffset& offset, const llvm::DataLayout& layout) {
+  const int64_t constant = std::clamp(offset.constant, -Bounds::kFar, Bounds::kFar);
+  Bounds sum = {constant, constant};
+  for (const Term& term : offset.terms) {
+    const Bounds added = BoundsOf(term, layout);
+    sum = {sum.least + added.least, sum.most + added.most};
+  }
+  return sum;
+}
+
+Congruence CongruenceOf(const ByteOffset& offset) {
+  Congruence sum = {0, offset.constant};
+  for (const Term& term : offset.terms) {
+    const Congruence known = llvm::isInt<31>(term.scale) ? CongruenceOf(term.index) : Congruence();
+    sum = {std::gcd(sum.modulus, known.modulus * term.scale),
+           sum.remainder + known.remainder * term.scale};
+  }
+  return sum;
+}
+
+ByteOffset AssumeAligned(llvm::IRBuilderBase& builder, ByteOffset offset, llvm::Align align) {
+  const auto unit = static_cast<int64_t>(align.value());
+  if (CongruenceOf(offset).modulus % unit == 0) return offset;
+  const ByteOffset finer = TakeFiner(offset, unit);
+  offset.terms.push_back({DivideExactly(builder, finer, unit), unit,
+                          BoundsOf(finer, builder.GetInsertBlock()->getDataLayout())});
+  return offset;
+}
+
 llvm::Value* CountUnits(llvm::IRBuilderBase& builder, const ByteOffset& offset, int64_t unit) {
   const auto units = [&](int64_t bytes) {
     assert(bytes % unit == 0);
@@ -95,12 +199,34 @@ llvm::Value* CountUnits(llvm::IRBuilderBase& builder, const ByteOffset& offset, 
 
 llvm::Value* TakeIndex(llvm::IRBuilderBase& builder, ByteOffset& offset, int64_t stride) {
   assert(stride > 0);
-  const auto is_whole = [&](const Term& term) { return term.scale % stride == 0; };
-  ByteOffset whole = {.constant = llvm::divideFloorSigned(offset.constant, stride) * stride};
-  llvm::append_range(whole.terms, llvm::make_filter_range(offset.terms, is_whole));
-  offset.constant -= whole.constant;
-  llvm::erase_if(offset.terms, is_whole);
-  return CountUnits(builder, whole, stride);
+  ByteOffset elements = offset;
+  offset = TakeFiner(elements, stride);
+  return CountUnits(builder, elements, stride);
+}
+
+llvm::Value* TakeElement(llvm::IRBuilderBase& builder, ByteOffset& offset, int64_t stride) {
+  CountElements(builder, offset, stride);
+  ByteOffset elements = offset;
+  ByteOffset finer = TakeFiner(elements, stride);
+  const Bounds bounds = BoundsOf(finer, builder.GetInsertBlock()->getDataLayout());
+  if (bounds.least >= 0 && bounds.most < stride) return TakeIndex(builder, offset, stride);
+  // Only the whole offset is sure not to be negative.
+  if (bounds.least < 0) {
+    finer = offset;
+    elements = {};
+  }
+  // Keep what is known of the low bits, so that scalars are still met at their start.
+  const Congruence known = CongruenceOf(finer);
+  const int64_t grain = std::gcd(stride, known.modulus);
+  offset = {.constant = llvm::mod(known.remainder, grain)};
+  llvm::Value* index = DivideExactly(builder, finer.Plus(-offset.constant), grain);
+  if (grain != stride) {
+    llvm::Value* per_element = builder.getInt32(static_cast<uint32_t>(stride / grain));
+    offset.terms = {{builder.CreateURem(index, per_element), grain, {0, stride - grain}}};
+    index = builder.CreateUDiv(index, per_element);
+  }
+  elements.terms.push_back({index, stride});
+  return CountUnits(builder, elements, stride);
 }
 
 llvm::Type* LeadingTypeOfSize(llvm::Type* type, uint64_t size, const llvm::DataLayout& layout) {

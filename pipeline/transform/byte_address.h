@@ -9,20 +9,30 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/IRBuilder.h"
+#include "pipeline/analysis/congruence.h"
 
 namespace weft {
+
+// The least and the most that a number of bytes can be.
+struct Bounds {
+  static constexpr int64_t kFar = int64_t{1} << 40;  // beyond any memory
+
+  int64_t least = -kFar;
+  int64_t most = kFar;
+};
 
 struct ByteOffset {
   struct Term {
     llvm::Value* index;
     int64_t scale;
+    Bounds promised = {};  // of the product, by the `getelementptr` that it comes from
   };
 
   bool IsZero() const { return constant == 0 && terms.empty(); }
   ByteOffset Plus(uint64_t bytes) const { return {static_cast<int64_t>(constant + bytes), terms}; }
 
   int64_t constant = 0;
-  llvm::SmallVector<Term, 2> terms;
+  llvm::SmallVector<Term, 2> terms = {};
 };
 
 struct ByteAddress {
@@ -30,17 +40,26 @@ struct ByteAddress {
   ByteOffset offset;
 };
 
-// Adds the offset of one `getelementptr`, unless it has none that can be known.
+// Adds the offset of one `getelementptr`, unless it has none that can be known. An index into an
+// array or a vector that the step names is within it, as in every language that has them.
 bool AddStep(const llvm::GEPOperator& step, const llvm::DataLayout& layout, ByteOffset& offset);
 ByteAddress ByteAddressOf(llvm::Value* pointer, const llvm::DataLayout& layout);
 
 // Sees through the arithmetic that scales indices, so that they can select elements again.
 void Unscale(ByteOffset& offset);
 
+Bounds BoundsOf(const ByteOffset& offset, const llvm::DataLayout& layout);
+Congruence CongruenceOf(const ByteOffset& offset);
+
+// The same offset, in a form that shows it to be a multiple of `align`.
+ByteOffset AssumeAligned(llvm::IRBuilderBase& builder, ByteOffset offset, llvm::Align align);
+
 // The offset divided by `unit`, which must divide each of its parts, as a 32-bit integer.
 llvm::Value* CountUnits(llvm::IRBuilderBase& builder, const ByteOffset& offset, int64_t unit);
 // Takes the multiples of `stride` out of an offset, and gives their number.
 llvm::Value* TakeIndex(llvm::IRBuilderBase& builder, ByteOffset& offset, int64_t stride);
+// The same, but what is left is less than `stride` whatever its indices are.
+llvm::Value* TakeElement(llvm::IRBuilderBase& builder, ByteOffset& offset, int64_t stride);
 
 // `type` or its outermost first part that is `size` bytes long; or null.
 llvm::Type* LeadingTypeOfSize(llvm::Type* type, uint64_t size, const llvm::DataLayout& layout);

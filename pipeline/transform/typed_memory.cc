@@ -7,10 +7,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
-#include "llvm/Analysis/SimplifyQuery.h"
-#include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/PatternMatch.h"
+#include "llvm/ADT/bit.h"
 #include "pipeline/analysis/congruence.h"
 #include "pipeline/analysis/sharing.h"
 
@@ -22,12 +19,13 @@ using Builder = llvm::IRBuilderBase;
 // The most pieces that one access may fall into.
 constexpr unsigned kMaxPieces = 1 << 16;
 
-// The most places in a struct that one access chooses among.
-constexpr int64_t kMaxCandidates = 256;
-
 bool IsScalar(const llvm::Type* type) { return type->isIntegerTy() || type->isFloatingPointTy(); }
 bool HasParts(const llvm::Type* type) {
   return type->isAggregateType() || llvm::isa<llvm::FixedVectorType>(type);
+}
+
+bool HasSameBits(llvm::Type* a, llvm::Type* b) {
+  return a == b || llvm::CastInst::isBitCastable(a, b);
 }
 
 llvm::IntegerType* BitsType(Builder& builder, const llvm::Type* scalar) {
@@ -47,85 +45,16 @@ llvm::Value* InBits(Builder& builder, const ByteOffset& offset, llvm::Type* type
   return builder.CreateZExtOrTrunc(builder.CreateShl(CountUnits(builder, offset, 1), 3), type);
 }
 
-bool CountsBytes(ByteOffset::Term term) { return term.scale == 1; }
-
-// What is known of the remainder of an offset.
-Congruence CongruenceOf(const ByteOffset& offset) {
-  Congruence sum = {0, offset.constant};
-  for (const ByteOffset::Term term : offset.terms) {
-    const Congruence known = CountsBytes(term) ? weft::CongruenceOf(term.index) : Congruence();
-    sum = {std::gcd(sum.modulus, known.modulus * term.scale), sum.remainder + known.remainder};
-  }
-  return sum;
-}
-
-// Makes an index of each count of bytes that only ever moves by whole elements.
-void CountElements(Builder& builder, ByteOffset& offset, int64_t stride) {
-  for (ByteOffset::Term& term : offset.terms) {
-    if (!CountsBytes(term) || stride == 1) continue;
-    const Congruence known = weft::CongruenceOf(term.index);
-    if (known.modulus % stride != 0) continue;
-    llvm::Value* bytes = CountUnits(builder, {-known.remainder, {term}}, 1);
-    term = {builder.CreateSDiv(bytes, builder.getInt32(stride)), stride};
-    offset.constant += known.remainder;
-  }
-}
-
-// The most bytes that a term is known to add. One that may be negative has no such bound.
-uint64_t ReachOf(ByteOffset::Term term, const llvm::DataLayout& layout) {
-  if (!llvm::isUInt<31>(term.scale)) return UINT32_MAX;
-  const llvm::Value* index = term.index;
-  if (const auto* widened = llvm::dyn_cast<llvm::ZExtInst>(index)) index = widened->getOperand(0);
-  const llvm::ConstantRange range =
-      llvm::computeConstantRangeIncludingKnownBits(index, /*ForSigned=*/false, layout);
-  return std::min<uint64_t>(range.getUnsignedMax().getLimitedValue(UINT32_MAX) * term.scale,
-                            UINT32_MAX);
-}
-
-// The value of `type` that has `byte` in each of its bytes, or null.
-llvm::Value* Repeated(Builder& builder, llvm::Value* byte, llvm::Type* type) {
-  if (llvm::PatternMatch::match(byte, llvm::PatternMatch::m_Zero())) {
-    return llvm::Constant::getNullValue(type);
-  }
-  if (IsScalar(type)) {
-    llvm::IntegerType* bits = BitsType(builder, type);
-    llvm::Value* ones = builder.getInt(llvm::APInt::getSplat(bits->getBitWidth(), {8, 1}));
-    return FromBits(builder, builder.CreateMul(builder.CreateZExt(byte, bits), ones), type);
-  }
-  if (!HasParts(type) || PartCount(type) > kMaxPieces) return nullptr;
-  llvm::Value* whole = llvm::PoisonValue::get(type);
-  llvm::Value* part = nullptr;
-  for (unsigned i = 0; i < PartCount(type); ++i) {
-    if (i == 0 || type->isStructTy()) part = Repeated(builder, byte, PartType(type, i));
-    if (part == nullptr) return nullptr;
-    whole = InsertPart(builder, whole, part, i);
-  }
-  return whole;
-}
-
-bool RetypeFill(Builder& builder, llvm::MemIntrinsic& fill, PlaceFinder place_of) {
-  auto* size = llvm::dyn_cast<llvm::ConstantInt>(fill.getLength());
-  auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&fill);
-  std::optional<TypedPlace> to = place_of(builder, fill.getRawDest());
-  std::optional<TypedPlace> from = copy ? place_of(builder, copy->getRawSource()) : to;
-  if (size == nullptr || !to || !from) return false;
-  to->memory.set_volatile(fill.isVolatile());
-  from->memory.set_volatile(fill.isVolatile());
-  return to->memory.Fill(to->offset, size->getLimitedValue(), [&](uint64_t at, llvm::Type* type) {
-    return copy != nullptr ? from->memory.Load(from->offset.Plus(at), type)
-                           : Repeated(builder, llvm::cast<llvm::MemSetInst>(fill).getValue(), type);
-  });
-}
-
-bool Retype(llvm::Instruction& access, PlaceFinder place_of) {
-  llvm::IRBuilder<> builder(&access);
-  if (auto* fill = llvm::dyn_cast<llvm::MemIntrinsic>(&access)) {
-    if (!RetypeFill(builder, *fill, place_of)) return false;
-    access.eraseFromParent();
-    return true;
-  }
-  std::optional<TypedPlace> place = place_of(builder, MemoryOperandOf(access)->pointer->get());
-  return place && place->memory.Replace(access, place->offset);
+// Whether `!tbaa` gives an access a type other than the one that may alias all, which is the only
+// child of the root.
+bool HasStrictType(const llvm::Instruction& access) {
+  const auto operand = [](const llvm::MDNode* node, unsigned i) {
+    return node != nullptr && i < node->getNumOperands()
+               ? llvm::dyn_cast_or_null<llvm::MDNode>(node->getOperand(i))
+               : nullptr;
+  };
+  const llvm::MDNode* type = operand(access.getMetadata(llvm::LLVMContext::MD_tbaa), 1);
+  return operand(operand(type, 1), 1) != nullptr;
 }
 
 }  // namespace
@@ -141,185 +70,80 @@ TypedMemory::TypedMemory(Builder& builder, Memory memory)
       layout_(builder.GetInsertBlock()->getDataLayout()),
       memory_(std::move(memory)) {
   assert(memory_.spelled->isSized());
+  memory_.dialect.is_shared |=
+      memory_.pointer->getType()->getPointerAddressSpace() == kGroupSharedSpace;
 }
 
-void TypedMemory::DoubtIndices() {
-  doubts_indices_ =
-      !memory_.dialect.is_shared && memory_.pointer->getType()->getPointerAddressSpace() == 0;
-}
-
-// Picks the element that `rest` falls in, and leaves the offset into it.
-llvm::Value* TypedMemory::TakeElement(ByteOffset& rest, const Sequence& sequence) {
-  const auto stride = static_cast<int64_t>(sequence.stride);
-  CountElements(builder_, rest, stride);
-  // A finer step is left for the struct's members.
-  if (sequence.element->isStructTy() ||
-      llvm::all_of(rest.terms, [&](ByteOffset::Term term) { return term.scale % stride == 0; })) {
-    return TakeIndex(builder_, rest, stride);
+// Goes on to the member of a struct that an offset falls in, or leaves the place open.
+bool TypedMemory::EnterMember(Place& place) {
+  auto* record = llvm::cast<llvm::StructType>(place.spelled);
+  const llvm::StructLayout& members = *layout_.getStructLayout(record);
+  int64_t first = place.rest.constant;
+  if (!place.rest.terms.empty()) {
+    place.open_size = static_cast<int64_t>(SizeOf(record));
+    const Fork fork = ForkAt(place, 1);
+    if (fork.arms.size() != 1 || fork.may_miss) return place.open_size != 0;
+    place.open_size = 0;
+    first = fork.arms[0].first;
+    if (first == fork.arms[0].last) place.rest = {first};
   }
-  // The same goes for an array of arrays of structs.
-  ByteOffset finer;
-  Sequence row = sequence;
-  while (const auto inner = memory_.dialect.as_sequence(row.element, layout_)) row = *inner;
-  if (const auto size = static_cast<int64_t>(row.stride); size != 0 && row.element->isStructTy()) {
-    CountElements(builder_, rest, size);
-    finer = rest;
-    rest = {0, {{TakeIndex(builder_, finer, size), size}}};
-  }
-  // Keep what is known of the low bits, so that scalars are still met at their start.
-  int64_t grain = std::gcd(stride, rest.constant);
-  for (const ByteOffset::Term term : rest.terms) grain = std::gcd(grain, term.scale);
-  llvm::Value* grains = CountUnits(builder_, rest, grain);
-  llvm::Value* per_element = builder_.getInt32(static_cast<uint32_t>(stride / grain));
-  rest = finer;
-  rest.terms.push_back({builder_.CreateURem(grains, per_element), grain});
-  return builder_.CreateUDiv(grains, per_element);
-}
-
-// An optimizer spells `s.a[i]` just as it does a flat index over all of `s`. An index that is not
-// doubted is taken for the former, unless its bound is one that fits the memory and not the member.
-bool TypedMemory::StaysWithin(const ByteOffset& offset, uint64_t size, uint64_t outermost) const {
-  const uint64_t whole = std::max(SizeOf(memory_.spelled), outermost);
-  uint64_t most = 0;
-  for (const ByteOffset::Term term : offset.terms) {
-    const uint64_t reach = ReachOf(term, layout_);
-    if (CountsBytes(term) || (size != 0 && (doubts_indices_ || reach < whole))) most += reach;
-  }
-  return most == 0 || offset.constant + most < size;
-}
-
-// Gives the size of the outermost struct if an offset may lead to several members, and otherwise 0.
-int64_t TypedMemory::SizeOfUncertainStruct(ByteOffset offset) {
-  if (offset.terms.empty()) return 0;
-  int64_t outermost = 0;
-  for (llvm::Type* spelled = memory_.spelled; HasParts(spelled) && offset.constant >= 0;) {
-    if (const std::optional<Sequence> sequence = memory_.dialect.as_sequence(spelled, layout_)) {
-      if (sequence->stride == 0) break;
-      TakeElement(offset, *sequence);
-      spelled = sequence->element;
-      continue;
-    }
-    auto* record = llvm::cast<llvm::StructType>(spelled);
-    if (record->getNumElements() == 0 || offset.terms.empty()) break;
-    const llvm::StructLayout& members = *layout_.getStructLayout(record);
-    if (outermost == 0) outermost = members.getSizeInBytes();
-    const unsigned element = members.getElementContainingOffset(offset.constant);
-    spelled = record->getElementType(element);
-    offset.constant -= static_cast<int64_t>(members.getElementOffset(element));
-    if (!StaysWithin(offset, SizeOf(spelled), outermost)) return outermost;
-  }
-  return 0;
-}
-
-// How many places, `step` bytes apart from `at` on, one index into an array can reach.
-int64_t TypedMemory::LengthOfRun(int64_t at, int64_t step, int64_t size) const {
-  bool is_in_struct = false;
-  for (llvm::Type* spelled = memory_.spelled; HasParts(spelled);) {
-    const std::optional<Sequence> sequence = memory_.dialect.as_sequence(spelled, layout_);
-    const int64_t room = static_cast<int64_t>(SizeOf(spelled)) - at - size;
-    if (room < 0 && (is_in_struct || !sequence)) break;
-    if (sequence) {
-      const auto stride = static_cast<int64_t>(sequence->stride);
-      if (stride == 0) break;
-      spelled = sequence->element;
-      const bool is_aligned = IsScalar(spelled) && SizeOf(spelled) == sequence->stride &&
-                              step % size == 0 && at % size == 0;
-      if (is_in_struct && (step % stride == 0 || is_aligned)) return room / step + 1;
-      at %= stride;
-      continue;
-    }
-    auto* record = llvm::cast<llvm::StructType>(spelled);
-    const llvm::StructLayout& members = *layout_.getStructLayout(record);
-    const unsigned element = members.getElementContainingOffset(at);
-    spelled = record->getElementType(element);
-    at -= static_cast<int64_t>(members.getElementOffset(element));
-    is_in_struct = true;
-  }
-  return 1;
-}
-
-// Visits each place or array in a struct of `period` bytes where an access may be, with whether it
-// is there.
-bool TypedMemory::ForEachCandidate(
-    const ByteOffset& offset, int64_t period, llvm::Type* type,
-    llvm::function_ref<bool(const ByteOffset&, llvm::Value*)> visit) {
-  const Congruence known = CongruenceOf(offset);
-  const int64_t step = std::gcd(known.modulus, period);
-  llvm::Value* bytes = CountUnits(builder_, offset, 1);
-  llvm::Value* within = builder_.CreateURem(bytes, builder_.getInt32(period));
-  ByteOffset start;
-  if (!memory_.spelled->isStructTy() || memory_.dialect.as_sequence(memory_.spelled, layout_)) {
-    start.terms = {{builder_.CreateUDiv(bytes, builder_.getInt32(period)), period}};
-  }
-  const auto size = static_cast<int64_t>(SizeOf(type));
-  for (int64_t at = llvm::mod(known.remainder, step), count = 0; at + size <= period; ++count) {
-    const int64_t length = LengthOfRun(at, step, size);
-    ByteOffset candidate = start.Plus(at);
-    llvm::Value* past = builder_.CreateSub(within, builder_.getInt32(at));
-    if (length > 1) {
-      llvm::Value* steps = builder_.CreateUDiv(past, builder_.getInt32(step));
-      candidate.terms.push_back({builder_.CreateURem(steps, builder_.getInt32(length)), step});
-    }
-    llvm::Value* is_here = builder_.CreateICmpULT(past, builder_.getInt32(length * step));
-    if (count == kMaxCandidates || SizeOfUncertainStruct(candidate) != 0 ||
-        !visit(candidate, is_here)) {
-      return false;
-    }
-    at += length * step;
-  }
+  if (first < 0) return false;
+  const unsigned element = members.getElementContainingOffset(first);
+  place.spelled = record->getElementType(element);
+  if (memory_.dialect.is_padding(place.spelled)) return false;
+  place.rest.constant -= static_cast<int64_t>(members.getElementOffset(element));
+  const unsigned member =
+      element - llvm::count_if(record->elements().take_front(element), memory_.dialect.is_padding);
+  place.path.push_back(builder_.getInt32(member));
+  place.type = PartType(place.type, member);
   return true;
 }
 
-// Descends until the part is a `wanted` or at most `room` bytes, or else to a scalar.
+// Descends until the part is a `wanted` or at most `room` bytes, or else to a scalar or to where
+// only run time can tell.
 std::optional<TypedMemory::Place> TypedMemory::Find(const ByteOffset& offset, llvm::Type* wanted,
                                                     uint64_t room) {
-  if (++pieces_ > kMaxPieces || SizeOfUncertainStruct(offset) != 0) return std::nullopt;
-  Place place = {memory_.path, memory_.type, offset};
+  if (++pieces_ > kMaxPieces) return std::nullopt;
+  Place place = {memory_.path, memory_.type, memory_.spelled, offset};
   for (llvm::Value* index : place.path) {
     place.type = llvm::GetElementPtrInst::getTypeAtIndex(place.type, index);
   }
   ByteOffset& rest = place.rest;
-  for (llvm::Type* spelled = memory_.spelled; HasParts(place.type);) {
-    const uint64_t size = SizeOf(spelled);
+  while (HasParts(place.type) && place.open_size == 0) {
+    const uint64_t size = SizeOf(place.spelled);
     if (rest.IsZero() && (place.type == wanted || (size != 0 && size <= room))) break;
     // The padding after a member, or after three components, belongs to none of its parts.
-    const bool may_pad = spelled->isVectorTy() || (spelled != memory_.spelled && size != 0);
+    const bool may_pad =
+        place.spelled->isVectorTy() || (place.spelled != memory_.spelled && size != 0);
     if (may_pad && rest.terms.empty() && std::cmp_greater_equal(rest.constant, size)) break;
-    llvm::Value* index = nullptr;
-    if (const std::optional<Sequence> sequence = memory_.dialect.as_sequence(spelled, layout_)) {
-      if (sequence->stride == 0) return std::nullopt;
-      index = TakeElement(rest, *sequence);
-      spelled = sequence->element;
-    } else {
-      auto* record = llvm::cast<llvm::StructType>(spelled);
-      if (record->getNumElements() == 0) break;
-      if (rest.constant < 0) return std::nullopt;
-      const llvm::StructLayout& members = *layout_.getStructLayout(record);
-      const unsigned element = members.getElementContainingOffset(rest.constant);
-      spelled = record->getElementType(element);
-      if (memory_.dialect.is_padding(spelled)) return std::nullopt;
-      rest.constant -= static_cast<int64_t>(members.getElementOffset(element));
-      index = builder_.getInt32(element - llvm::count_if(record->elements().take_front(element),
-                                                         memory_.dialect.is_padding));
+    if (const auto sequence = memory_.dialect.as_sequence(place.spelled, layout_)) {
+      const auto stride = static_cast<int64_t>(sequence->stride);
+      if (stride == 0) return std::nullopt;
+      place.path.push_back(TakeElement(builder_, rest, stride));
+      place.type = PartType(place.type, 0);
+      place.spelled = sequence->element;
+      if (!rest.terms.empty() &&
+          std::cmp_greater_equal(BoundsOf(rest, layout_).most, SizeOf(place.spelled))) {
+        place.open_size = stride;
+      }
+    } else if (PartCount(place.spelled) == 0) {
+      break;
+    } else if (!EnterMember(place)) {
+      return std::nullopt;
     }
-    place.path.push_back(index);
-    place.type = llvm::GetElementPtrInst::getTypeAtIndex(place.type, index);
   }
-  // Only bytes within one scalar can be chosen at run time, never a struct's member.
-  const auto leaves = [&](ByteOffset::Term term) {
-    return llvm::AbsoluteValue(term.scale) >= SizeOf(place.type);
-  };
-  if (rest.constant < 0 || llvm::any_of(rest.terms, leaves)) return std::nullopt;
+  if (rest.terms.empty() && rest.constant < 0) return std::nullopt;
   return place;
 }
 
-// The part that is a `type`, or a scalar with the same bits.
-std::optional<TypedMemory::Place> TypedMemory::FindWhole(const ByteOffset& offset,
-                                                         llvm::Type* type) {
-  std::optional<Place> place = Find(offset, type);
-  const bool fits = place && place->rest.IsZero() &&
-                    (place->type == type || llvm::CastInst::isBitCastable(place->type, type));
-  return fits ? place : std::nullopt;
+// How many bytes of a scalar surely follow the place. 0 in the padding after it.
+uint64_t TypedMemory::BytesLeft(const Place& place) const {
+  const auto size = static_cast<int64_t>(SizeOf(place.type));
+  if (place.rest.terms.empty()) return std::max<int64_t>(size - place.rest.constant, 0);
+  const Congruence known = CongruenceOf(place.rest);
+  const int64_t last = std::clamp<int64_t>(BoundsOf(place.rest, layout_).most, 0, size - 1);
+  const int64_t unreached = llvm::mod(last - known.remainder, std::gcd(known.modulus, size));
+  return std::min(size - last + unreached, size);
 }
 
 llvm::Value* TypedMemory::AddressOf(const Place& place) {
@@ -346,19 +170,27 @@ bool TypedMemory::ForEachPart(llvm::Type* type,
 }
 
 llvm::Value* TypedMemory::Load(const ByteOffset& offset, llvm::Type* type) {
-  if (const int64_t period = IsScalar(type) ? SizeOfUncertainStruct(offset) : 0) {
+  const std::optional<Place> place = Find(offset, type);
+  if (place && place->open_size != 0) {
     llvm::Value* value = llvm::Constant::getNullValue(type);
-    const auto load = [&](const ByteOffset& candidate, llvm::Value* is_here) {
-      llvm::Value* there = Load(candidate, type);
-      if (there != nullptr) value = builder_.CreateSelect(is_here, there, value);
-      return there != nullptr;
+    const auto inside = [&](const ByteOffset& rest) {
+      value = Load(rest, type);
+      return value != nullptr;
     };
-    return ForEachCandidate(offset, period, type, load) ? value : nullptr;
+    const auto across = [&] {
+      value = LoadParts(offset, type);
+      return value != nullptr;
+    };
+    return Choose(*place, SizeOf(type), value, inside, across) ? value : nullptr;
   }
-  if (const std::optional<Place> place = FindWhole(offset, type)) {
-    return builder_.CreateBitCast(builder_.CreateLoad(place->type, AddressOf(*place), is_volatile_),
-                                  type);
+  if (!place || !place->rest.IsZero() || !HasSameBits(place->type, type)) {
+    return LoadParts(offset, type);
   }
+  return builder_.CreateBitCast(builder_.CreateLoad(place->type, AddressOf(*place), is_volatile_),
+                                type);
+}
+
+llvm::Value* TypedMemory::LoadParts(const ByteOffset& offset, llvm::Type* type) {
   if (IsScalar(type)) return LoadScalar(offset, type);
   llvm::Value* whole = llvm::PoisonValue::get(type);
   const bool loaded = ForEachPart(type, [&](unsigned index, uint64_t at) {
@@ -380,23 +212,21 @@ unsigned TypedMemory::ComponentsPerScalar(const ByteOffset& offset, llvm::Type* 
 }
 
 bool TypedMemory::Store(const ByteOffset& offset, llvm::Value* value) {
-  if (const int64_t period = IsScalar(value->getType()) ? SizeOfUncertainStruct(offset) : 0) {
-    // Every candidate is written, which memory that threads share cannot bear.
-    if (memory_.dialect.is_shared || is_volatile_ ||
-        memory_.pointer->getType()->getPointerAddressSpace() == kGroupSharedSpace) {
-      return false;
-    }
-    const auto store = [&](const ByteOffset& candidate, llvm::Value* is_here) {
-      llvm::Value* old = Load(candidate, value->getType());
-      return old != nullptr && Store(candidate, builder_.CreateSelect(is_here, value, old));
-    };
-    return ForEachCandidate(offset, period, value->getType(), store);
+  const std::optional<Place> place = Find(offset, value->getType());
+  if (place && place->open_size != 0) {
+    llvm::Value* none = nullptr;
+    return Choose(
+        *place, SizeOf(value->getType()), none,
+        [&](const ByteOffset& rest) { return Store(rest, value); },
+        [&] { return StoreParts(offset, value); });
   }
-  if (const std::optional<Place> place = FindWhole(offset, value->getType())) {
-    llvm::Value* address = AddressOf(*place);
-    builder_.CreateStore(builder_.CreateBitCast(value, place->type), address, is_volatile_);
-    return true;
+  if (!place || !place->rest.IsZero() || !HasSameBits(place->type, value->getType())) {
+    return StoreParts(offset, value);
   }
+  return Write(*place, builder_.CreateBitCast(value, place->type));
+}
+
+bool TypedMemory::StoreParts(const ByteOffset& offset, llvm::Value* value) {
   if (IsScalar(value->getType())) return StoreScalar(offset, value);
   if (const unsigned group = ComponentsPerScalar(offset, value->getType()); group > 1) {
     const uint64_t size = SizeOf(value->getType()->getScalarType());
@@ -414,24 +244,33 @@ bool TypedMemory::Store(const ByteOffset& offset, llvm::Value* value) {
 
 bool TypedMemory::Fill(const ByteOffset& offset, uint64_t size,
                        llvm::function_ref<llvm::Value*(uint64_t at, llvm::Type* type)> value_at) {
+  const auto in_parts = [&] { return FillParts(offset, size, value_at); };
+  const std::optional<Place> place = Find(offset, nullptr, size);
+  if (size == 0 || !place || place->open_size == 0) return in_parts();
+  llvm::Value* none = nullptr;
+  return Choose(
+      *place, size, none, [&](const ByteOffset& rest) { return Fill(rest, size, value_at); },
+      in_parts);
+}
+
+bool TypedMemory::FillParts(
+    const ByteOffset& offset, uint64_t size,
+    llvm::function_ref<llvm::Value*(uint64_t at, llvm::Type* type)> value_at) {
   llvm::SmallVector<std::pair<uint64_t, llvm::Value*>, 4> pieces;
   for (uint64_t done = 0; done < size;) {
-    if (SizeOfUncertainStruct(offset.Plus(done)) != 0) {
-      const Congruence known = CongruenceOf(offset.Plus(done));
-      const bool is_word = size - done >= 4 && known.modulus % 4 == 0 && known.remainder % 4 == 0;
-      llvm::Type* type = builder_.getIntNTy(is_word ? 32 : 8);
-      if (pieces.emplace_back(done, value_at(done, type)).second == nullptr) return false;
-      done += SizeOf(type);
-      continue;
-    }
     const std::optional<Place> place = Find(offset.Plus(done), nullptr, size - done);
     if (!place) return false;
-    if (std::cmp_greater_equal(place->rest.constant, SizeOf(place->type))) {
+    if (place->rest.terms.empty() && BytesLeft(*place) == 0) {
       ++done;  // padding
       continue;
     }
     const bool is_whole = place->rest.IsZero() && SizeOf(place->type) <= size - done;
-    llvm::Type* type = is_whole ? place->type : builder_.getInt8Ty();
+    const Congruence known = CongruenceOf(offset.Plus(done));
+    const auto aligned =
+        static_cast<uint64_t>(std::gcd(std::gcd(known.modulus, known.remainder), 4));
+    llvm::Type* type =
+        is_whole ? place->type
+                 : builder_.getIntNTy(8 * llvm::bit_floor(std::min(aligned, size - done)));
     if (pieces.emplace_back(done, value_at(done, type)).second == nullptr) return false;
     done += std::max<uint64_t>(SizeOf(type), 1);
   }
@@ -439,24 +278,33 @@ bool TypedMemory::Fill(const ByteOffset& offset, uint64_t size,
       pieces, [&](const auto& piece) { return Store(offset.Plus(piece.first), piece.second); });
 }
 
-// Visits each scalar in memory that overlaps `size` bytes, with the offset into those bytes and the
-// length of the overlap.
-bool TypedMemory::ForEachScalar(
-    const ByteOffset& offset, uint64_t size,
-    llvm::function_ref<bool(const Place&, uint64_t at, uint64_t length)> visit) {
-  for (uint64_t done = 0; done < size;) {
-    const std::optional<Place> place = Find(offset.Plus(done), nullptr);
+// Visits each scalar in memory that overlaps the bytes of an access from `at` to `end`, of which
+// the first is at `offset`. It gets the overlap's own `at`, and its length.
+bool TypedMemory::ForEachScalar(const ByteOffset& offset, uint64_t at, uint64_t end,
+                                llvm::Value*& result, ScalarVisitor visit) {
+  for (const uint64_t begin = at; at < end;) {
+    const std::optional<Place> place = Find(offset.Plus(at - begin), nullptr);
     if (!place) return false;
-    const int64_t left = static_cast<int64_t>(SizeOf(place->type)) - place->rest.constant;
-    const uint64_t length = std::min<uint64_t>(std::max<int64_t>(left, 1), size - done);
-    if (left > 0 && !(IsScalar(place->type) && visit(*place, done, length))) return false;
-    done += length;
+    uint64_t length = end - at;
+    if (place->open_size != 0) {
+      while (ForkAt(*place, length).may_cross) length = llvm::bit_floor(length - 1);
+      const auto inside = [&](const ByteOffset& rest) {
+        return ForEachScalar(rest, at, at + length, result, visit);
+      };
+      if (!Choose(*place, length, result, inside, [] { return false; })) return false;
+    } else {
+      const uint64_t left = BytesLeft(*place);
+      length = std::clamp<uint64_t>(left, 1, length);
+      if (left != 0 && !(IsScalar(place->type) && visit(*place, at, length))) return false;
+    }
+    at += length;
   }
   return true;
 }
 
 llvm::Value* TypedMemory::LoadScalar(const ByteOffset& offset, llvm::Type* type) {
-  llvm::Value* bits = nullptr;
+  llvm::Value* const zero = llvm::Constant::getNullValue(BitsType(builder_, type));
+  llvm::Value* bits = zero;
   const auto load = [&](const Place& place, uint64_t at, uint64_t /*length*/) {
     llvm::Value* piece =
         ToBits(builder_, builder_.CreateLoad(place.type, AddressOf(place), is_volatile_));
@@ -465,16 +313,18 @@ llvm::Value* TypedMemory::LoadScalar(const ByteOffset& offset, llvm::Type* type)
     }
     piece = builder_.CreateZExtOrTrunc(piece, BitsType(builder_, type));
     if (at != 0) piece = builder_.CreateShl(piece, 8 * at);
-    bits = bits != nullptr ? builder_.CreateOr(bits, piece) : piece;
+    bits = bits != zero ? builder_.CreateOr(bits, piece) : piece;
     return true;
   };
-  if (!ForEachScalar(offset, SizeOf(type), load)) return nullptr;
-  return bits != nullptr ? FromBits(builder_, bits, type) : llvm::Constant::getNullValue(type);
+  return ForEachScalar(offset, 0, SizeOf(type), bits, load) ? FromBits(builder_, bits, type)
+                                                            : nullptr;
 }
 
 // Writes the first `length` bytes of `bits` into a scalar, and keeps its others.
 bool TypedMemory::StoreWithin(const Place& place, llvm::Value* bits, uint64_t length) {
-  if (memory_.dialect.is_shared && !place.type->isIntegerTy(32)) return false;
+  if (memory_.dialect.is_shared && (!place.type->isIntegerTy(32) || guard_ != nullptr)) {
+    return keeps_type_ && is_chosen_ && guard_ == nullptr;  // then this arm never runs
+  }
   llvm::Value* address = AddressOf(place);
   llvm::IntegerType* type = BitsType(builder_, place.type);
   llvm::Value* position = InBits(builder_, place.rest, type);
@@ -491,8 +341,7 @@ bool TypedMemory::StoreWithin(const Place& place, llvm::Value* bits, uint64_t le
   }
   llvm::Value* old = ToBits(builder_, builder_.CreateLoad(place.type, address, is_volatile_));
   bits = builder_.CreateOr(builder_.CreateAnd(old, others), bits);
-  builder_.CreateStore(FromBits(builder_, bits, place.type), address, is_volatile_);
-  return true;
+  return Write(place, FromBits(builder_, bits, place.type));
 }
 
 bool TypedMemory::StoreScalar(const ByteOffset& offset, llvm::Value* value) {
@@ -500,57 +349,47 @@ bool TypedMemory::StoreScalar(const ByteOffset& offset, llvm::Value* value) {
   const auto store = [&](const Place& place, uint64_t at, uint64_t length) {
     llvm::Value* piece = at != 0 ? builder_.CreateLShr(bits, 8 * at) : bits;
     if (length != SizeOf(place.type)) return StoreWithin(place, piece, length);
-    llvm::Value* address = AddressOf(place);
-    builder_.CreateStore(FromBits(builder_, piece, place.type), address, is_volatile_);
-    return true;
+    return Write(place, FromBits(builder_, piece, place.type));
   };
-  return ForEachScalar(offset, SizeOf(value->getType()), store);
+  llvm::Value* none = nullptr;
+  return ForEachScalar(offset, 0, SizeOf(value->getType()), none, store);
+}
+
+bool TypedMemory::CopyAtomic(llvm::Instruction& access, const ByteOffset& offset,
+                             llvm::Value*& result) {
+  const auto [pointer, type] = *MemoryOperandOf(access);
+  const std::optional<Place> place = Find(offset, type);
+  if (!place || guard_ != nullptr) return false;
+  if (place->open_size != 0) {
+    return Choose(
+        *place, SizeOf(type), result,
+        [&](const ByteOffset& rest) { return CopyAtomic(access, rest, result); },
+        [] { return false; });
+  }
+  if (!place->rest.IsZero() || place->type != type) return false;
+  llvm::Instruction* copy = access.clone();
+  copy->setOperand(pointer->getOperandNo(), AddressOf(*place));
+  builder_.Insert(copy);
+  if (result != nullptr) result = copy;
+  return true;
 }
 
 bool TypedMemory::Replace(llvm::Instruction& access, const ByteOffset& offset) {
   set_volatile(access.isVolatile());
+  keeps_type_ = HasStrictType(access);
+  auto* store = llvm::dyn_cast<llvm::StoreInst>(&access);
+  llvm::Value* result = store != nullptr ? nullptr : llvm::Constant::getNullValue(access.getType());
   if (access.isAtomic()) {
-    const auto [operand, type] = *MemoryOperandOf(access);
-    llvm::Value* pointer = PointerTo(offset, type);
-    if (pointer != nullptr) operand->set(pointer);
-    return pointer != nullptr;
-  }
-  if (auto* store = llvm::dyn_cast<llvm::StoreInst>(&access)) {
+    if (!CopyAtomic(access, offset, result)) return false;
+  } else if (store != nullptr) {
     if (!Store(offset, store->getValueOperand())) return false;
   } else {
-    llvm::Value* value = Load(offset, access.getType());
-    if (value == nullptr) return false;
-    access.replaceAllUsesWith(value);
+    result = Load(offset, access.getType());
+    if (result == nullptr) return false;
   }
+  if (result != nullptr) access.replaceAllUsesWith(result);
   access.eraseFromParent();
   return true;
-}
-
-bool RetypeAccess(llvm::Instruction& access, RootType root_type) {
-  return RetypeAccessAt(
-      access, [&](Builder& builder, llvm::Value* pointer) -> std::optional<TypedPlace> {
-        ByteAddress address = ByteAddressOf(pointer, access.getDataLayout());
-        llvm::Type* type = root_type(address.root);
-        if (type == nullptr || !type->isSized()) return std::nullopt;
-        Unscale(address.offset);
-        return TypedPlace{TypedMemory(builder, {address.root, type}), std::move(address.offset)};
-      });
-}
-
-bool RetypeAccessAt(llvm::Instruction& access, PlaceFinder place_of) {
-  const auto doubting = [&](Builder& builder, llvm::Value* pointer) {
-    std::optional<TypedPlace> place = place_of(builder, pointer);
-    if (place) place->memory.DoubtIndices();
-    return place;
-  };
-  const llvm::Instruction* before = access.getPrevNode();
-  if (Retype(access, doubting)) return true;
-  // There are too many places to choose among, so take back what was written and trust the indices.
-  for (llvm::Instruction* made = access.getPrevNode(); made != before;) {
-    llvm::Instruction* last = std::exchange(made, made->getPrevNode());
-    if (llvm::isa<llvm::StoreInst>(last)) last->eraseFromParent();
-  }
-  return Retype(access, place_of);
 }
 
 }  // namespace weft

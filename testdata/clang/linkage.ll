@@ -1,11 +1,13 @@
 ; What is seen from outside a module, and what runs it.
 ; RUN: split-file %s %t
-; RUN: for name in kernel formless library initializer shader local outputs; do \
+; RUN: for name in kernel formless library whole initializer shader local outputs; do \
 ; RUN:   for level in -O0 -O3; do \
 ; RUN:     weft $level %t/$name.ll | FileCheck %t/$name.ll --implicit-check-not=LinkageAttributes || exit 1; \
 ; RUN:   done; done
 ; RUN: not weft %t/undefined.ll 2>&1 | FileCheck %t/undefined.ll
 ; RUN: not weft %t/reserved.ll 2>&1 | FileCheck %t/reserved.ll
+; RUN: for level in -O0 -O3; do \
+; RUN:   weft sim $level %t/start_up.ll --groups=2 --set Out=0*4 --expect Out=1276,1286,1276,1286 || exit 1; done
 ; RUN: weft sim %t/trap.ll --set arg0=0 --expect arg0=1 2>&1 | FileCheck %t/trap.ll
 
 ;--- kernel.ll
@@ -49,10 +51,61 @@ define spir_kernel void @k() {
 }
 
 ;--- library.ll
+; CHECK-DAG: LinkageAttributes "asked" Export
+; CHECK-DAG: LinkageAttributes "unasked" Export
+target triple = "spirv-unknown-vulkan1.3-library"
+define hidden void @asked() alwaysinline "hlsl.export" { ret void }
+define hidden void @unasked() { ret void }
+define hidden void @helper() alwaysinline { ret void }
+define hidden ptr @first(ptr %p) { ret ptr %p }
+
+;--- whole.ll
 ; CHECK: LinkageAttributes "asked" Export
 target triple = "spirv-unknown-vulkan1.3-library"
 define hidden void @asked() "hlsl.export" { ret void }
 define hidden void @unasked() { ret void }
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" { ret void }
+
+;--- start_up.ll
+target triple = "spirv-unknown-vulkan1.3-compute"
+%Entry = type { i32, ptr, ptr }
+%Words = type target("spirv.VulkanBuffer", [0 x i32], 12, 1)
+@llvm.global_ctors = appending global [2 x %Entry] [%Entry { i32 9, ptr @second, ptr null }, %Entry { i32 1, ptr @first, ptr null }]
+@llvm.global_dtors = appending global [1 x %Entry] [%Entry { i32 0, ptr @last, ptr null }]
+@name = private constant [4 x i8] c"Out\00"
+@digits = internal addrspace(10) global i32 0
+@table = internal addrspace(3) global [2 x i32] [i32 7, i32 8]
+define internal i32 @append(i32 %digit) {
+  %old = load i32, ptr addrspace(10) @digits
+  %tens = mul i32 %old, 10
+  %new = add i32 %tens, %digit
+  store i32 %new, ptr addrspace(10) @digits
+  ret i32 %new
+}
+define internal void @first() {
+  call i32 @append(i32 1)
+  ret void
+}
+define internal void @second() {
+  call i32 @append(i32 2)
+  ret void
+}
+define internal void @last() {
+  %all = call i32 @append(i32 6)
+  %i = call i32 @llvm.spv.thread.id.i32(i32 0)
+  %out = call %Words @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr @name)
+  %p = call ptr addrspace(11) @llvm.spv.resource.getpointer(%Words %out, i32 %i)
+  store i32 %all, ptr addrspace(11) %p
+  ret void
+}
+define void @main() convergent "hlsl.shader"="compute" "hlsl.numthreads"="2,1,1" {
+  %token = call token @llvm.experimental.convergence.entry()
+  %i = call i32 @llvm.spv.flattened.thread.id.in.group()
+  %p = getelementptr [2 x i32], ptr addrspace(3) @table, i32 0, i32 %i
+  %digit = load i32, ptr addrspace(3) %p
+  call i32 @append(i32 %digit)
+  ret void
+}
 
 ;--- initializer.ll
 ; CHECK-DAG: OpExecutionMode %prepare Initializer

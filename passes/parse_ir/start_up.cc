@@ -1,0 +1,182 @@
+#include "passes/parse_ir/start_up.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsSPIRV.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "passes/parse_ir/audit.h"
+#include "pipeline/analysis/sharing.h"
+#include "pipeline/core/target.h"
+#include "pipeline/core/triple.h"
+#include "spirv/unified1/spirv.hpp11"
+
+namespace weft::parse_ir {
+namespace {
+
+using llvm::Function;
+
+constexpr llvm::StringLiteral kConstructors = "llvm.global_ctors";
+constexpr llvm::StringLiteral kDestructors = "llvm.global_dtors";
+constexpr llvm::StringLiteral kShader = "hlsl.shader";
+
+// By rising priority.
+std::vector<Function*> ListedIn(llvm::Module& module, llvm::StringRef name) {
+  const llvm::GlobalVariable* list = module.getNamedGlobal(name);
+  if (list == nullptr || !list->hasInitializer()) return {};
+  std::vector<std::pair<uint64_t, Function*>> entries;
+  for (const llvm::Value* value : list->getInitializer()->operand_values()) {
+    const auto* entry = llvm::cast<llvm::Constant>(value);
+    const auto* priority = llvm::dyn_cast<llvm::ConstantInt>(entry->getAggregateElement(0U));
+    if (auto* function = llvm::dyn_cast_or_null<Function>(entry->getAggregateElement(1))) {
+      entries.emplace_back(priority != nullptr ? priority->getLimitedValue() : 0, function);
+    }
+  }
+  llvm::stable_sort(entries, llvm::less_first());
+  const auto functions = llvm::make_second_range(entries);
+  return {functions.begin(), functions.end()};
+}
+
+void EraseList(llvm::Module& module, llvm::StringRef name) {
+  llvm::GlobalVariable* list = module.getNamedGlobal(name);
+  if (list == nullptr || !list->use_empty()) return;
+  const std::vector<Function*> functions = ListedIn(module, name);
+  list->eraseFromParent();
+  for (Function* function : functions) function->removeDeadConstantUsers();
+}
+
+bool HasEffect(const Function& function) {
+  return function.isDeclaration() ||
+         llvm::any_of(llvm::instructions(function),
+                      [](const llvm::Instruction& it) { return it.mayHaveSideEffects(); });
+}
+
+void GiveMode(Unit& unit, llvm::StringRef list, spv::ExecutionMode mode) {
+  llvm::IRBuilder<> builder(unit.ir->getContext());
+  for (Function* function : ListedIn(*unit.ir, list)) {
+    if (function->getCallingConv() == llvm::CallingConv::SPIR_KERNEL) {
+      llvm::Metadata* operands[] = {
+          llvm::ConstantAsMetadata::get(function),
+          llvm::ConstantAsMetadata::get(builder.getInt32(static_cast<uint32_t>(mode)))};
+      unit.ir->getOrInsertNamedMetadata("spirv.ExecutionMode")
+          ->addOperand(llvm::MDNode::get(builder.getContext(), operands));
+    } else if (HasEffect(*function)) {
+      Refuse(unit, *function, "a place in '" + list + "'");
+    }
+  }
+}
+
+// Adds code to an entry point, at first where it starts.
+class EntryBuilder : public llvm::IRBuilder<> {
+ public:
+  explicit EntryBuilder(Function& entry) : llvm::IRBuilder<>(entry.getContext()) {
+    llvm::BasicBlock::iterator start = entry.front().begin();
+    for (; llvm::isa<llvm::AllocaInst, llvm::ConvergenceControlInst>(*start); ++start) {
+      if (llvm::isa<llvm::ConvergenceControlInst>(*start)) token_ = &*start;
+    }
+    SetInsertPoint(&*start);
+  }
+
+  void Call(Function& callee) {
+    llvm::SmallVector<llvm::OperandBundleDef, 1> bundles;
+    if (token_ != nullptr && callee.isConvergent()) bundles.emplace_back("convergencectrl", token_);
+    CreateCall(&callee, {}, bundles)->setCallingConv(callee.getCallingConv());
+  }
+
+ private:
+  llvm::Value* token_ = nullptr;
+};
+
+// Clang gives zeros to every `groupshared` variable, though HLSL promises none.
+bool HasFirstValue(const llvm::GlobalVariable& variable) {
+  return variable.getAddressSpace() == kGroupSharedSpace && variable.hasInitializer() &&
+         !llvm::isa<llvm::UndefValue>(variable.getInitializer()) &&
+         !variable.getInitializer()->isNullValue();
+}
+
+// The first thread of a group writes, and the others wait.
+void WriteFirstValues(EntryBuilder& builder, llvm::ArrayRef<llvm::GlobalVariable*> variables) {
+  llvm::Instruction& next = *builder.GetInsertPoint();
+  llvm::Value* thread = builder.CreateIntrinsic(
+      builder.getInt32Ty(), llvm::Intrinsic::spv_flattened_thread_id_in_group, {});
+  builder.SetInsertPoint(
+      llvm::SplitBlockAndInsertIfThen(builder.CreateIsNull(thread), next.getIterator(), false));
+  for (llvm::GlobalVariable* variable : variables) {
+    builder.CreateStore(variable->getInitializer(), variable);
+  }
+  builder.SetInsertPoint(&next);
+  builder.Call(*llvm::Intrinsic::getOrInsertDeclaration(
+      next.getModule(), llvm::Intrinsic::spv_group_memory_barrier_with_group_sync));
+}
+
+// Those that nothing calls already.
+std::vector<Function*> StillToCall(Unit& unit, llvm::StringRef list) {
+  std::vector<Function*> functions = ListedIn(*unit.ir, list);
+  EraseList(*unit.ir, list);
+  llvm::erase_if(functions, [&](const Function* function) {
+    if (!function->arg_empty()) Refuse(unit, *function, "parameters and a place in '" + list + "'");
+    return !function->arg_empty() || llvm::any_of(function->users(), llvm::IsaPred<llvm::CallInst>);
+  });
+  return functions;
+}
+
+void SettleShaders(Unit& unit, bool is_library) {
+  const auto is_entry = [](const Function& it) {
+    return !it.empty() && it.hasFnAttribute(kShader);
+  };
+  const bool has_entry = llvm::any_of(*unit.ir, is_entry);
+  // Clang leaves the lists in a library, whose entry points call their functions all the same.
+  is_library |= !has_entry && StageOf(unit.triple) == Stage::kLibrary;
+  std::vector<llvm::GlobalVariable*> variables;
+  for (llvm::GlobalVariable& variable : unit.ir->globals()) {
+    if (HasFirstValue(variable) && !variable.use_empty()) variables.push_back(&variable);
+  }
+  std::vector<Function*> constructors;
+  std::vector<Function*> destructors;
+  if (!is_library) {
+    constructors = StillToCall(unit, kConstructors);
+    destructors = StillToCall(unit, kDestructors);
+  }
+  bool has_group = false;
+  for (Function& entry : *unit.ir) {
+    if (!is_entry(entry)) continue;
+    EntryBuilder builder(entry);
+    if (!variables.empty() && entry.getFnAttribute(kShader).getValueAsString() == "compute") {
+      WriteFirstValues(builder, variables);
+      has_group = true;
+    }
+    for (Function* function : constructors) builder.Call(*function);
+    for (llvm::BasicBlock& block : entry) {
+      if (!llvm::isa<llvm::ReturnInst>(block.getTerminator())) continue;
+      builder.SetInsertPoint(block.getTerminator());
+      for (Function* function : llvm::reverse(destructors)) builder.Call(*function);
+    }
+  }
+  for (llvm::GlobalVariable& variable : unit.ir->globals()) {
+    if (!HasFirstValue(variable)) continue;
+    if (!has_group && !variable.use_empty()) {
+      Refuse(unit, variable, "a first value in the memory of a group, without a compute shader");
+    }
+    variable.setConstant(false);
+    variable.setInitializer(llvm::PoisonValue::get(variable.getValueType()));
+  }
+  for (Function* function : llvm::concat<Function*>(constructors, destructors)) {
+    if (!has_entry && HasEffect(*function)) {
+      Refuse(unit, *function, "a constructor or destructor without an entry point");
+    }
+  }
+}
+
+}  // namespace
+
+void SettleStartUp(Unit& unit, bool is_library) {
+  if (!unit.target().HasPhysicalPointers()) return SettleShaders(unit, is_library);
+  GiveMode(unit, kConstructors, spv::ExecutionMode::Initializer);
+  GiveMode(unit, kDestructors, spv::ExecutionMode::Finalizer);
+}
+
+}  // namespace weft::parse_ir
