@@ -1,7 +1,7 @@
 // LLVM's optimizers make integers of any width, and SPIR-V has 8, 16, 32 and 64 bits. Arithmetic
 // of another width up to 64 is done in 32 or 64 bits, on values whose upper bits are kept zero.
-// In memory they are read and written in pieces of SPIR-V's widths. Those in a global's type or
-// in an aggregate that is kept whole stay, for `select-instructions` to refuse.
+// In memory they are read and written in pieces of SPIR-V's widths. Those in an aggregate that is
+// chosen or passed whole stay, for `select-instructions` to refuse.
 //
 //   %t = trunc i32 %x to i3             %t = and i32 %x, 7
 //   %s = add i3 %t, 1             =>    %s = and i32 (add i32 %t, 1), 7
@@ -25,11 +25,16 @@
 #include "pipeline/ir/walk.h"
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/simplify.h"
+#include "passes/legalize_integers/variables.h"
 
 namespace weft::legalize_integers {
 namespace {
 
 bool IsIllegal(const llvm::Type* type) { return IsOdd(type) || IsWide(type); }
+
+bool HoldsIllegal(const llvm::Type* type) {
+  return IsIllegal(type) || (type->isAggregateType() && llvm::any_of(type->subtypes(), HoldsIllegal));
+}
 
 bool Touches(const llvm::Instruction& instruction, bool (*matches)(const llvm::Type*)) {
   if (matches(instruction.getType())) return true;
@@ -45,21 +50,13 @@ bool TouchesIllegal(const llvm::Instruction& instruction) {
   return Touches(instruction, IsIllegal);
 }
 
-// Gives a variable words to hold its bytes, and takes a value out of the pair that an operation
-// with overflow has put it in.
+// Takes a value out of the aggregate that a load or an operation with overflow has put it in.
 void Unbox(llvm::Instruction& instruction) {
-  if (auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
-    llvm::Type* type = variable->getAllocatedType();
-    if (!type->isIntegerTy() || !IsIllegal(type)) return;
-    const uint64_t bits = variable->getDataLayout().getTypeAllocSizeInBits(type);
-    llvm::Type* word = type->getWithNewBitWidth(std::min<uint64_t>(bits, 32));
-    variable->setAllocatedType(bits > 32 ? llvm::ArrayType::get(word, bits / 32) : word);
-  } else if (auto* member = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction)) {
-    llvm::Value* whole = member->getAggregateOperand();
-    if (llvm::none_of(whole->getType()->subtypes(), IsIllegal)) return;
-    if (llvm::Value* value = llvm::FindInsertedValue(whole, member->getIndices())) {
-      member->replaceAllUsesWith(value);
-    }
+  auto* member = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction);
+  if (member == nullptr || !HoldsIllegal(member->getAggregateOperand()->getType())) return;
+  if (llvm::Value* value =
+          llvm::FindInsertedValue(member->getAggregateOperand(), member->getIndices())) {
+    member->replaceAllUsesWith(value);
   }
 }
 
@@ -228,6 +225,7 @@ class Widener {
 
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   bool changed = WidenSignatures(*unit.ir);
+  changed |= KeepInWords(*unit.ir);
   for (llvm::Function& function : *unit.ir) {
     if (llvm::none_of(InstructionsOf(function), TouchesIllegal)) continue;
     RemoveUnreachableBlocks(function);

@@ -122,10 +122,13 @@ bool FoldConstantCasts(llvm::Function& function) {
 
 bool MayBeLowered(const Instruction& instruction) {
   return llvm::isa<llvm::IntrinsicInst, llvm::BitCastInst, llvm::LoadInst, llvm::StoreInst,
-                   llvm::AtomicRMWInst>(instruction);
+                   llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction) ||
+ NeedsWideLowering(instruction) ||
+ (llvm::isa<llvm::ExtractElementInst>(instruction) && instruction.getType()->isPointerTy());
 }
 
 llvm::Value* Lower(Builder& builder, Instruction& instruction) {
+  if (NeedsWideLowering(instruction)) return LowerWide(builder, instruction);
   if (auto* cast = llvm::dyn_cast<llvm::BitCastInst>(&instruction)) {
     return LowerBitCast(builder, *cast);
   }
@@ -183,8 +186,12 @@ Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   bool changed = ReturnAtTraps(unit);
   for (llvm::Function& function : *unit.ir) {
     changed |= FoldConstantCasts(function);
-    changed |= ExpandWideDivisions(function);
     changed |= LowerInstructions(function);
+    // Lowering makes divisions, and a division counts leading zeros.
+    if (ExpandWideDivisions(function)) {
+      LowerInstructions(function);
+      changed = true;
+    }
   }
   if (unit.target().HasPhysicalPointers()) changed |= PlaceGlobals(*unit.ir);
   return unit.HasErrors() ? Outcome::kFailed : ChangedIf(changed);

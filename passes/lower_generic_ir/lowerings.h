@@ -27,7 +27,12 @@ llvm::Value* LowerVectors(Builder& builder, llvm::IntrinsicInst& call);
 // A bitcast that regroups the bits of a vector that SPIR-V cannot cast, such as <128 x i1>.
 llvm::Value* LowerBitCast(Builder& builder, llvm::BitCastInst& cast);
 
-// Masked accesses, copies and fills that need a loop, and the rarer atomic operations.
+// A `switch` on an integer of more than 64 bits, its rotation, and its conversion to or from a float.
+bool NeedsWideLowering(const llvm::Instruction& instruction);
+llvm::Value* LowerWide(Builder& builder, llvm::Instruction& instruction);
+
+// Masked accesses, copies and fills that need a loop, the rarer atomic operations, and one of a
+// vector of pointers.
 llvm::Value* LowerMemory(Builder& builder, llvm::Instruction& instruction);
 
 // The vector of `element(0)`, `element(1)` and so on.

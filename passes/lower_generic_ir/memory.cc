@@ -248,6 +248,31 @@ Value* LowerUpdate(Builder& builder, AtomicRMWInst& update) {
   }
 }
 
+// SPIR-V's atomic operations take only numbers.
+Value* AccessAddressAtomically(Builder& builder, Instruction& access) {
+  llvm::Type* pointer = MemoryOperandOf(access)->type;
+  llvm::Type* number = access.getDataLayout().getIntPtrType(pointer);
+  Instruction* copy = access.clone();
+  const unsigned address = MemoryOperandOf(access)->pointer->getOperandNo();
+  for (llvm::Use& operand : copy->operands()) {
+    if (operand.getOperandNo() != address) operand.set(builder.CreatePtrToInt(operand, number));
+  }
+  copy->dropUnknownNonDebugMetadata();
+  if (llvm::isa<llvm::StoreInst>(access)) {
+    builder.Insert(copy);
+    return &access;
+  }
+  if (!llvm::isa<llvm::AtomicCmpXchgInst>(access)) {
+    copy->mutateType(number);
+    return builder.CreateIntToPtr(builder.Insert(copy), pointer);
+  }
+  copy->mutateType(llvm::StructType::get(number, builder.getInt1Ty()));
+  builder.Insert(copy);
+  Value* old = builder.CreateIntToPtr(builder.CreateExtractValue(copy, 0), pointer);
+  Value* pair = builder.CreateInsertValue(llvm::PoisonValue::get(access.getType()), old, 0);
+  return builder.CreateInsertValue(pair, builder.CreateExtractValue(copy, 1), 1);
+}
+
 // LLVM packs the bits of such a vector in memory, and InstCombine reads words so. Null for any
 // other type.
 llvm::Type* WordsOfBits(llvm::Type* type) {
@@ -276,6 +301,17 @@ Value* AccessBits(Builder& builder, Instruction& access) {
 }  // namespace
 
 Value* LowerMemory(Builder& builder, Instruction& instruction) {
+  if (auto* lane = llvm::dyn_cast<llvm::ExtractElementInst>(&instruction)) {
+    const auto index = ConstantIndex(lane->getIndexOperand(), lane->getVectorOperandType());
+    return index && llvm::isa<llvm::GEPOperator>(lane->getVectorOperand())
+               ? PointerInLane(builder, lane->getVectorOperand(), *index)
+               : nullptr;
+  }
+  if (instruction.isAtomic() && MemoryOperandOf(instruction)->type->isPointerTy() &&
+      HasPhysicalPointers(*instruction.getModule())) {
+    return AccessAddressAtomically(builder, instruction);
+  }
+  if (llvm::isa<llvm::AtomicCmpXchgInst>(instruction)) return nullptr;
   if (auto* update = llvm::dyn_cast<AtomicRMWInst>(&instruction)) {
     return LowerUpdate(builder, *update);
   }

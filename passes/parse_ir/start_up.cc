@@ -14,6 +14,7 @@
 #include "pipeline/core/target.h"
 #include "pipeline/core/triple.h"
 #include "spirv/unified1/spirv.hpp11"
+#include "passes/parse_ir/linkage.h"
 
 namespace weft::parse_ir {
 namespace {
@@ -132,8 +133,11 @@ void SettleShaders(Unit& unit, bool is_library) {
   // Clang leaves the lists in a library, whose entry points call their functions all the same.
   is_library |= !has_entry && StageOf(unit.triple) == Stage::kLibrary;
   std::vector<llvm::GlobalVariable*> variables;
-  for (llvm::GlobalVariable& variable : unit.ir->globals()) {
-    if (HasFirstValue(variable) && !variable.use_empty()) variables.push_back(&variable);
+  if (llvm::any_of(unit.ir->globals(), HasFirstValue)) {
+    const llvm::DenseSet<const llvm::Value*> kept = FindKept(unit);
+    for (llvm::GlobalVariable& variable : unit.ir->globals()) {
+      if (HasFirstValue(variable) && kept.contains(&variable)) variables.push_back(&variable);
+    }
   }
   std::vector<Function*> constructors;
   std::vector<Function*> destructors;
@@ -158,7 +162,7 @@ void SettleShaders(Unit& unit, bool is_library) {
   }
   for (llvm::GlobalVariable& variable : unit.ir->globals()) {
     if (!HasFirstValue(variable)) continue;
-    if (!has_group && !variable.use_empty()) {
+    if (!has_group && llvm::is_contained(variables, &variable)) {
       Refuse(unit, variable, "a first value in the memory of a group, without a compute shader");
     }
     variable.setConstant(false);

@@ -138,7 +138,7 @@ Id CastAddressSpace(Selector& s, llvm::Value* operand, llvm::Type* type) {
   const Id pointer = s.Get(operand);
   const Type* from = s.TypeOf(pointer);
   const spv::StorageClass storage = s.types.Plain(type)->storage;
-  if (s.builder.failed()) return pointer;
+  if (s.builder.failed() || storage == from->storage) return pointer;
   const bool to_generic = storage == spv::StorageClass::Generic;
   if (!to_generic && from->storage != spv::StorageClass::Generic) {
     return s.Fail(from, "'addrspacecast' must be to or from the generic address space");

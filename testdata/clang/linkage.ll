@@ -1,6 +1,6 @@
 ; What is seen from outside a module, and what runs it.
 ; RUN: split-file %s %t
-; RUN: for name in kernel formless library whole initializer shader local outputs; do \
+; RUN: for name in kernel formless library whole images initializer shader local outputs; do \
 ; RUN:   for level in -O0 -O3; do \
 ; RUN:     weft $level %t/$name.ll | FileCheck %t/$name.ll --implicit-check-not=LinkageAttributes || exit 1; \
 ; RUN:   done; done
@@ -65,6 +65,18 @@ target triple = "spirv-unknown-vulkan1.3-library"
 define hidden void @asked() "hlsl.export" { ret void }
 define hidden void @unasked() { ret void }
 define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" { ret void }
+
+;--- images.ll
+; CHECK-DAG: LinkageAttributes "draw" Import
+; CHECK-DAG: LinkageAttributes "pass_on" Export
+; CHECK: OpTypeImage %float 2D 2 0 0 1 Unknown
+; CHECK: OpFunctionParameter %{{.*}}image
+target triple = "spirv-unknown-vulkan1.3-library"
+declare void @draw(target("spirv.Image", float, 1, 2, 0, 0, 1, 0))
+define void @pass_on(target("spirv.Image", float, 1, 2, 0, 0, 1, 0) %image) {
+  call void @draw(target("spirv.Image", float, 1, 2, 0, 0, 1, 0) %image)
+  ret void
+}
 
 ;--- start_up.ll
 target triple = "spirv-unknown-vulkan1.3-compute"

@@ -87,8 +87,6 @@ def cases(type_: Type) -> Iterator[str]:
         )
     names = {"T": type_.text, "S": type_.scalar, "B": shaped("i1"), "I": shaped("i32")}
     for name, template in table.items():
-        if name.startswith("fsh") and type_.width > 64 and type_.width.bit_count() != 1:
-            continue  # weft refuses it
         if name == "modf" and type_.scalar == "half":
             continue  # and lli this
         result, body = template.split(": ", 1)
