@@ -16,6 +16,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "passes/legalize_integers/signatures.h"
+#include "passes/legalize_integers/variables.h"
 #include "passes/legalize_integers/wide.h"
 #include "pipeline/core/leftovers.h"
 #include "pipeline/core/pass.h"
@@ -25,7 +26,6 @@
 #include "pipeline/ir/walk.h"
 #include "pipeline/transform/control_flow.h"
 #include "pipeline/transform/simplify.h"
-#include "passes/legalize_integers/variables.h"
 
 namespace weft::legalize_integers {
 namespace {
@@ -33,7 +33,8 @@ namespace {
 bool IsIllegal(const llvm::Type* type) { return IsOdd(type) || IsWide(type); }
 
 bool HoldsIllegal(const llvm::Type* type) {
-  return IsIllegal(type) || (type->isAggregateType() && llvm::any_of(type->subtypes(), HoldsIllegal));
+  return IsIllegal(type) ||
+         (type->isAggregateType() && llvm::any_of(type->subtypes(), HoldsIllegal));
 }
 
 bool Touches(const llvm::Instruction& instruction, bool (*matches)(const llvm::Type*)) {

@@ -4,13 +4,13 @@
 #include <vector>
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Analysis/Utils/Local.h"
 #include "llvm/IR/IRBuilder.h"
 #include "passes/legalize_integers/signatures.h"
 #include "passes/legalize_integers/wide.h"
 #include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/walk.h"
-#include "llvm/ADT/Sequence.h"
 
 namespace weft::legalize_integers {
 namespace {
@@ -148,6 +148,12 @@ bool Respell(llvm::Instruction& instruction) {
     if (!Holds(type)) return changed;
     llvm::ArrayType* words = WordsFor(type, local->getDataLayout());
     local->setAllocatedType(words->getNumElements() == 1 ? words->getElementType() : words);
+    // Members are written into a part of a word, which must not leave the word undefined.
+    if (type->isAggregateType() && !local->isArrayAllocation()) {
+      builder.SetInsertPoint(local->getParent(), std::next(local->getIterator()));
+      builder.CreateAlignedStore(llvm::Constant::getNullValue(local->getAllocatedType()), local,
+                                 local->getAlign());
+    }
     return true;
   }
   return (llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction) && AccessParts(instruction)) ||

@@ -123,8 +123,8 @@ bool FoldConstantCasts(llvm::Function& function) {
 bool MayBeLowered(const Instruction& instruction) {
   return llvm::isa<llvm::IntrinsicInst, llvm::BitCastInst, llvm::LoadInst, llvm::StoreInst,
                    llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(instruction) ||
- NeedsWideLowering(instruction) ||
- (llvm::isa<llvm::ExtractElementInst>(instruction) && instruction.getType()->isPointerTy());
+         NeedsWideLowering(instruction) ||
+         (llvm::isa<llvm::ExtractElementInst>(instruction) && instruction.getType()->isPointerTy());
 }
 
 llvm::Value* Lower(Builder& builder, Instruction& instruction) {

@@ -27,7 +27,8 @@ llvm::Value* LowerVectors(Builder& builder, llvm::IntrinsicInst& call);
 // A bitcast that regroups the bits of a vector that SPIR-V cannot cast, such as <128 x i1>.
 llvm::Value* LowerBitCast(Builder& builder, llvm::BitCastInst& cast);
 
-// A `switch` on an integer of more than 64 bits, its rotation, and its conversion to or from a float.
+// A `switch` on an integer of more than 64 bits, its rotation, and its conversion to or from a
+// float.
 bool NeedsWideLowering(const llvm::Instruction& instruction);
 llvm::Value* LowerWide(Builder& builder, llvm::Instruction& instruction);
 

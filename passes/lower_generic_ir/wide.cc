@@ -1,8 +1,8 @@
 // What `legalize-integers` cannot do word by word with an integer of more than 64 bits is said here
 // in terms of what it can.
 
-#include "passes/lower_generic_ir/lowerings.h"
 #include "llvm/ADT/STLExtras.h"
+#include "passes/lower_generic_ir/lowerings.h"
 
 namespace weft::lower_generic_ir {
 namespace {
@@ -85,7 +85,8 @@ void NumberCases(Builder& builder, llvm::SwitchInst& choice) {
 
 bool NeedsWideLowering(const Instruction& instruction) {
   if (IsUnevenFunnel(instruction)) return true;
-  if (llvm::isa<llvm::FPToSIInst, llvm::FPToUIInst>(instruction)) return IsWide(instruction.getType());
+  if (llvm::isa<llvm::FPToSIInst, llvm::FPToUIInst>(instruction))
+    return IsWide(instruction.getType());
   return llvm::isa<llvm::SIToFPInst, llvm::UIToFPInst, llvm::SwitchInst>(instruction) &&
          IsWide(instruction.getOperand(0)->getType());
 }

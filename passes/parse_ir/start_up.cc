@@ -10,11 +10,11 @@
 #include "llvm/IR/IntrinsicsSPIRV.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "passes/parse_ir/audit.h"
+#include "passes/parse_ir/linkage.h"
 #include "pipeline/analysis/sharing.h"
 #include "pipeline/core/target.h"
 #include "pipeline/core/triple.h"
 #include "spirv/unified1/spirv.hpp11"
-#include "passes/parse_ir/linkage.h"
 
 namespace weft::parse_ir {
 namespace {

@@ -222,7 +222,8 @@ StorageClass Types::Storage(unsigned address_space, StorageClass unnumbered) {
       {12, StorageClass::Uniform},       {13, StorageClass::PushConstant}};
   if (address_space == 0) return unnumbered;
   // Those parts of global memory that are the device's and the host's.
-  if (builder_.kernel() && (address_space == 5 || address_space == 6)) return StorageClass::CrossWorkgroup;
+  if (builder_.kernel() && (address_space == 5 || address_space == 6))
+    return StorageClass::CrossWorkgroup;
   for (const auto& [number, storage] : kSpaces) {
     if (number == address_space) return storage;
   }
@@ -316,7 +317,8 @@ const Type* Types::PlainExtension(llvm::TargetExtType* type) {
   // A shader can only pass these on.
   const bool is_descriptor =
       llvm::is_contained({"spirv.Image", "spirv.SampledImage", "spirv.Sampler"}, type->getName());
-  if (is_descriptor || (builder_.kernel() && type->getName() != "spirv.Type")) return KernelExtension(type);
+  if (is_descriptor || (builder_.kernel() && type->getName() != "spirv.Type"))
+    return KernelExtension(type);
   if (type->getName() != "spirv.Type" || type->getNumIntParameters() == 0) {
     return Unsupported("SPIR-V has no type like '" + Describe(type) + "'");
   }
