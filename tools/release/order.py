@@ -1,11 +1,11 @@
 """Lists the functions that a compilation runs, for the linker to put side by side.
 
-usage: order.py ORDER PROGRAM HEADER ENTRY=PROFILE...
+usage: order.py ORDER PROGRAM HEADER FILE...
 
 A small compilation runs a quarter of weft's code, and mapping the pages that it is strewn over
-costs more than running it. So this runs the program for each entry point, with a cache and without,
-and with a breakpoint on every function. It lists first the functions that most runs reached. Where
-the system forbids tracing, the list is empty and the program merely starts slower.
+costs more than running it. So this runs the jobs of workload.py with a breakpoint on every
+function, and lists first the functions that most runs reached. Where the system forbids tracing,
+the list is empty and the program merely starts slower.
 """
 
 import ctypes
@@ -15,12 +15,14 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
+
+from tools.release.workload import jobs
 
 PTRACE_TRACEME, PTRACE_PEEKUSER, PTRACE_POKEUSER, PTRACE_CONT = 0, 3, 6, 7
 RIP = 16 * 8  # in x86-64's user_regs_struct
-BREAKPOINT = b"\xcc"
+BREAKPOINT = 0xCC
 
 ptrace = ctypes.CDLL(None).ptrace
 ptrace.argtypes = [ctypes.c_long] * 4
@@ -34,9 +36,10 @@ def functions(program: str) -> dict[int, str]:
 
 
 def reached(command: list[str], addresses: list[int]) -> Iterator[int]:
-    """Those of the addresses that the command executes."""
+    """Those of the addresses, which are in order, that the command executes."""
     child = os.fork()
     if child == 0:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
         if ptrace(PTRACE_TRACEME, 0, 0, 0) == 0:
             os.execve(command[0], command, {})
         os._exit(0)
@@ -45,38 +48,32 @@ def reached(command: list[str], addresses: list[int]) -> Iterator[int]:
 
     with open(f"/proc/{child}/mem", "r+b", buffering=0) as file:
         memory = file.fileno()
-        original = {address: os.pread(memory, 1, address) for address in addresses}
+        start = addresses[0]
+        original = os.pread(memory, addresses[-1] + 1 - start, start)
+        trapped = bytearray(original)
         for address in addresses:
-            os.pwrite(memory, BREAKPOINT, address)
+            trapped[address - start] = BREAKPOINT
+        os.pwrite(memory, trapped, start)
         while True:
             ptrace(PTRACE_CONT, child, 0, 0)
             status = os.waitpid(child, 0)[1]
-            if status == 0:
+            if os.WIFEXITED(status):
                 return
             if os.WSTOPSIG(status) != signal.SIGTRAP:
-                sys.exit(f"error: {' '.join(command)} failed")
-            address = ptrace(PTRACE_PEEKUSER, child, RIP, 0) - len(BREAKPOINT)
-            os.pwrite(memory, original[address], address)
+                sys.exit(f"error: {' '.join(command)} crashed")
+            address = ptrace(PTRACE_PEEKUSER, child, RIP, 0) - 1
+            os.pwrite(memory, bytes([original[address - start]]), address)
             ptrace(PTRACE_POKEUSER, child, RIP, address)
             yield address
 
 
-def commands(folder: Path, header: Path, entry_points: Iterable[str]) -> Iterator[list[str]]:
-    shader = folder / "shader.hlsl"
-    shader.write_text(f'#include "{header.resolve()}"\n', "utf-8")
-    for entry, profile in (e.split("=") for e in entry_points):
-        flags = ["-spirv", "-fspv-target-env=vulkan1.1", "-T", profile, "-E", entry, "-DA=1"]
-        for cache in [[], [f"--cache={folder}/cache"]]:
-            yield [*flags, *cache, str(shader), "-Fo", f"{folder}/out.spv"]
-
-
-def main(order: str, program: str, header: str, *entry_points: str) -> None:
+def main(order: str, program: str, header: str, *files: str) -> None:
     names = functions(program)
     runs: Counter[int] = Counter()
     try:
         with tempfile.TemporaryDirectory() as folder:
-            for arguments in commands(Path(folder), Path(header), entry_points):
-                runs.update(reached([program, *arguments], list(names)))
+            for flags in jobs(Path(folder), Path(header), [Path(file) for file in files]):
+                runs.update(reached([program, *flags], sorted(names)))
     except OSError as error:
         print(f"warning: weft's functions stay unordered: {error}", file=sys.stderr)
     ranked = sorted(runs, key=lambda address: (-runs[address], address))

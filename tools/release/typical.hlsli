@@ -8,6 +8,8 @@
 
 #define real min16float
 #define real3 min16float3
+#define CONCAT(a, b) a##b
+#define SLOT(kind, number) register(CONCAT(kind, number))
 #define PI 3.14159265358979
 #define TEXTURE(index) textures[max(0, index)]
 
@@ -17,7 +19,7 @@ struct alignas(16) Constants {
   float4x4 matrices[4];
   inline void Reset() { *this = {}; }
 };
-#else
+#elif __SHADER_TARGET_MINOR >= 0
 static const uint kCascades = 4;
 static const uint kFlagShadow = 1u << 0u;
 static const uint kFlagFog = 1u << 1u;
@@ -75,7 +77,7 @@ struct Material {
 [[vk::binding(0, 3)]] ByteAddressBuffer buffers[];
 [[vk::binding(0, 3)]] StructuredBuffer<Material> materials[];
 [[vk::binding(0, 4)]] RWBuffer<uint> counters[];
-SamplerState point_sampler : register(s100);
+SamplerState point_sampler : SLOT(s, 100);
 SamplerComparisonState depth_sampler : register(s101);
 
 // The share of light that a surface reflects at this angle.
