@@ -94,7 +94,7 @@ class Collector {
         const spirv::Entry* entry = spirv::FindOpcode(instruction.opcode);
         if (!entry) continue;
         Use(entry);
-        VisitOperands(*entry);
+        if (entry->has_enumerants) VisitOperands();
         VisitOpcode(*entry);
         if (!is_shader_) VisitInKernel();
       }
@@ -119,10 +119,9 @@ class Collector {
     for (; mask != 0; mask &= mask - 1) Use(spirv::FindEnumerant(kind, mask & -mask));
   }
 
-  void VisitOperands(const spirv::Entry& entry) {
-    const auto is_plain = [](spirv::Operand it) { return it.kind == OperandKind::kIdRef; };
-    if (llvm::all_of(entry.Operands(), is_plain)) return;
+  void VisitOperands() {
     spirv::ForEachOperand(*at_, definitions_, [&](OperandKind kind, size_t index) {
+      if (kind == OperandKind::kIdRef || kind == OperandKind::kLiteralInteger) return;
       if (kind == OperandKind::kIdScope) {
         VisitScope(ConstantOperand(index));
       } else if (kind == OperandKind::kIdMemorySemantics) {

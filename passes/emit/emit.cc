@@ -35,18 +35,12 @@ using spirv::Section;
 using spv::Op;
 
 // Also drops the strings that only lines used.
-void DropLines(spirv::Module& module) {
-  const auto is_line = [](const Instruction& it) {
-    return it.opcode == Op::OpLine || it.opcode == Op::OpNoLine;
-  };
-  std::erase_if(module[Section::kGlobals], is_line);
-  std::erase_if(module[Section::kFunctions], is_line);
+void DropLines(spirv::Module& module, const spirv::Definitions& definitions) {
   llvm::DenseSet<uint64_t> unused;
   for (const Instruction& source : module[Section::kSources]) {
     if (source.opcode == Op::OpString) unused.insert(source.result);
   }
 
-  const spirv::Definitions definitions(module);
   for (const Section section : {Section::kSources, Section::kGlobals, Section::kFunctions}) {
     for (const Instruction& it : module[section]) {
       const spirv::Entry* entry = spirv::FindOpcode(it.opcode);
@@ -62,11 +56,17 @@ void DropLines(spirv::Module& module) {
   std::erase_if(module[Section::kSources], [&](const Instruction& it) {
     return it.opcode == Op::OpString && unused.contains(it.result);
   });
+  const auto is_line = [](const Instruction& it) {
+    return it.opcode == Op::OpLine || it.opcode == Op::OpNoLine;
+  };
+  std::erase_if(module[Section::kGlobals], is_line);
+  std::erase_if(module[Section::kFunctions], is_line);
 }
 
 Outcome Run(Unit& unit, const PassArguments&) {
-  if (!CheckLimits(unit, spirv::Definitions(unit.spirv))) return Outcome::kFailed;
-  if (!unit.options.debug.line) DropLines(unit.spirv);
+  const spirv::Definitions definitions(unit.spirv);
+  if (!CheckLimits(unit, definitions)) return Outcome::kFailed;
+  if (!unit.options.debug.line) DropLines(unit.spirv, definitions);
 
   std::optional<std::vector<uint32_t>> words = spirv::EncodeRenumbered(unit.spirv);
   if (!words) words = spirv::Encode(unit.spirv);

@@ -22,6 +22,9 @@ inline size_t WordCount(const Instruction& instruction) {
   return 1 + (instruction.type != 0) + (instruction.result != 0) + instruction.operands.size();
 }
 
+// The earliest section that may hold an opcode.
+Section FirstSection(spv::Op opcode);
+
 // No instruction may be longer than kMaxInstructionWords.
 std::vector<uint32_t> Encode(const Module& module);
 

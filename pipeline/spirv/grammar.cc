@@ -41,6 +41,13 @@ const Group& GroupOf(ExtendedSet set) {
 
 const Entry* Find(const Group& group, uint32_t value) {
   const auto rows = Rows(kEntries, group.entries);
+  // The usual values are small, and few below them are missing.
+  constexpr uint32_t kDense = 96;
+  if (value < kDense) {
+    size_t end = std::min<size_t>(value + 1, rows.size());
+    while (end > 0 && rows[end - 1].value > value) --end;
+    return end > 0 && rows[end - 1].value == value ? &rows[end - 1] : nullptr;
+  }
   const auto row = std::ranges::lower_bound(rows, value, {}, &Entry::value);
   return row != rows.end() && row->value == value ? &*row : nullptr;
 }

@@ -56,9 +56,14 @@ struct Entry {
 
   uint32_t value;  // for a bit of a mask, the mask with that bit
   uint32_t version;
-  InstructionClass instruction_class;  // these three describe opcodes only
+  InstructionClass instruction_class;  // these six describe opcodes only
   bool has_type;
   bool has_result;
+  // Most instructions are some ids and then some literals of one word: so many ids, and so many
+  // words in all. What comes after those takes a walk over Operands().
+  uint8_t leading_ids;
+  uint8_t simple_words;
+  bool has_enumerants;  // among its operands, or as the value of one, as a scope is
   Slice name, operands, capabilities, extensions;
 };
 

@@ -5,8 +5,12 @@
 
 #include <array>
 #include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <utility>
 #include <vector>
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include "spirv/unified1/spirv.hpp11"
 
@@ -14,11 +18,42 @@ namespace weft::spirv {
 
 using Id = uint32_t;  // 0 is no id
 
+// Enough for most names, and an instruction then fills one line of the cache.
+inline constexpr unsigned kInlineWords = 8;
+
+// The words of an instruction. Modules move many, and LLVM's own move is a call that may throw, so
+// that a growing std::vector would copy instead.
+class OperandWords : public llvm::SmallVector<uint32_t, kInlineWords> {
+ public:
+  using SmallVector::SmallVector;
+  using SmallVector::operator=;
+
+  OperandWords() = default;
+  OperandWords(const OperandWords&) = default;
+  OperandWords(OperandWords&& other) noexcept { Take(other); }
+  OperandWords& operator=(const OperandWords&) = default;
+  OperandWords& operator=(OperandWords&& other) noexcept {
+    if (this == &other) return *this;
+    if (!isSmall()) std::free(BeginX);
+    Take(other);
+    return *this;
+  }
+  ~OperandWords() = default;
+
+ private:
+  void Take(OperandWords& other) {
+    std::memcpy(getFirstEl(), other.getFirstEl(), kInlineWords * sizeof(uint32_t));
+    BeginX = other.isSmall() ? getFirstEl() : std::exchange(other.BeginX, other.getFirstEl());
+    Size = std::exchange(other.Size, 0);
+    Capacity = std::exchange(other.Capacity, kInlineWords);
+  }
+};
+
 struct Instruction {
   spv::Op opcode = spv::Op::OpNop;
   Id type = 0;
   Id result = 0;
-  llvm::SmallVector<uint32_t, 4> operands;  // the words after the result
+  OperandWords operands;  // the words after the result
 
   bool operator==(const Instruction&) const = default;
 };
@@ -54,5 +89,11 @@ struct Module {
 };
 
 }  // namespace weft::spirv
+
+// Otherwise these would take the words for one element.
+namespace llvm {
+ArrayRef(const weft::spirv::OperandWords&) -> ArrayRef<uint32_t>;
+MutableArrayRef(weft::spirv::OperandWords&) -> MutableArrayRef<uint32_t>;
+}  // namespace llvm
 
 #endif  // PIPELINE_SPIRV_MODULE_H_

@@ -34,9 +34,9 @@ struct Walk {
     for (const Operand operand : entry->Operands()) {
       do {
         if (Left() == 0) return true;
-        if (!(operand.kind == OperandKind::kIdRef ? Take(operand.kind) : One(operand.kind))) {
-          return false;
-        }
+        const bool is_word =
+            operand.kind == OperandKind::kIdRef || operand.kind == OperandKind::kLiteralInteger;
+        if (!(is_word ? Take(operand.kind) : One(operand.kind))) return false;
       } while (operand.quantifier == Quantifier::kMany);
     }
     return true;
@@ -176,10 +176,11 @@ size_t ForEachOperand(const Instruction& instruction, const Definitions& definit
   return WalkOperands(instruction, definitions, visit);
 }
 
-size_t ForEachId(const Instruction& instruction, const Definitions& definitions,
-                 llvm::function_ref<void(size_t)> visit) {
+size_t internal::WalkIds(const Instruction& instruction, const Definitions& definitions,
+                         llvm::function_ref<void(size_t)> visit) {
   return WalkOperands(instruction, definitions, [&](OperandKind kind, size_t index) {
-    if (kind == OperandKind::kIdRef || CategoryOf(kind) == Category::kId) visit(index);
+    using enum OperandKind;
+    if (kind == kIdRef || kind == kIdScope || kind == kIdMemorySemantics) visit(index);
   });
 }
 

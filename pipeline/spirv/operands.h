@@ -3,6 +3,7 @@
 #ifndef PIPELINE_SPIRV_OPERANDS_H_
 #define PIPELINE_SPIRV_OPERANDS_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -70,9 +71,22 @@ class Definitions {
 size_t ForEachOperand(const Instruction& instruction, const Definitions& definitions,
                       llvm::function_ref<void(OperandKind kind, size_t index)> visit);
 
+namespace internal {
+size_t WalkIds(const Instruction& instruction, const Definitions& definitions,
+               llvm::function_ref<void(size_t index)> visit);
+}  // namespace internal
+
 // The same for the operands that are ids; the type and the result are not operands.
-size_t ForEachId(const Instruction& instruction, const Definitions& definitions,
-                 llvm::function_ref<void(size_t index)> visit);
+template <typename Visit>
+size_t ForEachId(const Instruction& instruction, const Definitions& definitions, Visit visit) {
+  const Entry* entry = FindOpcode(instruction.opcode);
+  const size_t size = instruction.operands.size();
+  if (entry == nullptr || size > entry->simple_words) {
+    return internal::WalkIds(instruction, definitions, visit);
+  }
+  for (size_t i = 0, ids = std::min<size_t>(size, entry->leading_ids); i < ids; ++i) visit(i);
+  return size;
+}
 
 }  // namespace weft::spirv
 
