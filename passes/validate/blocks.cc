@@ -76,6 +76,7 @@ bool Blocks::Link(BlockNumber number, const Definitions& definitions) {
     if (index > 0 || branch.opcode == Op::OpBranch) block.targets.push_back(find(branch, index));
   });
   if (!found_all || block.targets.empty()) return false;
+  if (branch.opcode == Op::OpBranchConditional && llvm::all_equal(block.targets)) return false;
   for (const BlockNumber target : block.targets) {
     auto& sources = blocks_[target].predecessors;
     if (sources.empty() || sources.back() != number) sources.push_back(number);

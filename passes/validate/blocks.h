@@ -47,7 +47,7 @@ struct Block {
 class Blocks {
  public:
   // `function` runs from OpFunction to OpFunctionEnd. Gives nothing if a block has no terminator,
-  // or leads to something other than a block of this function.
+  // leads to something other than a block of this function, or to one block on both sides.
   static std::optional<Blocks> Of(llvm::ArrayRef<Instruction> function,
                                   const Definitions& definitions);
 

@@ -7,7 +7,12 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Allocator.h"
 #include "passes/validate/blocks.h"
+#include "passes/validate/calls.h"
+#include "passes/validate/declarations.h"
 #include "passes/validate/flow_rules.h"
+#include "passes/validate/marks.h"
+#include "passes/validate/plain_types.h"
+#include "passes/validate/value_rules.h"
 #include "pipeline/spirv/binary.h"
 #include "pipeline/spirv/operands.h"
 
@@ -31,122 +36,69 @@ enum class Sees : uint8_t {
   kTypes,
 };
 
-// Those that arithmetic has in bulk, and that ask nothing of the users of what they decorate.
-constexpr spv::Decoration kCommonDecorations[] = {
-    spv::Decoration::RelaxedPrecision, spv::Decoration::NoContraction, spv::Decoration::NonUniform};
-
 // Sets a value of a type apart from the type's own id.
 constexpr uint32_t kAnyValueOf = 1U << 31;
 static_assert(spirv::kMaxBound <= kAnyValueOf);
 
-bool ImpliesShader(spv::Capability capability) {
-  const spirv::Entry* entry =
-      spirv::FindEnumerant(spirv::OperandKind::kCapability, Word(capability));
-  return capability == spv::Capability::Shader || entry == nullptr ||
-         llvm::any_of(entry->Capabilities(), ImpliesShader);
+bool MayHead(const Instruction& instruction) {
+  return llvm::is_contained({Op::OpFunction, Op::OpFunctionParameter, Op::OpLine, Op::OpNoLine},
+                            instruction.opcode);
+}
+
+bool IsVariable(const Instruction& instruction) {
+  return instruction.opcode == Op::OpVariable || instruction.opcode == Op::OpUntypedVariableKHR;
 }
 
 class Digester {
  public:
-  explicit Digester(Module& module) : module_(module), definitions_(module), ids_(module.bound) {}
+  Digester(const Module& module, const Definitions& definitions, const Marks& marks,
+           spirv::BlockLayout layout)
+      : module_(module),
+        definitions_(definitions),
+        marks_(marks),
+        dialect_(Dialect::Of(module)),
+        types_(module, definitions, marks, dialect_, layout),
+        rules_(module, definitions, marks, types_),
+        reached_(FindReachedFunctions(module, definitions)),
+        digest_{.version = module.version, .bound = module.bound},
+        declarations_(module, definitions, marks, types_, digest_),
+        ids_(module.bound) {}
 
-  bool Run() {
-    if (!Survey()) return false;
+  std::optional<Module> Run() && {
+    for (const Instruction& global : module_[Section::kGlobals]) NoteDeclaration(global);
     llvm::ArrayRef<Instruction> rest = module_[Section::kFunctions];
     while (!rest.empty()) {
       // Only a line may stand between functions.
       if (rest.front().opcode == Op::OpLine || rest.front().opcode == Op::OpNoLine) {
-        functions_.push_back(rest.consume_front());
+        Keep(rest.consume_front());
         continue;
       }
       const size_t size =
           1 + rest.take_until([](auto& it) { return it.opcode == Op::OpFunctionEnd; }).size();
       if (rest.front().opcode != Op::OpFunction || size > rest.size() ||
           !AddFunction(rest.take_front(size))) {
-        return false;
+        return std::nullopt;
       }
       rest = rest.drop_front(size);
     }
-    DropNames();
-    module_[Section::kFunctions] = std::move(functions_);
-    std::erase_if(module_[Section::kAnnotations], [&](const Instruction& annotation) {
-      return annotation.opcode == Op::OpDecorate && ids_[OperandAt(annotation, 0)].stand_in != 0;
-    });
-    return true;
+    if (hides_read_only_) return std::nullopt;
+    declarations_.Finish();
+    return std::move(digest_);
   }
 
  private:
   struct Facts {
-    Id stand_in = 0;               // if its instruction is left out
+    Id stand_in = 0;               // if it is left out for another of its kind
     Id value_of = 0;               // its type, if nothing else tells it from other values
+    Id last_user = 0;              // the function, of a global variable
     Holds holds = Holds::kOpaque;  // of a type
-    uint8_t decorations = 0;       // a bit for each of kCommonDecorations
-    bool is_singled_out = false;   // by another decoration, or a local value by any global
+    bool is_proved = false;        // and left out for that
     bool is_constant = false;
   };
-
-  // Reads all that is outside functions.
-  bool Survey() {
-    for (const auto& section : module_.sections) {
-      for (const Instruction& instruction : section) {
-        if (instruction.result != 0 && &definitions_[instruction.result] != &instruction) {
-          return false;
-        }
-        if (&section != &module_[Section::kFunctions] &&
-            !NoteGlobal(instruction, &section == &module_[Section::kAnnotations])) {
-          return false;
-        }
-      }
-    }
-    return true;
-  }
-
-  bool NoteGlobal(const Instruction& global, bool among_annotations) {
-    if (among_annotations) {
-      // Leaving out a decoration must not mend the order of the sections.
-      const spirv::Entry* entry = spirv::FindOpcode(global.opcode);
-      if (entry == nullptr || entry->instruction_class != spirv::InstructionClass::kAnnotation)
-        return false;
-      if (NoteCommonDecoration(global)) return true;
-    }
-    bool are_defined = true;
-    const llvm::ArrayRef<Instruction> functions = module_[Section::kFunctions];
-    const size_t explained = ForEachId(global, definitions_, [&](size_t index) {
-      const Instruction& named = definitions_[global.operands[index]];
-      are_defined &= named.result != 0;
-      if (among_annotations || IsAmong(named, functions)) ids_[named.result].is_singled_out = true;
-    });
-    if (!are_defined || explained != global.operands.size() ||
-        (global.opcode == Op::OpDecorate && explained == 0)) {
-      return false;
-    }
-    NoteDeclaration(global);
-    return true;
-  }
-
-  bool NoteCommonDecoration(const Instruction& annotation) {
-    if (annotation.opcode != Op::OpDecorate || annotation.operands.size() != 2) return false;
-    const Instruction& target = definitions_[annotation.operands[0]];
-    const auto* found = llvm::find(kCommonDecorations, OperandAt<spv::Decoration>(annotation, 1));
-    if (found == std::end(kCommonDecorations) || !IsAmong(target, module_[Section::kFunctions])) {
-      return false;
-    }
-    uint8_t& bits = ids_[target.result].decorations;
-    const uint8_t bit = 1 << (found - kCommonDecorations);
-    return (std::exchange(bits, bits | bit) & bit) == 0;
-  }
 
   void NoteDeclaration(const Instruction& global) {
     Facts& facts = ids_[global.result];
     switch (global.opcode) {
-      case Op::OpCapability:
-        is_shader_ |= ImpliesShader(OperandAt<spv::Capability>(global, 0));
-        break;
-      case Op::OpMemoryModel:
-        has_addresses_ =
-            OperandAt<spv::AddressingModel>(global, 0) == spv::AddressingModel::Physical32 ||
-            OperandAt<spv::AddressingModel>(global, 0) == spv::AddressingModel::Physical64;
-        break;
       case Op::OpTypeBool:
       case Op::OpTypeInt:
       case Op::OpTypeFloat:
@@ -182,35 +134,15 @@ class Digester {
   }
 
   void NotePointer(Id type, spv::StorageClass storage) {
-    if (has_addresses_ || storage == spv::StorageClass::PhysicalStorageBuffer) {
+    if (dialect_.has_addresses || storage == spv::StorageClass::PhysicalStorageBuffer) {
       ids_[type].holds = Holds::kAddress;
     }
   }
 
   void NoteValue(const Instruction& value) {
-    Facts& facts = ids_[value.result];
-    if (!facts.is_singled_out && ids_[value.type].holds == Holds::kNumbers) {
-      facts.value_of = value.type;
+    if (!marks_.IsSingledOut(value.result) && ids_[value.type].holds == Holds::kNumbers) {
+      ids_[value.result].value_of = value.type;
     }
-  }
-
-  // The last one stays, so that what should have come before it is still out of order.
-  void DropNames() {
-    std::vector<Instruction>& names = module_[Section::kNames];
-    const auto end = llvm::find_if_not(names, [](const Instruction& name) {
-      return name.opcode == Op::OpName || name.opcode == Op::OpMemberName;
-    });
-    if (end == names.begin()) return;
-    const auto is_right = [&](const Instruction& name) {
-      const Instruction& named = definitions_[OperandAt(name, 0)];
-      if (name.opcode == Op::OpName) {
-        return name.operands.size() > 1 &&
-               (named.opcode == Op::OpTypeStruct || named.opcode == Op::OpVariable);
-      }
-      return name.operands.size() > 2 && named.opcode == Op::OpTypeStruct &&
-             name.operands[1] < named.operands.size();
-    };
-    names.erase(std::remove_if(names.begin(), end - 1, is_right), end - 1);
   }
 
   Sees WhatIsSeenOf(const Instruction& instruction) const {
@@ -222,10 +154,7 @@ class Digester {
       case Op::OpStore:
         return instruction.operands.size() == 2 ? Sees::kTypes : Sees::kConstants;
       case Op::OpExtInst:
-        return StringAt(definitions_[OperandAt(instruction, 0)], 0) ==
-                       ImportName(spirv::ExtendedSet::kGlsl)
-                   ? Sees::kTypes
-                   : Sees::kAll;
+        return IsGlsl(definitions_[OperandAt(instruction, 0)]) ? Sees::kTypes : Sees::kAll;
       default:
         break;
     }
@@ -255,16 +184,24 @@ class Digester {
     const std::optional<Blocks> blocks = Blocks::Of(function, definitions_);
     const auto has_merge = [](const Block& block) { return block.merge != kNoBlock; };
     if (!blocks || !HasSoundUses(*blocks, module_, definitions_) ||
-        ((is_shader_ || llvm::any_of(*blocks, has_merge)) && !IsStructured(*blocks))) {
+        ((dialect_.is_shader || llvm::any_of(*blocks, has_merge)) && !IsStructured(*blocks))) {
       return false;
     }
     kinds_.clear();
-    llvm::append_range(functions_, blocks->head());
+    function_ = function.front().result;
+    for (const Instruction& instruction : blocks->head()) {
+      if (!MayHead(instruction)) return false;
+      Keep(instruction);
+    }
     if (blocks->size() > 0) {
       functions_.push_back(*(*blocks)[0].label);
+      const std::vector<Instruction> calls = CallsOfEntryPoint();
       if (!AddBodies(*blocks)) return false;
+      llvm::append_range(functions_, calls);
       functions_.push_back({.opcode = Op::OpUnreachable});
-      for (const Block& block : *blocks) AddEnding(block);
+      for (const Block& block : *blocks) {
+        if (!rules_.ProveEnding(block.ending, function.front().type)) AddEnding(block);
+      }
     }
     functions_.push_back(function.back());
     return true;
@@ -273,33 +210,119 @@ class Digester {
   // A phi becomes a copy of something undefined, and a copy of each value that it may take.
   bool AddBodies(const Blocks& blocks) {
     llvm::SmallVector<const Instruction*, 32> phis;
+    bool has_left_out = false;
     for (const Block& block : blocks) {
-      const Facts& label = ids_[block.label->result];
-      if (label.is_singled_out || label.decorations != 0) return false;
+      if (marks_[block.label->result] != 0) return false;
       for (const Instruction& instruction : block.body) {
-        if (instruction.opcode != Op::OpPhi) {
+        if (instruction.opcode == Op::OpFunctionCall ? ProveCall(instruction)
+                                                     : rules_.Prove(instruction)) {
+          LeaveOutProved(instruction);
+          has_left_out = true;
+        } else if (instruction.opcode == Op::OpPhi) {
+          if (ids_[instruction.type].holds == Holds::kOpaque) return false;
+          phis.push_back(&instruction);
+          const Id undefined = declarations_.Undefined(instruction.type);
+          Add({Op::OpCopyObject, instruction.type, instruction.result, {undefined}}, Sees::kTypes);
+        } else if (has_left_out && IsVariable(instruction)) {
+          return false;
+        } else {
           Add(instruction, WhatIsSeenOf(instruction));
-          continue;
         }
-        if (ids_[instruction.type].holds == Holds::kOpaque) return false;
-        phis.push_back(&instruction);
-        const Id undefined = AddUnnamed({.opcode = Op::OpUndef, .type = instruction.type});
-        Add({Op::OpCopyObject, instruction.type, instruction.result, {undefined}}, Sees::kTypes);
       }
     }
     for (const Instruction* phi : phis) {
-      for (size_t i = 0; i < phi->operands.size(); i += 2) {
-        AddUnnamed({Op::OpCopyObject, phi->type, 0, {phi->operands[i]}});
-      }
+      for (size_t i = 0; i < phi->operands.size(); i += 2) AddCopy(phi->type, phi->operands[i]);
     }
     return true;
+  }
+
+  void LeaveOutProved(const Instruction& instruction) {
+    // The validator has to know which functions use which variables.
+    const llvm::ArrayRef<Id> pointers = instruction.operands;
+    for (const Id id :
+         instruction.opcode == Op::OpFunctionCall ? pointers : pointers.take_front()) {
+      const Instruction& pointer = definitions_[id];
+      if (pointer.opcode == Op::OpVariable && !IsAmong(pointer, module_[Section::kFunctions]) &&
+          std::exchange(ids_[id].last_user, function_) != function_) {
+        AddCopy(pointer.type, id);
+      }
+    }
+    if (instruction.result == 0) return;
+    Facts& facts = ids_[instruction.result];
+    facts.is_proved = true;
+    if (!IsReadOnly(instruction)) facts.value_of = instruction.type;
+    declarations_.LeaveOut(instruction.result);
+  }
+
+  bool IsReadOnly(const Instruction& proved) const {
+    return proved.opcode == Op::OpAccessChain && !rules_.IsWritable(proved);
+  }
+
+  // The types of a function's parameters, if an entry point can call it with made-up arguments.
+  std::optional<llvm::ArrayRef<Id>> PlainParameters(const Instruction& function) const {
+    const Instruction& type = definitions_[OperandAt(function, 1)];
+    if (type.opcode != Op::OpTypeFunction || OperandAt(type, 0) != function.type ||
+        (!types_[function.type].is_value && definitions_[function.type].opcode != Op::OpTypeVoid)) {
+      return std::nullopt;
+    }
+    const llvm::ArrayRef<Id> parameters = llvm::ArrayRef(type.operands).drop_front();
+    const auto is_plain = [&](Id id) {
+      return types_[id].is_value || IsLocalPointer(id) ||
+             (dialect_.has_addresses && definitions_[id].opcode == Op::OpTypePointer);
+    };
+    return llvm::all_of(parameters, is_plain) ? std::optional(parameters) : std::nullopt;
+  }
+
+  bool IsLocalPointer(Id type) const {
+    return types_[type].Is(Op::OpTypePointer) &&
+           types_[type].storage == spv::StorageClass::Function;
+  }
+
+  bool ProveCall(const Instruction& call) const {
+    if (!reached_ || marks_[call.result] != 0) return false;
+    const Instruction& callee = definitions_[call.operands[0]];
+    const std::optional<llvm::ArrayRef<Id>> parameters = PlainParameters(callee);
+    const auto fits = [&](Id id, Id type) {
+      if (types_[type].is_value) return rules_.TypeOfValue(id) == type;
+      const Instruction& pointer = definitions_[id];
+      return pointer.type == type &&
+             (pointer.opcode == Op::OpVariable || pointer.opcode == Op::OpFunctionParameter ||
+              (dialect_.has_addresses && pointer.opcode != Op::OpFunction &&
+               IsAmong(pointer, module_[Section::kFunctions])));
+    };
+    return parameters && callee.type == call.type &&
+           std::ranges::equal(llvm::drop_begin(call.operands), *parameters, fits);
+  }
+
+  // One to each function that it reaches and whose calls may be left out. Adds their variables.
+  std::vector<Instruction> CallsOfEntryPoint() {
+    std::vector<Instruction> calls;
+    if (!reached_) return calls;
+    llvm::SmallDenseMap<Id, Id> variables;
+    for (const Id id : reached_->lookup(function_)) {
+      const std::optional<llvm::ArrayRef<Id>> parameters = PlainParameters(definitions_[id]);
+      if (!parameters) continue;
+      Instruction call = {Op::OpFunctionCall, definitions_[id].type, digest_.NewId(), {id}};
+      for (const Id type : *parameters) {
+        if (IsLocalPointer(type) && !variables.contains(type)) {
+          functions_.push_back({Op::OpVariable,
+                                type,
+                                variables[type] = digest_.NewId(),
+                                {Word(spv::StorageClass::Function)}});
+        }
+        call.operands.push_back(IsLocalPointer(type) ? variables[type]
+                                                     : declarations_.Undefined(type));
+      }
+      calls.push_back(std::move(call));
+    }
+    return calls;
   }
 
   void Add(const Instruction& instruction, Sees sees) {
     // The validator reads no line's number.
     if (instruction.opcode == Op::OpLine && instruction.operands.size() == 3) {
       key_ = {Word(Op::OpLine), instruction.operands[0]};
-    } else if (sees != Sees::kAll && !ids_[instruction.result].is_singled_out) {
+    } else if (sees != Sees::kAll && !marks_.IsSingledOut(instruction.result)) {
       key_.clear();
       AppendKind(instruction, sees);
     } else {
@@ -308,19 +331,19 @@ class Digester {
     if (instruction.result != 0) NoteValue(instruction);
     const auto [first, is_new] = FirstOfKind(instruction.result);
     if (is_new) return Keep(instruction);
-    if (instruction.result != 0) ids_[instruction.result].stand_in = first;
+    if (instruction.result == 0) return;
+    ids_[instruction.result].stand_in = first;
+    declarations_.LeaveOut(instruction.result);
   }
 
-  // Gives the instruction a result, unless one of its kind has one.
-  Id AddUnnamed(Instruction instruction) {
+  // Shows the validator that the function has such a value.
+  void AddCopy(Id type, Id value) {
+    Instruction copy = {Op::OpCopyObject, type, 0, {value}};
     key_ = {0};
-    AppendKind(instruction, Sees::kTypes);
-    const auto [first, is_new] = FirstOfKind(module_.bound);
-    if (is_new) {
-      instruction.result = NewId();
-      Keep(instruction);
-    }
-    return first;
+    AppendKind(copy, Sees::kTypes);
+    if (!FirstOfKind(0).second) return;
+    copy.result = digest_.NewId();
+    Keep(copy);
   }
 
   // No block leads to it, so the validator checks it alone, and not as part of a construct.
@@ -328,14 +351,14 @@ class Digester {
     key_.clear();
     for (const Instruction& instruction : block.ending) AppendKind(instruction, Sees::kConstants);
     if (!FirstOfKind(0).second) return;
-    functions_.push_back({.opcode = Op::OpLabel, .result = NewId()});
+    functions_.push_back({.opcode = Op::OpLabel, .result = digest_.NewId()});
     llvm::SmallVector<Id, 2> labels;
     for (const Instruction& instruction : block.ending) {
       Keep(instruction);
       size_t count = 0;
       ForEachId(instruction, definitions_, [&](size_t index) {
         if (!IsLabel(instruction.operands[index])) return;
-        if (count == labels.size()) labels.push_back(NewId());
+        if (count == labels.size()) labels.push_back(digest_.NewId());
         functions_.back().operands[index] = labels[count];
         count = 1;
       });
@@ -347,13 +370,13 @@ class Digester {
   }
 
   void AppendKind(const Instruction& instruction, Sees sees) {
-    key_.append({Word(instruction.opcode), instruction.type, ids_[instruction.result].decorations,
+    key_.append({Word(instruction.opcode), instruction.type, marks_[instruction.result],
                  static_cast<uint32_t>(instruction.operands.size())});
     const size_t start = key_.size();
     key_.append(instruction.operands);
     ForEachId(instruction, definitions_, [&](size_t index) {
       uint32_t& word = key_[start + index];
-      const Facts& facts = ids_[word];
+      const Facts facts = FactsOf(word);
       if (facts.value_of != 0 && (sees == Sees::kTypes || !facts.is_constant)) {
         word = kAnyValueOf | facts.value_of;
       } else {
@@ -370,26 +393,45 @@ class Digester {
   }
 
   void Keep(const Instruction& instruction) {
-    Instruction& kept = functions_.emplace_back(instruction);
-    ForEachId(instruction, definitions_,
-              [&](size_t index) { kept.operands[index] = StandIn(kept.operands[index]); });
+    declarations_.Serve(instruction);
+    Instruction kept = instruction;
+    ForEachId(instruction, definitions_, [&](size_t index) {
+      Id& id = kept.operands[index];
+      id = FactsOf(id).is_proved ? MakeUp(definitions_[id], instruction) : StandIn(id);
+    });
+    functions_.push_back(std::move(kept));
   }
 
-  Id StandIn(Id id) const { return ids_[id].stand_in != 0 ? ids_[id].stand_in : id; }
+  // A value that is to `user` what a proved one is.
+  Id MakeUp(const Instruction& proved, const Instruction& user) {
+    const Id undefined = declarations_.Undefined(proved.type);
+    if (proved.opcode != Op::OpAccessChain) return undefined;
+    // Whether a pointer may be written through depends on its variable.
+    hides_read_only_ |= IsReadOnly(proved) && user.opcode != Op::OpLoad;
+    // Nothing may be loaded from an undefined pointer, but from a copy of one.
+    functions_.push_back({Op::OpCopyObject, proved.type, digest_.NewId(), {undefined}});
+    return functions_.back().result;
+  }
+
+  Facts FactsOf(Id id) const { return id < ids_.size() ? ids_[id] : Facts(); }
+  Id StandIn(Id id) const { return FactsOf(id).stand_in != 0 ? ids_[id].stand_in : id; }
   bool IsLabel(Id id) const { return definitions_[id].opcode == Op::OpLabel; }
 
-  Id NewId() {
-    ids_.emplace_back();
-    return module_.NewId();
-  }
+  const Module& module_;
+  const Definitions& definitions_;
+  const Marks& marks_;
+  const Dialect dialect_;
+  const PlainTypes types_;
+  ValueRules rules_;
+  const std::optional<ReachedFunctions> reached_;
 
-  Module& module_;
-  const Definitions definitions_;
+  Module digest_;
+  Declarations declarations_;
+  std::vector<Instruction>& functions_ = digest_[Section::kFunctions];
   std::vector<Facts> ids_;
-  bool is_shader_ = false;
-  bool has_addresses_ = false;
+  bool hides_read_only_ = false;
 
-  std::vector<Instruction> functions_;
+  Id function_ = 0;
   llvm::SmallVector<uint32_t, 32> key_;
   llvm::BumpPtrAllocator keys_;
   llvm::DenseMap<llvm::ArrayRef<uint32_t>, Id> kinds_;
@@ -397,10 +439,16 @@ class Digester {
 
 }  // namespace
 
-std::optional<std::vector<uint32_t>> Digest(llvm::ArrayRef<uint32_t> words) {
-  std::optional<Module> module = llvm::expectedToOptional(spirv::Decode(words));
-  if (!module || module->bound == 0 || !Digester(*module).Run()) return std::nullopt;
-  std::vector<uint32_t> digest = Encode(*module);
+std::optional<std::vector<uint32_t>> Digest(llvm::ArrayRef<uint32_t> words,
+                                            spirv::BlockLayout layout) {
+  const std::optional<Module> module = llvm::expectedToOptional(spirv::Decode(words));
+  if (!module || module->bound == 0) return std::nullopt;
+  const Definitions definitions(*module);
+  Marks marks(*module, definitions);
+  if (!Survey(*module, definitions, marks)) return std::nullopt;
+  const std::optional<Module> small = Digester(*module, definitions, marks, layout).Run();
+  if (!small) return std::nullopt;
+  std::vector<uint32_t> digest = Encode(*small);
   // A module does not hold the last word of its header.
   digest[spirv::kHeaderWords - 1] = words[spirv::kHeaderWords - 1];
   return digest;

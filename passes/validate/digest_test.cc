@@ -1,5 +1,6 @@
 // Mutates modules at random, and holds each digest to SPIRV-Tools' verdict on the whole module.
-// WEFT_MORE_MODULES may name a folder of further binaries to start from.
+// WEFT_RANDOM_MODULES may say how many to write, and WEFT_MORE_MODULES may name a folder of further
+// binaries to start from.
 
 #include "passes/validate/digest.h"
 
@@ -23,19 +24,22 @@ namespace weft::validate {
 namespace {
 
 using llvm::formatv;
+using spirv::BlockLayout;
 using spirv::Word;
 using spv::Op;
 using Words = std::vector<uint32_t>;
 
 constexpr char kDeclarations[] = R"(
-; Version: 1.3
+; Version: 1.4
 OpCapability Shader
 OpCapability StorageBuffer16BitAccess
 OpCapability GroupNonUniformArithmetic
+OpCapability ShaderNonUniform
+OpExtension "SPV_EXT_descriptor_indexing"
 OpExtension "SPV_KHR_maximal_reconvergence"
 %glsl = OpExtInstImport "GLSL.std.450"
 OpMemoryModel Logical GLSL450
-OpEntryPoint Fragment %main "main" %place
+OpEntryPoint Fragment %main "main" %place %data %image %sampler %scene %lights %own
 OpExecutionMode %main OriginUpperLeft
 OpExecutionMode %main MaximallyReconvergesKHR
 %file = OpString "a.hlsl"
@@ -54,12 +58,33 @@ OpDecorate %image DescriptorSet 0
 OpDecorate %image Binding 1
 OpDecorate %sampler DescriptorSet 0
 OpDecorate %sampler Binding 2
+OpDecorate %scene DescriptorSet 0
+OpDecorate %scene Binding 3
+OpDecorate %lights DescriptorSet 0
+OpDecorate %lights Binding 4
+OpMemberDecorate %Light 0 Offset 0
+OpMemberDecorate %Light 1 Offset 4
+OpMemberDecorate %Light 1 RelaxedPrecision
+OpMemberDecorate %Light 2 Offset 16
+OpDecorate %Light3 ArrayStride 32
+OpDecorate %Scene Block
+OpMemberDecorate %Scene 0 Offset 0
+OpMemberDecorate %Scene 0 MatrixStride 16
+OpMemberDecorate %Scene 0 RowMajor
+OpMemberDecorate %Scene 1 Offset 48
+OpMemberDecorate %Scene 2 Offset 32
+OpDecorate %Lights ArrayStride 24
+OpDecorate %List Block
+OpMemberDecorate %List 0 Offset 0
+OpMemberDecorate %List 0 NonWritable
+OpMemberDecorate %List 1 Offset 16
 {0}
 %void = OpTypeVoid
 %bool = OpTypeBool
 %uint = OpTypeInt 32 0
 %half = OpTypeFloat 16
 %float = OpTypeFloat 32
+%int = OpTypeInt 32 1
 %float2 = OpTypeVector %float 2
 %float4 = OpTypeVector %float 4
 %Data = OpTypeStruct %uint %half
@@ -79,6 +104,29 @@ OpDecorate %sampler Binding 2
 %1u = OpConstant %uint 1
 %3u = OpConstant %uint 3
 %1f = OpConstant %float 1
+%2u = OpConstant %uint 2
+%1i = OpConstant %int 1
+%minus = OpConstant %int -1
+%ones = OpConstantComposite %float2 %1f %1f
+%Matrix = OpTypeMatrix %float2 3
+%Light = OpTypeStruct %uint %float2 %uint
+%Light3 = OpTypeArray %Light %3u
+%Scene = OpTypeStruct %Matrix %Light3 %float4
+%Lights = OpTypeRuntimeArray %Light
+%List = OpTypeStruct %float4 %Lights
+%Own = OpTypeStruct %uint %float2 %uint
+%Own3 = OpTypeArray %Own %3u
+%first = OpConstantComposite %Own %1u %ones %3u
+%to_Scene = OpTypePointer Uniform %Scene
+%to_Light3 = OpTypePointer Uniform %Light3
+%to_uniform = OpTypePointer Uniform %uint
+%to_List = OpTypePointer StorageBuffer %List
+%to_Own3 = OpTypePointer Private %Own3
+%to_own = OpTypePointer Private %uint
+%Bump = OpTypeFunction %void %to_local
+%scene = OpVariable %to_Scene Uniform
+%lights = OpVariable %to_List StorageBuffer
+%own = OpVariable %to_Own3 Private
 %data = OpVariable %to_Data StorageBuffer
 %place = OpVariable %to_input Input
 %image = OpVariable %to_Image UniformConstant
@@ -88,6 +136,15 @@ OpDecorate %sampler Binding 2
 %only = OpLabel
 %sum = OpIAdd %uint %x %x
 OpReturnValue %sum
+OpFunctionEnd
+%bump = OpFunction %void None %Bump
+%counter = OpFunctionParameter %to_local
+%start = OpLabel
+%field = OpAccessChain %to_own %own %1i %0u
+%old = OpLoad %uint %field
+%new = OpFunctionCall %uint %twice %old
+OpStore %counter %new
+OpReturn
 OpFunctionEnd
 %main = OpFunction %void None %Main
 %entry = OpLabel
@@ -99,8 +156,24 @@ constexpr const char* kStatements[] = {
     "{1} = OpIAdd %uint {0} %1u",
     "OpLine %file 1 1\n{1} = OpIMul %uint {0} {0}",
     "{1} = OpExtInst %uint %glsl UMax {0} %3u",
+    "{1}f = OpBitcast %float {0}\n{1}e = OpExtInst %float %glsl Exp {1}f\n"
+    "{1}m = OpExtInst %float %glsl FMix {1}e {1}f %1f\n{1} = OpConvertFToU %uint {1}m",
     "{1} = OpFunctionCall %uint %twice {0}",
     "OpStore %local {0}\n{1} = OpLoad %uint %local",
+    "{1}v = OpFunctionCall %void %bump %local\n{1} = OpUDiv %uint {0} %3u",
+    "{1}p = OpAccessChain %to_uniform %scene %1u {0} %2u\n{1} = OpLoad %uint {1}p",
+    "{1}p = OpAccessChain %to_uniform %scene %1u %1i %0u\n{1} = OpLoad %uint {1}p Volatile",
+    "{1}p = OpAccessChain %to_uint %lights %1u {0} %0u\nOpStore {1}p {0}\n"
+    "{1}n = OpArrayLength %uint %lights 1\n{1} = OpAtomicUMax %uint {1}p %1u %0u {1}n",
+    "{1}p = OpAccessChain %to_Light3 %scene %1u\n{1}l = OpLoad %Light3 {1}p\n"
+    "{1}o = OpCopyLogical %Own3 {1}l\n{1}w = OpCompositeInsert %Own3 %first {1}o 1\n"
+    "OpStore %own {1}w\n{1} = OpCompositeExtract %uint {1}w 2 0",
+    "{1}f = OpConvertUToF %float {0}\n{1}v = OpCompositeConstruct %float4 {1}f %ones %1f\n"
+    "{1}s = OpVectorTimesScalar %float4 {1}v {1}f\n{1}n = OpFSub %float4 {1}s {1}v\n"
+    "{1}d = OpDot %float {1}n {1}v\n{1}b = OpFOrdLessThan %bool {1}d %1f\n"
+    "{1}c = OpLogicalNot %bool {1}b\n{1} = OpSelect %uint {1}c {0} %1u",
+    "{1}i = OpShiftLeftLogical %int %minus {0}\n{1}u = OpBitcast %uint {1}i\n"
+    "{1}o = OpCompositeConstruct %Own {1}u %ones {0}\n{1} = OpCompositeExtract %uint {1}o 2",
     "{1} = OpGroupNonUniformIAdd %uint %3u Reduce {0}",
     "{1}p = OpAccessChain %to_uint %data %0u\n{1} = OpAtomicIAdd %uint {1}p %1u %0u {0}",
     "{1}p = OpAccessChain %to_half %data %1u\n{1}h = OpLoad %half {1}p\nOpStore {1}p {1}h\n"
@@ -157,7 +230,9 @@ class Writer {
   void Statement() {
     const Name result = New();
     Line(formatv(false, kStatements[Below(std::size(kStatements))], value_, result));
-    if (Below(3) == 0) annotations_ += "OpDecorate " + result + " RelaxedPrecision\n";
+    if (Below(3) == 0)
+      annotations_ +=
+          "OpDecorate " + result + (Below(2) == 0 ? " RelaxedPrecision\n" : " NonUniform\n");
     value_ = result;
   }
 
@@ -274,7 +349,7 @@ class Mutator {
     Instruction& instruction = code[at];
     Instruction& near = code[std::min(at + Below(12), code.size() - 1)];
     const Instruction& any = code[Below(code.size())];
-    switch (Below(14)) {
+    switch (Below(22)) {
       case 0:
         code.erase(code.begin() + at);
         break;
@@ -296,8 +371,26 @@ class Mutator {
       case 7:
         return MoveBlock();
       case 8:
-        return ChangeDeclaration();
+        return ChangeOpcode(instruction, any.opcode);
       case 9:
+        return ChangeOpcode(instruction, static_cast<Op>(Word(instruction.opcode) + Below(9) - 4));
+      case 10:
+        return ChangeWord(instruction, AnyGlobal().result);
+      case 11:
+        if (const Id type = AnyGlobal().result; instruction.type != 0 && type != 0) {
+          instruction.type = type;
+        }
+        break;
+      case 12:
+      case 13:
+        return ChangeDeclaration();
+      case 14:
+        return ChangeLayout();
+      case 15:
+        return ChangeWord(AnyGlobal(), AnyGlobal().result);
+      case 16:
+        return Decorate(AnyGlobal().result);
+      case 17:
         if (Instruction& branch = code[Next(at, Op::OpBranch)]; branch.opcode == Op::OpBranch) {
           branch = {.opcode = Below(2) == 0 ? Op::OpUnreachable : Op::OpReturn};
         }
@@ -319,13 +412,36 @@ class Mutator {
       instruction.operands[Below(instruction.operands.size())] = word;
   }
 
+  Instruction& AnyGlobal() {
+    std::vector<Instruction>& globals = module_[Section::kGlobals];
+    return globals[Below(globals.size())];
+  }
+
+  static void ChangeOpcode(Instruction& instruction, Op opcode) {
+    const spirv::Entry* entry = spirv::FindOpcode(opcode);
+    if (entry != nullptr && entry->has_type == (instruction.type != 0) &&
+        entry->has_result == (instruction.result != 0)) {
+      instruction.opcode = opcode;
+    }
+  }
+
+  // Most of the last words are offsets and strides.
+  void ChangeLayout() {
+    std::vector<Instruction>& annotations = module_[Section::kAnnotations];
+    if (annotations.empty()) return;
+    spirv::OperandWords& words = annotations[Below(annotations.size())].operands;
+    words.back() += Below(2) == 0 ? 4 * Below(9) - 16 : Below(3) - 1;
+  }
+
   void Decorate(Id target) {
     using enum spv::Decoration;
     constexpr spv::Decoration kSome[] = {RelaxedPrecision, NoContraction, NonUniform, Flat,
-                                         FPRoundingMode,   Block,         Restrict};
+                                         FPRoundingMode,   Block,         Restrict,   BufferBlock,
+                                         ArrayStride};
     const spv::Decoration decoration = kSome[Below(std::size(kSome))];
     Instruction annotation = {Op::OpDecorate, 0, 0, {target, Word(decoration)}};
     if (decoration == FPRoundingMode) annotation.operands.push_back(0);
+    if (decoration == ArrayStride) annotation.operands.push_back(16);
     module_[Below(8) == 0 ? Section::kSources : Section::kAnnotations].push_back(annotation);
   }
 
@@ -373,11 +489,11 @@ class Mutator {
 };
 
 // Empty if SPIRV-Tools takes the module.
-std::string Complaint(const Words& words) {
+std::string Complaint(const Words& words, BlockLayout layout) {
   const spirv::ToolsContext context(spvContextCreate(SPV_ENV_VULKAN_1_3));
   const spirv::Owned<spv_validator_options, spvValidatorOptionsDestroy> options(
       spvValidatorOptionsCreate());
-  spvValidatorOptionsSetScalarBlockLayout(options.handle, true);
+  spvValidatorOptionsSetScalarBlockLayout(options.handle, layout == BlockLayout::kScalar);
   spvValidatorOptionsSetFriendlyNames(options.handle, false);
   spv_const_binary_t binary = {words.data(), words.size()};
   spirv::ToolsDiagnostic diagnostic;
@@ -390,19 +506,21 @@ std::string Complaint(const Words& words) {
   return diagnostic.handle != nullptr ? diagnostic.handle->error : "invalid";
 }
 
-bool PassesAsDigest(const Words& words) {
-  const std::optional<Words> digest = Digest(words);
-  return digest && Complaint(*digest).empty();
+bool PassesAsDigest(const Words& words, BlockLayout layout) {
+  const std::optional<Words> digest = Digest(words, layout);
+  return digest && Complaint(*digest, layout).empty();
 }
 
 // Gives how many of the mutants passed.
 unsigned TryMutants(const Words& words, unsigned first_seed, unsigned count) {
   unsigned passed = 0;
   for (unsigned seed = first_seed; seed < first_seed + count; ++seed) {
+    const BlockLayout layout = seed % 2 == 0 ? BlockLayout::kScalar : BlockLayout::kRelaxed;
     const Words mutant = Mutator(words, seed).Mutate();
-    if (!PassesAsDigest(mutant)) continue;
+    if (!PassesAsDigest(mutant, layout)) continue;
     ++passed;
-    EXPECT_EQ(Complaint(mutant), "") << "seed " << seed << "\n" << spirv::Disassemble(mutant);
+    EXPECT_EQ(Complaint(mutant, layout), "") << "seed " << seed << "\n"
+                                             << spirv::Disassemble(mutant);
   }
   return passed;
 }
@@ -410,21 +528,22 @@ unsigned TryMutants(const Words& words, unsigned first_seed, unsigned count) {
 TEST(Digest, OfAValidModuleIsValid) {
   for (unsigned seed = 0; seed < 200; ++seed) {
     const Words words = Writer(seed).Write();
-    ASSERT_EQ(Complaint(words), "") << spirv::Disassemble(words);
-    EXPECT_TRUE(PassesAsDigest(words)) << spirv::Disassemble(words);
+    ASSERT_EQ(Complaint(words, BlockLayout::kRelaxed), "") << spirv::Disassemble(words);
+    EXPECT_TRUE(PassesAsDigest(words, BlockLayout::kRelaxed)) << spirv::Disassemble(words);
   }
 }
 
 TEST(Digest, OfAnInvalidModuleIsNeverValid) {
-  constexpr unsigned kModules = 200;
+  const char* more = std::getenv("WEFT_RANDOM_MODULES");
+  const unsigned modules = more != nullptr ? std::stoi(more) : 200;
   constexpr unsigned kMutants = 50;
   unsigned passed = 0;
-  for (unsigned seed = 0; seed < kModules; ++seed) {
+  for (unsigned seed = 0; seed < modules; ++seed) {
     passed += TryMutants(Writer(seed).Write(), seed * kMutants, kMutants);
   }
   // Many mutants lie on each side.
-  EXPECT_GT(passed, kModules * kMutants / 10);
-  EXPECT_LT(passed, kModules * kMutants / 2);
+  EXPECT_GT(passed, modules * kMutants / 10);
+  EXPECT_LT(passed, modules * kMutants / 2);
 }
 
 TEST(Digest, DoesNotGrowWithRepeatedCode) {
@@ -439,8 +558,8 @@ TEST(Digest, DoesNotGrowWithRepeatedCode) {
     for (int i = loops - 1; i >= 0; --i) {
       text += formatv("OpBranch %c{0}\n%c{0} = OpLabel\nOpBranch %h{0}\n%m{0} = OpLabel\n", i);
     }
-    const std::optional<Words> digest =
-        Digest(llvm::cantFail(spirv::Assemble(text + "OpReturn\nOpFunctionEnd\n")));
+    const std::optional<Words> digest = Digest(
+        llvm::cantFail(spirv::Assemble(text + "OpReturn\nOpFunctionEnd\n")), BlockLayout::kScalar);
     return digest ? digest->size() : 0;
   };
   EXPECT_NE(digest_size(1), 0U);
@@ -458,7 +577,8 @@ TEST(Digest, HoldsForMoreModules) {
     const auto bytes = llvm::MemoryBuffer::getFile(file->path());
     ASSERT_TRUE(bytes);
     const Words words = llvm::cantFail(spirv::ReadWords((*bytes)->getBuffer()));
-    EXPECT_EQ(PassesAsDigest(words), Complaint(words).empty());
+    EXPECT_EQ(PassesAsDigest(words, BlockLayout::kScalar),
+              Complaint(words, BlockLayout::kScalar).empty());
     TryMutants(words, words.size(), 50);
   }
 }

@@ -70,9 +70,6 @@ class Nesting {
     const Block& block = blocks_[number];
     const int owner = owners_[number];
     const bool is_switch = block.terminator().opcode == Op::OpSwitch;
-    if (!is_switch && block.targets.size() == 2 && block.targets[0] == block.targets[1]) {
-      return false;
-    }
     if (block.merge == kNoBlock) {
       if (is_switch) return false;
       if (block.targets.empty()) return !constructs_[owner].must_repeat;

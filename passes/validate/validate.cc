@@ -77,7 +77,7 @@ Outcome Run(Unit& unit, const PassArguments& arguments) {
   const spirv::ValidationRules rules = {EnvironmentOf(unit), LayoutOf(unit.options.layout),
                                         unit.options.max_id};
   if (arguments.Bool("digest")) {
-    const std::optional<std::vector<uint32_t>> digest = validate::Digest(unit.binary);
+    const std::optional<std::vector<uint32_t>> digest = validate::Digest(unit.binary, rules.layout);
     if (digest && !spirv::Validate(*digest, rules)) return Outcome::kUnchanged;
   }
   const std::optional<spirv::Violation> violation = spirv::Validate(unit.binary, rules);
