@@ -199,18 +199,19 @@ class Inliner {
   // Readies `function` for its callers. Its callees are ready.
   bool Complete(llvm::Function& function) {
     Facts& facts = facts_[&function];
-    const bool asks_for_calls = function.hasFnAttribute(llvm::Attribute::NoInline);
-    facts.deferred = !facts.stays && !asks_for_calls && function.hasOneUse();
+    const bool is_kernel = HasPhysicalPointers(*unit_.ir);
+    const bool may_be_called = function.hasFnAttribute(llvm::Attribute::NoInline) &&
+                               (is_kernel || HasLegalCalls(function));
+    facts.deferred = !facts.stays && !may_be_called && function.hasOneUse();
     if (facts.deferred) return true;
     Calls pending = facts.calls;
     while (!pending.empty()) {
       if (!Inline(*pending.pop_back_val(), pending)) return false;
     }
     if (!facts.stays || !function.use_empty()) changed_ |= CleanUp(function);
-    facts.called =
-        asks_for_calls &&
-        (HasPhysicalPointers(*unit_.ir) ||
-         (CanBeCalled(function) && llvm::none_of(InstructionsOf(function), StepsFromParameter)));
+    facts.called = may_be_called &&
+                   (is_kernel || (CanBeCalled(function) &&
+                                  llvm::none_of(InstructionsOf(function), StepsFromParameter)));
     return true;
   }
 
@@ -220,7 +221,7 @@ class Inliner {
     if (facts.called) return true;
     if (facts.deferred) llvm::append_range(pending, facts.calls);
     const bool is_last = !facts.stays && callee.hasOneUse();
-    if (!is_last) copied_ += callee.getInstructionCount();
+    if (!is_last) copied_ += InstructionCount(callee);
     if (copied_ > limit_) {
       unit_.Error(call, "inlining '" + SourceName(callee) +
                             "' here copies more than the limit of " + llvm::Twine(limit_) +

@@ -10,6 +10,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "pipeline/ir/operations.h"
+#include "pipeline/ir/walk.h"
 
 namespace weft::inlining {
 namespace {
@@ -67,7 +68,7 @@ void Remap(llvm::Instruction& copy, const ValueMap& copies) {
 }
 
 Blocks CopyBody(llvm::CallInst& call, llvm::Function& callee) {
-  ValueMap copies(callee.getInstructionCount() + callee.size() + callee.arg_size());
+  ValueMap copies(InstructionCount(callee) + callee.size() + callee.arg_size());
   for (llvm::Argument& parameter : callee.args()) copies[&parameter] = Argument(call, parameter);
   Blocks blocks;
   llvm::BasicBlock* after = call.getParent()->getNextNode();

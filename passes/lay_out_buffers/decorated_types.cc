@@ -61,7 +61,7 @@ Declaration Finish(const Member& member) {
     attributes =
         Decorated(attributes, laid_out.is_row_major ? Decoration::ColMajor : Decoration::RowMajor);
   }
-  return member.field.WithType(laid_out.type).WithAttributes(attributes);
+  return member.field.With(laid_out.type, attributes);
 }
 
 bool Misplaced(Unit& unit, const Member& member, const llvm::Twine& how) {

@@ -75,7 +75,7 @@ class Liveness {
       : function_(function),
         deciders_(function.getMaxBlockNumber()),
         live_blocks_(function.getMaxBlockNumber()) {
-    post_dominators_.recalculate(function);
+    if (!llvm::succ_empty(order.front())) post_dominators_.recalculate(function);
     llvm::BitVector seen(function.getMaxBlockNumber());
     bool has_cycle = false;
     for (llvm::BasicBlock* block : order) {

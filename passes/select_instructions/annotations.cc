@@ -14,6 +14,14 @@ bool IsUsers(Attribute attribute) {
       {Attr::kVkExtDecorate, Attr::kVkExtDecorateId, Attr::kVkExtDecorateString});
 }
 
+void RequireFeature(ModuleBuilder& builder, Attribute attribute) {
+  if (attribute.IsAnyOf({Attr::kCapability, Attr::kVkExtCapability}) && attribute.Int()) {
+    builder.RequireCapability(*attribute.Int());
+  } else if (attribute.IsAnyOf({Attr::kExtension, Attr::kVkExtExtension}) && attribute.String()) {
+    builder.RequireExtension(*attribute.String());
+  }
+}
+
 // Appends a literal, and returns whether the argument is one.
 bool AppendLiteral(Attribute attribute, unsigned index, llvm::SmallVectorImpl<uint32_t>& words) {
   if (const std::optional<int64_t> number = attribute.Int(index)) {
@@ -34,13 +42,12 @@ spirv::Instruction Decoration(ModuleBuilder& builder, Attribute attribute,
   result.operands.push_back(static_cast<uint32_t>(attribute.Int(0).value_or(0)));
   const bool wants_ids = attribute.IsAnyOf({Attr::kDecorateId, Attr::kVkExtDecorateId});
   for (unsigned i = 1; i < attribute.size(); ++i) {
+    if (!wants_ids && AppendLiteral(attribute, i, result.operands)) continue;
     if (const std::optional<llvm::StringRef> text = attribute.String(i)) {
       spirv::AppendString(result.operands, *text);
       if (attribute.Int(0) != Word(spv::Decoration::LinkageAttributes)) {
         result.opcode = Op::OpDecorateString;
       }
-    } else if (!wants_ids && AppendLiteral(attribute, i, result.operands)) {
-      continue;
     } else if (attribute.Constant(i) != nullptr && id_of && !member) {
       result.operands.push_back(id_of(IdOperand(attribute, i)));
       result.opcode = Op::OpDecorateId;
@@ -83,28 +90,22 @@ std::optional<llvm::SmallVector<AttributeArgument, 4>> ForeignArguments(
 }
 
 void RequireFeatures(ModuleBuilder& builder, Attributes attributes) {
-  for (const Attribute attribute : attributes.All()) {
-    if (attribute.IsAnyOf({Attr::kCapability, Attr::kVkExtCapability}) && attribute.Int()) {
-      builder.RequireCapability(*attribute.Int());
-    } else if (attribute.IsAnyOf({Attr::kExtension, Attr::kVkExtExtension}) && attribute.String()) {
-      builder.RequireExtension(*attribute.String());
-    }
-  }
+  for (const Attribute attribute : attributes.All()) RequireFeature(builder, attribute);
 }
 
 void CollectAnnotations(ModuleBuilder& builder, Attributes attributes,
                         std::optional<unsigned> member, IdOfConstant id_of, Annotations& out) {
-  RequireFeatures(builder, attributes);
   const auto all = attributes.All();
   const size_t first = out.size();
   for (const Attribute attribute : all) {
     if (attribute.Is(Attr::kDecorate)) {
       // The user's own decoration of the same kind wins.
       const auto replaces = [&](Attribute other) {
-        return IsUsers(other) && other.Int() == attribute.Int();
+        return other != attribute && IsUsers(other) && other.Int() == attribute.Int();
       };
       if (llvm::any_of(all, replaces)) continue;
     } else if (!IsUsers(attribute) && !attribute.Is(Attr::kDecorateId)) {
+      RequireFeature(builder, attribute);
       continue;
     }
     spirv::Instruction decoration = Decoration(builder, attribute, member, id_of);

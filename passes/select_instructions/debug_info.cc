@@ -33,7 +33,7 @@ Id DebugInfo::FileName(const llvm::DIFile* file) {
 
 void DebugInfo::AddFunction(const llvm::Function& function, std::vector<Code::Line> lines) {
   std::vector<spirv::Instruction>& out = builder_.module()[Section::kFunctions];
-  if (out.empty()) out.reserve(lines.size());
+  if (out.empty()) out.reserve(2 * lines.size());  // most get a line
   const Id id = lines.front().instruction.result;
   const llvm::DISubprogram* undefined = graph_ ? function.getSubprogram() : nullptr;
   const llvm::DILocation* current = nullptr;

@@ -60,7 +60,8 @@ std::vector<Code::Line> SelectFunction(Selector& s, llvm::Function& function) {
   s.builder.Name(callee.id, declaration ? declaration->name() : function.getName());
   if (declaration) s.globals.Annotate(callee.id, declaration->attributes());
 
-  s.StartFunction(llvm::range_size(InstructionsOf(function)));
+  s.StartFunction(InstructionCount(function));
+  s.Emit(Op::OpFunction, nullptr, {});  // completed below
   for (const auto [parameter, type] : llvm::zip(function.args(), callee.parameters)) {
     const Id id = s.Emit(Op::OpFunctionParameter, type, {});
     s.Set(&parameter, id);
@@ -78,11 +79,10 @@ std::vector<Code::Line> SelectFunction(Selector& s, llvm::Function& function) {
     return line.location != nullptr && line.location->getInlinedAt() != nullptr;
   };
   if (source != nullptr && s.debug == nullptr && llvm::any_of(lines, is_inlined)) source = nullptr;
-  lines.insert(lines.begin(),
-               {{Op::OpFunction, callee.result->id, callee.id, {ControlOf(function), type->id}},
-                source != nullptr
-                    ? llvm::DILocation::get(function.getContext(), source->getLine(), 1, source)
-                    : nullptr});
+  lines.front() = {{Op::OpFunction, callee.result->id, callee.id, {ControlOf(function), type->id}},
+                   source != nullptr
+                       ? llvm::DILocation::get(function.getContext(), source->getLine(), 1, source)
+                       : nullptr};
   return lines;
 }
 

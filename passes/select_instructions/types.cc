@@ -419,6 +419,7 @@ const Type* Types::DeclaredStruct(DeclaredType type, Annotations annotations) {
     return Unsupported("SPIR-V allows a struct " + llvm::Twine(kMaxMembers) + " members at most");
   }
   if (!type.name().empty()) annotations.push_back(NameOf(type.name(), std::nullopt));
+  annotations.reserve(annotations.size() + 2 * type.count());  // a name and an offset for each
   Words members;
   for (const Declaration field : type.fields()) {
     const unsigned index = members.size();

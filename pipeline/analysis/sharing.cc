@@ -53,6 +53,10 @@ bool IsCoherent(const llvm::GlobalVariable& global) {
   if (!declaration) return false;
   const DeclaredType type = declaration->type().Innermost();
   if (SaysCoherent(declaration->attributes()) || SaysCoherent(type.attributes())) return true;
+  if (HasStorage(global, spv::StorageClass::Uniform) &&
+      FindDecoration(type.attributes(), spv::Decoration::Block)) {
+    return false;  // no invocation writes a constant buffer, and it may have thousands of fields
+  }
   return type.Is(DeclaredType::Kind::kStruct) && llvm::any_of(type.fields(), [](Declaration field) {
            return SaysCoherent(field.attributes());
          });

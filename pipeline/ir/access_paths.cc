@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instructions.h"
@@ -77,9 +78,18 @@ bool IsMatrixType(const llvm::Type* type) {
   return row->isVectorTy() && row->isFPOrFPVectorTy() && PartCount(row) <= 4;
 }
 
+// Each type counts once, since a few structs can nest to millions of members.
 bool ContainsHandle(llvm::Type* type) {
   if (!type->isAggregateType()) return false;
-  return IsHandleType(type) || llvm::any_of(type->subtypes(), ContainsHandle);
+  llvm::SmallSetVector<llvm::Type*, 16> aggregates;
+  aggregates.insert(type);
+  for (size_t i = 0; i < aggregates.size(); ++i) {
+    if (IsHandleType(aggregates[i])) return true;
+    for (llvm::Type* part : aggregates[i]->subtypes()) {
+      if (part->isAggregateType()) aggregates.insert(part);
+    }
+  }
+  return false;
 }
 
 const ObjectKind* ObjectOfHandle(const llvm::Type* type) {

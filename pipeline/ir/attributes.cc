@@ -1,6 +1,6 @@
 #include "pipeline/ir/attributes.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "pipeline/ir/name_index.h"
 
 namespace weft {
 namespace {
@@ -34,10 +34,7 @@ llvm::ArrayRef<AttributeRow> AttributeTable() { return kRows; }
 
 const AttributeRow& RowOf(Attr attribute) { return kRows[static_cast<size_t>(attribute)]; }
 
-const AttributeRow* FindAttribute(llvm::StringRef name) {
-  const auto* row = llvm::find_if(kRows, [&](const AttributeRow& r) { return r.name == name; });
-  return row != std::end(kRows) ? row : nullptr;
-}
+const AttributeRow* FindAttribute(llvm::StringRef name) { return NameIndex<kRows>::Find(name); }
 
 const AttributeRow* FindWrittenAttribute(llvm::StringRef name) {
   const AttributeRow* row = FindAttribute(name);

@@ -9,6 +9,7 @@
 
 #include "pipeline/ir/declaration.h"
 
+#include <algorithm>
 #include <array>
 
 #include "llvm/ADT/DenseSet.h"
@@ -32,6 +33,21 @@ enum DeclarationOperand : uint8_t { kName, kType, kAttributes, kFile, kLine, kCo
 constexpr std::array<llvm::StringLiteral, 12> kKindNames = {"void",   "bool",   "int",     "uint",
                                                             "float",  "vector", "matrix",  "array",
                                                             "struct", "object", "pointer", "spirv"};
+
+// A name's length and first letter are enough to tell its kind.
+constexpr size_t KeyOfKind(llvm::StringRef name) { return (name.data()[0] + 8 * name.size()) % 64; }
+constexpr std::array<Kind, 64> kKindsByKey = [] {
+  std::array<Kind, 64> kinds = {};
+  for (size_t i = 0; i < kKindNames.size(); ++i) kinds[KeyOfKind(kKindNames[i])] = Kind(i);
+  return kinds;
+}();
+static_assert(std::ranges::count(kKindsByKey, Kind::kVoid) == 64 - (kKindNames.size() - 1) &&
+              kKindsByKey[KeyOfKind(kKindNames[0])] == Kind::kVoid);
+
+// The string that an attribute or a type starts with.
+llvm::StringRef Head(const llvm::Metadata* node) {
+  return llvm::cast<llvm::MDString>(llvm::cast<llvm::MDNode>(node)->getOperand(0))->getString();
+}
 
 llvm::Metadata* Number(llvm::LLVMContext& context, int64_t value) {
   return llvm::ConstantAsMetadata::get(
@@ -58,7 +74,8 @@ llvm::MDNode* NodeAt(const llvm::MDNode* node, unsigned index) {
   return llvm::dyn_cast_or_null<llvm::MDNode>(OperandOrNull(node, index));
 }
 
-llvm::MDNode* Replace(const llvm::MDNode* node, unsigned index, llvm::Metadata* operand) {
+llvm::MDNode* Replace(llvm::MDNode* node, unsigned index, llvm::Metadata* operand) {
+  if (node->getOperand(index) == operand) return node;
   Operands operands(node->op_begin(), node->op_end());
   operands[index] = operand;
   return llvm::MDTuple::get(node->getContext(), operands);
@@ -227,10 +244,11 @@ Attribute Attribute::Get(llvm::LLVMContext& context, Attr id,
 bool Attribute::Is(Attr id) const { return name() == RowOf(id).name; }
 
 bool Attribute::IsAnyOf(std::initializer_list<Attr> ids) const {
-  return llvm::any_of(ids, [&](Attr id) { return Is(id); });
+  const llvm::StringRef own = name();
+  return llvm::any_of(ids, [&](Attr id) { return own == RowOf(id).name; });
 }
 
-llvm::StringRef Attribute::name() const { return StringAt(node(), 0).value_or(""); }
+llvm::StringRef Attribute::name() const { return Head(node()); }
 
 std::optional<int64_t> Attribute::Int(unsigned index) const { return NumberAt(node(), index + 1); }
 
@@ -260,15 +278,16 @@ llvm::SmallVector<Attribute, 4> Attributes::All() const {
 }
 
 llvm::SmallVector<Attribute, 4> Attributes::All(Attr id) const {
-  llvm::SmallVector<Attribute, 4> result = All();
-  llvm::erase_if(result, [&](Attribute attribute) { return !attribute.Is(id); });
+  llvm::SmallVector<Attribute, 4> result;
+  for (const llvm::MDOperand& attribute : node()->operands()) {
+    if (Head(attribute) == RowOf(id).name) result.emplace_back(llvm::cast<llvm::MDNode>(attribute));
+  }
   return result;
 }
 
 std::optional<Attribute> Attributes::Find(Attr id) const {
-  for (unsigned i = 0; i < node()->getNumOperands(); ++i) {
-    const Attribute attribute(NodeAt(node(), i));
-    if (attribute.Is(id)) return attribute;
+  for (const llvm::MDOperand& attribute : node()->operands()) {
+    if (Head(attribute) == RowOf(id).name) return Attribute(llvm::cast<llvm::MDNode>(attribute));
   }
   return std::nullopt;
 }
@@ -284,9 +303,9 @@ std::optional<llvm::StringRef> Attributes::String(Attr id) const {
 }
 
 Attributes Attributes::With(Attribute attribute) const {
-  llvm::SmallVector<Attribute, 4> all = All();
-  all.push_back(attribute);
-  return Get(context(), all);
+  Operands operands(node()->op_begin(), node()->op_end());
+  operands.push_back(attribute.node());
+  return Attributes(llvm::MDTuple::get(context(), operands));
 }
 
 Attributes Attributes::With(Attr id, llvm::ArrayRef<AttributeArgument> arguments) const {
@@ -337,10 +356,7 @@ DeclaredType DeclaredType::Spirv(llvm::LLVMContext& context, unsigned opcode,
                   Attribute::Get(context, Attr::kOperands, operands).node());
 }
 
-Kind DeclaredType::kind() const {
-  const llvm::StringRef name = llvm::cast<llvm::MDString>(node()->getOperand(kKind))->getString();
-  return static_cast<Kind>(llvm::find(kKindNames, name) - kKindNames.begin());
-}
+Kind DeclaredType::kind() const { return kKindsByKey[KeyOfKind(Head(node()))]; }
 
 unsigned DeclaredType::count() const { return NumberAt(node(), kCount).value_or(0); }
 unsigned DeclaredType::columns() const { return NumberAt(node(), kExtra).value_or(0); }
@@ -494,6 +510,13 @@ Declaration Declaration::WithType(DeclaredType type) const {
 
 Declaration Declaration::WithAttributes(Attributes attributes) const {
   return Declaration(Replace(node(), kAttributes, attributes.node()));
+}
+
+Declaration Declaration::With(DeclaredType type, Attributes attributes) const {
+  Operands operands(node()->op_begin(), node()->op_end());
+  operands[kType] = type.node();
+  operands[kAttributes] = attributes.node();
+  return Declaration(llvm::MDTuple::get(context(), operands));
 }
 
 Declaration Declaration::With(Attr id, llvm::ArrayRef<AttributeArgument> arguments) const {

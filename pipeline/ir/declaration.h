@@ -175,6 +175,7 @@ class Declaration : public MetadataView {
 
   Declaration WithType(DeclaredType type) const;
   Declaration WithAttributes(Attributes attributes) const;
+  Declaration With(DeclaredType type, Attributes attributes) const;
   Declaration With(Attr id, llvm::ArrayRef<AttributeArgument> arguments = {}) const;
 };
 

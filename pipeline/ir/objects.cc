@@ -3,6 +3,7 @@
 #include <cassert>
 
 #include "llvm/ADT/STLExtras.h"
+#include "pipeline/ir/name_index.h"
 
 namespace weft {
 namespace {
@@ -115,10 +116,7 @@ char ObjectKind::register_class() const {
 
 llvm::ArrayRef<ObjectKind> ObjectTable() { return kRows; }
 
-const ObjectKind* ObjectNamed(llvm::StringRef name) {
-  const auto* row = llvm::find_if(kRows, [&](const ObjectKind& r) { return r.name == name; });
-  return row != std::end(kRows) ? row : nullptr;
-}
+const ObjectKind* ObjectNamed(llvm::StringRef name) { return NameIndex<kRows>::Find(name); }
 
 const ObjectKind& ObjectWith(ObjectKind::Class object_class, uint16_t flags, Shape shape) {
   const auto* row = llvm::find_if(kRows, [&](const ObjectKind& r) {

@@ -11,6 +11,7 @@
 #include "llvm/IR/IntrinsicsDirectX.h"
 #include "llvm/IR/IntrinsicsSPIRV.h"
 #include "pipeline/ir/folds.h"
+#include "pipeline/ir/name_index.h"
 #include "pipeline/maths/maths.h"
 
 namespace weft {
@@ -37,19 +38,6 @@ constexpr OperationRow kRows[] = {
 #undef FLOATS
 #undef INTEGERS
 };
-
-// Lengths come first, so that a search compares few characters.
-constexpr std::pair<size_t, std::string_view> Key(std::string_view name) {
-  return {name.size(), name};
-}
-constexpr auto KeyOfRow(uint16_t index) { return Key(kRows[index].name); }
-
-constexpr auto kByName = [] {
-  std::array<uint16_t, std::size(kRows)> indices = {};
-  for (size_t i = 0; i < indices.size(); ++i) indices[i] = i;
-  std::ranges::sort(indices, {}, KeyOfRow);
-  return indices;
-}();
 
 // The targets' intrinsics that have traits. //targets:tables_test holds this against the targets'
 // tables.
@@ -133,9 +121,8 @@ llvm::ArrayRef<OperationRow> OperationTable() { return llvm::ArrayRef(kRows).dro
 const OperationRow& RowOf(IrOp operation) { return kRows[static_cast<size_t>(operation)]; }
 
 const OperationRow& OperationNamed(llvm::StringRef name) {
-  if (name.empty()) return kRows[0];
-  const auto* found = std::ranges::lower_bound(kByName, Key(name), {}, KeyOfRow);
-  return kRows[found != kByName.end() && kRows[*found].name == name ? *found : 0];
+  const OperationRow* row = name.empty() ? nullptr : NameIndex<kRows>::Find(name);
+  return row != nullptr ? *row : kRows[0];
 }
 
 const OperationRow& OperationOf(const llvm::Value* value) {

@@ -127,6 +127,11 @@ inline llvm::iterator_range<InstructionIterator> InstructionsOf(llvm::Function& 
   return {InstructionIterator(function), InstructionIterator()};
 }
 
+// Stands in for getInstructionCount(), which filters through a std::function.
+inline size_t InstructionCount(llvm::Function& function) {
+  return llvm::range_size(InstructionsOf(function));
+}
+
 // The function's calls to an intrinsic, in no particular order. Mostly needs no walk.
 llvm::SmallVector<llvm::CallInst*, 8> IntrinsicCalls(llvm::Function& function,
                                                      llvm::Intrinsic::ID intrinsic,
