@@ -275,6 +275,12 @@ TEST(PairsTest, OneShaderDoesNotMisleadTheNext) {
       {"-T lib_6_x", "static int f(int x);\nint g(int x) { return f(x); }",
        include + "static int f(int x) { return x; }",
        include + "static int f(int x) { return f(x); }"},
+      {"-T lib_6_x", "template <typename T> T f(T x) { return x; }\nint g(int x) { return f(x); }",
+       include, include + "template <> int f(int x) { return f(x); }"},
+      {"-T cs_6_0",
+       "template <typename T> T f(T x) { return x; }\nint g(struct S s, int a = f(1));\n"
+       "typedef struct S {\n#ifdef FOG\nint fog;\n#endif\n} Alias;\nint h(S s) { return s.fog; }",
+       "#define FOG\n" + include + main + "}", include + main + "}"},
       {"-T hs_6_0", "struct P { float e[2] : SV_TessFactor; };\nP Patch() { return (P)1; }",
        include,
        include + "[domain(\"isoline\")] [partitioning(\"integer\")] [outputtopology(\"line\")]\n"

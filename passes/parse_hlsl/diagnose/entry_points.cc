@@ -15,7 +15,6 @@ using Kind = Expr::Kind;
 using Symbols = llvm::DenseSet<const Symbol*>;
 
 constexpr int64_t kNodeMemory = kNodeInputMemory | kNodeOutputMemory;
-constexpr unsigned kAnyShaderModel = 15;  // the minor number of `lib_6_x`
 
 // The shader models that DXC's front end asks for. For other intrinsics it asks only of DXIL.
 constexpr std::pair<llvm::StringLiteral, unsigned> kModels[] = {

@@ -215,7 +215,14 @@ void KnownDeclarations::Plan() {
     has_skipped_ |= entry.is_skipped;
     if (entry.is_skipped) continue;
     for (const MethodBody& body : entry.effects.bodies) {
-      if (!mentions.IsNeeded(++part)) skipped_bodies_[body.begin] = body.end;
+      if (!mentions.IsNeeded(++part)) skipped_bodies_[body.begin] = {body.end};
+    }
+    for (const Request& request : entry.effects.requests) {
+      const auto body =
+          std::ranges::upper_bound(entry.effects.bodies, request.token, {}, &MethodBody::end);
+      if (body == entry.effects.bodies.end() || request.token < body->begin) continue;
+      const auto skipped = skipped_bodies_.find(body->begin);
+      if (skipped != skipped_bodies_.end()) skipped->second.requests.push_back(request);
     }
   }
   has_skipped_ |= !skipped_bodies_.empty();
@@ -223,14 +230,14 @@ void KnownDeclarations::Plan() {
 
 void KnownDeclarations::Read(TokenIndex& index, llvm::function_ref<bool()> parse) {
   while (next_ < entries_.size() && entries_[next_].kind != Piece::Kind::kDeclaration) ++next_;
-  if (current_ != nullptr || next_ == entries_.size() || entries_[next_].begin != index) {
-    if (current_ == nullptr && next_ >= unknown_end_) CloseJournal();
+  if (is_in_entry_ || next_ == entries_.size() || entries_[next_].begin != index) {
+    if (!is_in_entry_ && next_ >= unknown_end_) CloseJournal();
     parse();
     return;
   }
   if (next_ >= unknown_end_) CloseJournal();
   Entry& entry = entries_[next_++];
-  const llvm::SaveAndRestore inside(current_, &entry);
+  const llvm::SaveAndRestore inside(is_in_entry_, true);
   const size_t messages = program_.reporter.message_count();
   is_as_known_ = true;
   const auto parse_all = [&] {
@@ -262,14 +269,11 @@ void KnownDeclarations::LeaveOut(const Entry& entry) {
     DefineRecord(sema_, DeclareRecord(sema_, name.name, name.position, /*only_declares=*/false),
                  [] {});
   }
-  FulfilRequests(entry.begin, entry.end);
+  FulfilAll(entry.effects.requests);
 }
 
-// Those of the current entry that these tokens make.
-void KnownDeclarations::FulfilRequests(TokenIndex begin, TokenIndex end) {
-  for (const Request& request : current_->effects.requests) {
-    if (request.token >= begin && request.token < end) is_as_known_ &= Fulfil(sema_, request);
-  }
+void KnownDeclarations::FulfilAll(llvm::ArrayRef<Request> requests) {
+  for (const Request& request : requests) is_as_known_ &= Fulfil(sema_, request);
 }
 
 void KnownDeclarations::Learn(Entry& entry, llvm::function_ref<void()> parse) {
@@ -305,9 +309,9 @@ void KnownDeclarations::Record(Effects& effects, llvm::function_ref<void()> pars
 
 bool KnownDeclarations::ReadBody(const Function& function, TokenIndex& index,
                                  llvm::function_ref<void()> parse) {
-  if (const TokenIndex end = skipped_bodies_.lookup(index)) {
-    FulfilRequests(index, end);
-    index = end;
+  if (const auto skipped = skipped_bodies_.find(index); skipped != skipped_bodies_.end()) {
+    FulfilAll(skipped->second.requests);
+    index = skipped->second.end;
     return false;
   }
   if (learning_ == nullptr || !function.deferred || function.is_instance) {

@@ -55,11 +55,16 @@ class KnownDeclarations {
     PieceEffects effects = {};
   };
 
+  struct SkippedBody {
+    TokenIndex end;
+    std::vector<Request> requests = {};
+  };
+
   void FindTables(Memo& memo);
   void ForEachKey(llvm::function_ref<void(Entry&, uint64_t key)> visit);
   void Plan();
   void LeaveOut(const Entry& entry);
-  void FulfilRequests(TokenIndex begin, TokenIndex end);
+  void FulfilAll(llvm::ArrayRef<Request> requests);
   void Learn(Entry& entry, llvm::function_ref<void()> parse);
   void Record(Effects& effects, llvm::function_ref<void()> parse);
   void CloseJournal();
@@ -70,10 +75,10 @@ class KnownDeclarations {
   std::deque<PieceTable> tables_;
   std::vector<Entry> entries_;  // up to the last one of a header
   size_t next_ = 0;
-  Entry* current_ = nullptr;
-  bool is_as_known_ = true;  // whether the current one does what it did when it was learnt
+  bool is_in_entry_ = false;
+  bool is_as_known_ = true;  // whether that entry does what it did when it was learnt
   size_t unknown_end_ = 0;   // after the last entry that is to be learnt
-  llvm::DenseMap<TokenIndex, TokenIndex> skipped_bodies_;
+  llvm::DenseMap<TokenIndex, SkippedBody> skipped_bodies_;  // by their beginnings
   bool has_skipped_ = false;
 
   Entry* learning_ = nullptr;

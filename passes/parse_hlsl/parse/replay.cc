@@ -31,13 +31,15 @@ class Replay::Detour {
       : index_(replay.p_.index, tokens.start),
         is_lost_(replay.p_.is_lost, false),
         in_angles_(replay.p_.in_angles, false),
-        site_(replay.p_.sema, Site{.scope = tokens.scope, .in_pattern = in_pattern}) {}
+        site_(replay.p_.sema, Site{.scope = tokens.scope, .in_pattern = in_pattern}),
+        instance_(replay.p_.sema.journal.EnterInstance(IsInInstance(tokens.scope))) {}
 
  private:
   llvm::SaveAndRestore<TokenIndex> index_;
   llvm::SaveAndRestore<bool> is_lost_;
   llvm::SaveAndRestore<bool> in_angles_;
   llvm::SaveAndRestore<Site> site_;
+  llvm::SaveAndRestore<bool> instance_;
 };
 
 TemplateArgument Replay::ReadArgument(Deferred tokens, bool in_pattern) {

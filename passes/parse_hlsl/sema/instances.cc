@@ -220,6 +220,7 @@ Symbol* NewInstance(Sema& sema, Template& generic, const TemplateArguments& argu
                     Position at) {
   const Nesting nesting = NestTemplate(sema, at);
   if (!NoteRequest(sema, generic, arguments, at, /*is_call=*/false)) sema.journal.Instantiate();
+  const auto inside = sema.journal.EnterInstance();
   if (++sema.instances.count > kMaxTemplateInstances) {
     sema.reporter.Fatal(at, "templates have more instances than the limit of " +
                                 llvm::Twine(kMaxTemplateInstances));

@@ -4,6 +4,15 @@
 #include "passes/parse_hlsl/sema/patterns.h"
 
 namespace weft::hlsl {
+namespace {
+
+// An editor does work for each overload of each mention.
+Overloads FirstOf(Overloads found) {
+  constexpr size_t kMaxOverloads = 128;
+  return found.take_front(kMaxOverloads);
+}
+
+}  // namespace
 
 void Transcribe(Sema& sema, const Resolved& resolved) {
   if (sema.program.transcript == nullptr) return;
@@ -11,7 +20,7 @@ void Transcribe(Sema& sema, const Resolved& resolved) {
   Transcript& transcript = *sema.program.transcript;
   transcript.mentions.push_back({.name = resolved.name,
                                  .position = resolved.position,
-                                 .found = resolved.symbols,
+                                 .found = FirstOf(resolved.symbols),
                                  .scope = is_qualified ? resolved.qualifier : sema.scope,
                                  .is_qualified = is_qualified,
                                  .declared = transcript.declarations.size()});
@@ -21,7 +30,7 @@ void TranscribeRedeclaration(Sema& sema, const Name* name, Position at) {
   if (sema.program.transcript == nullptr || name == nullptr) return;
   sema.program.transcript->mentions.push_back({.name = name,
                                                .position = at,
-                                               .found = sema.scope->symbols.Find(name),
+                                               .found = FirstOf(sema.scope->symbols.Find(name)),
                                                .scope = sema.scope,
                                                .is_declaration = true});
 }
@@ -31,7 +40,7 @@ void TranscribeMember(Sema& sema, const Type* object, const Name* name, Position
   if (object->IsObject(ObjectKind::Class::kConstantBuffer)) object = object->element;
   Transcript::Mention mention = {.name = name, .position = at, .object = object};
   if (const UserRecord* record = AsUserRecord(object)) {
-    mention.found = sema.symbols.FindMember(record->members, name);
+    mention.found = FirstOf(sema.symbols.FindMember(record->members, name));
   }
   sema.program.transcript->mentions.push_back(mention);
 }
@@ -121,7 +130,7 @@ void AliasNamespace(Sema& sema, const Name* name, Namespace& target) {
 }
 
 void UseNamespace(Sema& sema, const Namespace& space) {
-  sema.symbols.AlsoSearch(ChangeScope(sema), space.members);
+  sema.program.arena.Append(ChangeScope(sema).also, space.members);
 }
 
 void UseDeclaration(Sema& sema, const Resolved& resolved) {

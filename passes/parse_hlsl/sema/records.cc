@@ -159,7 +159,7 @@ void AddBase(Sema& sema, UserRecord& record, const Type* base, Position at) {
     return sema.reporter.Error(at, "a struct can have only one base that is not an interface");
   }
   record.base = base->plain;
-  sema.symbols.AlsoSearch(*record.members, inherited->members);
+  sema.program.arena.Append(record.members->also, inherited->members);
 }
 
 void AddField(Sema& sema, UserRecord& record, Variable& variable,
@@ -200,7 +200,7 @@ void AddIfAnonymous(Sema& sema, const Type* type) {
   holder->storage = Variable::Storage::kField;
   AddField(sema, *outer, *holder, std::nullopt);
   inner->members->record->holder = holder;
-  sema.symbols.AlsoSearch(*sema.scope, inner->members);
+  sema.program.arena.Append(sema.scope->also, inner->members);
 }
 
 UserRecord& DefineEnum(Sema& sema, const Name* name, Position at, const Type* base, bool is_scoped,

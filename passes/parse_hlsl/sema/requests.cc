@@ -45,6 +45,8 @@ void NumberTemplate(Sema& sema, Template& generic) {
 bool NoteRequest(Sema& sema, const Template& generic, llvm::ArrayRef<TemplateArgument> arguments,
                  Position at, bool is_call) {
   if (!sema.journal.is_open() || !generic.overload) return false;
+  // There, a function that nothing mentions may draw a warning for the instances that it calls.
+  if (sema.program.options.shader_model_minor == kAnyShaderModel) return false;
   Request request = {
       .name = generic.name, .overload = *generic.overload, .is_call = is_call, .position = at};
   for (const TemplateArgument& argument : arguments) {

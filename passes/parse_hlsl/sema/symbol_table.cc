@@ -67,13 +67,6 @@ Scope* SymbolTable::NewScope(Scope::Kind kind, Scope* parent, llvm::StringRef pr
   return scope;
 }
 
-void SymbolTable::AlsoSearch(Scope& scope, Scope* other) {
-  if (llvm::is_contained(scope.also, other)) return;
-  llvm::SmallVector<Scope*> all(scope.also);
-  all.push_back(other);
-  scope.also = program_.arena.Copy(all);
-}
-
 void SymbolTable::Declare(Scope* scope, Symbol* symbol) {
   if (symbol->name == nullptr) return;
   if (scope->kind == Scope::Kind::kNamespace) symbol->since = cursor_;

@@ -23,8 +23,6 @@ class SymbolTable {
   // Holds the static methods of dx::HitObject.
   Scope* hit_object_scope() const { return hit_object_; }
   Scope* NewScope(Scope::Kind kind, Scope* parent, llvm::StringRef prefix = "");
-  // From now on, a search of `scope` goes through `other` too.
-  void AlsoSearch(Scope& scope, Scope* other);
 
   // Reports a redefinition, unless both are functions.
   void Declare(Scope* scope, Symbol* symbol);

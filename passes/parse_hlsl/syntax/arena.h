@@ -3,6 +3,8 @@
 #ifndef PASSES_PARSE_HLSL_SYNTAX_ARENA_H_
 #define PASSES_PARSE_HLSL_SYNTAX_ARENA_H_
 
+#include <algorithm>
+#include <bit>
 #include <iterator>
 #include <memory>
 #include <type_traits>
@@ -35,7 +37,7 @@ class Arena {
     if constexpr (!std::is_trivially_destructible_v<T>) {
       destructors_.emplace_back(object, [](void* dead) { static_cast<T*>(dead)->~T(); });
     }
-    // A tree is its declaration's alone, and for templates see Journal::Instantiate.
+    // A tree is its declaration's alone, and for templates see Journal::EnterInstance.
     if constexpr (!llvm::is_one_of<T, Expr, Stmt, Template>::value) journal_.Watch(*object);
     return object;
   }
@@ -47,6 +49,19 @@ class Arena {
     T* array = memory_.Allocate<T>(size);
     std::uninitialized_value_construct_n(array, size);
     return {array, size};
+  }
+
+  // To a list that only this has added to. It has room up to the next power of two, and to fill
+  // that changes none of its earlier lengths.
+  template <typename T>
+  void Append(llvm::ArrayRef<T>& list, T element) {
+    T* room = const_cast<T*>(list.data());
+    if (list.empty() || std::has_single_bit(list.size())) {
+      room = NewArray<T>(std::max<size_t>(2 * list.size(), 1)).data();
+      std::ranges::copy(list, room);
+    }
+    room[list.size()] = element;
+    list = {room, list.size() + 1};
   }
 
   template <typename Range>

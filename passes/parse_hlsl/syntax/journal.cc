@@ -7,16 +7,9 @@
 
 namespace weft::hlsl {
 
-void Journal::Instantiate() {
-  Pin();
-  ReachFar();
-  has_instantiated_ = is_open();
-}
-
 void Journal::Note(Request request) {
   constexpr size_t kMaxRequests = 64;
   if (!is_open()) return;
-  has_instantiated_ = true;
   const bool is_repeat = llvm::any_of(effects_->requests, [&](const Request& old) {
     return old.name == request.name && old.overload == request.overload &&
            old.types == request.types && old.is_call >= request.is_call;
@@ -38,21 +31,17 @@ bool Journal::Unseal(const void* address) {
 
 void Journal::Interrupt(llvm::function_ref<void()> read) {
   const std::vector<Object> own = unsealed_;
-  const bool had_instantiated = has_instantiated_;
   read();
   for (const Object& object : own) Unseal(object.address);
-  has_instantiated_ |= had_instantiated;
 }
 
 Effects* Journal::TurnTo(Effects* effects) {
   for (Object& object : unsealed_) {
-    if (object.copy == nullptr && has_instantiated_) continue;
     if (object.copy == nullptr) object.copy = copies_.Allocate(object.size, 1);
     std::memcpy(object.copy, object.address, object.size);
     sealed_[object.address] = object;
   }
   unsealed_.clear();
-  has_instantiated_ = false;
   return std::exchange(effects_, effects);
 }
 

@@ -5,8 +5,8 @@
 // each object of the program once the declaration that made it is over, and compares in the end. If
 // anything has changed unannounced, nothing is learnt. So a rule that forgets to announce a
 // change to a symbol, a scope or a record costs time, and does not change a result. The copies are
-// shallow, and tables that fill on demand, such as those of types and built-in names, are not
-// watched: what they answer must not depend on what was asked before.
+// shallow, and templates, their instances and tables that fill on demand, such as those of types
+// and built-in names, are not watched: what they answer must not depend on what was asked before.
 
 #ifndef PASSES_PARSE_HLSL_SYNTAX_JOURNAL_H_
 #define PASSES_PARSE_HLSL_SYNTAX_JOURNAL_H_
@@ -19,6 +19,7 @@
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Allocator.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "passes/parse_hlsl/lex/token.h"
 
 namespace weft::hlsl {
@@ -79,17 +80,24 @@ class Journal {
     ReachFar();
   }
   // Templates keep their instances and read tokens from anywhere. So whatever adds to an instance
-  // is pinned and far-reaching, and what it makes may change unannounced.
-  void Instantiate();
+  // is pinned and far-reaching.
+  void Instantiate() {
+    Pin();
+    ReachFar();
+  }
   // In place of that, for what a later compilation can ask for again.
   void Note(Request request);
+  // What is made while the result lives is an instance's, and may change unannounced.
+  llvm::SaveAndRestore<bool> EnterInstance(bool is_instance = true) {
+    return {is_in_instance_, is_instance};
+  }
   // For what the journal cannot describe.
   void Spoil() { is_spoilt_ |= is_open(); }
 
   // Adds an object to those that are compared.
   template <typename T>
   void Watch(const T& object) {
-    if (is_open()) unsealed_.push_back({&object, sizeof(T)});
+    if (is_open() && !is_in_instance_) unsealed_.push_back({&object, sizeof(T)});
   }
 
   // While `read` turns to other effects, what the declaration has made so far counts as earlier.
@@ -116,7 +124,7 @@ class Journal {
   std::vector<Object> unsealed_;
   llvm::DenseMap<const void*, Object> sealed_;
   llvm::BumpPtrAllocator copies_;
-  bool has_instantiated_ = false;  // since the last turn
+  bool is_in_instance_ = false;
   bool is_spoilt_ = false;
 };
 

@@ -23,6 +23,8 @@ namespace weft::hlsl {
 inline constexpr unsigned kHlsl202x = 2029;
 inline constexpr unsigned kHlsl202y = 2030;
 
+inline constexpr unsigned kAnyShaderModel = 15;  // the minor number of `lib_6_x`
+
 // What the tokens refer to.
 struct SourceText {
   SourceText(Unit& unit, DirectiveLog* log) : sources(unit, log) {}

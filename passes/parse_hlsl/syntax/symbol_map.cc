@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "llvm/ADT/bit.h"
 #include "passes/parse_hlsl/syntax/arena.h"
 
 namespace weft::hlsl {
@@ -26,16 +25,8 @@ SymbolMap::Entry& SymbolMap::EntryOf(Arena& arena, const Name* name) {
   return *slot;
 }
 
-// A list has room up to the next power of two. To fill that changes none of its earlier lengths.
 void SymbolMap::Add(Arena& arena, const Name* name, Symbol* symbol) {
-  Overloads& known = EntryOf(arena, name).symbols;
-  auto* room = const_cast<Symbol**>(known.data());
-  if (known.empty() || llvm::has_single_bit(known.size())) {
-    room = arena.NewArray<Symbol*>(std::max<size_t>(2 * known.size(), 1)).data();
-    std::ranges::copy(known, room);
-  }
-  room[known.size()] = symbol;
-  known = {room, known.size() + 1};
+  arena.Append(EntryOf(arena, name).symbols, symbol);
 }
 
 void SymbolMap::Set(Arena& arena, const Name* name, llvm::ArrayRef<Symbol*> symbols) {
