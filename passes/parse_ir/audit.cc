@@ -20,6 +20,7 @@ using llvm::Attribute;
 using llvm::StringRef;
 
 constexpr unsigned kInputSpace = 7;
+constexpr unsigned kOutputSpace = 8;
 
 enum Api : uint8_t { kShaders = 1, kKernels = 2, kBoth = kShaders | kKernels };
 
@@ -221,6 +222,12 @@ class Auditor {
     if (!is_kernel_ && variable.getValueType()->isPointerTy() && !variable.use_empty() &&
         variable.getAddressSpace() == kInputSpace) {
       Refuse(unit_, variable, "a pointer as an input (Clang's form of an 'out' parameter)");
+    }
+    // Clang gives it one location, and does not say which of its scalars belong together.
+    const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(variable.getValueType());
+    if (!is_kernel_ && vector != nullptr && vector->getNumElements() > 4 &&
+        llvm::is_contained({kInputSpace, kOutputSpace}, variable.getAddressSpace())) {
+      Refuse(unit_, variable, "a long vector as an input or output (Clang's form of a matrix)");
     }
   }
 

@@ -1,6 +1,6 @@
 ; What would change a program's meaning, and has no form in SPIR-V, is an error that names it.
 ; RUN: split-file %s %t
-; RUN: for name in assembly bundle convention ctor endian ifunc initialized kernel model required \
+; RUN: for name in assembly bundle convention ctor endian ifunc initialized kernel matrix model required \
 ; RUN:   shared sizes subgroup twice; do \
 ; RUN:   not weft opt -p parse-ir %t/$name.ll 2>&1 | FileCheck %t/$name.ll || exit 1; done
 ; RUN: for name in harmless unknown unreached unexported; do \
@@ -56,6 +56,14 @@ define i32 @f() {
 ;--- kernel.ll
 ; CHECK: the Vulkan target cannot express the calling convention 'spir_kernel'
 define spir_kernel void @k() { ret void }
+
+;--- matrix.ll
+; CHECK: a long vector as an input or output (Clang's form of a matrix), which 'M' has
+@M = external addrspace(7) constant <16 x float>, !spirv.Decorations !{!{i32 30, i32 0}}
+define void @main() "hlsl.shader"="vertex" {
+  %m = load <16 x float>, ptr addrspace(7) @M
+  ret void
+}
 
 ;--- model.ll
 ; CHECK: the models in !spirv.MemoryModel
