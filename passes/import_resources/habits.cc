@@ -49,7 +49,7 @@ bool CopyAsValue(llvm::MemTransferInst& copy) {
   llvm::Value* to = WithoutCast(copy.getRawDest());
   llvm::Type* type = TypeOfSize(to, size->getLimitedValue(), copy.getDataLayout());
   if (type == nullptr) type = TypeOfSize(from, size->getLimitedValue(), copy.getDataLayout());
-  if (type == nullptr) return false;
+  if (type == nullptr || !MayTransferAs(type, copy)) return false;
   llvm::IRBuilder<> builder(&copy);
   builder.CreateStore(builder.CreateLoad(type, from), to);
   copy.eraseFromParent();

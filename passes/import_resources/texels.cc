@@ -49,6 +49,8 @@ llvm::SmallVector<llvm::Value*, 4> Components(llvm::IRBuilderBase& builder, cons
   if (!llvm::CastInst::isBitCastable(type->getScalarType(), scalar) || count > kTexelComponents ||
       !rest.IsZero())
     return {};
+  const auto* known = llvm::dyn_cast<llvm::ConstantInt>(first);
+  if (known != nullptr && known->getValue().ugt(kTexelComponents - count)) return {};
   llvm::SmallVector<llvm::Value*, 4> components = {first};
   for (unsigned i = 1; i < count; ++i)
     components.push_back(builder.CreateAdd(first, builder.getInt32(i)));

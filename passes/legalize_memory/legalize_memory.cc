@@ -38,7 +38,8 @@ bool TypeTransfer(llvm::MemIntrinsic& transfer) {
     if (type != nullptr && source != nullptr && type != source) return false;
     if (type == nullptr) type = source;
   }
-  if (type == nullptr || (HasPhysicalPointers(*transfer.getModule()) && !IsDense(type, layout))) {
+  if (type == nullptr || !MayTransferAs(type, transfer) ||
+      (HasPhysicalPointers(*transfer.getModule()) && !IsDense(type, layout))) {
     return false;
   }
   llvm::IRBuilder<> builder(&transfer);

@@ -246,4 +246,11 @@ bool IsDense(llvm::Type* type, const llvm::DataLayout& layout) {
                       [&](llvm::Type* member) { return IsDense(member, layout); });
 }
 
+bool MayTransferAs(llvm::Type* type, llvm::MemIntrinsic& transfer) {
+  const auto is_typed = [&](llvm::Value* operand) {
+    return operand->getType()->isPointerTy() && PathOf(operand, type).type != nullptr;
+  };
+  return IsDense(type, transfer.getDataLayout()) || llvm::any_of(transfer.args(), is_typed);
+}
+
 }  // namespace weft

@@ -9,6 +9,7 @@
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "pipeline/analysis/congruence.h"
 
 namespace weft {
@@ -67,6 +68,10 @@ llvm::Type* LeadingTypeOfSize(llvm::Type* type, uint64_t size, const llvm::DataL
 // Whether a value of `type` carries every byte. The padding of one member of a union may be data
 // of another.
 bool IsDense(llvm::Type* type, const llvm::DataLayout& layout);
+
+// Whether a transfer may move a value of `type` in place of its bytes. Where pointer arithmetic has
+// made every one of its pointers, the memory may have data in that type's padding.
+bool MayTransferAs(llvm::Type* type, llvm::MemIntrinsic& transfer);
 
 }  // namespace weft
 

@@ -244,18 +244,6 @@ bool TypedMemory::StoreParts(const ByteOffset& offset, llvm::Value* value) {
 
 bool TypedMemory::Fill(const ByteOffset& offset, uint64_t size,
                        llvm::function_ref<llvm::Value*(uint64_t at, llvm::Type* type)> value_at) {
-  const auto in_parts = [&] { return FillParts(offset, size, value_at); };
-  const std::optional<Place> place = Find(offset, nullptr, size);
-  if (size == 0 || !place || place->open_size == 0) return in_parts();
-  llvm::Value* none = nullptr;
-  return Choose(
-      *place, size, none, [&](const ByteOffset& rest) { return Fill(rest, size, value_at); },
-      in_parts);
-}
-
-bool TypedMemory::FillParts(
-    const ByteOffset& offset, uint64_t size,
-    llvm::function_ref<llvm::Value*(uint64_t at, llvm::Type* type)> value_at) {
   llvm::SmallVector<std::pair<uint64_t, llvm::Value*>, 4> pieces;
   for (uint64_t done = 0; done < size;) {
     const std::optional<Place> place = Find(offset.Plus(done), nullptr, size - done);
@@ -265,12 +253,15 @@ bool TypedMemory::FillParts(
       continue;
     }
     const bool is_whole = place->rest.IsZero() && SizeOf(place->type) <= size - done;
-    const Congruence known = CongruenceOf(offset.Plus(done));
-    const auto aligned =
-        static_cast<uint64_t>(std::gcd(std::gcd(known.modulus, known.remainder), 4));
-    llvm::Type* type =
-        is_whole ? place->type
-                 : builder_.getIntNTy(8 * llvm::bit_floor(std::min(aligned, size - done)));
+    llvm::Type* type = place->type;
+    if (!is_whole) {
+      const Congruence known = CongruenceOf(offset.Plus(done));
+      const uint64_t aligned = std::gcd(std::gcd(known.modulus, known.remainder), 4);
+      const uint64_t unit = llvm::bit_floor(std::min(aligned, size - done));
+      type = builder_.getIntNTy(8 * unit);
+      // One choice serves all that is left.
+      if (place->open_size != 0) type = llvm::ArrayType::get(type, (size - done) / unit);
+    }
     if (pieces.emplace_back(done, value_at(done, type)).second == nullptr) return false;
     done += std::max<uint64_t>(SizeOf(type), 1);
   }

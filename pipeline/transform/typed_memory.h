@@ -114,8 +114,6 @@ class TypedMemory {
   bool StoreParts(const ByteOffset& offset, llvm::Value* value);
   bool StoreWithin(const Place& place, llvm::Value* bits, uint64_t length);
   bool StoreScalar(const ByteOffset& offset, llvm::Value* value);
-  bool FillParts(const ByteOffset& offset, uint64_t size,
-                 llvm::function_ref<llvm::Value*(uint64_t at, llvm::Type* type)> value_at);
   bool CopyAtomic(llvm::Instruction& access, const ByteOffset& offset, llvm::Value*& result);
 
   // These are in member_choices.cc. An action may set `result`, unless that is null, and afterwards

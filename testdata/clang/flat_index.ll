@@ -10,11 +10,13 @@
 ; RUN: sed 's/store i16 1,.*/atomicrmw add ptr addrspace(11) %p, i32 1 monotonic/' %t/refused.ll > %t/atomic.ll
 ; RUN: not weft %t/atomic.ll 2>&1 | FileCheck %s --check-prefix=ATOMIC
 ; RUN: not weft %t/export.ll 2>&1 | FileCheck %s --check-prefix=EXPORT
+; RUN: not weft %t/texel.ll 2>&1 | FileCheck %s --check-prefix=TEXEL
 
 ; CERTAIN-COUNT-4: OpAccessChain
 ; REFUSED: error: {{.*}}'store'{{.*}} may write a part of a scalar
 ; ATOMIC: error: this 'atomicrmw' may reach something other than a whole scalar of its own type
 ; EXPORT: error: cannot tell which members or elements this 'load' reaches
+; TEXEL: error: this use of a resource is not supported
 
 ;--- buffer.ll
 target triple = "spirv-unknown-vulkan1.3-compute"
@@ -114,4 +116,16 @@ define i32 @second_of(ptr %pairs, i32 %i) {
   %p = getelementptr { i32, i32 }, ptr %pairs, i32 %i, i32 1
   %second = load i32, ptr %p
   ret i32 %second
+}
+
+;--- texel.ll
+target triple = "spirv-unknown-vulkan1.3-compute"
+%Texels = type target("spirv.Image", float, 5, 2, 0, 0, 2, 1)
+@a = private constant [2 x i8] c"A\00"
+define void @main() "hlsl.shader"="compute" "hlsl.numthreads"="1,1,1" {
+  %texels = call %Texels @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr @a)
+  %first = call ptr addrspace(11) @llvm.spv.resource.getpointer(%Texels %texels, i32 0)
+  %past = getelementptr i8, ptr addrspace(11) %first, i32 16
+  store float 1.0, ptr addrspace(11) %past
+  ret void
 }

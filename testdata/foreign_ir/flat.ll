@@ -58,3 +58,16 @@ define i32 @cleared_in_part(i32 %a, i32 %b) {
   %r = load i32, ptr %p
   ret i32 %r
 }
+
+; The type of a step is not that of the memory, whose data lies in its padding too.
+define i32 @copied_with_padding(i32 %a, i32 %b) {
+  %memory = alloca %Halves
+  call void @count_up(ptr %memory, i32 %b)
+  %i = and i32 %a, 1
+  %from = getelementptr { i8, i32 }, ptr %memory, i32 %i
+  %to = getelementptr { i8, i32 }, ptr %memory, i32 2
+  call void @llvm.memcpy(ptr align 4 %to, ptr align 4 %from, i32 8, i1 false)
+  %p = getelementptr %Halves, ptr %memory, i32 0, i32 1, i32 0
+  %r = load i32, ptr %p
+  ret i32 %r
+}
