@@ -11,6 +11,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 #include "passes/parse_ir/audit.h"
+#include "passes/parse_ir/modes.h"
 #include "passes/parse_ir/start_up.h"
 #include "pipeline/core/leftovers.h"
 #include "pipeline/core/target.h"
@@ -206,6 +207,7 @@ void SettleLinkage(Unit& unit, bool is_library) {
     }
   }
   SettleStartUp(unit, is_library);
+  AddModesOfOutputs(*unit.ir);
   KeepLocalFunctions(unit);
 }
 
@@ -214,38 +216,44 @@ llvm::DenseSet<const llvm::Value*> FindKept(const Unit& unit) {
   const bool exports_all = is_kernel || llvm::none_of(*unit.ir, [](const Function& function) {
                              return function.hasFnAttribute(kShader);
                            });
-  llvm::DenseSet<const llvm::Value*> kept;
-  std::vector<const llvm::User*> pending;
-  const auto keep = [&](const llvm::Value* value) {
-    if (llvm::isa<llvm::Constant>(value) && !llvm::isa<llvm::ConstantData>(value) &&
-        kept.insert(value).second) {
-      pending.push_back(llvm::cast<llvm::User>(value));
-    }
-  };
+  std::vector<const GlobalValue*> roots;
   for (const llvm::GlobalVariable& variable : unit.ir->globals()) {
     const bool is_exported =
         is_kernel && variable.hasInitializer() && !variable.isDiscardableIfUnused();
-    if (is_exported || variable.hasAppendingLinkage()) keep(&variable);
+    if (is_exported || variable.hasAppendingLinkage()) roots.push_back(&variable);
   }
   for (const Function& function : *unit.ir) {
     const bool is_exported =
         function.hasFnAttribute(kExport) || (exports_all && !function.isDiscardableIfUnused());
     if (!function.isDeclaration() &&
         (is_exported || IsEntryPoint(function) || Declaration::Of(function))) {
-      keep(&function);
+      roots.push_back(&function);
     }
   }
+  return FindReached(roots);
+}
+
+llvm::DenseSet<const llvm::Value*> FindReached(llvm::ArrayRef<const GlobalValue*> roots) {
+  llvm::DenseSet<const llvm::Value*> reached;
+  std::vector<const llvm::User*> pending;
+  const auto reach = [&](const llvm::Value* value) {
+    if (llvm::isa<llvm::Constant>(value) && !llvm::isa<llvm::ConstantData>(value) &&
+        reached.insert(value).second) {
+      pending.push_back(llvm::cast<llvm::User>(value));
+    }
+  };
+  llvm::for_each(roots, reach);
   while (!pending.empty()) {
     const llvm::User* user = pending.back();
     pending.pop_back();
-    llvm::for_each(user->operand_values(), keep);
+    llvm::for_each(user->operand_values(), reach);
     if (const auto* function = llvm::dyn_cast<Function>(user)) {
       for (const llvm::Instruction& instruction : llvm::instructions(*function)) {
-        llvm::for_each(instruction.operand_values(), keep);
+        llvm::for_each(instruction.operand_values(), reach);
       }
     }
   }
-  return kept;
+  return reached;
 }
 
 }  // namespace weft::parse_ir

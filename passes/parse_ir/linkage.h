@@ -14,7 +14,9 @@ namespace weft::parse_ir {
 // that says it `is_library` exports its functions even beside an entry point. May report errors.
 void SettleLinkage(Unit& unit, bool is_library);
 
-// The entry points and exports, and the globals that they lead to.
+// These globals, and those that they lead to.
+llvm::DenseSet<const llvm::Value*> FindReached(llvm::ArrayRef<const llvm::GlobalValue*> roots);
+// The same, from the entry points and exports.
 llvm::DenseSet<const llvm::Value*> FindKept(const Unit& unit);
 
 }  // namespace weft::parse_ir

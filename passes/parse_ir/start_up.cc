@@ -11,6 +11,7 @@
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "passes/parse_ir/audit.h"
 #include "passes/parse_ir/linkage.h"
+#include "passes/parse_ir/modes.h"
 #include "pipeline/analysis/sharing.h"
 #include "pipeline/core/target.h"
 #include "pipeline/core/triple.h"
@@ -57,14 +58,9 @@ bool HasEffect(const Function& function) {
 }
 
 void GiveMode(Unit& unit, llvm::StringRef list, spv::ExecutionMode mode) {
-  llvm::IRBuilder<> builder(unit.ir->getContext());
   for (Function* function : ListedIn(*unit.ir, list)) {
     if (function->getCallingConv() == llvm::CallingConv::SPIR_KERNEL) {
-      llvm::Metadata* operands[] = {
-          llvm::ConstantAsMetadata::get(function),
-          llvm::ConstantAsMetadata::get(builder.getInt32(static_cast<uint32_t>(mode)))};
-      unit.ir->getOrInsertNamedMetadata("spirv.ExecutionMode")
-          ->addOperand(llvm::MDNode::get(builder.getContext(), operands));
+      AddMode(*function, mode);
     } else if (HasEffect(*function)) {
       Refuse(unit, *function, "a place in '" + list + "'");
     }

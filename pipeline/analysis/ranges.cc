@@ -58,7 +58,7 @@ std::optional<ConstantRange> RangeOfCounter(const llvm::PHINode& phi) {
 }
 
 ConstantRange RangeOf(const llvm::Value* value, const llvm::DataLayout& layout, unsigned depth) {
-  const ConstantRange known =
+  ConstantRange known =
       llvm::computeConstantRangeIncludingKnownBits(value, /*ForSigned=*/true, layout);
   const auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
   if (instruction == nullptr || depth == kMaxDepth) return known;

@@ -3,6 +3,7 @@
 ; RUN: weft -O0 %t/pixel.ll | FileCheck %s --check-prefix=PIXEL
 ; RUN: weft %t/shared.ll | FileCheck %s --check-prefix=SHARED --implicit-check-not=BuiltIn
 ; RUN: weft sim %t/conversions.ll --set arg0=0*3 --set arg1=-2.5 --expect arg0=-3,0,16777215
+; RUN: weft %t/depth.ll | FileCheck %s --check-prefix=DEPTH --implicit-check-not=Replacing
 ; RUN: not weft %t/rounding.ll 2>&1 | FileCheck %s --check-prefix=ROUNDING
 ; RUN: not weft %t/malformed.ll 2>&1 | FileCheck %s --check-prefix=MALFORMED
 ; RUN: not weft %t/kernel.ll 2>&1 | FileCheck %s --check-prefix=KERNEL
@@ -14,6 +15,8 @@
 ; PIXEL-DAG: OpDecorate %colour Location 1
 ; PIXEL-DAG: OpDecorate %{{.*}} NoContraction
 ; SHARED: OpDecorate %ids BuiltIn GlobalInvocationId
+; DEPTH: OpExecutionMode %deep DepthReplacing
+; DEPTH: OpExecutionMode %deep StencilRefReplacingEXT
 ; ROUNDING: error: the decoration FPRoundingMode is not supported on an instruction
 ; MALFORMED: error: each of the !spirv.Decorations of 'out' must be a decoration and its literals
 ; KERNEL: error: Location is only for shaders, and this module is for OpenCL
@@ -87,3 +90,18 @@ define spir_kernel void @k() {
   store i32 1, ptr addrspace(1) @out
   ret void
 }
+
+;--- depth.ll
+target triple = "spirv-unknown-vulkan1.3-library"
+@depth = external addrspace(8) global float, !spirv.Decorations !{!{i32 11, i32 22}}
+@stencil = external addrspace(8) global i32, !spirv.Decorations !{!{i32 11, i32 5014}}
+define internal void @write() {
+  store float 0.5, ptr addrspace(8) @depth
+  store i32 3, ptr addrspace(8) @stencil
+  ret void
+}
+define void @deep() "hlsl.shader"="pixel" {
+  call void @write()
+  ret void
+}
+define void @shallow() "hlsl.shader"="pixel" { ret void }
