@@ -13,8 +13,10 @@
 #include "passes/parse_ir/linkage.h"
 #include "passes/parse_ir/modes.h"
 #include "pipeline/analysis/sharing.h"
+#include "pipeline/core/leftovers.h"
 #include "pipeline/core/target.h"
 #include "pipeline/core/triple.h"
+#include "pipeline/ir/declaration.h"
 #include "spirv/unified1/spirv.hpp11"
 
 namespace weft::parse_ir {
@@ -88,11 +90,18 @@ class EntryBuilder : public llvm::IRBuilder<> {
   llvm::Value* token_ = nullptr;
 };
 
+bool IsFromClang(const llvm::Module& module) {
+  const llvm::NamedMDNode* producers = module.getNamedMetadata("llvm.ident");
+  return producers != nullptr && llvm::any_of(producers->operands(), [](const llvm::MDNode* node) {
+           return llvm::cast<llvm::MDString>(node->getOperand(0))->getString().contains("clang");
+         });
+}
+
 // Clang gives zeros to every `groupshared` variable, though HLSL promises none.
 bool HasFirstValue(const llvm::GlobalVariable& variable) {
   return variable.getAddressSpace() == kGroupSharedSpace && variable.hasInitializer() &&
-         !llvm::isa<llvm::UndefValue>(variable.getInitializer()) &&
-         !variable.getInitializer()->isNullValue();
+         !llvm::isa<llvm::UndefValue>(variable.getInitializer()) && !Declaration::Of(variable) &&
+         !(variable.getInitializer()->isNullValue() && IsFromClang(*variable.getParent()));
 }
 
 // The first thread of a group writes, and the others wait.
@@ -121,6 +130,21 @@ std::vector<Function*> StillToCall(Unit& unit, llvm::StringRef list) {
   return functions;
 }
 
+// A resource is found without its constructor, but no other variable gets its value.
+void WarnOfUnrunConstructors(Unit& unit) {
+  for (const Function* constructor : ListedIn(*unit.ir, kConstructors)) {
+    const llvm::DenseSet<const llvm::Value*> reached = FindReached(constructor);
+    for (const llvm::GlobalVariable& variable : unit.ir->globals()) {
+      if (reached.contains(&variable) && variable.hasInitializer() && !variable.isConstant() &&
+          !HoldsResource(variable.getValueType())) {
+        Warn(unit, variable,
+             "'" + variable.getName() + "' is not initialized: no entry point runs '" +
+                 constructor->getName() + "'");
+      }
+    }
+  }
+}
+
 void SettleShaders(Unit& unit, bool is_library) {
   const auto is_entry = [](const Function& it) {
     return !it.empty() && it.hasFnAttribute(kShader);
@@ -128,6 +152,7 @@ void SettleShaders(Unit& unit, bool is_library) {
   const bool has_entry = llvm::any_of(*unit.ir, is_entry);
   // Clang leaves the lists in a library, whose entry points call their functions all the same.
   is_library |= !has_entry && StageOf(unit.triple) == Stage::kLibrary;
+  if (is_library && !has_entry) WarnOfUnrunConstructors(unit);
   std::vector<llvm::GlobalVariable*> variables;
   if (llvm::any_of(unit.ir->globals(), HasFirstValue)) {
     const llvm::DenseSet<const llvm::Value*> kept = FindKept(unit);
@@ -158,7 +183,8 @@ void SettleShaders(Unit& unit, bool is_library) {
   }
   for (llvm::GlobalVariable& variable : unit.ir->globals()) {
     if (!HasFirstValue(variable)) continue;
-    if (!has_group && llvm::is_contained(variables, &variable)) {
+    if (!has_group && llvm::is_contained(variables, &variable) &&
+        !variable.getInitializer()->isNullValue()) {
       Refuse(unit, variable, "a first value in the memory of a group, without a compute shader");
     }
     variable.setConstant(false);

@@ -8,6 +8,11 @@
 // RUN: clang -cc1 -triple spirv-unknown-vulkan1.3-library -x hlsl -DALONE -include %S/prelude.hlsli -emit-llvm -o %t.ll %s
 // RUN: weft %t.ll | FileCheck %s --check-prefix=ALONE --implicit-check-not=LinkageAttributes
 
+// Only an entry point initializes a static.
+// RUN: clang -cc1 -triple spirv-unknown-vulkan1.3-library -x hlsl -DALONE -DSTATIC -include %S/prelude.hlsli -emit-llvm -o %t.ll %s
+// RUN: weft %t.ll -Fo %t.spv 2>&1 | FileCheck %s --check-prefix=STATIC --implicit-check-not=warning
+// STATIC: warning: '_ZL5First' is not initialized: no entry point runs
+
 // CHECK:     OpEntryPoint GLCompute %main
 // CHECK-DAG: LinkageAttributes "_Z6Scaledf" Export
 // CHECK-DAG: LinkageAttributes "_Z5Scalev" Import
@@ -15,6 +20,12 @@
 
 float Square(float x) { return x * x; }
 float FirstOf(RWStructuredBuffer<float> numbers) { return numbers[0]; }
+
+#ifdef STATIC
+RWStructuredBuffer<float> Numbers;
+static float First = Numbers[0];
+export float GetFirst() { return First; }
+#endif
 
 #ifndef ALONE
 RWStructuredBuffer<float> Numbers;

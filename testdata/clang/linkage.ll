@@ -87,6 +87,7 @@ target triple = "spirv-unknown-vulkan1.3-compute"
 @name = private constant [4 x i8] c"Out\00"
 @digits = internal addrspace(10) global i32 0
 @table = internal addrspace(3) global [2 x i32] [i32 7, i32 8]
+@zero = internal addrspace(3) global i32 0
 define internal i32 @append(i32 %digit) {
   %old = load i32, ptr addrspace(10) @digits
   %tens = mul i32 %old, 10
@@ -114,7 +115,9 @@ define void @main() convergent "hlsl.shader"="compute" "hlsl.numthreads"="2,1,1"
   %token = call token @llvm.experimental.convergence.entry()
   %i = call i32 @llvm.spv.flattened.thread.id.in.group()
   %p = getelementptr [2 x i32], ptr addrspace(3) @table, i32 0, i32 %i
-  %digit = load i32, ptr addrspace(3) %p
+  %listed = load i32, ptr addrspace(3) %p
+  %nothing = load i32, ptr addrspace(3) @zero
+  %digit = add i32 %listed, %nothing
   call i32 @append(i32 %digit)
   ret void
 }
