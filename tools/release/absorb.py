@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 PAGE = 4096
+HUGE_PAGE = 2 << 20
 WORD = 8
 
 EM_X86_64 = 62
@@ -97,10 +98,14 @@ class Library:
                     yield f".quad {words[address]}"
                 done = address + WORD
 
+    def border(self) -> int:
+        """The address of the first page with something writable."""
+        return next(s for s in self.sections if s.flags & SHF_WRITE).address // PAGE * PAGE
+
     def assembly(self) -> Iterator[str]:
         loaded = [s for s in self.sections if s.flags & SHF_ALLOC]
         writable = [s for s in loaded if s.flags & SHF_WRITE]
-        border = writable[0].address // PAGE * PAGE
+        border = self.border()
         words = self.relocations()
 
         yield f'.section .{self.label}.text, "ax"'
@@ -123,8 +128,15 @@ class Library:
 
     def placement(self) -> str:
         text, data = f".{self.label}.text", f".{self.label}.data"
+        # A large library's code fills whole huge pages, for huge_code.cc.
+        page = HUGE_PAGE if self.border() > HUGE_PAGE // 2 else PAGE
         return (
-            f"  {text} ALIGN({PAGE}) : {{ *({text}) }}\n"
+            f"  {text} : ALIGN({page}) {{\n"
+            f"    HIDDEN({self.label}_begin = .);\n"
+            f"    . += {-self.border() % page};\n"
+            f"    *({text})\n"
+            f"    HIDDEN({self.label}_end = .);\n"
+            "  }\n"
             f"  {data} ADDR({text}) + SIZEOF({text}) : {{ *({data}) }}\n"
         )
 

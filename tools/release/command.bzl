@@ -29,7 +29,10 @@ def weft_command(name, always_release = False, **kwargs):
             # One long mapping of code and constants, which the system can make of huge pages.
             "-Wl,--no-rosegment",
         ]),
-        deps = ["//passes", "//tools/weft:main"] +
-               if_release(["//tools/release:absorbed_libraries", "//tools/release:heap"]),
+        deps = ["//passes", "//tools/weft:main"] + if_release([
+            "//tools/release:absorbed_libraries",
+            "//tools/release:heap",
+            "//tools/release:huge_code",
+        ]),
         **kwargs
     )
