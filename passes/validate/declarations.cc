@@ -36,6 +36,11 @@ bool IsIdleName(const Instruction& name, const Definitions& definitions) {
                             named.opcode);
 }
 
+bool IsNonSemantic(const Instruction& it, const Definitions& definitions) {
+  return (it.opcode == Op::OpExtInst || it.opcode == Op::OpExtInstWithForwardRefsKHR) &&
+         spirv::StringAt(definitions[OperandAt(it, 0)], 0).starts_with("NonSemantic.");
+}
+
 bool IsAboutType(const Instruction& annotation) {
   if (spirv::IsReflection(annotation)) return false;
   if (annotation.opcode != Op::OpDecorate) return true;
@@ -71,6 +76,8 @@ bool Survey(const Module& module, const Definitions& definitions, Marks& marks) 
     const auto section = static_cast<Section>(number);
     for (const Instruction& it : instructions) {
       if (it.result != 0 && &definitions[it.result] != &it) return false;
+      // No instruction that has a meaning may use its result.
+      if (IsNonSemantic(it, definitions)) marks.SingleOut(it.result);
       if (section == Section::kFunctions) continue;
       // Leaving something out must not mend the order.
       if (spirv::FirstSection(it.opcode) != section) return false;
@@ -143,11 +150,8 @@ bool Declarations::LooksIntoStructs(const Instruction& instruction) const {
     case Op::OpDecorateId:
     case Op::OpDecorateString:
       return IsAboutType(instruction);
-    case Op::OpExtInst:
-      return !spirv::StringAt(definitions_[OperandAt(instruction, 0)], 0)
-                  .starts_with("NonSemantic.");
     default:
-      return true;
+      return !IsNonSemantic(instruction, definitions_);
   }
 }
 
@@ -168,20 +172,12 @@ void Declarations::Finish() {
   for (const Instruction& name : module_[Section::kNames]) {
     if (!IsIdleName(name, definitions_)) digest_[Section::kNames].push_back(name);
   }
-  // The validator still has to say whether the module may have such a decoration at all.
-  llvm::SmallVector<uint32_t, 4> moved;
   llvm::SmallVector<const Instruction*, 0> of_layout;
   for (const Instruction& annotation : module_[Section::kAnnotations]) {
     const Instruction& target = definitions_[OperandAt(annotation, 0)];
-    if (needs_[target.result] == Need::kLeftOut) {
-      const uint32_t decoration = annotation.operands[1];
-      // What is not plain was left out for another with the same decorations.
-      if (types_[target.type].Is(Op::OpNop) || llvm::is_contained(moved, decoration)) continue;
-      moved.push_back(decoration);
-      digest_[Section::kAnnotations].push_back(
-          {.opcode = Op::OpDecorate, .operands = {Undefined(target.type), decoration}});
-    } else if (types_.HasProved(target) &&
-               (annotation.opcode == Op::OpMemberDecorate || target.opcode != Op::OpTypeStruct)) {
+    if (needs_[target.result] == Need::kLeftOut) continue;
+    if (types_.HasProved(target) &&
+        (annotation.opcode == Op::OpMemberDecorate || target.opcode != Op::OpTypeStruct)) {
       of_layout.push_back(&annotation);
     } else {
       digest_[Section::kAnnotations].push_back(annotation);

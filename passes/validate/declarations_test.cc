@@ -15,6 +15,7 @@
 #include "llvm/Support/MathExtras.h"
 #include "passes/validate/digest.h"
 #include "pipeline/spirv/binary.h"
+#include "pipeline/spirv/grammar.h"
 #include "pipeline/spirv/text.h"
 #include "pipeline/spirv/validation.h"
 
@@ -28,11 +29,11 @@ using spv::Op;
 using Words = std::vector<uint32_t>;
 
 struct Parts {
-  Words Assemble() const {
-    return llvm::cantFail(spirv::Assemble(R"(
-      ; Version: 1.0
+  Words Assemble(const std::string& version = "1.0") const {
+    return llvm::cantFail(spirv::Assemble("; Version: " + version + R"(
       OpCapability Shader
       OpCapability Float64
+    )" + preamble + R"(
       OpMemoryModel Logical GLSL450
       OpEntryPoint GLCompute %main "main"
       OpExecutionMode %main LocalSize 1 1 1
@@ -55,11 +56,13 @@ struct Parts {
     globals += formatv("{0} = OpVariable {1} Uniform\n", name, pointer);
   }
 
-  std::string annotations, globals, functions, body;
+  std::string preamble, annotations, globals, functions, body;
 };
 
 bool IsValid(const Words& words, BlockLayout layout) {
-  return !spirv::Validate(words, {SPV_ENV_VULKAN_1_0, layout});
+  // Later versions of Vulkan always relax the layout.
+  const bool is_first = words[1] == spirv::Version(1, 0);
+  return !spirv::Validate(words, {is_first ? SPV_ENV_VULKAN_1_0 : SPV_ENV_VULKAN_1_3, layout});
 }
 
 // Nothing unless the digest is valid.
@@ -149,6 +152,56 @@ TEST(Digest, HidesNothingAtTheEndOfAChainOfCalls) {
   EXPECT_FALSE(ValidDigest(Chain(5, "%again = OpFunctionCall %uint %f2 %1u")));
   EXPECT_FALSE(ValidDigest(Chain(5, "%again = OpFunctionCall %void %main")));
   EXPECT_FALSE(ValidDigest(Chain(5, "OpKill\n%after = OpLabel"))) << "it is no pixel shader";
+}
+
+// Right as far as their types go.
+TEST(Digest, HidesNoRuleThatLooksBeyondTypes) {
+  const auto expect_only_first_valid = [](const auto& make, const char* right, const char* wrong) {
+    EXPECT_TRUE(ValidDigest(make(right))) << right;
+    EXPECT_FALSE(IsValid(make(wrong), BlockLayout::kRelaxed)) << wrong;
+    EXPECT_FALSE(ValidDigest(make(wrong))) << wrong;
+  };
+  const auto on_buffer = [](const char* body) {
+    return [=](const std::string& block) {
+      Parts parts = {.annotations =
+                         "OpDecorate %words ArrayStride 16\n"
+                         "OpMemberDecorate %block 0 Offset 0\nOpDecorate %block " +
+                         block + "\n",
+                     .globals =
+                         "%words = OpTypeRuntimeArray %uint\n%block = OpTypeStruct %words\n"
+                         "%to_block = OpTypePointer Uniform %block\n",
+                     .body = std::string("%p = OpAccessChain %to_uint %buffer %0u %1u\n") + body};
+      parts.AddBuffer("%buffer", "%to_block");
+      return parts.Assemble();
+    };
+  };
+  for (const char* body : {"%length = OpArrayLength %uint %buffer 0\n", "OpStore %p %1u\n",
+                           "OpStore %p %1u Volatile\n"}) {
+    expect_only_first_valid(on_buffer(body), "BufferBlock", "Block");
+  }
+  expect_only_first_valid(
+      [](const std::string& operand) {
+        return Parts{
+            .preamble =
+                "OpExtension \"SPV_KHR_non_semantic_info\"\n"
+                "%notes = OpExtInstImport \"NonSemantic.Notes\"\n",
+            .body = "%note = OpExtInst %uint %notes 1\n%sum = OpIAdd %uint %1u " + operand + "\n"}
+            .Assemble();
+      },
+      "%2u", "%note");
+  expect_only_first_valid(
+      [](const std::string& decoration) {
+        return Parts{
+            .preamble = "OpCapability FloatControls2\nOpExtension \"SPV_KHR_float_controls2\"\n",
+            .annotations =
+                "OpExecutionModeId %main FPFastMathDefault %float %0u\n"
+                "OpDecorate %sum " +
+                decoration + "\n",
+            .globals = "%1f = OpConstant %float 1\n",
+            .body = "%sum = OpFAdd %float %1f %1f\n"}
+            .Assemble("1.3");
+      },
+      "RelaxedPrecision", "NoContraction");
 }
 
 // Writes a block whose offsets and strides are near what some rule or other would give.

@@ -188,6 +188,7 @@ class Digester {
       return false;
     }
     kinds_.clear();
+    marks_shown_ = 0;
     function_ = function.front().result;
     for (const Instruction& instruction : blocks->head()) {
       if (!MayHead(instruction)) return false;
@@ -251,7 +252,16 @@ class Digester {
     Facts& facts = ids_[instruction.result];
     facts.is_proved = true;
     if (!IsReadOnly(instruction)) facts.value_of = instruction.type;
-    declarations_.LeaveOut(instruction.result);
+    // Whether a function may have a decoration depends on its entry points, so one of each stays.
+    if (const uint16_t marks = marks_[instruction.result]; (marks & ~marks_shown_) != 0) {
+      marks_shown_ |= marks;
+      functions_.push_back({Op::OpCopyObject,
+                            instruction.type,
+                            instruction.result,
+                            {declarations_.Undefined(instruction.type)}});
+    } else {
+      declarations_.LeaveOut(instruction.result);
+    }
   }
 
   bool IsReadOnly(const Instruction& proved) const {
@@ -288,7 +298,7 @@ class Digester {
       return pointer.type == type &&
              (pointer.opcode == Op::OpVariable || pointer.opcode == Op::OpFunctionParameter ||
               (dialect_.has_addresses && pointer.opcode != Op::OpFunction &&
-               IsAmong(pointer, module_[Section::kFunctions])));
+               !marks_.IsSingledOut(id) && IsAmong(pointer, module_[Section::kFunctions])));
     };
     return parameters && callee.type == call.type &&
            std::ranges::equal(llvm::drop_begin(call.operands), *parameters, fits);
@@ -432,6 +442,7 @@ class Digester {
   bool hides_read_only_ = false;
 
   Id function_ = 0;
+  uint16_t marks_shown_ = 0;
   llvm::SmallVector<uint32_t, 32> key_;
   llvm::BumpPtrAllocator keys_;
   llvm::DenseMap<llvm::ArrayRef<uint32_t>, Id> kinds_;

@@ -345,6 +345,7 @@ class Mutator {
 
   void Change() {
     std::vector<Instruction>& code = module_[Section::kFunctions];
+    if (code.empty()) return;
     const size_t at = Below(code.size());
     Instruction& instruction = code[at];
     Instruction& near = code[std::min(at + Below(12), code.size() - 1)];
@@ -488,9 +489,20 @@ class Mutator {
   std::mt19937 random_;
 };
 
+spv_target_env EnvironmentOf(const Words& words) {
+  for (size_t i = spirv::kHeaderWords; (words[i] & spv::OpCodeMask) == Word(Op::OpCapability);
+       i += 2) {
+    const auto capability = static_cast<spv::Capability>(words[i + 1]);
+    if (capability == spv::Capability::Kernel || capability == spv::Capability::Linkage) {
+      return SPV_ENV_UNIVERSAL_1_6;
+    }
+  }
+  return SPV_ENV_VULKAN_1_3;
+}
+
 // Empty if SPIRV-Tools takes the module.
 std::string Complaint(const Words& words, BlockLayout layout) {
-  const spirv::ToolsContext context(spvContextCreate(SPV_ENV_VULKAN_1_3));
+  const spirv::ToolsContext context(spvContextCreate(EnvironmentOf(words)));
   const spirv::Owned<spv_validator_options, spvValidatorOptionsDestroy> options(
       spvValidatorOptionsCreate());
   spvValidatorOptionsSetScalarBlockLayout(options.handle, layout == BlockLayout::kScalar);
@@ -579,7 +591,7 @@ TEST(Digest, HoldsForMoreModules) {
     const Words words = llvm::cantFail(spirv::ReadWords((*bytes)->getBuffer()));
     EXPECT_EQ(PassesAsDigest(words, BlockLayout::kScalar),
               Complaint(words, BlockLayout::kScalar).empty());
-    TryMutants(words, words.size(), 50);
+    TryMutants(words, words.size(), 500);
   }
 }
 

@@ -66,7 +66,7 @@ PlainTypes::PlainTypes(const Module& module, const Definitions& definitions, con
     if (global.result == 0 || marks.IsSingledOut(global.result)) continue;
     if (global.type != 0) {
       proved_[global.result] = ProvesConstant(global);
-    } else if (const MaybeType type = ReadType(global); type && type->depth <= kMaxDepth) {
+    } else if (const MaybeType type = ReadType(global); type && type->depth < kMaxDepth) {
       indices_[global.result] = types_.size();
       types_.push_back(*type);
       // Whether the module may have such numbers at all is left to the validator.

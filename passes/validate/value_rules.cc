@@ -365,7 +365,9 @@ bool ValueRules::ProveAccess(Id pointer, Id type) const {
 
 bool ValueRules::ProveArrayLength(const Instruction& instruction) const {
   const PlainType& result = types_[instruction.type];
-  const PlainType& block = types_[TypeOfPointer(instruction.operands[0]).element];
+  const PlainType& pointer = TypeOfPointer(instruction.operands[0]);
+  const PlainType& block = types_[pointer.element];
+  if (pointer.storage == StorageClass::Uniform && block.block == Marks::kBlock) return false;
   return result.lanes == 1 && result.scalar == Scalar::kUnsigned && result.width == 32 &&
          block.Is(Op::OpTypeStruct) &&
          types_[block.Part(instruction.operands[1])].Is(Op::OpTypeRuntimeArray);
