@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "passes/lay_out_buffers/names.h"
 #include "pipeline/ir/attributes.h"
 #include "pipeline/ir/decorations.h"
@@ -50,18 +51,6 @@ layout::Member RequestOf(const Member& member, bool is_loose) {
     }
   }
   return request;
-}
-
-// HLSL's rows are SPIR-V's columns, so the two orientations swap names.
-Declaration Finish(const Member& member) {
-  const LaidOut& laid_out = member.laid_out;
-  Attributes attributes = Decorated(member.field.attributes(), Decoration::Offset, {member.offset});
-  if (laid_out.matrix_stride != 0) {
-    attributes = Decorated(attributes, Decoration::MatrixStride, {laid_out.matrix_stride});
-    attributes =
-        Decorated(attributes, laid_out.is_row_major ? Decoration::ColMajor : Decoration::RowMajor);
-  }
-  return member.field.With(laid_out.type, attributes);
 }
 
 bool Misplaced(Unit& unit, const Member& member, const llvm::Twine& how) {
@@ -165,6 +154,19 @@ LaidOut DecoratedTypes::ArrayOf(LaidOut element, unsigned count) const {
   return array;
 }
 
+// HLSL's rows are SPIR-V's columns, so the two orientations swap names.
+Declaration DecoratedTypes::Placed(Declaration field, const LaidOut& laid_out, uint64_t offset) {
+  llvm::MDNode*& known = with_offset_[{field.attributes().node(), offset}];
+  if (known == nullptr) known = Decorated(field.attributes(), Decoration::Offset, {offset}).node();
+  Attributes attributes(known);
+  if (laid_out.matrix_stride != 0) {
+    attributes = Decorated(attributes, Decoration::MatrixStride, {laid_out.matrix_stride});
+    attributes =
+        Decorated(attributes, laid_out.is_row_major ? Decoration::ColMajor : Decoration::RowMajor);
+  }
+  return field.With(laid_out.type, attributes);
+}
+
 std::optional<LaidOut> DecoratedTypes::OfStruct(DeclaredType type, Declaration owner,
                                                 bool frees_tail) {
   const bool is_loose = owner.attributes().Has(Attr::kLooseGlobals);
@@ -196,7 +198,9 @@ std::optional<LaidOut> DecoratedTypes::OfStruct(DeclaredType type, Declaration o
     }
     reach = std::max(reach, end + member.laid_out.overhang);
   }
-  const auto fields = llvm::to_vector<16>(llvm::map_range(members, Finish));
+  const auto fields = llvm::map_to_vector<16>(members, [&](const Member& member) {
+    return Placed(member.field, member.laid_out, member.offset);
+  });
   return LaidOut{.type = DeclaredType::Struct(type.context(), StructName(type), fields)
                              .WithAttributes(type.attributes()),
                  .extent = placed.extent,

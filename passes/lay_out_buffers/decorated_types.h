@@ -47,11 +47,14 @@ class DecoratedTypes {
   LaidOut OfMatrix(DeclaredType type, bool frees_tail) const;
   LaidOut ArrayOf(LaidOut element, unsigned count) const;
   std::optional<LaidOut> OfStruct(DeclaredType type, Declaration owner, bool frees_tail);
+  Declaration Placed(Declaration field, const LaidOut& laid_out, uint64_t offset);
 
   Unit& unit_;
   layout::Rules rules_;
   DecoratedTypes& storage_;
   llvm::DenseMap<std::pair<const llvm::MDNode*, unsigned>, LaidOut> known_;
+  // Most fields have no attributes, and many structs have a field at the same offset.
+  llvm::DenseMap<std::pair<const llvm::MDNode*, uint64_t>, llvm::MDNode*> with_offset_;
 };
 
 }  // namespace weft::lay_out_buffers

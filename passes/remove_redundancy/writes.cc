@@ -92,13 +92,12 @@ void Writes::Record(llvm::Instruction& instruction, unsigned number) {
   }
   auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   const bool joins_lanes = call != nullptr && call->hasOperandBundles();
-  if (!joins_lanes && !instruction.mayWriteToMemory()) return;
   if (instruction.mayWriteToMemory()) {
     to_anything_.push_back({number, nullptr});
     for (llvm::Value* operand : call != nullptr ? call->args() : instruction.operands()) {
       if (operand->getType()->isPointerTy()) RecordWrite(operand, {number, nullptr});
     }
-  } else {
+  } else if (joins_lanes) {
     lane_joins_.push_back({number, nullptr});
   }
 }

@@ -144,7 +144,7 @@ class Copier {
   void CopyInstruction(llvm::Instruction& instruction, llvm::BasicBlock& into) {
     llvm::Instruction* copy = instruction.clone();
     copy->insertInto(&into, into.end());
-    copy->setName(instruction.getName());
+    if (instruction.hasName()) copy->setName(instruction.getName());
     for (llvm::Use& operand : copy->operands()) {
       if (llvm::isa<llvm::Instruction>(operand.get())) operand.set(CopyOf(operand.get()));
     }

@@ -49,8 +49,9 @@ std::optional<Attribute> FindDecoration(Attributes attributes, spv::Decoration d
 
 Attributes LowerInlineSpirvAttributes(Attributes attributes) {
   for (const Attribute attribute : attributes.All()) {
+    const AttributeRow* row = FindAttribute(attribute.name());
     for (const auto& [source, lowered] : kInlineSpirvAttributes) {
-      if (!attribute.Is(source)) continue;
+      if (row == nullptr || row->id != source) continue;
       const Attribute renamed = Renamed(attribute, lowered);
       if (lowered == Attr::kStorage) attributes = attributes.Without(lowered);
       if (!llvm::is_contained(attributes.All(), renamed)) attributes = attributes.With(renamed);

@@ -60,6 +60,18 @@ void SetEffect(llvm::Function& function, Effect effect) {
   function.addFnAttrs(attributes);
 }
 
+// Empty unless `value` is a variadic function, or a call to one.
+llvm::StringRef SymbolOf(const llvm::Value* value) {
+  if (const auto* call = llvm::dyn_cast<llvm::CallInst>(value)) value = call->getCalledOperand();
+  const auto* function = llvm::dyn_cast<llvm::Function>(value);
+  return function != nullptr && function->isVarArg() ? function->getName() : "";
+}
+
+llvm::StringRef NameIn(llvm::StringRef symbol) {
+  if (!IsNeutralName(symbol) && !symbol.starts_with("spirv.")) return {};
+  return symbol.take_front(symbol.rfind('.'));
+}
+
 }  // namespace
 
 llvm::Function* DeclareOperation(llvm::Module& module, llvm::StringRef name, llvm::Type* result,
@@ -106,19 +118,15 @@ llvm::CallInst* CallOperation(llvm::IRBuilderBase& builder, IrOp operation, llvm
 }
 
 bool IsOperation(const llvm::Value* value, IrOp operation) {
-  return OperationName(value) == RowOf(operation).name;
+  // Most names already differ in their start, and need no search for their end.
+  const llvm::StringRef name = RowOf(operation).name;
+  const llvm::StringRef symbol = SymbolOf(value);
+  return symbol.starts_with(name) && NameIn(symbol) == name;
 }
 
 bool IsNeutralName(llvm::StringRef name) { return name.starts_with("hlsl."); }
 
-llvm::StringRef OperationName(const llvm::Value* value) {
-  if (const auto* call = llvm::dyn_cast<llvm::CallInst>(value)) value = call->getCalledOperand();
-  const auto* function = llvm::dyn_cast<llvm::Function>(value);
-  if (function == nullptr || !function->isVarArg()) return {};
-  const llvm::StringRef name = function->getName();
-  if (!IsNeutralName(name) && !name.starts_with("spirv.")) return {};
-  return name.take_front(name.rfind('.'));
-}
+llvm::StringRef OperationName(const llvm::Value* value) { return NameIn(SymbolOf(value)); }
 
 llvm::Value* ConvergenceToken(const llvm::CallBase& call) {
   const auto bundle = call.getOperandBundle(llvm::LLVMContext::OB_convergencectrl);

@@ -100,13 +100,12 @@ void Localize(llvm::Function& function, const llvm::SmallPtrSetImpl<llvm::Value*
   }
 }
 
-}  // namespace
-
-bool PromoteVariables(llvm::Function& function) {
-  if (LocalsOf(function).empty()) return false;
-  const FlowGraph graph(function);
-  bool changed = RemoveUnreachableBlocks(graph);
-
+// The graph is made if it is needed, which it is not for arrays that stay.
+bool PromoteInReachedCode(llvm::Function& function, std::optional<FlowGraph>& known_graph) {
+  const auto graph = [&]() -> const FlowGraph& {
+    return known_graph ? *known_graph : known_graph.emplace(function);
+  };
+  bool changed = false;
   Locals locals = LocalsOf(function);
   std::vector<Variable> promotable;
   promotable.reserve(locals.size());
@@ -120,12 +119,22 @@ bool PromoteVariables(llvm::Function& function) {
       EraseUnread(variable);
       changed = true;
     } else {
-      changed |= ReadInPlace(variable, graph) || SplitVariable(variable, locals);
+      changed |= (SoleStore(variable) != nullptr && ReadInPlace(variable, graph())) ||
+                 SplitVariable(variable, locals);
     }
   }
   if (promotable.empty()) return changed;
-  PromoteToValues(promotable, graph);
+  PromoteToValues(promotable, graph());
   return true;
+}
+
+}  // namespace
+
+bool PromoteVariables(llvm::Function& function) {
+  if (LocalsOf(function).empty()) return false;
+  std::optional<FlowGraph> graph(std::in_place, function);
+  const bool changed = RemoveUnreachableBlocks(*graph);
+  return PromoteInReachedCode(function, graph) || changed;
 }
 
 bool LocalizeStatics(llvm::Module& module) {
@@ -155,7 +164,7 @@ bool CleanUp(llvm::Function& function) {
   bool changed = PromoteVariables(function);
   changed |= Simplify(function);
   // An index that has become constant frees its array.
-  while (PromoteVariables(function)) {
+  for (std::optional<FlowGraph> graph; PromoteInReachedCode(function, graph); graph.reset()) {
     Simplify(function);
     changed = true;
   }

@@ -105,18 +105,6 @@ void SplitWholeAccess(llvm::Instruction& access, llvm::ArrayRef<llvm::AllocaInst
   access.eraseFromParent();
 }
 
-// The store that is the variable's only write, if it sets the whole.
-llvm::StoreInst* SoleStore(const Variable& variable) {
-  llvm::StoreInst* sole = nullptr;
-  for (const Access& access : variable.accesses) {
-    auto* store = llvm::dyn_cast<llvm::StoreInst>(access.instruction());
-    if (store == nullptr) continue;
-    if (sole != nullptr || !access.indices.empty()) return nullptr;
-    sole = store;
-  }
-  return sole;
-}
-
 llvm::GlobalVariable* TableOf(llvm::Constant* contents, llvm::Module& module) {
   unsigned searched = 0;
   for (llvm::GlobalVariable& global : llvm::reverse(module.globals())) {
@@ -226,6 +214,17 @@ bool SplitVariable(const Variable& variable, llvm::SmallVectorImpl<llvm::AllocaI
   EraseVariable(variable);
   llvm::append_range(members, parts);
   return true;
+}
+
+llvm::StoreInst* SoleStore(const Variable& variable) {
+  llvm::StoreInst* sole = nullptr;
+  for (const Access& access : variable.accesses) {
+    auto* store = llvm::dyn_cast<llvm::StoreInst>(access.instruction());
+    if (store == nullptr) continue;
+    if (sole != nullptr || !access.indices.empty()) return nullptr;
+    sole = store;
+  }
+  return sole;
 }
 
 bool ReadInPlace(const Variable& variable, const FlowGraph& graph) {

@@ -55,6 +55,9 @@ void PromoteToValues(llvm::ArrayRef<Variable> variables, const FlowGraph& graph)
 // If the variable is only ever a copy of a constant or of read-only memory, reads that instead.
 bool ReadInPlace(const Variable& variable, const FlowGraph& graph);
 
+// The store that is the variable's only write, if it sets the whole.
+llvm::StoreInst* SoleStore(const Variable& variable);
+
 }  // namespace weft
 
 #endif  // PIPELINE_TRANSFORM_VARIABLE_H_
