@@ -59,7 +59,7 @@ class Digester {
         dialect_(Dialect::Of(module)),
         types_(module, definitions, marks, dialect_, layout),
         rules_(module, definitions, marks, types_),
-        reached_(FindReachedFunctions(module, definitions)),
+        calls_(module, definitions, marks, dialect_, types_, rules_),
         digest_{.version = module.version, .bound = module.bound},
         declarations_(module, definitions, marks, types_, digest_),
         ids_(module.bound) {}
@@ -196,9 +196,10 @@ class Digester {
     }
     if (blocks->size() > 0) {
       functions_.push_back(*(*blocks)[0].label);
-      const std::vector<Instruction> calls = CallsOfEntryPoint();
+      const Calls::MadeUp made_up = calls_.From(function_, digest_, declarations_);
+      llvm::append_range(functions_, made_up.variables);
       if (!AddBodies(*blocks)) return false;
-      llvm::append_range(functions_, calls);
+      llvm::append_range(functions_, made_up.calls);
       functions_.push_back({.opcode = Op::OpUnreachable});
       for (const Block& block : *blocks) {
         if (!rules_.ProveEnding(block.ending, function.front().type)) AddEnding(block);
@@ -215,7 +216,7 @@ class Digester {
     for (const Block& block : blocks) {
       if (marks_[block.label->result] != 0) return false;
       for (const Instruction& instruction : block.body) {
-        if (instruction.opcode == Op::OpFunctionCall ? ProveCall(instruction)
+        if (instruction.opcode == Op::OpFunctionCall ? calls_.Prove(instruction)
                                                      : rules_.Prove(instruction)) {
           LeaveOutProved(instruction);
           has_left_out = true;
@@ -266,66 +267,6 @@ class Digester {
 
   bool IsReadOnly(const Instruction& proved) const {
     return proved.opcode == Op::OpAccessChain && !rules_.IsWritable(proved);
-  }
-
-  // The types of a function's parameters, if an entry point can call it with made-up arguments.
-  std::optional<llvm::ArrayRef<Id>> PlainParameters(const Instruction& function) const {
-    const Instruction& type = definitions_[OperandAt(function, 1)];
-    if (type.opcode != Op::OpTypeFunction || OperandAt(type, 0) != function.type ||
-        (!types_[function.type].is_value && definitions_[function.type].opcode != Op::OpTypeVoid)) {
-      return std::nullopt;
-    }
-    const llvm::ArrayRef<Id> parameters = llvm::ArrayRef(type.operands).drop_front();
-    const auto is_plain = [&](Id id) {
-      return types_[id].is_value || IsLocalPointer(id) ||
-             (dialect_.has_addresses && definitions_[id].opcode == Op::OpTypePointer);
-    };
-    return llvm::all_of(parameters, is_plain) ? std::optional(parameters) : std::nullopt;
-  }
-
-  bool IsLocalPointer(Id type) const {
-    return types_[type].Is(Op::OpTypePointer) &&
-           types_[type].storage == spv::StorageClass::Function;
-  }
-
-  bool ProveCall(const Instruction& call) const {
-    if (!reached_ || marks_[call.result] != 0) return false;
-    const Instruction& callee = definitions_[call.operands[0]];
-    const std::optional<llvm::ArrayRef<Id>> parameters = PlainParameters(callee);
-    const auto fits = [&](Id id, Id type) {
-      if (types_[type].is_value) return rules_.TypeOfValue(id) == type;
-      const Instruction& pointer = definitions_[id];
-      return pointer.type == type &&
-             (pointer.opcode == Op::OpVariable || pointer.opcode == Op::OpFunctionParameter ||
-              (dialect_.has_addresses && pointer.opcode != Op::OpFunction &&
-               !marks_.IsSingledOut(id) && IsAmong(pointer, module_[Section::kFunctions])));
-    };
-    return parameters && callee.type == call.type &&
-           std::ranges::equal(llvm::drop_begin(call.operands), *parameters, fits);
-  }
-
-  // One to each function that it reaches and whose calls may be left out. Adds their variables.
-  std::vector<Instruction> CallsOfEntryPoint() {
-    std::vector<Instruction> calls;
-    if (!reached_) return calls;
-    llvm::SmallDenseMap<Id, Id> variables;
-    for (const Id id : reached_->lookup(function_)) {
-      const std::optional<llvm::ArrayRef<Id>> parameters = PlainParameters(definitions_[id]);
-      if (!parameters) continue;
-      Instruction call = {Op::OpFunctionCall, definitions_[id].type, digest_.NewId(), {id}};
-      for (const Id type : *parameters) {
-        if (IsLocalPointer(type) && !variables.contains(type)) {
-          functions_.push_back({Op::OpVariable,
-                                type,
-                                variables[type] = digest_.NewId(),
-                                {Word(spv::StorageClass::Function)}});
-        }
-        call.operands.push_back(IsLocalPointer(type) ? variables[type]
-                                                     : declarations_.Undefined(type));
-      }
-      calls.push_back(std::move(call));
-    }
-    return calls;
   }
 
   void Add(const Instruction& instruction, Sees sees) {
@@ -433,7 +374,7 @@ class Digester {
   const Dialect dialect_;
   const PlainTypes types_;
   ValueRules rules_;
-  const std::optional<ReachedFunctions> reached_;
+  const Calls calls_;
 
   Module digest_;
   Declarations declarations_;
