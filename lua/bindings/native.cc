@@ -31,7 +31,11 @@ std::string Suggest(Call&, StringRef wrong, std::vector<StringRef> names) {
   return DidYouMean(wrong, names);
 }
 
-llvm::Error Validate(Call&, Slot entry) { return Resolve(entry, std::nullopt).takeError(); }
+// So that a mistake shows at its line. The stock pipelines have none, and are loaded at each start.
+llvm::Error Validate(Call& call, Slot entry) {
+  if (!call.interpreter().has_user_script()) return llvm::Error::success();
+  return Resolve(entry, std::nullopt).takeError();
+}
 
 // An empty unit, for options as weft.load takes them, with a `language` besides.
 llvm::Expected<Unit> UnitFor(Slot table) {

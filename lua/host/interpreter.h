@@ -22,6 +22,7 @@ class Interpreter {
   Interpreter(const Interpreter&) = delete;
 
   lua_State* state() const { return state_; }
+  bool has_user_script() const { return !scripts_.empty(); }
   const RunOptions& host() const { return host_; }
 
   // These return false after an error, which TakeError then gives.
