@@ -58,7 +58,7 @@ llvm::SmallVector<llvm::StringRef> Parts(llvm::StringRef path) {
 }
 
 // How many parts of `path` stay as the command line has them, since no #include is to blame for
-// their letter case: those of the input's folder, and of an -I folder that only Windows has.
+// their letter case: those of the input's folder, and of an -I folder with a drive or a server.
 size_t CountGivenParts(llvm::ArrayRef<llvm::StringRef> path, const Unit& unit) {
   const auto shared = [&](llvm::StringRef given) -> size_t {
     const std::string portable = Portable(given);
@@ -117,13 +117,29 @@ fs::UniqueID IncludeFiles::Identify(llvm::StringRef path) {
   return {0, numbers_.try_emplace(normal, numbers_.size() + 1).first->second};
 }
 
-const IncludeFiles::Entry* IncludeFiles::Read(const std::string& path) {
-  std::optional<std::string> bytes = path.starts_with(kBuiltInFolder) ? ReadBuiltIn(path)
-                                     : unit_.read_file                ? unit_.read_file(path)
-                                                                      : ReadDisk(path);
-  if (!bytes) return nullptr;
-  return &entries_.emplace_back(SourceFile{path, DecodeSourceText(std::move(*bytes))},
-                                Identify(path));
+std::optional<std::string> IncludeFiles::Read(const std::string& path) const {
+  if (path.starts_with(kBuiltInFolder)) return ReadBuiltIn(path);
+  return unit_.read_file ? unit_.read_file(path) : ReadDisk(path);
+}
+
+// The same name and bytes on every system.
+std::optional<SourceFile> IncludeFiles::Open(const std::string& path) {
+  if (std::optional<std::string> bytes = Read(path)) {
+    const std::optional<std::string> name = kHasWindowsPaths && !path.starts_with(kBuiltInFolder)
+                                                ? Respell(path, unit_, case_matcher_)
+                                                : std::nullopt;
+    // What a host's reader gave may have nothing to do with the file on disk.
+    if (!name || Read(*name) != bytes) return SourceFile{path, std::move(*bytes)};
+    if (ignore_case_) return SourceFile{*name, std::move(*bytes)};
+    if (!passed_over_) passed_over_ = {.file = {.path = *name}, .id = Identify(*name)};
+    return std::nullopt;
+  }
+  if (!ignore_case_) return std::nullopt;
+  CaseMatcher::Match match = case_matcher_.Find(path);
+  if (!match.rivals.empty()) rivals_ = std::move(match.rivals);
+  std::optional<std::string> bytes = match.path.empty() ? std::nullopt : Read(match.path);
+  if (!bytes) return std::nullopt;
+  return SourceFile{match.path, std::move(*bytes)};
 }
 
 const IncludeFiles::Entry* IncludeFiles::Find(llvm::StringRef path) {
@@ -132,26 +148,13 @@ const IncludeFiles::Entry* IncludeFiles::Find(llvm::StringRef path) {
   const std::string portable = Portable(path);
   // An input that includes itself may be in no file.
   const Entry& input = entries_.front();
-  const Entry* entry = portable == Portable(input.file.path) ? &input : Read(portable);
-  if (kHasWindowsPaths && entry != nullptr && entry != &input &&
-      !portable.starts_with(kBuiltInFolder)) {
-    // It opened, whatever its letter case, but fares as it does on Linux.
-    if (auto name = Respell(portable, unit_, case_matcher_); name && ignore_case_) {
-      entries_.back().file.path = std::move(*name);
-      entries_.back().case_differs = true;
-    } else if (name) {
-      if (!passed_over_) passed_over_ = {.file = {.path = std::move(*name)}, .id = entry->id};
-      entries_.pop_back();
-      entry = nullptr;
-    }
-  }
-  if (entry == nullptr && ignore_case_) {
-    CaseMatcher::Match match = case_matcher_.Find(portable);
-    if (!match.rivals.empty()) rivals_ = std::move(match.rivals);
-    entry = match.path.empty() ? nullptr : Read(match.path);
-    if (entry != nullptr) entries_.back().case_differs = true;
-  }
-  return known->second = entry;
+  if (portable == Portable(input.file.path)) return known->second = &input;
+  std::optional<SourceFile> file = Open(portable);
+  if (!file) return nullptr;
+  const std::string& name = file->path;
+  return known->second =
+             &entries_.emplace_back(SourceFile{name, DecodeSourceText(std::move(file->text))},
+                                    Identify(name), /*case_differs=*/name != portable);
 }
 
 // Clang asks this only of the folders around a file, and of files that it has yet to open.

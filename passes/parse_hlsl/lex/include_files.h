@@ -53,7 +53,8 @@ class IncludeFiles : public llvm::vfs::FileSystem {
   llvm::ErrorOr<std::string> getCurrentWorkingDirectory() const override { return std::string(); }
 
  private:
-  const Entry* Read(const std::string& path);
+  std::optional<std::string> Read(const std::string& path) const;
+  std::optional<SourceFile> Open(const std::string& path);
   llvm::sys::fs::UniqueID Identify(llvm::StringRef path);
 
   const Unit& unit_;
