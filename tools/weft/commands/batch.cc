@@ -12,6 +12,7 @@
 #include "llvm/Support/Threading.h"
 #include "llvm/Support/raw_ostream.h"
 #include "pipeline/support/files.h"
+#include "pipeline/system/files.h"
 #include "tools/batch/compile_commands.h"
 #include "tools/batch/list.h"
 #include "tools/driver/cache_folder.h"
@@ -66,7 +67,8 @@ ExitStatus Run(Arguments& arguments) {
   if (!cache) return Fail(ExitStatus::kBadUsage, cache.takeError());
   const std::string& list = command_line->inputs.front();
   common.arguments = SeparateValues(common.arguments);
-  common.arguments.erase(llvm::find(common.arguments, list));
+  const auto is_list = [&](llvm::StringRef word) { return system::OrdinaryPath(word) == list; };
+  common.arguments.erase(llvm::find_if(common.arguments, is_list));
 
   llvm::Expected<std::string> bytes = ReadFile(list);
   if (!bytes) return Fail(ExitStatus::kBadInput, bytes.takeError());
