@@ -1,13 +1,13 @@
 """Gets source packages from the Debian mirror that this machine's apt uses, installing nothing."""
 
-import re
+import hashlib
 import shutil
 import subprocess
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
-# A stable release, whose versions stay as they are.
+# A stable release, which keeps its upstream versions, except for browsers.
 SUITE = "trixie"
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 # Most of LLVM's archive, and of no use here.
@@ -26,7 +26,9 @@ LEFT_OUT = [
 @dataclass(frozen=True)
 class Origin:
     package: str
-    # Once Debian has replaced this version, the current one is taken.
+    # Of the upstream archive. Without it, any will do.
+    sha256: str | None
+    # Debian's, where the mirror may have several.
     version: str | None = None
     # If only some folders are wanted: where in the tree each goes.
     folders: dict[str, str] = field(default_factory=dict)
@@ -46,8 +48,8 @@ def _mirror() -> str | None:
     return next(iter(subprocess.check_output(query, encoding="utf-8").split()), None)
 
 
-def _download(wishes: list[str], mirror: str, folder: Path) -> bool:
-    """The first that the mirror has. apt checks the archive's signature and the files' digests."""
+def _download(origin: Origin, mirror: str, folder: Path) -> bool:
+    """apt checks the archive's signature and the files' digests."""
     state = folder.parent / "apt"
     (state / "lists/partial").mkdir(parents=True, exist_ok=True)
     (state / "list").write_text(f"deb-src [signed-by={KEYRING}] {mirror} {SUITE} main\n", "utf-8")
@@ -66,18 +68,14 @@ def _download(wishes: list[str], mirror: str, folder: Path) -> bool:
         result = subprocess.run(command, cwd=folder, stdout=subprocess.DEVNULL, check=False)
         return result.returncode == 0
 
-    def get(wish: str) -> bool:
-        print(f"weft: getting the source of {wish} from Debian {SUITE}", file=sys.stderr)
-        return apt("source", "--download-only", "--tar-only", wish)
-
-    return apt("update") and any(map(get, wishes))
+    wish = f"{origin.package}={origin.version}" if origin.version else origin.package
+    print(f"weft: getting the source of {wish} from Debian {SUITE}", file=sys.stderr)
+    return apt("update") and apt("source", "--download-only", "--tar-only", wish)
 
 
 def source_tree(name: str, origin: Origin, work: Path) -> Path:
     """The upstream tree of the library `name`, unpacked below `work`."""
-    wishes = [f"{origin.package}={origin.version}"] if origin.version else []
-    wishes.append(origin.package)
-    tree = work / re.sub("[=~]", "-", wishes[0])
+    tree = work / f"{origin.package}-{(origin.sha256 or 'unpinned')[:12]}"
     if tree.exists():
         return tree
     advice = f"name an unpacked tree with --source {name}=FOLDER"
@@ -87,9 +85,14 @@ def source_tree(name: str, origin: Origin, work: Path) -> Path:
     partial = work / f"{origin.package}.partial"
     shutil.rmtree(partial, ignore_errors=True)
     (partial / "tree").mkdir(parents=True)
-    if not _download(wishes, mirror, partial):
+    if origin.sha256:
+        advice += ", or take Debian's current version with --unpinned"
+    if not _download(origin, mirror, partial):
         sys.exit(f"weft: error: could not get the source of {origin.package}; {advice}")
     archive = next(path for path in partial.glob("*.orig.tar.*") if path.suffix != ".asc")
+    with archive.open("rb") as data:
+        if origin.sha256 not in (None, hashlib.file_digest(data, "sha256").hexdigest()):
+            sys.exit(f"weft: error: {archive.name} is not what libraries.toml pins; {advice}")
     tar = ["tar", "-xf", str(archive), "--strip-components=1", "--wildcards"]
     tar += [f"--exclude={folder}" for folder in LEFT_OUT]
     for folder, place in origin.folders.items():

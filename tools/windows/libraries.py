@@ -164,11 +164,21 @@ def run_cmake(project: str, tree: Path, archive: Path, jobs: int) -> bool:
     return True
 
 
+def origin_of(library: dict[str, Any], pinned: bool) -> debian.Origin:
+    source = library.get("copy", library)
+    return debian.Origin(
+        source["package"],
+        sha256=source["sha256"] if pinned else None,
+        version=source.get("version") if pinned else None,
+        folders=source.get("folders", {}),
+    )
+
+
 def version_in(cmake: Path) -> str:
     return ".".join(re.findall(r"set\(\w+_(?:MAJOR|MINOR|PATCH) (\d+)", cmake.read_text("utf-8")))
 
 
-def build(trees: dict[str, Path], jobs: int) -> None:
+def build(trees: dict[str, Path], pinned: bool, jobs: int) -> None:
     recipe = tomllib.loads(RECIPE.read_text("utf-8"))
     if unknown := trees.keys() - {library["package"] for library in recipe.values()}:
         sys.exit(f"weft: error: no library comes from a package named {min(unknown)}")
@@ -178,8 +188,7 @@ def build(trees: dict[str, Path], jobs: int) -> None:
     partial.mkdir()
     for name, library in recipe.items():
         package = library["package"]
-        origin = debian.Origin(**library.get("copy", {"package": package}))
-        tree = trees.get(package) or debian.source_tree(package, origin, WORK)
+        tree = trees.get(package) or debian.source_tree(package, origin_of(library, pinned), WORK)
         if "version_file" in library:
             version = version_in(tree / library["version_file"])
             (partial / f"{name}.version").write_text(version, "utf-8")
@@ -218,6 +227,11 @@ def main() -> int:
         help="use this unpacked tree instead of Debian's source package",
     )
     parser.add_argument(
+        "--unpinned",
+        action="store_true",
+        help="take the versions that Debian has now, instead of those that libraries.toml pins",
+    )
+    parser.add_argument(
         "--where",
         action="store_true",
         help="print the libraries' folder, and fail if they are not built",
@@ -229,8 +243,8 @@ def main() -> int:
     (WORK / "objects").mkdir(parents=True, exist_ok=True)
     with open(PREFIX / "lock", "w", encoding="utf-8") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if arguments.source or not LIBRARIES.exists():
-            build(dict(arguments.source), arguments.jobs)
+        if arguments.source or arguments.unpinned or not LIBRARIES.exists():
+            build(dict(arguments.source), not arguments.unpinned, arguments.jobs)
     return 0
 
 
