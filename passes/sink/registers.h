@@ -4,6 +4,8 @@
 #ifndef PASSES_SINK_REGISTERS_H_
 #define PASSES_SINK_REGISTERS_H_
 
+#include <cstddef>
+
 #include "llvm/IR/Instruction.h"
 #include "pipeline/ir/walk.h"
 
@@ -17,6 +19,8 @@ class Registers {
   // Booleans take none, nor does what is read from a uniform address, or an integer made of that: a
   // wave keeps one copy of them.
   unsigned Of(const llvm::Value* value) const;
+
+  void Reserve(size_t instructions) { per_lane_.reserve(instructions); }
 
  private:
   bool IsPerLane(llvm::Instruction& instruction, bool in_loop_header) const;

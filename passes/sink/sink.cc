@@ -62,6 +62,9 @@ class Sinker {
       sides_[node] = StartsSide(node) ? node : sides_[graph_.immediate_dominator(node)];
     }
     if (llvm::all_equal(sides_)) return false;
+    const size_t instructions = InstructionCount(*graph_.block(0)->getParent());
+    registers_.Reserve(instructions);
+    held_.reserve(instructions);
     for (Node node = 0; node < graph_.size(); ++node) {
       for (llvm::Instruction& instruction : graph_.Forwards(node)) Weigh(instruction, node);
     }
