@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instructions.h"
@@ -16,6 +16,14 @@ namespace {
 
 bool IsDerived(const llvm::Value* pointer) {
   return llvm::isa<llvm::GEPOperator, llvm::AddrSpaceCastOperator>(pointer);
+}
+
+// A few structs can nest to millions of members, so each is looked at once.
+bool HoldsHandle(llvm::Type* aggregate, llvm::SmallPtrSetImpl<llvm::Type*>& seen) {
+  return IsHandleType(aggregate) || llvm::any_of(aggregate->subtypes(), [&](llvm::Type* part) {
+           return part->isAggregateType() && (!part->isStructTy() || seen.insert(part).second) &&
+                  HoldsHandle(part, seen);
+         });
 }
 
 struct Address {
@@ -78,18 +86,9 @@ bool IsMatrixType(const llvm::Type* type) {
   return row->isVectorTy() && row->isFPOrFPVectorTy() && PartCount(row) <= 4;
 }
 
-// Each type counts once, since a few structs can nest to millions of members.
 bool ContainsHandle(llvm::Type* type) {
-  if (!type->isAggregateType()) return false;
-  llvm::SmallSetVector<llvm::Type*, 16> aggregates;
-  aggregates.insert(type);
-  for (size_t i = 0; i < aggregates.size(); ++i) {
-    if (IsHandleType(aggregates[i])) return true;
-    for (llvm::Type* part : aggregates[i]->subtypes()) {
-      if (part->isAggregateType()) aggregates.insert(part);
-    }
-  }
-  return false;
+  llvm::SmallPtrSet<llvm::Type*, 8> seen;
+  return type->isAggregateType() && HoldsHandle(type, seen);
 }
 
 const ObjectKind* ObjectOfHandle(const llvm::Type* type) {
