@@ -11,8 +11,9 @@ namespace {
 using spv::Op;
 
 struct Function {
-  llvm::SmallVector<Id, 2> callees;
+  llvm::SmallVector<Id, 2> callees;  // each once
   size_t callers = 0;
+  Id last_caller = 0;
 };
 using Functions = llvm::DenseMap<Id, Function>;
 
@@ -31,7 +32,7 @@ bool HasRecursion(Functions& functions) {
 }
 
 // Gives nothing if there is recursion, if something other than a function is called, or an entry
-// point, or if the lists would be longer than the code.
+// point, or if that takes more steps than the code has instructions.
 std::optional<ReachedFunctions> FindReachedFunctions(const Module& module,
                                                      const Definitions& definitions) {
   Functions functions;
@@ -40,7 +41,8 @@ std::optional<ReachedFunctions> FindReachedFunctions(const Module& module,
     if (it.opcode == Op::OpFunction) caller = it.result;
     if (it.opcode != Op::OpFunctionCall) continue;
     const Instruction& callee = definitions[OperandAt(it, 0)];
-    if (callee.opcode != Op::OpFunction) return std::nullopt;
+    if (caller == 0 || callee.opcode != Op::OpFunction) return std::nullopt;
+    if (std::exchange(functions[callee.result].last_caller, caller) == caller) continue;
     functions[caller].callees.push_back(callee.result);
     ++functions[callee.result].callers;
   }
@@ -53,9 +55,10 @@ std::optional<ReachedFunctions> FindReachedFunctions(const Module& module,
     llvm::SetVector<Id, std::vector<Id>> reached;
     reached.insert_range(root->second.callees);
     for (size_t i = 0; i < reached.size(); ++i) {
-      reached.insert_range(functions.at(reached[i]).callees);
+      const llvm::ArrayRef<Id> callees = functions.at(reached[i]).callees;
+      if ((work += 1 + callees.size()) > module[Section::kFunctions].size()) return std::nullopt;
+      reached.insert_range(callees);
     }
-    if ((work += reached.size()) > module[Section::kFunctions].size()) return std::nullopt;
     all[root->first] = reached.takeVector();
   }
   if (HasRecursion(functions)) return std::nullopt;

@@ -36,6 +36,12 @@ bool IsIdleName(const Instruction& name, const Definitions& definitions) {
                             named.opcode);
 }
 
+// Extensions add others, such as entry points, that bear on what is left out.
+bool IsDeclarationOrLine(const Instruction& global) {
+  return global.result != 0 ||
+         llvm::is_contained({Op::OpTypeForwardPointer, Op::OpLine, Op::OpNoLine}, global.opcode);
+}
+
 bool IsNonSemantic(const Instruction& it, const Definitions& definitions) {
   return (it.opcode == Op::OpExtInst || it.opcode == Op::OpExtInstWithForwardRefsKHR) &&
          spirv::StringAt(definitions[OperandAt(it, 0)], 0).starts_with("NonSemantic.");
@@ -58,6 +64,9 @@ bool SingleOutNamed(const Instruction& it, bool is_annotation, const Module& mod
     const Instruction& named = definitions[it.operands[index]];
     are_defined &= named.result != 0;
     if (is_annotation || IsAmong(named, module[Section::kFunctions])) marks.SingleOut(named.result);
+    // The validator follows a decorated constant into those that are made from it.
+    if (it.type != 0 && named.type != 0 && marks.IsSingledOut(named.result))
+      marks.SingleOut(it.result);
   });
   return are_defined && explained == it.operands.size() && !(is_annotation && explained == 0);
 }
@@ -72,6 +81,8 @@ bool GivesSpecializationId(const Instruction& annotation, const Definitions& def
 }  // namespace
 
 bool Survey(const Module& module, const Definitions& definitions, Marks& marks) {
+  // OpModuleProcessed comes after them.
+  if (!std::ranges::is_partitioned(module[Section::kNames], IsName)) return false;
   for (const auto [number, instructions] : llvm::enumerate(module.sections)) {
     const auto section = static_cast<Section>(number);
     for (const Instruction& it : instructions) {
@@ -81,10 +92,8 @@ bool Survey(const Module& module, const Definitions& definitions, Marks& marks) 
       if (section == Section::kFunctions) continue;
       // Leaving something out must not mend the order.
       if (spirv::FirstSection(it.opcode) != section) return false;
-      if (section == Section::kNames) {
-        if (IsName(it) && &it != instructions.data() && !IsName((&it)[-1])) return false;
-        if (IsIdleName(it, definitions)) continue;
-      }
+      if (section == Section::kGlobals && !IsDeclarationOrLine(it)) return false;
+      if (section == Section::kNames && IsIdleName(it, definitions)) continue;
       const bool is_annotation = section == Section::kAnnotations;
       if (is_annotation && (marks.Read(it) || GivesSpecializationId(it, definitions))) continue;
       if (!SingleOutNamed(it, is_annotation, module, definitions, marks)) return false;
@@ -135,8 +144,6 @@ bool Declarations::LooksIntoStructs(const Instruction& instruction) const {
     case Op::OpFunctionParameter:
     case Op::OpFunctionCall:
     case Op::OpReturnValue:
-    case Op::OpLoad:
-    case Op::OpStore:
     case Op::OpCopyObject:
     case Op::OpSelect:
     case Op::OpBitcast:
@@ -146,6 +153,10 @@ bool Declarations::LooksIntoStructs(const Instruction& instruction) const {
     case Op::OpTraceRayKHR:
     case Op::OpExecuteCallableKHR:
       return false;
+    case Op::OpLoad:
+    case Op::OpStore:
+      // With an untyped pointer, it is the access that has a layout.
+      return definitions_.TypeOf(OperandAt(instruction, 0)).opcode != Op::OpTypePointer;
     case Op::OpDecorate:
     case Op::OpDecorateId:
     case Op::OpDecorateString:

@@ -33,8 +33,8 @@ struct Parts {
     return llvm::cantFail(spirv::Assemble("; Version: " + version + R"(
       OpCapability Shader
       OpCapability Float64
-    )" + preamble + R"(
-      OpMemoryModel Logical GLSL450
+    )" + preamble + "OpMemoryModel " + addressing +
+                                          R"( GLSL450
       OpEntryPoint GLCompute %main "main"
       OpExecutionMode %main LocalSize 1 1 1
     )" + annotations + R"(
@@ -56,7 +56,7 @@ struct Parts {
     globals += formatv("{0} = OpVariable {1} Uniform\n", name, pointer);
   }
 
-  std::string preamble, annotations, globals, functions, body;
+  std::string preamble, addressing = "Logical", annotations, globals, functions, body;
 };
 
 bool IsValid(const Words& words, BlockLayout layout) {
@@ -202,6 +202,64 @@ TEST(Digest, HidesNoRuleThatLooksBeyondTypes) {
             .Assemble("1.3");
       },
       "RelaxedPrecision", "NoContraction");
+}
+
+// Each is wrong only in a function, by way of an instruction that weft's own rules would pass.
+TEST(Digest, HidesNoRuleThatReachesIntoFunctions) {
+  const Parts wrong[] = {
+      {.preamble = "OpCapability FloatControls2\nOpExtension \"SPV_KHR_float_controls2\"\n",
+       .annotations = "OpExecutionModeId %main FPFastMathDefault %float %0u\n"
+                      "OpDecorate %1f NoContraction\n",
+       .globals = "%1f = OpConstant %float 1\n%pair = OpTypeVector %float 2\n"
+                  "%ones = OpConstantComposite %pair %1f %1f\n",
+       .body = "%sum = OpFAdd %pair %ones %ones\n"},
+      {.preamble = "OpCapability UntypedPointersKHR\nOpExtension \"SPV_KHR_untyped_pointers\"\n",
+       .annotations = "OpDecorate %tight ArrayStride 4\nOpMemberDecorate %data 0 Offset 0\n"
+                      "OpDecorate %block Block\nOpMemberDecorate %block 0 Offset 0\n"
+                      "OpDecorate %buffer DescriptorSet 0\nOpDecorate %buffer Binding 0\n",
+       .globals = "%tight = OpTypeArray %float %2u\n%data = OpTypeStruct %tight\n"
+                  "%block = OpTypeStruct %uint\n%untyped = OpTypeUntypedPointerKHR Uniform\n"
+                  "%buffer = OpUntypedVariableKHR %untyped Uniform %block\n",
+       .body = "%whole = OpLoad %data %buffer\n"},
+      {.preamble = "OpCapability PhysicalStorageBufferAddresses\nOpCapability Int64\n"
+                   "OpExtension \"SPV_KHR_physical_storage_buffer\"\n",
+       .addressing = "PhysicalStorageBuffer64",
+       .annotations = "OpMemberDecorate %inner 0 Offset 0\nOpMemberDecorate %inner 0 RowMajor\n"
+                      "OpMemberDecorate %inner 0 MatrixStride 8\nOpDecorate %two ArrayStride 40\n"
+                      "OpMemberDecorate %outer 0 Offset 0\n",
+       .globals = "%column = OpTypeVector %float 4\n%matrix = OpTypeMatrix %column 2\n"
+                  "%inner = OpTypeStruct %matrix\n%two = OpTypeArray %inner %2u\n"
+                  "%outer = OpTypeStruct %two\n%long = OpTypeInt 64 0\n%far = OpConstant %long 64\n"
+                  "%to_outer = OpTypePointer PhysicalStorageBuffer %outer\n"
+                  "%to_two = OpTypePointer PhysicalStorageBuffer %two\n",
+       .body = "%root = OpConvertUToPtr %to_outer %far\n%p = OpAccessChain %to_two %root %0u\n"},
+  };
+  for (Parts parts : wrong) {
+    SCOPED_TRACE(parts.preamble);
+    EXPECT_FALSE(IsValid(parts.Assemble("1.3"), BlockLayout::kRelaxed));
+    EXPECT_FALSE(ValidDigest(parts.Assemble("1.3")));
+    parts.body.clear();
+    EXPECT_TRUE(IsValid(parts.Assemble("1.3"), BlockLayout::kRelaxed));
+  }
+}
+
+TEST(Digest, IsNotMadeWithAnEntryPointOfAnotherKind) {
+  const Words words = llvm::cantFail(spirv::Assemble(R"(
+    OpCapability Shader
+    OpCapability SpecConditionalINTEL
+    OpExtension "SPV_INTEL_function_variants"
+    OpMemoryModel Logical GLSL450
+    OpConditionalEntryPointINTEL %yes Vertex %main "main"
+    %bool = OpTypeBool
+    %yes = OpSpecConstantTrue %bool
+    %void = OpTypeVoid
+    %Main = OpTypeFunction %void
+    %main = OpFunction %void None %Main
+    %entry = OpLabel
+    OpReturn
+    OpFunctionEnd
+  )"));
+  EXPECT_FALSE(Digest(words, BlockLayout::kRelaxed));
 }
 
 // Writes a block whose offsets and strides are near what some rule or other would give.

@@ -140,6 +140,7 @@ PlainTypes::MaybeType PlainTypes::ReadVectorOrMatrix(const Instruction& type) co
   plain.element = type.operands[0];
   plain.count = count;
   plain.lanes = is_vector ? count : 0;
+  plain.has_matrix = !is_vector;
   if (!is_vector) plain.scalar = Scalar::kNone;
   return plain;
 }
@@ -163,6 +164,7 @@ PlainTypes::MaybeType PlainTypes::ReadArray(const Instruction& type) const {
                    .depth = static_cast<uint16_t>(element.depth + 1),
                    .is_value = has_length && !is_of_blocks,
                    .is_bare = has_length && !has_stride && element.is_bare,
+                   .has_matrix = element.has_matrix,
                    .block = element.block};
 }
 
@@ -170,8 +172,8 @@ PlainTypes::MaybeType PlainTypes::ReadStruct(const Instruction& type) {
   const uint16_t block = marks_[type.result];
   if (type.operands.empty()) {
     if (block != 0) return std::nullopt;
-    return AddLeaf(type, {.extents = {rules_[0].Close(BufferRules::Open()),
-                                      rules_[1].Close(BufferRules::Open())}});
+    return AddLeaf(type, {.extents = {rules_[kStorage].Close(BufferRules::Open()),
+                                      rules_[kUniform].Close(BufferRules::Open())}});
   }
   if (type.operands.size() > kMaxMembers || block == kBlockBits) return std::nullopt;
   PlainType plain = {.opcode = type.opcode,
@@ -189,6 +191,7 @@ PlainTypes::MaybeType PlainTypes::ReadStruct(const Instruction& type) {
     plain.depth = std::max<uint16_t>(plain.depth, member.depth + 1);
     plain.is_value &= member.is_value;
     plain.is_bare &= member.is_bare;
+    plain.has_matrix |= member.has_matrix;
   }
   const llvm::ArrayRef<Marks::Member> members = marks_.Members(type);
   if (!members.empty() && !dialect_.is_shader) return std::nullopt;
@@ -196,7 +199,7 @@ PlainTypes::MaybeType PlainTypes::ReadStruct(const Instruction& type) {
   plain.is_bare &= llvm::all_of(members, is_bare);
   if (plain.is_bare) return plain;
   if (!members.empty()) LayOut(plain, members);
-  return plain.extents[0].Fits() ? MaybeType(plain) : std::nullopt;
+  return plain.extents[kStorage].Fits() ? MaybeType(plain) : std::nullopt;
 }
 
 void PlainTypes::LayOut(PlainType& type, llvm::ArrayRef<Marks::Member> members) const {
@@ -205,28 +208,27 @@ void PlainTypes::LayOut(PlainType& type, llvm::ArrayRef<Marks::Member> members) 
   if (!std::ranges::is_sorted(order, {}, offset_of)) std::ranges::stable_sort(order, {}, offset_of);
   // Nothing may lie after a runtime array.
   if (!type.is_value && order.back() != type.count - 1) return;
-  for (const bool is_uniform : {false, true}) {
+  for (const BufferKind kind : {kStorage, kUniform}) {
     Extent whole = BufferRules::Open();
     for (const uint32_t index : order) {
       const Marks::Member& member = members[index];
       if ((member.bits & Marks::kOffset) == 0) return;
-      BufferRules::AddMember(whole, ExtentOf(type.members[index], member, is_uniform),
-                             member.offset);
+      BufferRules::AddMember(whole, ExtentOf(type.members[index], member, kind), member.offset);
     }
-    type.extents[is_uniform] = rules_[is_uniform].Close(whole);
-    if (rules_[0] == rules_[1]) {
-      type.extents[1] = type.extents[0];
+    type.extents[kind] = rules_[kind].Close(whole);
+    if (rules_[kStorage] == rules_[kUniform]) {
+      type.extents[kUniform] = type.extents[kStorage];
       return;
     }
   }
 }
 
-Extent PlainTypes::ExtentOf(Id id, const Marks::Member& member, bool is_uniform) const {
+Extent PlainTypes::ExtentOf(Id id, const Marks::Member& member, BufferKind kind) const {
   const PlainType& type = (*this)[id];
-  const BufferRules& rules = rules_[is_uniform];
+  const BufferRules& rules = rules_[kind];
   const uint16_t matrix_bits = member.bits & kMatrixBits;
   if (type.Is(Op::OpTypeArray) || type.Is(Op::OpTypeRuntimeArray)) {
-    const Extent element = ExtentOf(type.element, member, is_uniform);
+    const Extent element = ExtentOf(type.element, member, kind);
     return rules.Array(element, type.count, marks_.ArrayStride(id));
   }
   if (type.Is(Op::OpTypeMatrix)) {
@@ -237,9 +239,14 @@ Extent PlainTypes::ExtentOf(Id id, const Marks::Member& member, bool is_uniform)
                         is_row_major ? type.count : rows, member.matrix_stride, is_row_major);
   }
   if (matrix_bits != 0) return {};
-  if (type.Is(Op::OpTypeStruct)) return type.extents[is_uniform];
+  if (type.Is(Op::OpTypeStruct)) return type.extents[kind];
   if (type.Is(Op::OpTypePointer)) return rules.Vector(sizeof(uint64_t), 1);
   return type.width != 0 ? rules.Vector(type.width / 8, type.lanes) : Extent();
+}
+
+const PlainType& PlainTypes::WithoutArrays(const PlainType& type) const {
+  const bool is_array = type.Is(Op::OpTypeArray) || type.Is(Op::OpTypeRuntimeArray);
+  return is_array ? WithoutArrays((*this)[type.element]) : type;
 }
 
 PlainTypes::MaybeType PlainTypes::ReadPointer(const Instruction& type) {
@@ -261,8 +268,7 @@ PlainTypes::MaybeType PlainTypes::ReadPointer(const Instruction& type) {
       case StorageClass::IncomingCallableDataKHR:
         return pointee.is_bare;
       case StorageClass::Uniform:
-        return pointee.block != Marks::kBlock ||
-               (pointee.members != nullptr ? pointee : (*this)[pointee.element]).extents[1].Fits();
+        return pointee.block != Marks::kBlock || WithoutArrays(pointee).extents[kUniform].Fits();
       case StorageClass::StorageBuffer:
       case StorageClass::PushConstant:
       case StorageClass::ShaderRecordBufferKHR:
@@ -284,8 +290,10 @@ PlainTypes::MaybeType PlainTypes::ReadPointer(const Instruction& type) {
 
 PlainTypes::MaybeType PlainTypes::ReadDevicePointer(const Instruction& type) {
   const Id pointee = type.operands[1];
+  // There SPIRV-Tools takes the matrices of any struct inside for column-major.
+  if ((*this)[pointee].Is(Op::OpTypeArray) && (*this)[pointee].has_matrix) return std::nullopt;
   if (!dialect_.has_device_addresses || !(*this)[pointee].is_value ||
-      !ExtentOf(pointee, {}, /*is_uniform=*/false).Fits()) {
+      !ExtentOf(pointee, {}, kStorage).Fits()) {
     return std::nullopt;
   }
   MaybeType plain =

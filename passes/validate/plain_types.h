@@ -32,6 +32,9 @@ struct Dialect {
   bool has_float16 = false;
 };
 
+// Indices for what differs between the two kinds of buffer.
+enum BufferKind : uint8_t { kStorage, kUniform };
+
 struct PlainType {
   enum class Scalar : uint8_t { kNone, kBool, kFloat, kSigned, kUnsigned };
 
@@ -57,10 +60,10 @@ struct PlainType {
   uint16_t depth = 0;
   bool is_value = false;  // an instruction may give one: it has a size, and is no logical pointer
   bool is_bare = false;   // nothing in it has an offset or a stride
-  uint16_t block = 0;     // Marks::kBlock or kBufferBlock, of a struct or an array of descriptors
+  bool has_matrix = false;
+  uint16_t block = 0;  // Marks::kBlock or kBufferBlock, of a struct or an array of descriptors
 
-  // Of a struct with offsets, in a storage buffer and in a uniform one.
-  Extent extents[2];
+  Extent extents[2];  // of a struct with offsets, by BufferKind
 };
 
 class PlainTypes {
@@ -94,12 +97,13 @@ class PlainTypes {
   bool ProvesConstant(const Instruction& constant) const;
 
   void LayOut(PlainType& type, llvm::ArrayRef<Marks::Member> members) const;
-  Extent ExtentOf(Id id, const Marks::Member& member, bool is_uniform) const;
+  Extent ExtentOf(Id id, const Marks::Member& member, BufferKind kind) const;
+  const PlainType& WithoutArrays(const PlainType& type) const;
 
   const Definitions& definitions_;
   const Marks& marks_;
   const Dialect& dialect_;
-  const BufferRules rules_[2];     // as PlainType::extents
+  const BufferRules rules_[2];     // by BufferKind
   std::vector<PlainType> types_;   // the first is for what is not plain
   std::vector<uint32_t> indices_;  // by id
   std::vector<bool> proved_;
