@@ -41,6 +41,7 @@
 #include "pipeline/ir/walk.h"
 #include "pipeline/layout/bindings.h"
 #include "pipeline/transform/retype_access.h"
+#include "pipeline/transform/word_views.h"
 
 namespace weft::import_resources {
 namespace {
@@ -63,6 +64,7 @@ class Importer {
     const Outcome mended = MendStrides(unit_);
     if (mended == Outcome::kFailed) return mended;
     bool changed = RespellVariables(module_) || mended == Outcome::kChanged;
+    changed |= ViewAsWords(module_).changed;
     changed |= DropHabits(module_);
     for (llvm::Function& function : module_) {
       changed |= CountPointerSteps(function);

@@ -93,6 +93,25 @@ bool StepsFromParameter(const llvm::Instruction& instruction) {
   return step != nullptr && !IsTypedStep(*step) && llvm::isa<llvm::Argument>(RootOf(step));
 }
 
+// A part of a variable is passed as a copy, as HLSL's `inout` is. In other compilers' IR the callee
+// may reach beyond that part, or meet it again through another parameter.
+bool TakesWholeVariables(llvm::Function& function) {
+  llvm::SmallVector<llvm::Type*, 4> types(function.arg_size());
+  return llvm::all_of(function.users(), [&](llvm::User* user) {
+    auto* call = llvm::dyn_cast<llvm::CallInst>(user);
+    llvm::SmallPtrSet<llvm::Value*, 4> passed;
+    return call == nullptr || llvm::all_of(llvm::zip(call->args(), types), [&](auto pair) {
+             auto& [argument, type] = pair;
+             if (!argument->getType()->isPointerTy() ||
+                 call->isByValArgument(argument.getOperandNo()))
+               return true;
+             if (type == nullptr) type = PointeeOf(argument);
+             return llvm::isa<llvm::AllocaInst>(argument) && PointeeOf(argument) == type &&
+                    passed.insert(argument).second;
+           });
+  });
+}
+
 bool CanBeCalled(llvm::Function& function) {
   return HasLegalCalls(function) && llvm::none_of(InstructionsOf(function), NeedsCaller);
 }
@@ -196,6 +215,12 @@ class Inliner {
     }
   }
 
+  bool MayStayCalled(llvm::Function& function) const {
+    return CanBeCalled(function) && (unit_.language != Language::kIr ||
+                                     (TakesWholeVariables(function) &&
+                                      llvm::none_of(InstructionsOf(function), StepsFromParameter)));
+  }
+
   // Readies `function` for its callers. Its callees are ready.
   bool Complete(llvm::Function& function) {
     Facts& facts = facts_[&function];
@@ -209,9 +234,7 @@ class Inliner {
       if (!Inline(*pending.pop_back_val(), pending)) return false;
     }
     if (!facts.stays || !function.use_empty()) changed_ |= CleanUp(function);
-    facts.called = may_be_called &&
-                   (is_kernel || (CanBeCalled(function) &&
-                                  llvm::none_of(InstructionsOf(function), StepsFromParameter)));
+    facts.called = may_be_called && (is_kernel || MayStayCalled(function));
     return true;
   }
 

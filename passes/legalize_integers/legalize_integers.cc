@@ -32,11 +32,6 @@ namespace {
 
 bool IsIllegal(const llvm::Type* type) { return IsOdd(type) || IsWide(type); }
 
-bool HoldsIllegal(const llvm::Type* type) {
-  return IsIllegal(type) ||
-         (type->isAggregateType() && llvm::any_of(type->subtypes(), HoldsIllegal));
-}
-
 bool Touches(const llvm::Instruction& instruction, bool (*matches)(const llvm::Type*)) {
   if (matches(instruction.getType())) return true;
   if (const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction)) {
@@ -54,7 +49,9 @@ bool TouchesIllegal(const llvm::Instruction& instruction) {
 // Takes a value out of the aggregate that a load or an operation with overflow has put it in.
 void Unbox(llvm::Instruction& instruction) {
   auto* member = llvm::dyn_cast<llvm::ExtractValueInst>(&instruction);
-  if (member == nullptr || !HoldsIllegal(member->getAggregateOperand()->getType())) return;
+  if (member == nullptr) return;
+  const llvm::Type* whole = member->getAggregateOperand()->getType();
+  if (!HoldsIllegal(whole) && llvm::none_of(whole->subtypes(), IsIllegal)) return;
   if (llvm::Value* value =
           llvm::FindInsertedValue(member->getAggregateOperand(), member->getIndices())) {
     member->replaceAllUsesWith(value);
@@ -226,7 +223,7 @@ class Widener {
 
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   bool changed = WidenSignatures(*unit.ir);
-  changed |= KeepInWords(*unit.ir);
+  changed |= RespellVariables(*unit.ir);
   for (llvm::Function& function : *unit.ir) {
     if (llvm::none_of(InstructionsOf(function), TouchesIllegal)) continue;
     RemoveUnreachableBlocks(function);

@@ -13,7 +13,10 @@ namespace weft::legalize_integers {
 
 // Also loads and stores an aggregate with such an integer member by member. Returns whether it
 // changed anything.
-bool KeepInWords(llvm::Module& module);
+bool RespellVariables(llvm::Module& module);
+
+// Whether this is such an integer, or an aggregate with one.
+bool HoldsIllegal(const llvm::Type* type);
 
 }  // namespace weft::legalize_integers
 

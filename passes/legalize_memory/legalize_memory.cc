@@ -20,11 +20,12 @@
 #include "pipeline/ir/walk.h"
 #include "pipeline/transform/address_spaces.h"
 #include "pipeline/transform/typed_memory.h"
+#include "pipeline/transform/word_views.h"
 
 namespace weft::legalize_memory {
 namespace {
 
-bool TypeTransfer(llvm::MemIntrinsic& transfer) {
+bool TypeTransfer(llvm::MemIntrinsic& transfer, const WordViews& views) {
   auto* size = llvm::dyn_cast<llvm::ConstantInt>(transfer.getLength());
   if (size == nullptr || transfer.isVolatile()) return false;
   const llvm::DataLayout& layout = transfer.getDataLayout();
@@ -40,6 +41,16 @@ bool TypeTransfer(llvm::MemIntrinsic& transfer) {
   }
   if (type == nullptr || !MayTransferAs(type, transfer) ||
       (HasPhysicalPointers(*transfer.getModule()) && !IsDense(type, layout))) {
+    return false;
+  }
+  // Its padding may prove to hold data, once calls are inlined.
+  const auto is_undecided = [&](llvm::Value* operand) {
+    const llvm::Value* root = RootOf(operand);
+    return views.undecided.contains(root) ||
+           (root->getType()->isPointerTy() && llvm::isa<llvm::Argument, llvm::LoadInst>(root));
+  };
+  if (copy != nullptr && !HoldsResource(type) && !IsDense(type, layout) &&
+      llvm::any_of(transfer.args(), is_undecided)) {
     return false;
   }
   llvm::IRBuilder<> builder(&transfer);
@@ -75,13 +86,13 @@ bool TypeOffset(llvm::GetElementPtrInst& step) {
   return true;
 }
 
-bool Legalize(llvm::Instruction& instruction) {
+bool Legalize(llvm::Instruction& instruction, const WordViews& views) {
   if (instruction.isLifetimeStartOrEnd()) {
     instruction.eraseFromParent();
     return true;
   }
   if (llvm::isa<llvm::MemTransferInst, llvm::MemSetInst>(instruction)) {
-    return TypeTransfer(llvm::cast<llvm::MemIntrinsic>(instruction));
+    return TypeTransfer(llvm::cast<llvm::MemIntrinsic>(instruction), views);
   }
   auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(&instruction);
   return step != nullptr && TypeOffset(*step);
@@ -101,9 +112,12 @@ bool GatherStatics(llvm::Module& module) {
 
 Outcome Run(Unit& unit, const PassArguments& /*arguments*/) {
   bool changed = !unit.target().HasPhysicalPointers() && GatherStatics(*unit.ir);
+  const bool is_shader = unit.target().IsSpirv() && !unit.target().HasPhysicalPointers();
+  const WordViews views = is_shader ? ViewAsWords(*unit.ir) : WordViews();
+  changed |= views.changed;
   for (llvm::Function& function : *unit.ir) {
     for (llvm::Instruction& instruction : llvm::make_early_inc_range(InstructionsOf(function))) {
-      changed |= Legalize(instruction);
+      changed |= Legalize(instruction, views);
     }
   }
   return ChangedIf(changed);

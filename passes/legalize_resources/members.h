@@ -9,9 +9,7 @@
 
 namespace weft::legalize_resources {
 
-// Gives each access at such an offset typed paths, with branches among them. A variable of a group
-// becomes an array of words if threads write parts of its other scalars, since only a word's parts
-// can be written atomically.
+// Gives each access at such an offset typed paths, with branches among them.
 Outcome LegalizeMemberChoices(Unit& unit);
 
 }  // namespace weft::legalize_resources

@@ -21,6 +21,7 @@ using llvm::StringRef;
 
 constexpr unsigned kInputSpace = 7;
 constexpr unsigned kOutputSpace = 8;
+constexpr unsigned kConstantBufferSpace = 12;
 
 enum Api : uint8_t { kShaders = 1, kKernels = 2, kBoth = kShaders | kKernels };
 
@@ -70,6 +71,22 @@ bool IsOnlyRead(const llvm::Value& address) {
     return llvm::isa<llvm::LoadInst>(user) ||
            (llvm::isa<llvm::GEPOperator, llvm::AddrSpaceCastOperator>(user) && IsOnlyRead(*user));
   });
+}
+
+// A struct in `type` that has `spirv.Padding` before a field, or null. A literal one is an array.
+const llvm::StructType* PaddedStructIn(const llvm::Type* type) {
+  const auto* record = llvm::dyn_cast<llvm::StructType>(type);
+  const auto is_padding = [](const llvm::Type* it) {
+    return it->isTargetExtTy() && it->getTargetExtName() == "spirv.Padding";
+  };
+  if (record != nullptr && !record->isLiteral() && record->getNumElements() != 0 &&
+      llvm::any_of(record->elements().drop_back(), is_padding)) {
+    return record;
+  }
+  for (const llvm::Type* part : type->subtypes()) {
+    if (const llvm::StructType* found = PaddedStructIn(part)) return found;
+  }
+  return nullptr;
 }
 
 // The first line of the text that `matches`, or else the file.
@@ -223,6 +240,15 @@ class Auditor {
         variable.getAddressSpace() == kInputSpace) {
       Refuse(unit_, variable, "a pointer as an input (Clang's form of an 'out' parameter)");
     }
+    // Clang counts a field's place without the padding, but not when it copies the struct.
+    if (variable.getAddressSpace() == kConstantBufferSpace && IsFromClang(module_)) {
+      if (const llvm::StructType* padded = PaddedStructIn(variable.getValueType())) {
+        unit_.Error(LineOf(unit_, variable),
+                    "Clang reads the wrong fields of '" + variable.getName() + "', since '" +
+                        padded->getName() +
+                        "' has padding in a cbuffer; fill the gaps with fields");
+      }
+    }
     // Clang gives it one location, and does not say which of its scalars belong together.
     const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(variable.getValueType());
     if (!is_kernel_ && vector != nullptr && vector->getNumElements() > 4 &&
@@ -295,6 +321,13 @@ void Refuse(Unit& unit, const llvm::GlobalValue& global, const llvm::Twine& what
 
 void Warn(Unit& unit, const llvm::GlobalValue& global, const llvm::Twine& message) {
   unit.Warning(LineOf(unit, global), "ignored-ir", message);
+}
+
+bool IsFromClang(const llvm::Module& module) {
+  const llvm::NamedMDNode* producers = module.getNamedMetadata("llvm.ident");
+  return producers != nullptr && llvm::any_of(producers->operands(), [](const llvm::MDNode* node) {
+           return llvm::cast<llvm::MDString>(node->getOperand(0))->getString().contains("clang");
+         });
 }
 
 void Audit(Unit& unit) { Auditor(unit).Run(); }

@@ -14,6 +14,9 @@ void Audit(Unit& unit);
 // Reports, at the global's line, that the target cannot express something that it has.
 void Refuse(Unit& unit, const llvm::GlobalValue& global, const llvm::Twine& what);
 
+// By its `!llvm.ident`.
+bool IsFromClang(const llvm::Module& module);
+
 // Warns at the global's line.
 void Warn(Unit& unit, const llvm::GlobalValue& global, const llvm::Twine& message);
 

@@ -90,13 +90,6 @@ class EntryBuilder : public llvm::IRBuilder<> {
   llvm::Value* token_ = nullptr;
 };
 
-bool IsFromClang(const llvm::Module& module) {
-  const llvm::NamedMDNode* producers = module.getNamedMetadata("llvm.ident");
-  return producers != nullptr && llvm::any_of(producers->operands(), [](const llvm::MDNode* node) {
-           return llvm::cast<llvm::MDString>(node->getOperand(0))->getString().contains("clang");
-         });
-}
-
 // Clang gives zeros to every `groupshared` variable, though HLSL promises none.
 bool HasFirstValue(const llvm::GlobalVariable& variable) {
   return variable.getAddressSpace() == kGroupSharedSpace && variable.hasInitializer() &&
@@ -119,13 +112,19 @@ void WriteFirstValues(EntryBuilder& builder, llvm::ArrayRef<llvm::GlobalVariable
       next.getModule(), llvm::Intrinsic::spv_group_memory_barrier_with_group_sync));
 }
 
-// Those that nothing calls already.
-std::vector<Function*> StillToCall(Unit& unit, llvm::StringRef list) {
+bool IsCalledIn(const Function& function, const llvm::BasicBlock& block) {
+  return llvm::any_of(function.users(), [&](const llvm::User* user) {
+    const auto* call = llvm::dyn_cast<llvm::CallInst>(user);
+    return call != nullptr && call->getParent() == &block;
+  });
+}
+
+std::vector<Function*> TakeList(Unit& unit, llvm::StringRef list) {
   std::vector<Function*> functions = ListedIn(*unit.ir, list);
   EraseList(*unit.ir, list);
   llvm::erase_if(functions, [&](const Function* function) {
     if (!function->arg_empty()) Refuse(unit, *function, "parameters and a place in '" + list + "'");
-    return !function->arg_empty() || llvm::any_of(function->users(), llvm::IsaPred<llvm::CallInst>);
+    return !function->arg_empty();
   });
   return functions;
 }
@@ -163,8 +162,8 @@ void SettleShaders(Unit& unit, bool is_library) {
   std::vector<Function*> constructors;
   std::vector<Function*> destructors;
   if (!is_library) {
-    constructors = StillToCall(unit, kConstructors);
-    destructors = StillToCall(unit, kDestructors);
+    constructors = TakeList(unit, kConstructors);
+    destructors = TakeList(unit, kDestructors);
   }
   bool has_group = false;
   for (Function& entry : *unit.ir) {
@@ -174,11 +173,16 @@ void SettleShaders(Unit& unit, bool is_library) {
       WriteFirstValues(builder, variables);
       has_group = true;
     }
-    for (Function* function : constructors) builder.Call(*function);
+    // An entry point that calls one first thing, or last, has seen to it.
+    for (Function* function : constructors) {
+      if (!IsCalledIn(*function, *builder.GetInsertBlock())) builder.Call(*function);
+    }
     for (llvm::BasicBlock& block : entry) {
       if (!llvm::isa<llvm::ReturnInst>(block.getTerminator())) continue;
       builder.SetInsertPoint(block.getTerminator());
-      for (Function* function : llvm::reverse(destructors)) builder.Call(*function);
+      for (Function* function : llvm::reverse(destructors)) {
+        if (!IsCalledIn(*function, block)) builder.Call(*function);
+      }
     }
   }
   for (llvm::GlobalVariable& variable : unit.ir->globals()) {

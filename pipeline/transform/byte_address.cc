@@ -40,6 +40,8 @@ void Unscale(Term& term, int64_t& constant) {
       added += rest.scale * number->getSExtValue();
       continue;
     }
+    const auto* product = llvm::dyn_cast<llvm::OverflowingBinaryOperator>(index);
+    if (product == nullptr || product->getNoWrapKind() == 0) return;
     if (match::match(index, match::m_Shl(inner, match::m_APInt(number))) && number->ult(31)) {
       rest.scale *= int64_t{1} << number->getZExtValue();
     } else if (match::match(index, match::m_Mul(inner, match::m_APInt(number))) &&
@@ -117,6 +119,10 @@ bool AddStep(const llvm::GEPOperator& step, const llvm::DataLayout& layout, Byte
   if (width > 64 || !step.getType()->isPointerTy() || step.getSourceElementType()->isScalableTy()) {
     return false;
   }
+  // The end of an array is an address too, but only a step back from it leads to anything.
+  const bool may_end =
+      offset.constant < 0 ||
+      llvm::any_of(offset.terms, [](const Term& later) { return later.promised.least < 0; });
   uint64_t constant = 0;
   uint64_t count = 0;  // of the parts of what an index selects from
   for (auto it = llvm::gep_type_begin(step); it != llvm::gep_type_end(step); ++it) {
@@ -129,7 +135,8 @@ bool AddStep(const llvm::GEPOperator& step, const llvm::DataLayout& layout, Byte
       Term term = {it.getOperand(), static_cast<int64_t>(stride)};
       // An array of one element or none is how C leaves a length open.
       if (count > 1)
-        term.promised = Scaled(0, std::min<uint64_t>(count - 1, INT64_MAX), term.scale);
+        term.promised =
+            Scaled(0, std::min<uint64_t>(may_end ? count : count - 1, INT64_MAX), term.scale);
       if (step.hasNoUnsignedWrap()) term.promised.least = 0;
       offset.terms.push_back(term);
     }

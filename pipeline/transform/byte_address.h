@@ -41,8 +41,9 @@ struct ByteAddress {
   ByteOffset offset;
 };
 
-// Adds the offset of one `getelementptr`, unless it has none that can be known. An index into an
-// array or a vector that the step names is within it, as in every language that has them.
+// Adds the offset of one `getelementptr` to that of those after it, unless it has none that can be
+// known. An index into an array or a vector that the step names is within it, as in every language
+// that has them.
 bool AddStep(const llvm::GEPOperator& step, const llvm::DataLayout& layout, ByteOffset& offset);
 ByteAddress ByteAddressOf(llvm::Value* pointer, const llvm::DataLayout& layout);
 

@@ -227,6 +227,14 @@ bool TypedMemory::Store(const ByteOffset& offset, llvm::Value* value) {
 }
 
 bool TypedMemory::StoreParts(const ByteOffset& offset, llvm::Value* value) {
+  // Zeros may come from a `memset`, and fit parts of any size.
+  if (llvm::isa<llvm::ConstantAggregateZero>(value) && value->getType()->isAggregateType()) {
+    const std::optional<Place> place = Find(offset, nullptr);
+    if (place && place->open_size == 0) {
+      return Fill(offset, SizeOf(value->getType()),
+                  [](uint64_t, llvm::Type* type) { return llvm::Constant::getNullValue(type); });
+    }
+  }
   if (IsScalar(value->getType())) return StoreScalar(offset, value);
   if (const unsigned group = ComponentsPerScalar(offset, value->getType()); group > 1) {
     const uint64_t size = SizeOf(value->getType()->getScalarType());
@@ -313,9 +321,12 @@ llvm::Value* TypedMemory::LoadScalar(const ByteOffset& offset, llvm::Type* type)
 
 // Writes the first `length` bytes of `bits` into a scalar, and keeps its others.
 bool TypedMemory::StoreWithin(const Place& place, llvm::Value* bits, uint64_t length) {
-  if (memory_.dialect.is_shared && (!place.type->isIntegerTy(32) || guard_ != nullptr)) {
-    return keeps_type_ && is_chosen_ && guard_ == nullptr;  // then this arm never runs
-  }
+  const bool is_atomic = memory_.dialect.is_shared && place.type->isIntegerTy(32);
+  // A write that keeps to its own type comes to a buffer's other members only through a union.
+  const bool is_unlikely =
+      keeps_type_ && is_chosen_ &&
+      memory_.pointer->getType()->getPointerAddressSpace() != kGroupSharedSpace;
+  if (memory_.dialect.is_shared && (guard_ != nullptr || !(is_atomic || is_unlikely))) return false;
   llvm::Value* address = AddressOf(place);
   llvm::IntegerType* type = BitsType(builder_, place.type);
   llvm::Value* position = InBits(builder_, place.rest, type);
@@ -324,7 +335,7 @@ bool TypedMemory::StoreWithin(const Place& place, llvm::Value* bits, uint64_t le
   bits = builder_.CreateShl(builder_.CreateZExtOrTrunc(bits, type), position);
   bits = builder_.CreateAnd(bits, mask);
   llvm::Value* others = builder_.CreateNot(mask);
-  if (memory_.dialect.is_shared) {
+  if (is_atomic) {
     constexpr auto kRelaxed = llvm::AtomicOrdering::Monotonic;
     builder_.CreateAtomicRMW(llvm::AtomicRMWInst::And, address, others, {}, kRelaxed);
     builder_.CreateAtomicRMW(llvm::AtomicRMWInst::Or, address, bits, {}, kRelaxed);

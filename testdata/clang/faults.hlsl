@@ -5,12 +5,20 @@
 // RUN: weft %t.ll | FileCheck %s && \
 // RUN: compile -DSHAPELESS && not weft %t.ll 2>&1 | FileCheck %s --check-prefix=SHAPELESS && \
 // RUN: compile -DMOVED && weft %t.ll 2>&1 | FileCheck %s --check-prefix=MOVED && \
+// RUN: compile -DPADDED && not weft %t.ll 2>&1 | FileCheck %s --check-prefix=PADDED && \
 // RUN: compile -DTWINS && not weft %t.ll 2>&1 | FileCheck %s --check-prefix=TWINS
 
 // CHECK: OpMemberDecorate %type_C 1 Offset 48
 // SHAPELESS: error: cannot place 'After' in the cbuffer 'C': Clang does not give the rows of its matrix of 6 scalars
 // MOVED: warning: Clang aligns a vector of the cbuffer 'C' to offset 16
 // TWINS: error: Clang does not say which buffer this stride from GetDimensions is of
+// PADDED: error: Clang reads the wrong fields of 'Sun', since 'Light' has padding in a cbuffer
+
+struct Light {
+  float3 direction, colour;
+  float power;
+};
+cbuffer Lights { Light Sun; }
 
 cbuffer C {
 #ifdef MOVED
@@ -48,4 +56,7 @@ void main() {
   Items.GetDimensions(count, stride);
   Out[0] = stride * count;
   Out[1] = Rotation[1][2] + After;
+#ifdef PADDED
+  Out[2] = Sun.power;
+#endif
 }

@@ -119,6 +119,12 @@ define void @main() convergent "hlsl.shader"="compute" "hlsl.numthreads"="2,1,1"
   %nothing = load i32, ptr addrspace(3) @zero
   %digit = add i32 %listed, %nothing
   call i32 @append(i32 %digit)
+  %never = icmp eq i32 %i, 2
+  br i1 %never, label %again, label %done
+again:
+  call void @first()
+  br label %done
+done:
   ret void
 }
 

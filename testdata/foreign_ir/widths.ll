@@ -89,3 +89,10 @@ define i32 @one_of_two_pointers(i32 %a) {
   %r = load i32, ptr %p
   ret i32 %r
 }
+
+@bits = internal constant { i24, <32 x i1> } { i24 1, <32 x i1> splat (i1 true) }
+
+define i32 @packed_bits(i32 %a) {
+  %r = load i32, ptr getelementptr ({ i24, <32 x i1> }, ptr @bits, i32 0, i32 1)
+  ret i32 %r
+}
