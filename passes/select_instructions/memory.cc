@@ -5,6 +5,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/Support/MathExtras.h"
+#include "passes/select_instructions/composites.h"
 #include "passes/select_instructions/conversions.h"
 #include "passes/select_instructions/heaps.h"
 #include "pipeline/ir/operations.h"
@@ -51,6 +52,49 @@ Words AccessOperands(Code& code, Id pointer, bool is_volatile, llvm::MaybeAlign 
                         (alignment != 0 ? Word(spv::MemoryAccessMask::Aligned) : 0);
   if (alignment != 0) return {mask, alignment};
   return mask != 0 ? Words{mask} : Words{};
+}
+
+bool HasOblongMatrix(const Type* type) {
+  if (type->Is(Op::OpTypeMatrix)) return type->count != type->element->count;
+  if (type->IsArray()) return HasOblongMatrix(type->element);
+  return llvm::any_of(type->members, HasOblongMatrix);
+}
+
+// Under a device pointer to an array, SPIRV-Tools takes every matrix for column-major, and so may
+// refuse a right layout. No such pointer is left where each element is accessed by itself.
+bool IsAccessedByElements(const Type* pointer) {
+  const Type* pointee = pointer->element;
+  return pointer->storage == StorageClass::PhysicalStorageBuffer && pointee->Is(Op::OpTypeArray) &&
+         pointee->count <= kMaxOperands && HasOblongMatrix(pointee);
+}
+
+Id Read(Code& code, Id pointer, bool is_volatile, llvm::MaybeAlign align) {
+  const Type* type = code.TypeOf(pointer)->element;
+  if (IsAccessedByElements(code.TypeOf(pointer))) {
+    Words elements;
+    for (uint32_t i = 0; i < type->count; ++i) {
+      const Id element = AccessChain(code, pointer, code.types.Uint(i));
+      elements.push_back(Read(code, element, is_volatile, align));
+    }
+    return Construct(code, type, elements);
+  }
+  const Words operands = AccessOperands(code, pointer, is_volatile, align);
+  return is_volatile ? code.Emit(Op::OpLoad, type, pointer, operands)
+                     : code.Pure(Op::OpLoad, type, pointer, operands);
+}
+
+// `value` has the pointee's type.
+void Write(Code& code, Id pointer, Id value, bool is_volatile, llvm::MaybeAlign align) {
+  if (!IsAccessedByElements(code.TypeOf(pointer))) {
+    code.Emit(Op::OpStore, nullptr, {pointer, value},
+              AccessOperands(code, pointer, is_volatile, align));
+    return;
+  }
+  const Type* type = code.TypeOf(pointer)->element;
+  for (uint32_t i = 0; i < type->count; ++i) {
+    const Id element = Convert(code, Extract(code, value, i), type->element);
+    Write(code, AccessChain(code, pointer, code.types.Uint(i)), element, is_volatile, align);
+  }
 }
 
 // Adds the zeros that lead from memory of `type` to a first member that matches `wanted`.
@@ -146,14 +190,10 @@ Id PointerTo(Selector& s, llvm::Value* pointer, llvm::Type* type) {
                 "this operation needs a variable of type '" + Describe(type) + "'");
 }
 
-Id Load(Code& code, Id pointer) {
-  return code.Pure(Op::OpLoad, code.TypeOf(pointer)->element, pointer,
-                   AccessOperands(code, pointer, false, std::nullopt));
-}
+Id Load(Code& code, Id pointer) { return Read(code, pointer, false, std::nullopt); }
 
 void Store(Code& code, Id pointer, Id value) {
-  code.Emit(Op::OpStore, nullptr, {pointer, Convert(code, value, code.TypeOf(pointer)->element)},
-            AccessOperands(code, pointer, false, std::nullopt));
+  Write(code, pointer, Convert(code, value, code.TypeOf(pointer)->element), false, std::nullopt);
 }
 
 Id SelectElementPointer(Selector& s, llvm::GEPOperator& path) {
@@ -197,10 +237,7 @@ Id SelectVariable(Selector& s, llvm::AllocaInst& variable) {
 Id SelectLoad(Selector& s, llvm::LoadInst& load, Id pointer) {
   const Type* type = s.TypeOf(pointer);
   if (!type->Is(Op::OpTypePointer)) return AsValue(s, pointer, load.getType());
-  const Words operands = AccessOperands(s, pointer, load.isVolatile(), load.getAlign());
-  const Id value = load.isVolatile() ? s.Emit(Op::OpLoad, type->element, pointer, operands)
-                                     : s.Pure(Op::OpLoad, type->element, pointer, operands);
-  return AsValue(s, value, load.getType());
+  return AsValue(s, Read(s, pointer, load.isVolatile(), load.getAlign()), load.getType());
 }
 
 void SelectStore(Selector& s, llvm::StoreInst& store, Id pointer) {
@@ -214,8 +251,7 @@ void SelectStore(Selector& s, llvm::StoreInst& store, Id pointer) {
   const Id id = value->getType()->isAggregateType() && HasBool(value->getType())
                     ? Convert(s, s.GetPlain(value), type->element)
                     : s.Get(value, type->element);
-  s.Emit(Op::OpStore, nullptr, {pointer, id},
-         AccessOperands(s, pointer, store.isVolatile(), store.getAlign()));
+  Write(s, pointer, id, store.isVolatile(), store.getAlign());
 }
 
 void SelectCopy(Selector& s, llvm::MemCpyInst& copy) {
