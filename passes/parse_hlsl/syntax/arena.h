@@ -70,10 +70,7 @@ class Arena {
     static_assert(std::is_trivially_destructible_v<T>);
     const size_t size = std::size(range);
     T* copy = size == 0 ? nullptr : memory_.Allocate<T>(size);
-    // Most are of one or two, for which a call of memcpy costs more than the copy.
-    T* next = copy;
-#pragma clang loop vectorize(disable) unroll(disable)
-    for (const T& element : range) new (next++) T(element);
+    std::uninitialized_copy(std::begin(range), std::end(range), copy);
     return llvm::MutableArrayRef<T>(copy, size);
   }
 
