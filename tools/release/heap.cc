@@ -14,6 +14,7 @@
 #include <new>
 #include <utility>
 
+#include "llvm/Support/MathExtras.h"
 #include "llvm/Support/MemAlloc.h"
 
 // The sanitizers bring their own.
@@ -26,7 +27,9 @@
 namespace {
 
 constexpr size_t kAlignment = __STDCPP_DEFAULT_NEW_ALIGNMENT__;
-constexpr size_t kSizes = 32;  // in units of kAlignment
+// In units of kAlignment: every size up to the first, and then the next after each multiple of it.
+constexpr size_t kStep = 32;
+constexpr size_t kSizes = 8 * kStep + 2;
 // A size's chunks grow, so that few objects waste little and many lie in long runs.
 constexpr size_t kFirstChunkBytes = 4 << 10;
 constexpr size_t kMostChunkBytes = 60 << 10;
@@ -123,7 +126,8 @@ void Free(void* object) {
   }
   Chunk*& chunk = pools->roomy[units];
   if (chunk == nullptr) {
-    const size_t capacity = std::clamp(pools->bytes[units] / 4, kFirstChunkBytes, kMostChunkBytes);
+    const size_t least = std::max(kFirstChunkBytes, (units + 1) * kAlignment);
+    const size_t capacity = std::clamp(pools->bytes[units] / 4, least, kMostChunkBytes);
     pools->bytes[units] += capacity;
     chunk = new (FromMalloc(sizeof(Chunk) + capacity)) Chunk;
     chunk->capacity = capacity;
@@ -142,7 +146,8 @@ void Free(void* object) {
 
 void* Allocate(size_t size) {
   if (size > (kSizes - 1) * kAlignment - sizeof(void*)) return AllocateLarge(size);
-  const size_t units = (size + sizeof(void*) + kAlignment - 1) / kAlignment;
+  size_t units = (size + sizeof(void*) + kAlignment - 1) / kAlignment;
+  if (units > kStep) units = llvm::alignTo(units - 1, kStep) + 1;
   Chunk* chunk = pools != nullptr ? pools->roomy[units] : nullptr;
   if (chunk == nullptr) chunk = FindRoom(units);
   void* object = chunk->freed;
