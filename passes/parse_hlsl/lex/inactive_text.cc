@@ -62,12 +62,15 @@ size_t EndOfLine(llvm::StringRef text, size_t start) {
   }
 }
 
-// The start of the first line from `start` on that may have a directive, a comment or a splice
-// in it.
+// The start of the first line from `start` on that may have a directive, a block comment or a
+// splice in it.
 size_t SkipDullLines(llvm::StringRef text, size_t start) {
   size_t at = start;
-  for (; at + ByteBlock::kSize <= text.size(); at += ByteBlock::kSize) {
-    if (const ByteBlock::Set found = ByteBlock(text.data() + at).Where<'#', '/', '\\'>()) {
+  for (; at + ByteBlock::kSize < text.size(); at += ByteBlock::kSize) {
+    const ByteBlock block(text.data() + at);
+    const ByteBlock::Set comments =
+        block.Where<'/'>() & ByteBlock(text.data() + at + 1).Where<'*'>();
+    if (const ByteBlock::Set found = block.Where<'#', '\\'>() | comments) {
       at += std::countr_zero(found);
       break;
     }

@@ -85,7 +85,8 @@ TEST(ShortCutsTest, PlainTextHasClangsTokensAndMessages) {
 TEST(ShortCutsTest, InactiveTextEndsWhereClangEndsIt) {
   std::mt19937 random(1);
   for (int turn = 0; turn < 10000 && !HasFailure(); ++turn) {
-    const std::string text = Jumble(random, kBitsOfLines) + "\none\n#endif\ntwo\n";
+    const std::string text =
+        Jumble(random, kBitsOfLines) + "\none\n#endif\ntwo, and enough for a whole block\n";
     const Reading quick = Read("#if 0\n\n" + text, /*alone=*/true);
     const Reading clangs = Read("#if 0\n#elif 0\n" + text, /*alone=*/true);
     EXPECT_EQ(quick.tokens, clangs.tokens) << text;

@@ -3,6 +3,7 @@
 
 #include "passes/parse_hlsl/lex/stretch.h"
 
+#include <algorithm>
 #include <map>
 
 #include "llvm/ADT/MapVector.h"
@@ -29,18 +30,23 @@ class Packer {
     AddExpansions();
     tokens_.reserve(live_.tokens.size());
     for (const Token& token : live_.tokens) {
-      tokens_.push_back({token.kind, token.is_half_shift, token.length,
-                         PlaceOf(static_cast<uint32_t>(token.position)), IndexOf(token.name)});
+      if (token.length >= Stretch::kLong) {
+        long_tokens_.push_back({static_cast<uint32_t>(tokens_.size()), token.length});
+      }
+      tokens_.push_back({PlaceOf(static_cast<uint32_t>(token.position)),
+                         static_cast<uint8_t>(token.kind), token.is_half_shift,
+                         std::min(token.length, Stretch::kLong), IndexOf(token.name)});
     }
+    is_sound_ &= text_ends_.size() <= UINT16_MAX;
     llvm::MapVector<const Name*, const MacroChange*> last_changes;
     for (const MacroChange& change : live_.changes) last_changes[change.name] = &change;
     for (const MacroChange* change : llvm::make_second_range(last_changes)) AddMacro(*change);
     if (!is_sound_) return std::nullopt;
     characters_.resize(characters_.size() + ByteBlock::kSize);
-    return PackArrays<Stretch::Summary, char, uint32_t, Meaning, Stretch::PackedToken, Expansion,
-                      Stretch::Macro, Stretch::MacroToken>(
+    return PackArrays<Stretch::Summary, char, uint32_t, Meaning, Stretch::PackedToken,
+                      Stretch::LongToken, Expansion, Stretch::Macro, Stretch::MacroToken>(
         Stretch::Summary{live_.expanded_tokens, live_.end}, characters_, text_ends_, meanings_,
-        tokens_, expansions_, macros_, macro_tokens_);
+        tokens_, long_tokens_, expansions_, macros_, macro_tokens_);
   }
 
  private:
@@ -175,6 +181,7 @@ class Packer {
   std::vector<uint32_t> text_ends_ = {0};
   std::vector<Meaning> meanings_ = {Meaning::kNone};
   std::vector<Stretch::PackedToken> tokens_;
+  std::vector<Stretch::LongToken> long_tokens_;
   std::vector<Expansion> expansions_;
   std::vector<Stretch::Macro> macros_;
   std::vector<Stretch::MacroToken> macro_tokens_;
@@ -188,8 +195,8 @@ std::optional<std::string> Stretch::Pack(const LiveStretch& live, Words& words,
 }
 
 Stretch::Stretch(llvm::StringRef bytes) {
-  UnpackArrays(bytes, summary, characters, text_ends, meanings, tokens, expansions, macros,
-               macro_tokens);
+  UnpackArrays(bytes, summary, characters, text_ends, meanings, tokens, long_tokens, expansions,
+               macros, macro_tokens);
 }
 
 }  // namespace weft::hlsl

@@ -52,13 +52,21 @@ struct Stretch {
   using Place = uint32_t;
   static constexpr Place kInExpansion = 1U << 31;  // as in Clang's locations
 
-  struct PackedToken {
-    Tok kind;
-    uint8_t is_half_shift;
-    uint16_t length;
-    Place place;
-    uint32_t text;
+  // The true lengths of such tokens are apart.
+  static constexpr uint16_t kLong = UINT8_MAX;
+  struct LongToken {
+    uint32_t index;
+    uint32_t length;
   };
+
+  struct PackedToken {
+    Place place;
+    uint32_t kind : 7;
+    uint32_t is_half_shift : 1;
+    uint32_t length : 8;  // at most kLong
+    uint32_t text : 16;
+  };
+  static_assert(std::size(kSpellings) <= 1 << 7);
 
   struct Expansion {
     enum class Source : uint16_t {
@@ -118,6 +126,7 @@ struct Stretch {
   llvm::ArrayRef<uint32_t> text_ends;
   llvm::ArrayRef<Meaning> meanings;  // the first texts are the names that were read
   llvm::ArrayRef<PackedToken> tokens;
+  llvm::ArrayRef<LongToken> long_tokens;
   llvm::ArrayRef<Expansion> expansions;
   llvm::ArrayRef<Macro> macros;
   llvm::ArrayRef<MacroToken> macro_tokens;

@@ -110,14 +110,15 @@ void Replay(const Stretch& stretch, llvm::ArrayRef<const Name*> names, clang::Fi
     parts += count;
   }
   const auto unpacked = llvm::map_range(stretch.tokens, [=](const Stretch::PackedToken& token) {
-    return Token{token.kind,
+    return Token{static_cast<Tok>(token.kind),
                  token.is_half_shift != 0,
                  row_major,
-                 token.length,
+                 static_cast<uint16_t>(token.length),
                  Position{player.Resolve(token.place)},
                  names[token.text]};
   });
-  tokens.insert(tokens.end(), unpacked.begin(), unpacked.end());
+  const auto first = tokens.insert(tokens.end(), unpacked.begin(), unpacked.end());
+  for (const auto [index, length] : stretch.long_tokens) first[index].length = length;
 }
 
 }  // namespace weft::hlsl

@@ -34,7 +34,8 @@ float Unused(float taps) { return Shade() * taps; }
 class ReuseTest : public testing::Test, Memo::Shelf {
  protected:
   // The functions that were parsed, after a line before the include and with `body` for main's.
-  std::vector<std::string> Parse(const std::string& line, const std::string& body) {
+  std::vector<std::string> Parse(const std::string& line, const std::string& body,
+                                 llvm::function_ref<void(const Program&)> inspect = nullptr) {
     Unit unit;
     unit.triple = llvm::Triple("spirv-unknown-vulkan1.1");
     unit.files = {{"a.hlsl", line + "\n#include \"engine.h\"\nvoid main() { " + body + "; }"}};
@@ -43,6 +44,7 @@ class ReuseTest : public testing::Test, Memo::Shelf {
     stores_ = 0;
     const std::unique_ptr<Program> program = ParseAndCheck(unit);
     EXPECT_FALSE(unit.HasErrors());
+    if (inspect) inspect(*program);
     std::vector<std::string> names;
     for (const Function* function : program->functions) names.push_back(QualifiedName(*function));
     return names;
@@ -101,6 +103,17 @@ TEST_F(ReuseTest, AnUnmentionedBufferNeedsNoMembers) {
   Parse("", "0");
   EXPECT_THAT(Parse("", "0"), ElementsAre("main"));
   EXPECT_THAT(Parse("", "cells[0].weights[1]"), ElementsAre("Spare", "main"));
+}
+
+TEST_F(ReuseTest, ALongTokenKeepsItsLength) {
+  header_ += "static const int " + std::string(300, 'n') + ";\nvoid Last();\n";
+  std::vector<size_t> lengths;
+  for (int turn = 0; turn < 2; ++turn) {
+    Parse("", std::string(300, 'n'), [&](const Program& program) {
+      lengths.push_back(program.sources.Measure(program.globals.back()->range).text.size());
+    });
+  }
+  EXPECT_THAT(lengths, ElementsAre(317, 317));
 }
 
 TEST_F(ReuseTest, AHeaderOfMacrosAloneIsKept) {
