@@ -83,7 +83,10 @@ def contents(sources: dict[str, Path]) -> dict[str, bytes]:
 
 def extras_for_linux(weft: Path) -> dict[str, bytes]:
     described = manual.read_help(str(weft))
+    # The package of the C library lacks the text of its licence, which is libiconv's too.
+    lgpl = (ENVIRONMENT / "share/licenses/libiconv/COPYING.LIB").read_bytes()
     return licences(["zstd"]) | {
+        "share/licenses/weft/glibc/COPYING.LIB": lgpl,
         "share/bash-completion/completions/weft": manual.bash_completion(described).encode(),
         "share/man/man1/weft.1": manual.man_page(described).encode(),
         "share/zsh/site-functions/_weft": manual.zsh_completion(described).encode(),
