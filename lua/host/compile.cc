@@ -14,10 +14,14 @@
 namespace weft {
 namespace {
 
+bool IsStock(const RunOptions& options) {
+  return options.pipeline.empty() && options.pipeline_text.empty();
+}
+
 // Leaves the pipeline on the stack.
 bool LoadPipeline(lua::Interpreter& interpreter, const Unit& unit, const RunOptions& options) {
   lua_State* state = interpreter.state();
-  if (options.pipeline.empty() && options.pipeline_text.empty()) {
+  if (IsStock(options)) {
     lua_getglobal(state, "require");
     lua::Push(state, "weft." + std::string(unit.target().name));
     return interpreter.Call(state, 1, 1);
@@ -71,7 +75,8 @@ ExitStatus Compile(Unit& unit, const RunOptions& options, Observers observers) {
   const std::string remaining = std::exchange(unit.remaining_passes, "");
   if (!passes && options.start_after.empty() && !remaining.empty()) passes = remaining;
 
-  lua::Interpreter interpreter(options);
+  using Use = lua::Interpreter::Use;
+  lua::Interpreter interpreter(options, IsStock(options) ? Use::kStockPipeline : Use::kAnyScript);
   const lua::BorrowedUnit borrowed(unit);
   Steps steps;
   if (!passes || !options.pipeline.empty()) {

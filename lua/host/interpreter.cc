@@ -152,6 +152,16 @@ void OpenLibraries(lua_State* state, bool may_exit) {
   lua_rawseti(state, searchers.index(), 4);
 }
 
+void OpenForStockPipeline(lua_State* state) {
+  const Scope scope(state);
+  luaL_requiref(state, LUA_GNAME, luaopen_base, /*glb=*/1);
+  luaL_requiref(state, LUA_TABLIBNAME, luaopen_table, /*glb=*/1);
+  luaL_requiref(state, LUA_LOADLIBNAME, luaopen_package, /*glb=*/1);
+  const Slot searchers = Slot(state, -1)["searchers"];
+  lua_pushcfunction(state, SearchEmbedded);
+  lua_rawseti(state, searchers.index(), 1);
+}
+
 // Stands in for the C function that is its second upvalue, and holds that one's own as its first.
 int NoteAndCall(lua_State* state) {
   Call{state}.interpreter().NoteOutsideUse();
@@ -213,10 +223,14 @@ std::string NameStrayCharacter(StringRef message, StringRef text) {
 
 }  // namespace
 
-Interpreter::Interpreter(const RunOptions& host) : host_(host), state_(luaL_newstate()) {
+Interpreter::Interpreter(const RunOptions& host, Use use) : host_(host), state_(luaL_newstate()) {
   *static_cast<Interpreter**>(lua_getextraspace(state_)) = this;
   // There is no garbage yet, and a stock pipeline makes hardly any.
   lua_gc(state_, LUA_GCSTOP);
+  if (use == Use::kStockPipeline) {
+    OpenForStockPipeline(state_);
+    return;
+  }
   OpenLibraries(state_, host.owns_process);
   // A stock pipeline keeps to itself.
   if (host.script_trace != nullptr && !host.pipeline.empty()) NoteOutsideCalls(state_);

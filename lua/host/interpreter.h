@@ -4,6 +4,7 @@
 #ifndef LUA_HOST_INTERPRETER_H_
 #define LUA_HOST_INTERPRETER_H_
 
+#include <cstdint>
 #include <vector>
 
 #include "llvm/ADT/StringRef.h"
@@ -16,8 +17,11 @@ namespace weft::lua {
 
 class Interpreter {
  public:
+  // A stock pipeline needs few of the libraries, and to open all takes longer than to run it.
+  enum class Use : uint8_t { kAnyScript, kStockPipeline };
+
   // `host` says where scripts may print, and whether the process is weft's own to end.
-  explicit Interpreter(const RunOptions& host);
+  explicit Interpreter(const RunOptions& host, Use use = Use::kAnyScript);
   ~Interpreter();
   Interpreter(const Interpreter&) = delete;
 

@@ -108,11 +108,11 @@ struct Parser {
     }
     if (name == "repeat") return Loop(inside, depth);
     if (name == "llvm") return LlvmStep("llvm", inside);
-    std::vector<StringRef> names;
     for (const Pass* pass : passes) {
       if (StringRef(pass->name) == name) return ParsePass(*pass, inside);
-      names.emplace_back(pass->name);
     }
+    std::vector<StringRef> names;
+    for (const Pass* pass : passes) names.emplace_back(pass->name);
     for (const Occurrence& other : Occurrences(others)) {
       if (other.step->text == item) return *other.step;
       names.emplace_back(other.step->name);
