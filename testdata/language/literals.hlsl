@@ -39,6 +39,7 @@ void Choices() {
 
 void Intrinsics() {
   EXPECT(min(0xFFFFFFFF - 1, 5), 5);
+  EXPECT(max(-1, 2) / 2, 1);
   EXPECT(max(-1, 0x80000000) / 2, 0x40000000);
   EXPECT(clamp(0x100000000, -1, 9), 9);
   EXPECT(min(0xFFFFFFFF, 5) - 6 < 0, true);

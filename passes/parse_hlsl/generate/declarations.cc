@@ -25,10 +25,11 @@ DeclaredType Declarations::Of(const Type* type) {
   return declared;
 }
 
-DeclaredType Declarations::Outline(const Type* type) {
-  if (type->Is(Kind::kArray)) return DeclaredType::Array(Outline(type->element), type->count);
-  if (!type->IsResource() || type->object->element() != ObjectKind::Element::kAny) return Of(type);
-  return DeclaredType::Object(*type->object, Of(program_.types.Void()));
+const Type* Declarations::Outline(const Type* type) {
+  TypeTable& types = program_.types;
+  if (type->Is(Kind::kArray)) return types.Array(Outline(type->element), type->count);
+  if (!type->IsResource() || type->object->element() != ObjectKind::Element::kAny) return type;
+  return types.Object(type->object, types.Void());
 }
 
 DeclaredType Declarations::Describe(const Type* type) {

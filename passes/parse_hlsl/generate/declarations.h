@@ -24,7 +24,7 @@ class Declarations {
 
   DeclaredType Of(const Type* type);
   // The type with its buffer's contents left out, which is all that an unused resource needs.
-  DeclaredType Outline(const Type* type);
+  const Type* Outline(const Type* type);
   Attributes Of(Annotations annotations, llvm::ArrayRef<Attribute> more = {});
   Declaration Of(const Variable& variable, DeclaredType type, llvm::ArrayRef<Attribute> more = {});
   Declaration Of(const Function& function);

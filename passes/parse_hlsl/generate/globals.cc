@@ -28,16 +28,20 @@ bool IsInlineResource(const Variable& variable) {
 llvm::GlobalVariable* Globals::NewResource(const Variable& variable, bool is_used) {
   const bool is_full = is_used || b_.program.options.preserve_bindings;
   DeclaredType type = b_.declarations.Of(b_.types().Void());
+  llvm::Type* lowered = nullptr;
   if (variable.storage == Storage::kBlock) {
     uint16_t flags = variable.block != nullptr ? ObjectKind::kUnnamed : 0;
     if (variable.block != nullptr && variable.block->is_texture)
       flags |= ObjectKind::kTextureBuffer;
     const ObjectKind& kind = ObjectWith(ObjectKind::Class::kConstantBuffer, flags);
     type = DeclaredType::Object(kind, is_full ? b_.Declare(variable.type) : type);
+    lowered = type.ValueType();
   } else {
-    type = is_full ? b_.Declare(variable.type) : b_.declarations.Outline(variable.type);
+    const Type* shown = is_full ? variable.type : b_.declarations.Outline(variable.type);
+    type = b_.Declare(shown);
+    lowered = b_.Lower(shown);
   }
-  llvm::GlobalVariable* global = b_.NewGlobal(type.ValueType(), nullptr, QualifiedName(variable));
+  llvm::GlobalVariable* global = b_.NewGlobal(lowered, nullptr, QualifiedName(variable));
   llvm::LLVMContext& context = global->getContext();
   llvm::SmallVector<Attribute, 2> more;
   if (is_full && variable.spelling != nullptr) {

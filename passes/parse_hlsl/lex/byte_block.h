@@ -25,6 +25,13 @@ class ByteBlock {
   Set Where() const {
     return SetOf(((bytes_ == static_cast<uint8_t>(kAny)) | ...));
   }
+  // A zero counts as none.
+  template <char... kAny>
+  Set WhereOrNoAscii() const {
+    return SetOf((std::bit_cast<SignedBytes>(bytes_) <= 0) |
+                 ((bytes_ == static_cast<uint8_t>(kAny)) | ...));
+  }
+  Set WhereDigit() const { return SetOf(static_cast<Bytes>(bytes_ - '0') < 10); }
   Set WhereInWord() const {
     return SetOf((static_cast<Bytes>((bytes_ | 32) - 'a') < 26) |
                  (static_cast<Bytes>(bytes_ - '0') < 10) | (bytes_ == '_'));
@@ -37,6 +44,7 @@ class ByteBlock {
 
  private:
   using Bytes [[gnu::vector_size(kSize)]] = uint8_t;
+  using SignedBytes [[gnu::vector_size(kSize)]] = int8_t;
   using Bits [[clang::ext_vector_type(kSize)]] = bool;
 
   static Set SetOf(auto tests) { return std::bit_cast<Set>(__builtin_convertvector(tests, Bits)); }

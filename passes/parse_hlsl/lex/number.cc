@@ -58,17 +58,36 @@ std::optional<Number> ParseInteger(llvm::StringRef spelling) {
   return number;
 }
 
+// Most numbers are a few digits, or such a fraction with or without `f`. Its digits and its power
+// of ten are then exact in a double, so their quotient is rounded correctly.
+std::optional<Number> ParseShortDecimal(llvm::StringRef spelling) {
+  constexpr size_t kMaxLength = 15;
+  if (spelling.size() > kMaxLength) return std::nullopt;
+  const bool has_suffix = spelling.consume_back("f");
+  uint64_t digits = 0;
+  uint64_t divisor = 0;  // before the period
+  for (const char c : spelling) {
+    if (llvm::isDigit(c)) {
+      digits = 10 * digits + (c - '0');
+      divisor *= 10;
+    } else if (c != '.' || std::exchange(divisor, 1) != 0) {
+      return std::nullopt;
+    }
+  }
+  if (divisor != 0) {
+    return Number{.is_float = true,
+                  .suffix = has_suffix ? Suffix::kFloat : Suffix::kNone,
+                  .real = static_cast<double>(digits) / static_cast<double>(divisor)};
+  }
+  const bool is_octal = spelling.starts_with("0");
+  if (has_suffix || (is_octal && spelling.size() > 1)) return std::nullopt;
+  return Number{.is_decimal = !is_octal, .integer = digits};
+}
+
 }  // namespace
 
 std::optional<Number> ParseNumber(llvm::StringRef spelling) {
-  // Most are a few decimal digits, or such a fraction.
-  const size_t digits = llvm::find_if_not(spelling, llvm::isDigit) - spelling.begin();
-  if (digits == spelling.size() && digits < 10 && (digits == 1 || spelling[0] != '0')) {
-    Number number = {.is_decimal = spelling[0] != '0'};
-    for (const char digit : spelling) number.integer = 10 * number.integer + (digit - '0');
-    return number;
-  }
-  if (spelling.substr(digits).starts_with(".")) return ParseFloat(spelling);
+  if (std::optional<Number> number = ParseShortDecimal(spelling)) return number;
   const bool is_hex = spelling.starts_with_insensitive("0x");
   const bool is_float = llvm::any_of(spelling, [&](char c) {
     c = llvm::toLower(c);

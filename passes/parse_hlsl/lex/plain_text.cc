@@ -7,8 +7,10 @@
 #include <cstring>
 #include <string_view>
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "passes/parse_hlsl/lex/byte_block.h"
+#include "passes/parse_hlsl/lex/byte_runs.h"
 #include "passes/parse_hlsl/lex/inactive_text.h"
 
 namespace weft::hlsl {
@@ -50,11 +52,6 @@ constexpr std::array<Traits, 256> kTraits = [] {
 }();
 
 Traits TraitsOf(char c) { return kTraits[static_cast<uint8_t>(c)]; }
-
-// The last few bytes of a file are left to Clang.
-bool HasBlock(const char* start, llvm::StringRef text) {
-  return static_cast<size_t>(text.end() - start) >= ByteBlock::kSize;
-}
 
 // Each of these gives the end of what begins at `start`, or null if Clang must decide that.
 
@@ -107,52 +104,133 @@ const char* EndOfOperator(const char* start, Tok& kind) {
   return TraitsOf(*end).may_extend_operator ? nullptr : end;
 }
 
-}  // namespace
+bool EndsLikeExponent(const Token& token) {
+  return token.kind == Tok::kNumber &&
+         llvm::is_contained({'e', 'p'}, llvm::toLower(token.name->text.back()));
+}
 
-size_t ReadPlainText(llvm::StringRef text, const Token& first, Words& words,
-                     llvm::function_ref<bool(Token&)> expand, std::vector<Token>& tokens) {
-  const char* taken = text.begin();
-  for (const char* start = taken; start != nullptr;) {
-    start += *start == ' ' ? 1 : 0;
-    while (TraitsOf(*start).is_blank && HasBlock(start, text)) {
+struct Reader {
+  // Each of these gives the place to go on from, or null to stop.
+
+  const char* ReadRuns(const char* start) {
+    if (!HasBytes(ByteRuns::kSize + KnownRuns::kKeyBytes, start)) return ReadOne(start);
+    ByteRuns runs(start);
+    if (runs.empty()) return ReadOne(start);
+    while (true) {
+      TakeKnown(runs);
+      if (runs.empty()) return taken;
+      const llvm::StringRef run = runs.front();
+      const size_t count = tokens.size();
+      if (const char* next = ReadOne(run.begin()); next != run.end()) return next;
+      // A comment gives no token, and an alias one from elsewhere.
+      if (tokens.size() > count && tokens.back().position == PositionOf(run.begin()) &&
+          !EndsLikeExponent(tokens.back())) {
+        words.Cover(tokens.back().name_or_none());
+        known.Add(run, tokens.back());
+      }
+      runs.PopFront();
+      if (runs.empty()) return run.end();
+    }
+  }
+
+  // A token or a comment.
+  const char* ReadOne(const char* start) {
+    while (TraitsOf(*start).is_blank && HasBytes(ByteBlock::kSize, start)) {
       start += std::countr_one(ByteBlock(start).Where<' ', '\t', '\n'>());
     }
-    if (!HasBlock(start, text)) break;
+    // The last few bytes of a file are left to Clang.
+    if (!HasBytes(ByteBlock::kSize, start)) return nullptr;
     const Traits traits = TraitsOf(*start);
-    Token token = first;
-    token.position = Position{static_cast<uint32_t>(first.position) +
-                              static_cast<uint32_t>(start - text.begin())};
+    Token token = {.row_major = first.row_major, .position = PositionOf(start)};
     const char* end = nullptr;
-    if (traits.stands_alone) {
-      token.kind = traits.alone;
-      end = start + 1;
-    } else if (traits.is_digit || (*start == '.' && TraitsOf(start[1]).is_digit)) {
-      if ((end = EndOfNumber(start)) == nullptr) break;
+    if (traits.is_digit || (*start == '.' && TraitsOf(start[1]).is_digit)) {
+      if ((end = EndOfNumber(start)) == nullptr) return nullptr;
       token.kind = Tok::kNumber;
       token.name = words.names().GetPadded({start, static_cast<size_t>(end - start)});
     } else if (traits.is_in_word) {
-      end = start + std::countr_one(ByteBlock(start).WhereInWord());
-      if ((end = EndOfWord(end - 1)) == nullptr) break;
+      if ((end = EndOfLongWord(start)) == nullptr) return nullptr;
       token.name = words.names().GetPadded({start, static_cast<size_t>(end - start)});
       if (!words.IsPlain(*token.name)) {
         Token alias = token;
-        if (!expand(alias)) break;
-        tokens.push_back(alias);
-        start = taken = end;
-        continue;
+        return expand(alias) ? Add(alias, end) : nullptr;
       }
       token.kind = token.name->keyword;
     } else if (*start == '/' && (start[1] == '/' || start[1] == '*')) {
-      start = (start[1] == '/' ? EndOfLineComment : EndOfBlockComment)(start, text.end());
-      continue;
+      return (start[1] == '/' ? EndOfLineComment : EndOfBlockComment)(start, text.end());
+    } else if (traits.stands_alone) {
+      token.kind = traits.alone;
+      end = start + 1;
     } else if ((end = EndOfOperator(start, token.kind)) == nullptr) {
-      break;
+      return nullptr;
     }
     token.length = static_cast<uint16_t>(std::min<size_t>(end - start, UINT16_MAX));
-    tokens.push_back(token);
-    start = taken = end;
+    return Add(token, end);
   }
-  return taken - text.begin();
+
+  const char* Add(const Token& token, const char* end) {
+    Append(tokens, token);
+    return taken = end;
+  }
+
+  // Up to the first run that is not known, or names a macro. By itself, so that all stays in
+  // registers.
+  [[gnu::noinline]] void TakeKnown(ByteRuns& all) {
+    ByteRuns runs = all;
+    const KnownRuns& table = known;
+    const Words::Covered covered = words.covered();
+    const bool row_major = first.row_major;
+    const uint32_t shift =
+        static_cast<uint32_t>(first.position) - reinterpret_cast<uintptr_t>(text.begin());
+    std::vector<Token>& out = tokens;
+    const char* end = taken;
+    for (; !runs.empty(); runs.PopFront()) {
+      const llvm::StringRef run = runs.front();
+      const KnownRuns::Key key = KnownRuns::KeyOf(run);
+      const KnownRuns::Entry& entry = table.EntryOf(key);
+      if (!entry.Is(key) || !covered.IsPlain(entry.name_number)) break;
+      const auto position = static_cast<Position>(shift + reinterpret_cast<uintptr_t>(run.begin()));
+      Append(out, {entry.kind, false, row_major, static_cast<uint16_t>(run.size()), position,
+                   entry.name});
+      end = run.end();
+    }
+    taken = end;
+    all = runs;
+  }
+
+  const char* EndOfLongWord(const char* start) const {
+    const char* end = start;
+    for (size_t length = ByteBlock::kSize; length == ByteBlock::kSize && HasBytes(length, end);
+         end += length) {
+      length = std::countr_one(ByteBlock(end).WhereInWord());
+    }
+    return EndOfWord(end - 1);
+  }
+
+  Position PositionOf(const char* start) const {
+    return Position{static_cast<uint32_t>(first.position) +
+                    static_cast<uint32_t>(start - text.begin())};
+  }
+
+  bool HasBytes(size_t count, const char* start) const {
+    return static_cast<size_t>(text.end() - start) >= count;
+  }
+
+  llvm::StringRef text;
+  Token first;
+  Words& words;
+  KnownRuns& known;
+  llvm::function_ref<bool(Token&)> expand;
+  std::vector<Token>& tokens;
+  const char* taken = text.begin();  // the end of the last token
+};
+
+}  // namespace
+
+size_t ReadPlainText(llvm::StringRef text, const Token& first, Words& words, KnownRuns& known,
+                     llvm::function_ref<bool(Token&)> expand, std::vector<Token>& tokens) {
+  Reader reader = {text, first, words, known, expand, tokens};
+  for (const char* start = text.begin(); start != nullptr;) start = reader.ReadRuns(start);
+  return reader.taken - text.begin();
 }
 
 }  // namespace weft::hlsl

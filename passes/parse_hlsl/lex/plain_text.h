@@ -11,6 +11,7 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
+#include "passes/parse_hlsl/lex/known_runs.h"
 #include "passes/parse_hlsl/lex/token.h"
 #include "passes/parse_hlsl/lex/words.h"
 
@@ -20,7 +21,7 @@ namespace weft::hlsl {
 // `first` gives the position of `text` and the orientation of matrices. `expand` gets each token
 // that names a macro, and returns whether it has made it the macro's only token. Returns the number
 // of bytes up to the end of the last token.
-size_t ReadPlainText(llvm::StringRef text, const Token& first, Words& words,
+size_t ReadPlainText(llvm::StringRef text, const Token& first, Words& words, KnownRuns& known,
                      llvm::function_ref<bool(Token&)> expand, std::vector<Token>& tokens);
 
 }  // namespace weft::hlsl

@@ -5,6 +5,7 @@
 #include "clang/Lex/MacroArgs.h"
 #include "clang/Lex/PPCallbacks.h"
 #include "clang/Lex/Pragma.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -114,16 +115,23 @@ class PreprocessorRun::Watcher : public clang::PPCallbacks {
     run_.Disturb();
   }
 
-  void If(clang::SourceLocation, clang::SourceRange, ConditionValueKind value) override {
-    if (value == CVK_False) SkipInactiveText();
+  void If(clang::SourceLocation at, clang::SourceRange, ConditionValueKind value) override {
+    if (value != CVK_NotEvaluated) BeginGroup(at, value == CVK_True);
   }
-  void Ifdef(clang::SourceLocation, const clang::Token&,
+  void Ifdef(clang::SourceLocation at, const clang::Token&,
              const clang::MacroDefinition& macro) override {
-    if (!macro) SkipInactiveText();
+    BeginGroup(at, static_cast<bool>(macro));
   }
-  void Ifndef(clang::SourceLocation, const clang::Token&,
+  void Ifndef(clang::SourceLocation at, const clang::Token&,
               const clang::MacroDefinition& macro) override {
-    if (macro) SkipInactiveText();
+    BeginGroup(at, !macro);
+  }
+  void Elif(clang::SourceLocation, clang::SourceRange, ConditionValueKind value,
+            clang::SourceLocation opening) override {
+    BeginGroup(opening, value == CVK_True);
+  }
+  void Else(clang::SourceLocation, clang::SourceLocation opening) override {
+    if (decided_.contains(opening)) SkipInactiveText();
   }
 
   void InclusionDirective(clang::SourceLocation, const clang::Token&, llvm::StringRef written, bool,
@@ -179,9 +187,16 @@ class PreprocessorRun::Watcher : public clang::PPCallbacks {
                   "', which differs in letter case");
   }
 
+  // `opening` is the place of the group's `#if`.
+  void BeginGroup(clang::SourceLocation opening, bool is_active) {
+    if (!is_active) return SkipInactiveText();
+    decided_.insert(opening);
+  }
+
   void SkipInactiveText() {
     auto* lexer = static_cast<clang::Lexer*>(run_.preprocessor_.getCurrentLexer());
-    if (lexer == nullptr || lexer->getBufferLocation()[-1] != '\n') return;
+    if (lexer == nullptr || lexer->getBufferLocation()[-1] != '\n' || !run_.takes_short_cuts)
+      return;
     const unsigned offset = lexer->getCurrentBufferOffset();
     lexer->seek(offset + LengthOfInactiveText(lexer->getBuffer().drop_front(offset)),
                 /*IsAtStartOfLine=*/true);
@@ -212,6 +227,7 @@ class PreprocessorRun::Watcher : public clang::PPCallbacks {
   }
 
   PreprocessorRun& run_;
+  llvm::DenseSet<clang::SourceLocation> decided_;  // each `#if` that has had an active group
 };
 
 class PreprocessorRun::PackMatrixPragma : public clang::PragmaHandler {

@@ -81,6 +81,8 @@ class PreprocessorRun : private clang::DiagnosticConsumer {
   bool Warn(clang::SourceLocation location, llvm::StringRef flag, const llvm::Twine& message,
             Weight weight = {}) const;
 
+  bool takes_short_cuts = true;  // or Clang reads all the text, for a test to compare with
+
  private:
   class Watcher;
   class PackMatrixPragma;

@@ -19,7 +19,7 @@ void Reporter::Error(Position at, const llvm::Twine& message) {
   }
   if (has_stopped_) return;
   if (++error_count_ > kMaxErrors && !reads_on_) {
-    has_stopped_ = true;
+    Stop();
     unit_.Error(sources_.Locate(at), "too many errors; stopping here");
     return;
   }
@@ -30,7 +30,12 @@ void Reporter::Error(Position at, const llvm::Twine& message) {
 void Reporter::Fatal(Position at, const llvm::Twine& message) {
   const llvm::SaveAndRestore<std::string*> shown(attempt_error_, nullptr);
   Error(at, message);
+  Stop();
+}
+
+void Reporter::Stop() {
   has_stopped_ = true;
+  if (on_stop_) on_stop_();
 }
 
 bool Reporter::IsSilenced(llvm::StringRef flag, Weight weight) {

@@ -3,6 +3,7 @@
 #ifndef PASSES_PARSE_HLSL_LEX_REPORTER_H_
 #define PASSES_PARSE_HLSL_LEX_REPORTER_H_
 
+#include <functional>
 #include <set>
 #include <string>
 #include <tuple>
@@ -47,6 +48,9 @@ class Reporter {
   // being instantiated.
   void Instantiating(Position at, std::string what, llvm::function_ref<void()> action);
 
+  // Has `action` run when parsing must stop.
+  void OnStop(std::function<void()> action) { on_stop_ = std::move(action); }
+
   const Sources& sources() const { return sources_; }
   bool reads_on() const { return reads_on_; }
   bool has_stopped() const { return has_stopped_; }
@@ -56,6 +60,7 @@ class Reporter {
 
  private:
   void AddContext(Position at);
+  void Stop();
 
   Unit& unit_;
   const Sources& sources_;
@@ -64,6 +69,7 @@ class Reporter {
   std::vector<std::pair<Position, std::string>> instantiations_;
   llvm::SmallVector<std::tuple<llvm::StringRef, Weight, bool>, 8> silenced_;  // the answers so far
   std::set<std::pair<Position, std::string>> warned_;
+  std::function<void()> on_stop_;
   size_t hidden_count_ = 0;
   unsigned error_count_ = 0;
   bool has_stopped_ = false;

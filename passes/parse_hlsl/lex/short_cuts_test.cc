@@ -28,6 +28,10 @@ const std::vector<std::string> kBitsOfLines = {
 constexpr char kMacros[] =
     "#define M 2\n#define A if\n#define B M\n#define C C\n#define D 1.xx\n#define E 1\\\n0\n"
     "#define F and\n";
+constexpr char kRuns[] =
+    "a e p x L _ if 0 1 0x 1. .1 1.0 1e 1e1 0x1p . + - * / % & | ^ < > = ! ~ : :: ++ -- += <= >= "
+    "<< "
+    "&& == ; ( ) { ";
 
 std::string Jumble(std::mt19937& random, const std::vector<std::string>& bits) {
   std::string text;
@@ -53,9 +57,10 @@ Reading Read(const std::string& source, bool alone) {
   unit.triple = llvm::Triple("spirv-unknown-vulkan1.1");
   unit.files = {{"a.hlsl", source}};
   PreprocessorRun run(unit, nullptr);
+  run.takes_short_cuts = !alone;
   NameTable names;
   Reading reading;
-  for (const Token& token : Tokenize(unit, run, names, /*takes_short_cuts=*/!alone)) {
+  for (const Token& token : Tokenize(unit, run, names)) {
     const Location place = run.Locate(Decode(token.position));
     reading.tokens.push_back((llvm::Twine(place.line) + ":" + llvm::Twine(place.column) + "+" +
                               llvm::Twine(token.length) + " " + Spelling(token.kind) + " " +
@@ -69,28 +74,44 @@ Reading Read(const std::string& source, bool alone) {
   return reading;
 }
 
+void ExpectClangsReading(const std::string& source) {
+  const Reading quick = Read(source, /*alone=*/false);
+  const Reading clangs = Read(source, /*alone=*/true);
+  EXPECT_EQ(quick.tokens, clangs.tokens) << source;
+  EXPECT_EQ(quick.messages, clangs.messages) << source;
+}
+
 TEST(ShortCutsTest, PlainTextHasClangsTokensAndMessages) {
   std::mt19937 random(1);
   for (int turn = 0; turn < 10000 && !HasFailure(); ++turn) {
-    const std::string source = kMacros + std::string("first ") + Jumble(random, kBitsOfTokens) +
-                               std::string(random() % 20, ' ');
-    const Reading quick = Read(source, /*alone=*/false);
-    const Reading clangs = Read(source, /*alone=*/true);
-    EXPECT_EQ(quick.tokens, clangs.tokens) << source;
-    EXPECT_EQ(quick.messages, clangs.messages) << source;
+    ExpectClangsReading(kMacros + std::string("first ") + Jumble(random, kBitsOfTokens) +
+                        std::string(random() % 20, ' '));
   }
 }
 
-// After `#elif` there is no short cut.
-TEST(ShortCutsTest, InactiveTextEndsWhereClangEndsIt) {
+TEST(ShortCutsTest, RunsThatWereMetAloneMeanWhatTheyDoAmongOthers) {
   std::mt19937 random(1);
   for (int turn = 0; turn < 10000 && !HasFailure(); ++turn) {
-    const std::string text =
-        Jumble(random, kBitsOfLines) + "\none\n#endif\ntwo, and enough for a whole block\n";
-    const Reading quick = Read("#if 0\n\n" + text, /*alone=*/true);
-    const Reading clangs = Read("#if 0\n#elif 0\n" + text, /*alone=*/true);
-    EXPECT_EQ(quick.tokens, clangs.tokens) << text;
-    EXPECT_EQ(quick.messages, clangs.messages) << text;
+    const std::string text = Jumble(random, kBitsOfTokens);
+    std::string source = kMacros + std::string("first ") + kRuns;
+    // At every place in the 64 bytes, and again once its own runs are known.
+    for (int i = 0; i < 2; ++i) source += "; " + std::string(random() % 64, ' ') + text + "\n";
+    ExpectClangsReading(source + std::string(80, ' '));
+  }
+}
+
+TEST(ShortCutsTest, AKnownWordMayBecomeAMacroOrPoison) {
+  const std::string uses = "one two one two" + std::string(80, ' ') + "\n";
+  ExpectClangsReading("first " + uses + "#define one 1 + 1\n#pragma GCC poison two\n; " + uses);
+}
+
+TEST(ShortCutsTest, InactiveTextEndsWhereClangEndsIt) {
+  const std::vector<std::string> starts = {"#if 0\n", "#if 0\n#elif 0\n", "#if 1\n#else\n",
+                                           "#if 0\n#elif 1\n#elif 1\n", "#ifndef A\n"};
+  std::mt19937 random(1);
+  for (int turn = 0; turn < 20000 && !HasFailure(); ++turn) {
+    ExpectClangsReading(starts[random() % starts.size()] + Jumble(random, kBitsOfLines) +
+                        "\none\n#endif\ntwo, and enough for a whole block\n");
   }
 }
 

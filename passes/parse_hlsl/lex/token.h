@@ -150,6 +150,17 @@ struct Token {
 };
 static_assert(sizeof(Token) == 16);
 
+// Field by field. To copy a token that was just built would wait until its parts are in memory.
+inline void Append(std::vector<Token>& tokens, const Token& token) {
+  Token& last = tokens.emplace_back();
+  last.kind = token.kind;
+  last.is_half_shift = token.is_half_shift;
+  last.row_major = token.row_major;
+  last.length = token.length;
+  last.position = token.position;
+  last.name = token.name;
+}
+
 // Of its position, only whether it is a macro's counts: some warnings spare those.
 inline uint64_t DigestOf(const Token& token) {
   const uint64_t form = static_cast<uint64_t>(token.kind) << 3 |

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -21,8 +22,7 @@ namespace {
 
 namespace tok = clang::tok;
 
-constexpr size_t kFewTokens = 1 << 12;
-constexpr size_t kUsualTokens = 1 << 16;
+constexpr size_t kUsualTokenBytes = 4;  // with the spaces and comments around it
 
 // clang-format off
 constexpr std::pair<tok::TokenKind, Tok> kPunctuators[] = {
@@ -64,12 +64,12 @@ class Tokenizer {
     if (unit.memo != nullptr) stretches_.emplace(unit, run, words_, tokens_);
   }
 
-  std::vector<Token> Run(bool takes_short_cuts) {
+  std::vector<Token> Run() {
     for (run_.Lex(token_); token_.isNot(tok::eof); run_.Lex(token_)) {
       Translate();
       // There is none while a macro expands.
       auto* lexer = static_cast<clang::Lexer*>(run_.preprocessor().getCurrentLexer());
-      if (lexer != nullptr && takes_short_cuts) ReadOn(*lexer);
+      if (lexer != nullptr && run_.takes_short_cuts) ReadOn(*lexer);
       if (tokens_.size() > kMaxTokens) {
         Error("the source passes the limit of " + llvm::Twine(kMaxTokens) + " tokens");
         break;
@@ -85,17 +85,24 @@ class Tokenizer {
  private:
   // Goes as far as it can without Clang.
   void ReadOn(clang::Lexer& lexer) {
-    // A small shader stays within the heap's first page, and a large one is not copied often.
-    if (tokens_.size() + lexer.getBuffer().size() / 4 >= kFewTokens) tokens_.reserve(kUsualTokens);
+    MakeRoom(lexer.getBuffer().size() - lexer.getCurrentBufferOffset());
     if (stretches_) stretches_->Visit(lexer);
     const unsigned offset = lexer.getCurrentBufferOffset();
     const Token first = {.row_major = run_.row_major(),
                          .position = Encode(lexer.getFileLoc().getLocWithOffset(offset))};
     const size_t taken = ReadPlainText(
-        lexer.getBuffer().drop_front(offset), first, words_,
+        lexer.getBuffer().drop_front(offset), first, words_, *known_runs_,
         [&](Token& use) { return ExpandAlias(use); }, tokens_);
     if (taken > 0) lexer.seek(offset + taken, /*IsAtStartOfLine=*/false);
     if (stretches_) stretches_->Extend(lexer);
+  }
+
+  // For the rest of a file at once, so that the tokens are seldom copied. Room that stays empty
+  // costs too, since the heap is cleared in huge pages.
+  void MakeRoom(size_t bytes) {
+    const size_t usual = bytes / kUsualTokenBytes;
+    if (tokens_.size() + usual <= tokens_.capacity()) return;
+    tokens_.reserve(std::min(tokens_.size() * 5 / 4 + 2 * usual, kMaxTokens));
   }
 
   // As Clang would, for a macro of one word or number, such as `#define half min16float`.
@@ -173,7 +180,8 @@ class Tokenizer {
 
   // For what is one token to Clang, and several in HLSL.
   void AddPart(Tok kind, size_t offset, size_t length, const Name* name = nullptr) {
-    tokens_.push_back(
+    Append(
+        tokens_,
         {kind, false, run_.row_major(), static_cast<uint16_t>(std::min<size_t>(length, UINT16_MAX)),
          Encode(token_.getLocation().getLocWithOffset(static_cast<int>(offset))), name});
   }
@@ -186,6 +194,7 @@ class Tokenizer {
   PreprocessorRun& run_;
   NameTable& names_;
   Words words_;
+  std::unique_ptr<KnownRuns> known_runs_ = std::make_unique<KnownRuns>();
   clang::Token token_ = {};
   llvm::SmallString<64> buffer_;
   std::vector<Token> tokens_;
@@ -195,9 +204,8 @@ class Tokenizer {
 
 }  // namespace
 
-std::vector<Token> Tokenize(Unit& unit, PreprocessorRun& run, NameTable& names,
-                            bool takes_short_cuts) {
-  return Tokenizer(unit, run, names).Run(takes_short_cuts);
+std::vector<Token> Tokenize(Unit& unit, PreprocessorRun& run, NameTable& names) {
+  return Tokenizer(unit, run, names).Run();
 }
 
 }  // namespace weft::hlsl

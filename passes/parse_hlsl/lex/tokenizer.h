@@ -11,10 +11,8 @@
 
 namespace weft::hlsl {
 
-// The tokens end with Tok::kEnd. With a memo in the unit, headers are read only once. Without
-// short cuts, Clang is asked for every token.
-std::vector<Token> Tokenize(Unit& unit, PreprocessorRun& run, NameTable& names,
-                            bool takes_short_cuts = true);
+// The tokens end with Tok::kEnd. With a memo in the unit, headers are read only once.
+std::vector<Token> Tokenize(Unit& unit, PreprocessorRun& run, NameTable& names);
 
 }  // namespace weft::hlsl
 

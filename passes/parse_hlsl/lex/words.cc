@@ -9,7 +9,9 @@
 namespace weft::hlsl {
 
 Words::Words(clang::Preprocessor& preprocessor, NameTable& names)
-    : preprocessor_(preprocessor), names_(names) {
+    : preprocessor_(preprocessor),
+      names_(names),
+      none_(&preprocessor.getIdentifierTable().getOwn("<none>")) {
   for (const auto& entry : preprocessor.getIdentifierTable()) Tie(*entry.second);
   preprocessor.getIdentifierTable().setExternalIdentifierLookup(this);
   preprocessor.setExternalSource(this);
@@ -25,7 +27,7 @@ Words::~Words() {
 void Words::Tie(clang::IdentifierInfo& word) {
   const Name* name = names_.Get(word.getName());
   word.setFETokenInfo(const_cast<Name*>(name));
-  if (name->number >= words_.size()) words_.resize(2 * names_.size());
+  Cover(*name);
   words_[name->number] = &word;
   if (is_watching_) {
     word.setOutOfDate(true);

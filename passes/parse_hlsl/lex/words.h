@@ -45,8 +45,18 @@ class Words : clang::IdentifierInfoLookup, clang::ExternalPreprocessorSource {
 
   // Whether the preprocessor would pass the name on as it is.
   bool IsPlain(const Name& name) const {
-    const clang::IdentifierInfo* word = Find(name);
-    return word == nullptr || (!word->hasMacroDefinition() && !word->isPoisoned());
+    return name.number >= words_.size() || covered().IsPlain(name.number);
+  }
+  // The same without a branch, for names that were given to Cover(). It holds until Clang runs.
+  struct Covered {
+    bool IsPlain(uint32_t number) const {
+      return !words[number]->hasMacroDefinition() && !words[number]->isPoisoned();
+    }
+    const clang::IdentifierInfo* const* words;
+  };
+  Covered covered() const { return {words_.data()}; }
+  void Cover(const Name& name) {
+    if (name.number >= words_.size()) words_.resize(2 * names_.size(), none_);
   }
   Read Look(const Name& name);
   // The same, as a look of the preprocessor's.
@@ -63,7 +73,8 @@ class Words : clang::IdentifierInfoLookup, clang::ExternalPreprocessorSource {
 
  private:
   clang::IdentifierInfo* Find(const Name& name) const {
-    return name.number < words_.size() ? words_[name.number] : nullptr;
+    return name.number < words_.size() && words_[name.number] != none_ ? words_[name.number]
+                                                                       : nullptr;
   }
   void Tie(clang::IdentifierInfo& word);
 
@@ -76,6 +87,8 @@ class Words : clang::IdentifierInfoLookup, clang::ExternalPreprocessorSource {
   clang::Preprocessor& preprocessor_;
   NameTable& names_;
   std::vector<clang::IdentifierInfo*> words_;  // by the name's number
+  // Stands there for a name that Clang has not met.
+  clang::IdentifierInfo* none_;
   std::vector<clang::IdentifierInfo*> unwatched_;
   llvm::DenseMap<const clang::MacroInfo*, Meaning> meanings_;
   std::vector<Read> reads_;

@@ -1,6 +1,7 @@
 #include "passes/parse_hlsl/parse/cursor.h"
 
 #include <string>
+#include <utility>
 
 namespace weft::hlsl {
 namespace {
@@ -13,6 +14,19 @@ std::string Describe(const Token& token) {
 
 }  // namespace
 
+Cursor::Cursor(llvm::ArrayRef<Token> padded, Reporter& reporter)
+    : reporter_(reporter), tokens_(padded.drop_back(kMaxAhead)) {
+  SetLost(false);
+  reporter.OnStop([this] { SetLost(is_lost_); });
+}
+
+bool Cursor::SetLost(bool is_lost) {
+  const bool shows_only_end = is_lost || reporter_.has_stopped();
+  shown_ = shows_only_end ? &tokens_.back() : &tokens_.front();
+  index_mask_ = shows_only_end ? 0 : ~TokenIndex{0};
+  return std::exchange(is_lost_, is_lost);
+}
+
 bool Cursor::BeginsLine() const {
   const Sources::Place last = reporter_.sources().Find(tokens_[index - 1].position);
   const Sources::Place next = reporter_.sources().Find(Here());
@@ -20,8 +34,8 @@ bool Cursor::BeginsLine() const {
 }
 
 void Cursor::Lose(Position at, const llvm::Twine& message) {
-  if (!is_lost) reporter_.Error(at, message);
-  is_lost = true;
+  if (!is_lost_) reporter_.Error(at, message);
+  Lose();
 }
 
 void Cursor::Expected(const llvm::Twine& what) {
@@ -42,7 +56,7 @@ bool Cursor::Miss(Tok kind, llvm::StringRef where) {
 }
 
 void Cursor::MissSemicolon(llvm::StringRef where) {
-  if (is_lost) return;
+  if (is_lost_) return;
   // It belongs on the line that lacks it, not on the next.
   reporter_.Error(tokens_[index - 1].position, "expected ';'" +
                                                    llvm::Twine(where.empty() ? "" : " ") + where +
@@ -70,7 +84,7 @@ void Cursor::SkipBalanced() {
 }
 
 void Cursor::Recover(TokenIndex start) {
-  if (!is_lost) return;
+  if (!is_lost_) return;
   // Only braces count: a parenthesis may be what is missing.
   const TokenIndex error = index;
   int depth = 0;
@@ -84,7 +98,7 @@ void Cursor::Recover(TokenIndex start) {
       break;
     }
   }
-  is_lost = tokens_[index].kind == Tok::kEnd;
+  SetLost(tokens_[index].kind == Tok::kEnd);
 }
 
 }  // namespace weft::hlsl

@@ -4,6 +4,8 @@
 #ifndef PASSES_PARSE_HLSL_PARSE_CURSOR_H_
 #define PASSES_PARSE_HLSL_PARSE_CURSOR_H_
 
+#include <cassert>
+
 #include "passes/parse_hlsl/lex/reporter.h"
 #include "passes/parse_hlsl/lex/token.h"
 #include "passes/parse_hlsl/syntax/symbols.h"
@@ -12,11 +14,36 @@ namespace weft::hlsl {
 
 class Cursor {
  public:
-  Cursor(llvm::ArrayRef<Token> tokens, Reporter& reporter) : reporter_(reporter), tokens_(tokens) {}
+  static constexpr TokenIndex kMaxAhead = 2;
 
+  // Puts the cursor back where it was, when it ends.
+  class Bookmark {
+   public:
+    explicit Bookmark(Cursor& cursor)
+        : cursor_(cursor), index_(cursor.index), was_lost_(cursor.is_lost()) {}
+    Bookmark(const Bookmark&) = delete;
+    Bookmark& operator=(const Bookmark&) = delete;
+    ~Bookmark() {
+      cursor_.index = index_;
+      cursor_.SetLost(was_lost_);
+    }
+
+   private:
+    Cursor& cursor_;
+    TokenIndex index_;
+    bool was_lost_;
+  };
+
+  // The last token, which is the end, must be there kMaxAhead times more.
+  Cursor(llvm::ArrayRef<Token> padded, Reporter& reporter);
+  Cursor(const Cursor&) = delete;
+  Cursor& operator=(const Cursor&) = delete;
+  ~Cursor() { reporter_.OnStop(nullptr); }
+
+  // The parser looks eight times at each token, so this has no branch.
   const Token& Peek(TokenIndex ahead = 0) const {
-    const bool is_over = is_lost || reporter_.has_stopped() || index + ahead >= tokens_.size();
-    return is_over ? tokens_.back() : tokens_[index + ahead];
+    assert(ahead <= kMaxAhead && index < tokens_.size());
+    return (shown_ + (index & index_mask_))[ahead];
   }
   bool At(Tok kind, TokenIndex ahead = 0) const { return Peek(ahead).kind == kind; }
   bool AtWord(llvm::StringRef word, TokenIndex ahead = 0) const {
@@ -24,7 +51,7 @@ class Cursor {
   }
   // Whether a list that `closer` ends has more in it.
   bool Before(Tok closer) const { return !At(closer) && !At(Tok::kEnd); }
-  bool After(Tok kind) const { return !is_lost && index > 0 && tokens_[index - 1].kind == kind; }
+  bool After(Tok kind) const { return !is_lost_ && index > 0 && tokens_[index - 1].kind == kind; }
   // Whether the next token is on another line than the last. This is slow.
   bool BeginsLine() const;
   Position Here() const { return Peek().position; }
@@ -39,7 +66,7 @@ class Cursor {
     if (token.kind != Tok::kEnd) ++index;
     return token;
   }
-  bool Accept(Tok kind) { return At(kind) && (Take(), true); }
+  bool Accept(Tok kind) { return At(kind) && (++index, true); }
   // Null, with the cursor unmoved, if there is no name.
   const Name* AcceptName() { return At(Tok::kIdentifier) ? Take().name : nullptr; }
   bool Expect(Tok kind, llvm::StringRef where = "") { return Accept(kind) || Miss(kind, where); }
@@ -54,7 +81,10 @@ class Cursor {
   void MissSemicolon(llvm::StringRef where);
   void Lose(Position at, const llvm::Twine& message);
   // After an error that is reported already.
-  void Lose() { is_lost = true; }
+  void Lose() { SetLost(true); }
+  // Returns whether it was.
+  bool SetLost(bool is_lost);
+  bool is_lost() const { return is_lost_; }
   // If the way is lost, finds the end of the statement or declaration that began at `start`.
   void Recover(TokenIndex start);
 
@@ -62,7 +92,6 @@ class Cursor {
   void SkipBalanced();
 
   TokenIndex index = 0;
-  bool is_lost = false;
 
  private:
   // These report what is missing, and give what a failure gives.
@@ -71,6 +100,10 @@ class Cursor {
 
   Reporter& reporter_;
   llvm::ArrayRef<Token> tokens_;
+  // The first token and all ones; or, where only the end is shown, the last token and zero.
+  const Token* shown_ = nullptr;
+  TokenIndex index_mask_ = 0;
+  bool is_lost_ = false;
 };
 
 }  // namespace weft::hlsl

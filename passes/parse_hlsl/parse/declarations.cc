@@ -85,8 +85,7 @@ void ParseUsed(Parser& p) {
   Resolved resolved;
   p.sema.reporter.Attempt([&] { resolved = ParseName(p); });
   const auto* space = resolved.As<Namespace>();
-  if (std::exchange(p.is_lost, false) || resolved.symbols.empty() ||
-      (is_directive && space == nullptr)) {
+  if (p.SetLost(false) || resolved.symbols.empty() || (is_directive && space == nullptr)) {
     p.index = start;
     return p.Expected(is_directive ? "the name of a namespace" : "a declared name");
   }
@@ -300,7 +299,7 @@ Variable* ParseVariable(Parser& p, const Specifiers& specifiers, const Declarato
   const std::optional<int64_t> bit_width = ParseBitWidth(p, declarator.name != nullptr);
   ParseSemantics(p, annotations);
   if (sema.scope->kind == Scope::Kind::kNamespace) SkipEffectSyntax(p);
-  if (p.is_lost || (declarator.name == nullptr && !bit_width)) return nullptr;
+  if (p.is_lost() || (declarator.name == nullptr && !bit_width)) return nullptr;
 
   if (declarator.qualifier != nullptr) {
     if (Variable* member = FindStaticMember(sema, declarator)) {

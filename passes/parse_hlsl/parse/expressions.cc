@@ -80,7 +80,7 @@ Expr* ParseCall(Parser& p, Callee callee) {
     return MakeError(p.sema);
   }
   const llvm::SmallVector<Expr*, 4> arguments = ParseArguments(p);
-  if (p.is_lost) return MakeError(p.sema);
+  if (p.is_lost()) return MakeError(p.sema);
   AddAssociated(p.sema, callee, arguments);
   return CheckCall(p.sema, callee, arguments);
 }

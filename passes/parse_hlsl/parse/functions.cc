@@ -50,7 +50,7 @@ bool SkipOutOfFocus(Parser& p) {
                                       [&](const Token& token) { return token.name == focus; });
   if (!has_focus) return true;
   p.index = start;
-  p.is_lost = false;
+  p.SetLost(false);
   return false;
 }
 
@@ -124,7 +124,7 @@ void ParseFunction(Parser& p, const Specifiers& specifiers, const Declarator& de
     sema.reporter.Extension(specifiers.position, "a type that is defined as a function's result");
   }
   Function& signature = ParseSignature(p, specifiers, declarator);
-  if (p.is_lost) return;
+  if (p.is_lost()) return;
   Function* function = DeclareFunction(sema, owner, signature, p.At(Tok::kLeftBrace));
   if (function == nullptr) return p.Lose();
   ParseFunctionEnd(p, *function, owner, specifiers.begin);

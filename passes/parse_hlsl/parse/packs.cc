@@ -26,11 +26,11 @@ void Repeat(Parser& p, TokenIndex start, const Expansion& first, llvm::function_
   const bool keeps_first = first.index == 0 && count != 0;
   if (!keeps_first) forget();
   const TokenIndex end = p.index;
-  for (size_t index = keeps_first ? 1 : 0; index < count && !p.is_lost; ++index) {
+  for (size_t index = keeps_first ? 1 : 0; index < count && !p.is_lost(); ++index) {
     p.index = start;
     ReadAt(p, index, read);
   }
-  if (!p.is_lost) p.index = end;
+  if (!p.is_lost()) p.index = end;
 }
 
 FoldOperand ParseFoldOperand(Parser& p) {

@@ -44,6 +44,7 @@ std::unique_ptr<Program> ParseAndCheck(Unit& unit, Transcript* transcript) {
   auto program = std::make_unique<Program>(unit, text, transcript);
   if (unit.HasErrors() && transcript == nullptr) return program;
   if (transcript != nullptr) CloseOpenBraces(tokens, program->reporter);
+  tokens.resize(tokens.size() + Cursor::kMaxAhead, Token(tokens.back()));
 
   const size_t earlier = unit.diagnostics.size();
   if (Parse(*program, unit, tokens, /*may_skip=*/true)) return program;

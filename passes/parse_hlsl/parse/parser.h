@@ -21,8 +21,8 @@
 namespace weft::hlsl {
 
 struct Parser : Cursor {
-  Parser(Program& program, llvm::ArrayRef<Token> all, Memo* memo, bool may_skip)
-      : Cursor(all, program.reporter),
+  Parser(Program& program, llvm::ArrayRef<Token> padded, Memo* memo, bool may_skip)
+      : Cursor(padded, program.reporter),
         replay(*this),
         sema(program, replay, index),
         known(memo, sema, tokens(), may_skip) {}

@@ -12,7 +12,7 @@ bool ParseHead(Parser& p, const Template& generic, Specifiers& specifiers, Decla
   specifiers.is_static |= generic.is_static;
   declarator = ParseDeclarator(p);
   declarator.qualifier = nullptr;  // the template's scope is already inside it
-  return !p.is_lost && !p.sema.reporter.has_stopped();
+  return !p.is_lost() && !p.sema.reporter.has_stopped();
 }
 
 }  // namespace
@@ -28,15 +28,16 @@ class Replay::Detour {
   // For what sema has told the journal of.
   struct Announced {};
   Detour(Replay& replay, Deferred tokens, bool in_pattern, Announced)
-      : index_(replay.p_.index, tokens.start),
-        is_lost_(replay.p_.is_lost, false),
+      : bookmark_(replay.p_),
         in_angles_(replay.p_.in_angles, false),
         site_(replay.p_.sema, Site{.scope = tokens.scope, .in_pattern = in_pattern}),
-        instance_(replay.p_.sema.journal.EnterInstance(IsInInstance(tokens.scope))) {}
+        instance_(replay.p_.sema.journal.EnterInstance(IsInInstance(tokens.scope))) {
+    replay.p_.index = tokens.start;
+    replay.p_.SetLost(false);
+  }
 
  private:
-  llvm::SaveAndRestore<TokenIndex> index_;
-  llvm::SaveAndRestore<bool> is_lost_;
+  Cursor::Bookmark bookmark_;
   llvm::SaveAndRestore<bool> in_angles_;
   llvm::SaveAndRestore<Site> site_;
   llvm::SaveAndRestore<bool> instance_;
@@ -69,7 +70,7 @@ Function* Replay::ReadSignature(Deferred tokens, const Template& generic, bool i
   if (!ParseHead(p_, generic, specifiers, declarator)) return nullptr;
   Function& function = ParseSignature(p_, specifiers, declarator);
   if (p_.At(Tok::kLeftBrace)) function.deferred = {p_.index, tokens.scope};
-  return p_.is_lost ? nullptr : &function;
+  return p_.is_lost() ? nullptr : &function;
 }
 
 Variable* Replay::ReadVariable(Deferred tokens, const Template& generic, const Name* name,

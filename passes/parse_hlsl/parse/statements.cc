@@ -53,8 +53,7 @@ bool AtDeclaration(Parser& p) {
       return false;
   }
   // Errors show when it is parsed in earnest.
-  const llvm::SaveAndRestore start(p.index);
-  const llvm::SaveAndRestore is_lost(p.is_lost);
+  const Cursor::Bookmark start(p);
   bool is_declaration = false;
   p.sema.reporter.Attempt(
       [&] { is_declaration = TryParseType(p) != nullptr && !p.At(Tok::kLeftParen); });

@@ -77,7 +77,7 @@ bool TryOutsideMember(Parser& p, Template& generic) {
   const TokenIndex patterns_start = p.index;
   TemplateArguments patterns;
   p.sema.reporter.Attempt([&] { patterns = ParseTemplateArguments(p); });
-  if (std::exchange(p.is_lost, false) || !p.At(Tok::kColonColon)) return false;
+  if (p.SetLost(false) || !p.At(Tok::kColonColon)) return false;
   generic.patterns_start = patterns_start;
   generic.patterns = std::move(patterns);
   owner->outside_members.push_back(&generic);
@@ -143,7 +143,7 @@ void ParseSignatureTemplate(Parser& p, Template& generic) {
 void ParseRecordSpecialization(Parser& p, Position begin) {
   p.Take();
   const Resolved resolved = ParseName(p);
-  UserRecord* instance = p.is_lost ? nullptr : SpecializeRecord(p.sema, resolved);
+  UserRecord* instance = p.is_lost() ? nullptr : SpecializeRecord(p.sema, resolved);
   if (instance == nullptr) return p.Lose();
   if (!p.At(Tok::kSemicolon)) ParseRecordBody(p, *instance);
   instance->range = p.Since(begin);
@@ -163,11 +163,11 @@ void ParseExplicitSpecialization(Parser& p, AnnotationList annotations, Position
   if (p.At(Tok::kLeftParen)) {
     const Function& special = ParseSignature(p, specifiers, declarator);
     Function* instance =
-        p.is_lost ? nullptr : SpecializeFunction(sema, special, given, p.At(Tok::kLeftBrace));
+        p.is_lost() ? nullptr : SpecializeFunction(sema, special, given, p.At(Tok::kLeftBrace));
     if (instance == nullptr) return p.Lose();
     return ParseFunctionEnd(p, *instance, sema.scope, begin);
   }
-  Variable* instance = p.is_lost ? nullptr : SpecializeVariable(sema, declarator, given);
+  Variable* instance = p.is_lost() ? nullptr : SpecializeVariable(sema, declarator, given);
   if (instance == nullptr) return p.Lose();
   ParseArrayBounds(p, specifiers.type);
   ParseInitialValue(p, *instance);
@@ -221,7 +221,7 @@ TemplateArgument ParseTemplateArgument(Parser& p, bool completes) {
   const Position at = p.Here();
   if (const Type* type = TryParseType(p);
       type != nullptr &&
-      (p.At(Tok::kComma) || p.At(Tok::kGreater) || p.At(Tok::kEllipsis) || p.is_lost)) {
+      (p.At(Tok::kComma) || p.At(Tok::kGreater) || p.At(Tok::kEllipsis) || p.is_lost())) {
     if (completes) CompleteType(p.sema, type, at);
     return {type};
   }

@@ -141,11 +141,12 @@ void ParseTypeArguments(Parser& p, Resolved& resolved) {
     resolved.type = AsArgument(sema, *builtin);
     return;
   }
-  resolved.type = p.is_lost ? sema.types.Error()
-                            : ApplyTemplate(sema, *resolved.symbols.front(), arguments,
-                                            {resolved.position, p.Here(), p.Peek().row_major});
+  resolved.type = p.is_lost() ? sema.types.Error()
+                              : ApplyTemplate(sema, *resolved.symbols.front(), arguments,
+                                              {resolved.position, p.Here(), p.Peek().row_major});
 }
 
+// Every way out gives `resolved`, so that it is not copied.
 Resolved ParseName(Parser& p) {
   Resolved resolved;
   if (p.Accept(Tok::kColonColon)) resolved.qualifier = p.sema.symbols.global_scope();
@@ -153,7 +154,10 @@ Resolved ParseName(Parser& p) {
     if (resolved.qualifier != nullptr) p.Accept(Tok::kTemplate);
     resolved.position = p.Here();
     resolved.name = ParseUnqualifiedName(p, "a name");
-    if (resolved.name == nullptr) return {.type = p.sema.types.Error()};
+    if (resolved.name == nullptr) {
+      resolved = {.type = p.sema.types.Error()};
+      return resolved;
+    }
     resolved.symbols = LookUp(p.sema, resolved.qualifier, resolved.name);
     Transcribe(p.sema, resolved);
     if (const auto* pack = resolved.As<Pack>()) {
@@ -171,7 +175,8 @@ Resolved ParseName(Parser& p) {
   if (resolved.type == nullptr) return resolved;
   const Type* member = MemberOfScopeless(p.sema, resolved);
   SkipMembers(p);
-  return {.type = member};
+  resolved = {.type = member};
+  return resolved;
 }
 
 bool AtQualifier(Parser& p) {

@@ -36,8 +36,8 @@ std::string ListTypes(llvm::ArrayRef<Expr*> arguments) {
 struct Candidate {
   Symbol* symbol = nullptr;  // null for a built-in
   Function* function = nullptr;
-  BuiltinSignature signature = {};  // for a function, only the parameters
-  std::string why_not = {};         // if it drops out before its parameters are looked at
+  BuiltinSignature signature;  // for a function, only the parameters
+  std::string why_not = {};    // if it drops out before its parameters are looked at
   bool has_wrong_count = false;
   std::optional<size_t> misfit = {};  // the first argument that does not convert
   bool prevails = false;              // over the user's functions, at any cost
@@ -62,14 +62,16 @@ void AddCandidates(Sema& sema, const Callee& callee, llvm::ArrayRef<Symbol*> ove
                                                      ? llvm::ArrayRef(*callee.template_arguments)
                                                      : llvm::ArrayRef<TemplateArgument>();
   for (Symbol* symbol : overloads) {
-    Candidate candidate = {.symbol = symbol, .function = symbol->As<Function>()};
-    if (Template* generic = symbol->As<Template>();
-        generic != nullptr && generic->form == Template::Form::kFunction) {
+    Template* generic = symbol->As<Template>();
+    const bool is_generic = generic != nullptr && generic->form == Template::Form::kFunction;
+    if (!is_generic && symbol->kind != Symbol::Kind::kFunction) continue;
+    Candidate& candidate = candidates.emplace_back();
+    candidate.symbol = symbol;
+    candidate.function = symbol->As<Function>();
+    if (is_generic) {
       candidate.function =
           Deduce(sema, *generic, given, types, callee.position, candidate.why_not, nullptr);
       candidate.tie_break = (1 << 24) - 4 * Specificity(*generic);
-    } else if (candidate.function == nullptr) {
-      continue;
     } else if (callee.template_arguments) {
       candidate.why_not = "it is not a template";
     }
@@ -78,7 +80,6 @@ void AddCandidates(Sema& sema, const Callee& callee, llvm::ArrayRef<Symbol*> ove
         candidate.signature.parameters.push_back({parameter->type, parameter->passing});
       }
     }
-    candidates.push_back(std::move(candidate));
   }
   if (callee.builtin.empty()) return;
 
@@ -380,6 +381,26 @@ Expr* CallBuiltin(Sema& sema, const BuiltinSignature& signature, const Callee& c
   return call->is_constant && AreLiterals(arguments) ? KeepLiteral(sema, call, arguments) : call;
 }
 
+// Nothing if more than the name and the types may count: a rival of the user's, the values of
+// literals, or whether a struct is complete yet.
+std::optional<KnownCalls::Call> AsPlainCall(const Callee& callee, llvm::ArrayRef<Expr*> arguments) {
+  const auto is_builtin = [](const Symbol* it) {
+    return it->kind == Symbol::Kind::kBuiltinFunction;
+  };
+  if (callee.builtin.empty() || callee.template_arguments ||
+      arguments.size() > KnownCalls::kMaxArguments || !llvm::all_of(callee.overloads, is_builtin) ||
+      AreLiterals(arguments)) {
+    return std::nullopt;
+  }
+  KnownCalls::Call call = {callee.builtin.data(), callee.builtin_owner};
+  for (const auto [index, argument] : llvm::enumerate(arguments)) {
+    const Type* type = argument->type;
+    if (!type->IsNumeric() && !type->IsObject(ObjectKind::Class::kSampler)) return std::nullopt;
+    call.arguments[index] = type->plain;
+  }
+  return call;
+}
+
 }  // namespace
 
 bool CanCall(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> arguments) {
@@ -404,10 +425,16 @@ Expr* CheckCall(Sema& sema, const Callee& callee, llvm::ArrayRef<Expr*> argument
              : type->Is(Type::Kind::kObject) ? DidYouMean(callee.name, BuiltinNames(type))
                                              : ""));
   }
+  const std::optional<KnownCalls::Call> plain = AsPlainCall(callee, arguments);
+  if (const BuiltinSignature* known = plain ? sema.known_calls.Find(*plain) : nullptr) {
+    return CallBuiltin(sema, *known, callee, arguments);
+  }
   llvm::SmallVector<Candidate, 4> candidates;
   const auto [best, is_tied] = Resolve(sema, callee, arguments, candidates);
   if (best == nullptr || is_tied)
     return ReportFailedCall(sema, callee, arguments, candidates, best);
+  if (plain && best->prevails)
+    sema.known_calls.Add(*plain, *sema.program.arena.New(best->signature));
   if (best->function == nullptr && !best->prevails && callee.builtin_owner == nullptr &&
       llvm::all_of(arguments, [](const Expr* argument) {
         return argument->type->IsNumeric() && !IsLiteral(argument->type->scalar);

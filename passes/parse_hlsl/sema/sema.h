@@ -15,6 +15,7 @@
 #include "llvm/Support/SaveAndRestore.h"
 #include "passes/parse_hlsl/constants/evaluator.h"
 #include "passes/parse_hlsl/diagnose/diagnose.h"
+#include "passes/parse_hlsl/sema/known_calls.h"
 #include "passes/parse_hlsl/sema/replayer.h"
 #include "passes/parse_hlsl/sema/symbol_table.h"
 #include "passes/parse_hlsl/syntax/program.h"
@@ -91,6 +92,7 @@ struct Sema : Site {
   Variable* initializing = nullptr;  // whose initializer is being checked
   BufferBlock* globals_block = nullptr;
   std::vector<Function*>* methods = nullptr;  // whose bodies wait for the outermost struct's end
+  KnownCalls known_calls;
 };
 
 }  // namespace weft::hlsl

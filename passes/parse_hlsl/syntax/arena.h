@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstddef>
 #include <iterator>
 #include <memory>
 #include <type_traits>
@@ -13,7 +14,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/Allocator.h"
+#include "llvm/Support/MathExtras.h"
 #include "passes/parse_hlsl/syntax/journal.h"
 
 namespace weft::hlsl {
@@ -32,21 +33,19 @@ class Arena {
   }
 
   template <typename T>
-  T* New(T value = T()) {
-    T* object = new (memory_.Allocate<T>()) T(std::move(value));
-    if constexpr (!std::is_trivially_destructible_v<T>) {
-      destructors_.emplace_back(object, [](void* dead) { static_cast<T*>(dead)->~T(); });
-    }
-    // A tree is its declaration's alone, and for templates see Journal::EnterInstance.
-    if constexpr (!llvm::is_one_of<T, Expr, Stmt, Template>::value) journal_.Watch(*object);
-    return object;
+  T* New() {
+    return Own(new (Allocate<T>(1)) T());
+  }
+  template <typename T>
+  T* New(T value) {
+    return Own(new (Allocate<T>(1)) T(std::move(value)));
   }
 
   // Of zeros.
   template <typename T>
   llvm::MutableArrayRef<T> NewArray(size_t size) {
     static_assert(std::is_trivially_destructible_v<T>);
-    T* array = memory_.Allocate<T>(size);
+    T* array = Allocate<T>(size);
     std::uninitialized_value_construct_n(array, size);
     return {array, size};
   }
@@ -69,14 +68,42 @@ class Arena {
     using T = std::remove_cvref_t<decltype(*std::begin(range))>;
     static_assert(std::is_trivially_destructible_v<T>);
     const size_t size = std::size(range);
-    T* copy = size == 0 ? nullptr : memory_.Allocate<T>(size);
+    T* copy = size == 0 ? nullptr : Allocate<T>(size);
     std::uninitialized_copy(std::begin(range), std::end(range), copy);
     return llvm::MutableArrayRef<T>(copy, size);
   }
 
  private:
+  static constexpr size_t kAlignment = 8;
+  static constexpr size_t kSlabBytes = 1 << 16;
+
+  template <typename T>
+  T* Own(T* object) {
+    if constexpr (!std::is_trivially_destructible_v<T>) {
+      destructors_.emplace_back(object, [](void* dead) { static_cast<T*>(dead)->~T(); });
+    }
+    // A tree is its declaration's alone, and for templates see Journal::EnterInstance.
+    if constexpr (!llvm::is_one_of<T, Expr, Stmt, Template>::value) journal_.Watch(*object);
+    return object;
+  }
+
+  // LLVM's allocator also aligns and counts, which takes as long as it does to fill a node.
+  template <typename T>
+  T* Allocate(size_t count) {
+    static_assert(alignof(T) <= kAlignment);
+    const size_t bytes = llvm::alignToPowerOf2(count * sizeof(T), kAlignment);
+    if (bytes > static_cast<size_t>(end_ - next_)) AddSlab(std::max(bytes, kSlabBytes));
+    return reinterpret_cast<T*>(std::exchange(next_, next_ + bytes));
+  }
+  [[gnu::noinline]] void AddSlab(size_t bytes) {
+    next_ = slabs_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(bytes)).get();
+    end_ = next_ + bytes;
+  }
+
   Journal& journal_;
-  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 1 << 16> memory_;
+  std::byte* next_ = nullptr;
+  std::byte* end_ = nullptr;
+  std::vector<std::unique_ptr<std::byte[]>> slabs_;
   std::vector<std::pair<void*, void (*)(void*)>> destructors_;
 };
 

@@ -45,9 +45,12 @@ struct Program {
   // A symbol of the kind T.
   template <typename T>
   T* NewSymbol(const Name* name, Position position, Scope* scope) {
-    T symbol = {};
-    static_cast<Symbol&>(symbol) = {T::kKind, name, position, scope};
-    T* kept = arena.New(std::move(symbol));
+    T* kept = arena.New<T>();
+    kept->self = kept;
+    kept->kind = T::kKind;
+    kept->name = name;
+    kept->scope = scope;
+    kept->position = position;
     if (transcript != nullptr) transcript->declarations.push_back({kept, position});
     return kept;
   }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "passes/parse_hlsl/syntax/arena.h"
+#include "passes/parse_hlsl/syntax/symbols.h"
 
 namespace weft::hlsl {
 
@@ -11,22 +12,26 @@ SymbolMap::Entry& SymbolMap::EntryOf(Arena& arena, const Name* name) {
   ++changes_;
   if (2 * size_ == slots_.size()) {
     const size_t count = std::max<size_t>(4 * slots_.size(), 8);
-    for (Entry* entry : std::exchange(slots_, arena.NewArray<Entry*>(count))) {
-      if (entry != nullptr) SlotOf(entry->name) = entry;
+    for (const Entry& entry : std::exchange(slots_, arena.NewArray<Entry>(count))) {
+      if (entry.name != nullptr) SlotOf(entry.name) = entry;
     }
   }
-  Entry*& slot = SlotOf(name);
-  if (slot == nullptr) {
-    slot = arena.NewArray<Entry>(1).data();
-    slot->name = name;
+  Entry& slot = SlotOf(name);
+  if (slot.name == nullptr) {
+    slot.name = name;
     filter_ |= BitOf(name);
     ++size_;
   }
-  return *slot;
+  return slot;
 }
 
 void SymbolMap::Add(Arena& arena, const Name* name, Symbol* symbol) {
-  arena.Append(EntryOf(arena, name).symbols, symbol);
+  Overloads& symbols = EntryOf(arena, name).symbols;
+  if (symbols.empty() && symbol->self == symbol) {
+    symbols = symbol->self;
+  } else {
+    arena.Append(symbols, symbol);
+  }
 }
 
 void SymbolMap::Set(Arena& arena, const Name* name, llvm::ArrayRef<Symbol*> symbols) {

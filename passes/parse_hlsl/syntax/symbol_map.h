@@ -22,19 +22,18 @@ using Overloads = llvm::ArrayRef<Symbol*>;
 class SymbolMap {
  public:
   struct Entry {
-    const Name* name;
+    const Name* name = nullptr;
     Overloads symbols;
   };
 
   // What has no name is never found.
   Overloads Find(const Name* name) const {
-    const Entry* entry = name != nullptr && (filter_ & BitOf(name)) != 0 ? SlotOf(name) : nullptr;
-    return entry != nullptr ? entry->symbols : Overloads();
+    return name != nullptr && (filter_ & BitOf(name)) != 0 ? SlotOf(name).symbols : Overloads();
   }
   // In no order.
   auto entries() const {
-    return llvm::make_pointee_range(llvm::make_filter_range(
-        slots_, [](const Entry* entry) { return entry != nullptr && !entry->symbols.empty(); }));
+    return llvm::make_filter_range(llvm::ArrayRef<Entry>(slots_),
+                                   [](const Entry& entry) { return !entry.symbols.empty(); });
   }
 
   void Add(Arena& arena, const Name* name, Symbol* symbol);
@@ -43,16 +42,16 @@ class SymbolMap {
 
  private:
   static uint64_t BitOf(const Name* name) { return uint64_t{1} << name->number % 64; }
-  Entry*& SlotOf(const Name* name) const {
+  Entry& SlotOf(const Name* name) const {
     for (uint64_t i = name->digest;; ++i) {
-      Entry*& slot = slots_[i & (slots_.size() - 1)];
-      if (slot == nullptr || slot->name == name) return slot;
+      Entry& slot = slots_[i & (slots_.size() - 1)];
+      if (slot.name == name || slot.name == nullptr) return slot;
     }
   }
   Entry& EntryOf(Arena& arena, const Name* name);
 
   uint64_t filter_ = 0;
-  llvm::MutableArrayRef<Entry*> slots_;  // a power of two of them, at most half of which are in use
+  llvm::MutableArrayRef<Entry> slots_;  // a power of two of them, at most half of which are in use
   uint32_t size_ = 0;
   uint32_t changes_ = 0;  // so that the journal, whose copies are shallow, sees each
 };

@@ -36,12 +36,13 @@ struct Symbol {
     kPack,
   };
 
+  Symbol* self = nullptr;  // a list of just this one, which a search finds with no further step
   Kind kind;
+  TokenIndex since = 0;  // where it came to be known, if that is in a namespace
   const Name* name = nullptr;
-  Position position = Position::kNone;  // of its name
   Scope* scope = nullptr;               // that declares it
+  Position position = Position::kNone;  // of its name
   SourceRange range = {};  // of its definition, or else its first declaration, without the `;`
-  TokenIndex since = 0;    // where it came to be known, if that is in a namespace
 
   template <typename T>
   T* As() {

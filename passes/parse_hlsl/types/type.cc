@@ -101,8 +101,11 @@ bool ContainsUnseen(const Type* type, llvm::function_ref<bool(const Type*)> want
   }
   if (wanted(type)) return true;
   if (!type->Is(Kind::kStruct) || !seen.insert(type->record).second) return false;
-  return llvm::any_of(MemberTypes(*type->record),
-                      [&](const Type* member) { return ContainsUnseen(member, wanted, seen); });
+  const Record& record = *type->record;
+  return (record.base != nullptr && ContainsUnseen(record.base, wanted, seen)) ||
+         llvm::any_of(record.fields, [&](const Field& field) {
+           return ContainsUnseen(field.member_type(), wanted, seen);
+         });
 }
 
 }  // namespace
@@ -208,6 +211,7 @@ const Type* TypeTable::Intern(const Type& type) {
   if (!is_new) return entry->second;
   Type* interned = new (memory_) Type(type);
   entry->second = interned;
+  interned->as_const = nullptr;
   Type plain = type;
   plain.modifiers = 0;
   if (type.element != nullptr) plain.element = type.element->plain;
@@ -275,11 +279,14 @@ const Type* TypeTable::HeapElement(bool is_sampler) {
 const Type* TypeTable::WithModifiers(const Type* type, uint8_t modifiers) {
   if (modifiers == 0 || type->Is(Kind::kError)) return type;
   if (type->Is(Kind::kArray)) return Array(WithModifiers(type->element, modifiers), type->count);
+  if (modifiers == kConst && type->as_const != nullptr) return type->as_const;
   Type modified = *type;
   constexpr uint8_t kOrientations = kRowMajor | kColumnMajor;
   if ((modifiers & kOrientations) != 0) modified.modifiers &= ~kOrientations;
   modified.modifiers |= modifiers;
-  return Intern(modified);
+  const Type* result = Intern(modified);
+  if (modifiers == kConst) type->as_const = result;
+  return result;
 }
 
 const Type* TypeTable::BuiltinStruct(llvm::StringRef name, llvm::ArrayRef<Field> fields) {
@@ -328,6 +335,7 @@ uint64_t LeafCount(const Type* type) {
 }
 
 bool Contains(const Type* type, llvm::function_ref<bool(const Type*)> wanted) {
+  if (!type->Is(Kind::kStruct) && !type->Is(Kind::kArray)) return wanted(type);
   llvm::SmallPtrSet<const Record*, 8> seen;
   return ContainsUnseen(type, wanted, seen);
 }

@@ -146,7 +146,8 @@ struct Type {
   const Record* record = nullptr;
   const ObjectKind* object = nullptr;
   llvm::ArrayRef<SpirvOperand> operands = {};
-  const Type* plain = nullptr;  // this type without modifiers, at any depth
+  const Type* plain = nullptr;             // this type without modifiers, at any depth
+  mutable const Type* as_const = nullptr;  // for TypeTable, once it has been asked for that
 
   bool Is(Kind wanted) const { return kind == wanted; }
   bool IsNumeric() const { return kind >= Kind::kScalar && kind <= Kind::kMatrix; }
