@@ -5,6 +5,7 @@
 
 #include <unistd.h>
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/raw_ostream.h"
 #include "pipeline/flags/command_line.h"
+#include "pipeline/support/files.h"
 #include "tools/weft/command.h"
 
 namespace weft {
@@ -21,18 +23,27 @@ namespace {
 
 constexpr llvm::StringLiteral kTwin = "weft-dynamic";
 
-// A subcommand or a script may.
-bool MayUseDevice(const std::vector<std::string>& given) {
-  // A pipe can be read only once, so that is left to the twin.
-  const auto is_pipe = [](llvm::StringRef word) {
-    return word.consume_front("@") && !llvm::sys::fs::is_regular_file(word);
+// Whether reading it now would take it from main(): it is a pipe, or may name one.
+bool IsSpentByReading(llvm::StringRef response_file) {
+  return !llvm::sys::fs::is_regular_file(response_file) ||
+         llvm::expectedToOptional(ReadFile(response_file)).value_or("@").find('@') !=
+             std::string::npos;
+}
+
+// With no subcommand and no script, either of which may use a device. Not if that is in doubt.
+bool IsPlainCompilation(const std::vector<std::string>& given) {
+  for (llvm::StringRef word : given) {
+    if (word.consume_front("@") && IsSpentByReading(word)) return false;
+  }
+  const std::optional<Words> words = llvm::expectedToOptional(ExpandResponseFiles(given));
+  if (!words || words->arguments.empty()) return false;
+  const auto is_first = [&](const Command* command) {
+    return command->name == words->arguments.front();
   };
-  if (llvm::any_of(given, is_pipe)) return true;
-  const std::vector<std::string> words =
-      llvm::expectedToOptional(ExpandResponseFiles(given)).value_or(Words()).arguments;
-  const auto is_named = [&](const Command* command) { return command->name == words.front(); };
-  return llvm::any_of(words, [](llvm::StringRef word) { return word.contains("-pipeline"); }) ||
-         (!words.empty() && llvm::any_of(Commands(), is_named));
+  const auto names_script = [](llvm::StringRef word) {
+    return word.starts_with("-") && word.ltrim('-').starts_with("pipeline");
+  };
+  return llvm::none_of(Commands(), is_first) && llvm::none_of(words->arguments, names_script);
 }
 
 void HandOver(char** argv) {
@@ -52,7 +63,7 @@ extern "C" {
 int __real_main(int argc, char** argv);
 
 int __wrap_main(int argc, char** argv) {
-  if (weft::MayUseDevice({argv + 1, argv + argc})) weft::HandOver(argv);
+  if (!weft::IsPlainCompilation({argv + 1, argv + argc})) weft::HandOver(argv);
   return __real_main(argc, argv);
 }
 
