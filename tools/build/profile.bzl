@@ -5,6 +5,17 @@ _PROFILE = Label("//tools/release:weft.profdata")
 _COLLECTS = Label("//tools/build:collects_profile")
 _USES = Label("//tools/build:uses_profile")
 
+# A compilation runs most of its code only once or twice, which then costs by its size.
+_TUNING = [
+    "-inlinedefault-threshold=30",
+    "-inlinehint-threshold=50",
+    "-hot-callsite-threshold=600",
+    "-locally-hot-callsite-threshold=100",
+    "-pgso-lwss-only=false",
+    "-pgso-cutoff-instr-prof=990000",
+    "-vectorize-slp=false",
+]
+
 profile_setting = rule(
     implementation = lambda _: [],
     build_setting = config.string(flag = True),
@@ -30,17 +41,14 @@ def profile_copts():
             "-fprofile-use=$(execpath %s)" % _PROFILE,
             "-flto=thin",
             "-Wno-backend-plugin",
-            # What the training shaders lack, a user's may have: do not make it small and slow.
-            "-mllvm",
-            "-pgso=false",
-        ],
+        ] + [word for flag in _TUNING for word in ("-mllvm", flag)],
         "//conditions:default": [],
     })
 
 def profile_linkopts():
     return select({
         _COLLECTS: ["-fprofile-generate"],
-        _USES: ["-Wl,-mllvm,-pgso=false"],
+        _USES: ["-Wl,-mllvm," + flag for flag in _TUNING],
         "//conditions:default": [],
     })
 

@@ -20,6 +20,10 @@ constexpr int kCollapse = 25;  // MADV_COLLAPSE, since Linux 6.1
 // starts the command often enough to gain soon has a process that does.
 constexpr int kOneIn = 7;
 
+// The linker puts this after all other code, which so fills its last huge page.
+[[gnu::used, gnu::retain, gnu::section(".end_of_code"), gnu::aligned(kHugePage)]] void EndOfCode() {
+}
+
 void Collapse(char* begin, const char* end) {
   madvise(begin, (end - begin) / kHugePage * kHugePage, kCollapse);
 }
