@@ -116,7 +116,13 @@ void Declarations::Raise(Id id, Need need) {
 }
 
 void Declarations::Serve(const Instruction& kept) {
-  Serve(kept, LooksIntoStructs(kept) ? Need::kWhole : Need::kNamed);
+  if (StartsFromProvedTable(kept)) {
+    Raise(kept.type, Need::kNamed);
+    Raise(kept.operands[1], Need::kBlank);
+    Raise(definitions_[kept.operands[1]].type, Need::kNamed);
+  } else {
+    Serve(kept, LooksIntoStructs(kept) ? Need::kWhole : Need::kNamed);
+  }
   if (kept.opcode != Op::OpVariable) return;
   const auto storage = OperandAt<spv::StorageClass>(kept, 0);
   if (!llvm::is_contained(storage_seen_, storage)) storage_seen_.push_back(storage);
@@ -129,6 +135,15 @@ void Declarations::Serve(const Instruction& kept, Need need) {
     Raise(named.result, need);
     Raise(named.type, need);
   });
+}
+
+// Elsewhere a null may be allowed where another constant is not.
+bool Declarations::StartsFromProvedTable(const Instruction& variable) const {
+  if (variable.opcode != Op::OpVariable || variable.operands.size() != 2) return false;
+  const auto storage = OperandAt<spv::StorageClass>(variable, 0);
+  const Instruction& table = definitions_[variable.operands[1]];
+  return (storage == spv::StorageClass::Private || storage == spv::StorageClass::Function) &&
+         table.opcode == Op::OpConstantComposite && types_.HasProved(table);
 }
 
 // The others compare their types by id, or ask only what scalars are inside.
@@ -220,7 +235,7 @@ void Declarations::FindNeeds() {
       Raise(global.result, Need::kNamed);
     }
     const Need need = needs_[global.result];
-    if (need == Need::kNone || (need == Need::kNamed && type.Is(Op::OpTypeStruct))) continue;
+    if (need <= Need::kBlank || (need == Need::kNamed && type.Is(Op::OpTypeStruct))) continue;
     // A constant lists the members, and a stride depends on their sizes.
     const bool needs_members = global.type != 0 || marks_[global.result] == Marks::kArrayStride;
     Serve(global, needs_members ? Need::kWhole : need);
@@ -234,6 +249,9 @@ void Declarations::AddGlobals() {
     const Need need = types_.HasProved(global) ? needs_[global.result] : Need::kWhole;
     if (need == Need::kNamed && global.opcode == Op::OpTypeStruct) {
       AddHollow(global);
+    } else if (need == Need::kBlank) {
+      globals.push_back(
+          {.opcode = Op::OpConstantNull, .type = global.type, .result = global.result});
     } else if (need != Need::kNone) {
       globals.push_back(global);
     }

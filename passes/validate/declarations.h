@@ -42,10 +42,12 @@ class Declarations {
   void Finish();
 
  private:
-  enum class Need : uint8_t { kNone, kNamed, kWhole, kLeftOut };
+  // A constant that only initializes variables is kBlank: a null of its type does as well.
+  enum class Need : uint8_t { kNone, kBlank, kNamed, kWhole, kLeftOut };
 
   void Raise(Id id, Need need);
   void Serve(const Instruction& kept, Need need);
+  bool StartsFromProvedTable(const Instruction& variable) const;
   bool LooksIntoStructs(const Instruction& instruction) const;
 
   void FindNeeds();

@@ -109,6 +109,31 @@ TEST(Digest, HollowsOutNestedStructs) {
   EXPECT_FALSE(ValidDigest(Nest(5, 4)));
 }
 
+TEST(Digest, HasANullForATableOnlyWhereThatIsAsGood) {
+  const auto table_in = [](const char* storage, const char* type, const char* elements) {
+    return Parts{.globals = formatv(R"(
+      %pair = OpTypeArray %uint %2u
+      %triple = OpTypeArray %uint %3u
+      %table = OpConstantComposite {1} {2}
+      %to_pair = OpTypePointer {0} %pair
+      %variable = OpVariable %to_pair {0} %table
+    )",
+                                    storage, type, elements)}
+        .Assemble();
+  };
+  const std::optional<spirv::Module> digest = ValidDigest(table_in("Private", "%pair", "%1u %3u"));
+  ASSERT_TRUE(digest);
+  EXPECT_TRUE(llvm::none_of((*digest)[Section::kGlobals], [](const spirv::Instruction& global) {
+    return global.opcode == Op::OpConstantComposite;
+  }));
+  for (const Words& wrong :
+       {table_in("Workgroup", "%pair", "%1u %3u"), table_in("Private", "%pair", "%1u"),
+        table_in("Private", "%triple", "%1u %2u %3u")}) {
+    EXPECT_FALSE(IsValid(wrong, BlockLayout::kRelaxed));
+    EXPECT_FALSE(ValidDigest(wrong));
+  }
+}
+
 TEST(Digest, HollowsOutAStructThatManyBuffersShare) {
   Parts parts = {.annotations = "OpDecorate %wide Block\n", .globals = "%wide = OpTypeStruct"};
   for (unsigned i = 0; i < 1000; ++i) {

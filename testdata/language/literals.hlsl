@@ -74,8 +74,16 @@ void Wide() {
   EXPECT((double)select(yes, 0.1, 0.2), 0.1l);
 }
 
+// Each number is rounded once, to the nearest.
+void Tables() {
+  static const float3 kRows[] = {float3(0.1, -0.0, 16777217), float3(0x1000001000000001, 1e-45, 3.4e38f)};
+  EXPECT(asuint(kRows[In(0)]), uint3(0x3DCCCCCD, 0x80000000, 0x4B800000));
+  EXPECT(asuint(kRows[In(1)]), uint3(0x5D800001, 1, 0x7F7FC99E));
+}
+
 [numthreads(1, 1, 1)]
 void main() {
+  Tables();
   Choices();
   Intrinsics();
   Suffixes();

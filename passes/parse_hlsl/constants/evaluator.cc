@@ -13,6 +13,45 @@ namespace {
 
 using Kind = Expr::Kind;
 
+// A table's row such as `float3(1, -0.5, 2.0f)`; or null. LLVM's folder would make a constant of
+// each number and of each step on its way, at ten times the cost.
+llvm::Constant* FloatVectorOfLiterals(llvm::LLVMContext& context, const Expr& construct) {
+  const Type* type = construct.type;
+  if (!type->Is(Type::Kind::kVector) || type->scalar != Scalar::kFloat || type->columns == 1) {
+    return nullptr;
+  }
+  llvm::SmallVector<float, 4> numbers;
+  for (const Expr* operand : construct.operands) {
+    const Scalar scalar = operand->type->scalar;
+    if (!operand->type->Is(Type::Kind::kScalar)) return nullptr;
+    if (operand->Is(Kind::kReal) && (scalar == Scalar::kLiteralFloat || scalar == Scalar::kFloat)) {
+      numbers.push_back(static_cast<float>(operand->real));
+    } else if (operand->Is(Kind::kInteger) && scalar == Scalar::kLiteralInt) {
+      numbers.push_back(static_cast<float>(operand->integer));
+    } else {
+      return nullptr;
+    }
+  }
+  return numbers.size() == type->columns ? llvm::ConstantDataVector::get(context, numbers)
+                                         : nullptr;
+}
+
+// An array whose operands are its elements; or null.
+llvm::Constant* ArrayOfElements(ValueBuilder& builder, const Type* type,
+                                llvm::ArrayRef<Value> operands) {
+  if (!type->Is(Type::Kind::kArray) || !type->element->IsNumeric() ||
+      operands.size() != type->count) {
+    return nullptr;
+  }
+  llvm::SmallVector<llvm::Constant*> elements;
+  for (const Value& operand : operands) {
+    auto* constant = llvm::dyn_cast<llvm::Constant>(operand.ir);
+    if (constant == nullptr || operand.type->plain != type->element->plain) return nullptr;
+    elements.push_back(constant);
+  }
+  return llvm::ConstantArray::get(llvm::cast<llvm::ArrayType>(builder.Lower(type)), elements);
+}
+
 }  // namespace
 
 bool HasConstants(const Type* type) {
@@ -81,6 +120,9 @@ llvm::Value* Evaluator::ComputeByKind(const Expr& expr) {
     case Kind::kLogical:
     case Kind::kConditional:
       return ComputeChoice(expr);
+    case Kind::kConstruct:
+      if (llvm::Constant* row = FloatVectorOfLiterals(program_.context, expr)) return row;
+      break;
     default:
       break;
   }
@@ -131,6 +173,7 @@ llvm::Value* Evaluator::Apply(const Expr& expr, llvm::ArrayRef<Value> operands) 
     case Kind::kConvert:
       return folder_.Convert(operands[0], expr.type);
     case Kind::kConstruct:
+      if (llvm::Constant* table = ArrayOfElements(folder_, expr.type, operands)) return table;
       return BuildConstruct(folder_, expr.type, operands.size(),
                             [&](size_t index) { return operands[index]; });
     case Kind::kUnary:
