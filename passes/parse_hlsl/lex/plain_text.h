@@ -18,9 +18,9 @@
 namespace weft::hlsl {
 
 // Appends the tokens at the start of `text`, which is the rest of a file and has a zero after it.
-// `first` gives the position of `text` and the orientation of matrices. `expand` gets each token
-// that names a macro, and returns whether it has made it the macro's only token. Returns the number
-// of bytes up to the end of the last token.
+// `first` gives the position of `text` and the orientation of matrices. `known` is kept from call
+// to call. `expand` gets each token that names a macro, and returns whether it has made it the
+// macro's only token. Returns the number of bytes up to the end of the last token.
 size_t ReadPlainText(llvm::StringRef text, const Token& first, Words& words, KnownRuns& known,
                      llvm::function_ref<bool(Token&)> expand, std::vector<Token>& tokens);
 

@@ -47,7 +47,8 @@ class Words : clang::IdentifierInfoLookup, clang::ExternalPreprocessorSource {
   bool IsPlain(const Name& name) const {
     return name.number >= words_.size() || covered().IsPlain(name.number);
   }
-  // The same without a branch, for names that were given to Cover(). It holds until Clang runs.
+  // The same without a branch, for names that were given to Cover(). It holds until that or Clang
+  // runs.
   struct Covered {
     bool IsPlain(uint32_t number) const {
       return !words[number]->hasMacroDefinition() && !words[number]->isPoisoned();

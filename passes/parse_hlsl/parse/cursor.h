@@ -66,7 +66,10 @@ class Cursor {
     if (token.kind != Tok::kEnd) ++index;
     return token;
   }
-  bool Accept(Tok kind) { return At(kind) && (++index, true); }
+  bool Accept(Tok kind) {
+    assert(kind != Tok::kEnd);
+    return At(kind) && (++index, true);
+  }
   // Null, with the cursor unmoved, if there is no name.
   const Name* AcceptName() { return At(Tok::kIdentifier) ? Take().name : nullptr; }
   bool Expect(Tok kind, llvm::StringRef where = "") { return Accept(kind) || Miss(kind, where); }

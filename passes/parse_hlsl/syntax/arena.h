@@ -50,8 +50,8 @@ class Arena {
     return {array, size};
   }
 
-  // To a list that only this has added to. It has room up to the next power of two, and to fill
-  // that changes none of its earlier lengths.
+  // To a list of at most one, or one that this has made. That has room up to the next power of two,
+  // and to fill it changes none of its earlier lengths.
   template <typename T>
   void Append(llvm::ArrayRef<T>& list, T element) {
     T* room = const_cast<T*>(list.data());

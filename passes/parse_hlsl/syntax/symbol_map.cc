@@ -28,7 +28,7 @@ SymbolMap::Entry& SymbolMap::EntryOf(Arena& arena, const Name* name) {
 void SymbolMap::Add(Arena& arena, const Name* name, Symbol* symbol) {
   Overloads& symbols = EntryOf(arena, name).symbols;
   if (symbols.empty() && symbol->self == symbol) {
-    symbols = symbol->self;
+    symbols = Overloads(&symbol->self, 1);
   } else {
     arena.Append(symbols, symbol);
   }
