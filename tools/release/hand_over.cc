@@ -25,7 +25,7 @@ constexpr llvm::StringLiteral kTwin = "weft-dynamic";
 
 // Whether reading it now would take it from main(): it is a pipe, or may name one.
 bool IsSpentByReading(llvm::StringRef response_file) {
-  return !llvm::sys::fs::is_regular_file(response_file) ||
+  return response_file == "-" || !llvm::sys::fs::is_regular_file(response_file) ||
          llvm::expectedToOptional(ReadFile(response_file)).value_or("@").find('@') !=
              std::string::npos;
 }
