@@ -27,6 +27,11 @@ inline bool IsAmong(const Instruction& instruction, llvm::ArrayRef<Instruction> 
   return !before(&instruction, instructions.begin()) && before(&instruction, instructions.end());
 }
 
+inline bool IsVariable(const Instruction& instruction) {
+  return instruction.opcode == spv::Op::OpVariable ||
+         instruction.opcode == spv::Op::OpUntypedVariableKHR;
+}
+
 // Blocks are numbered in the order of the binary.
 using BlockNumber = int;
 inline constexpr BlockNumber kNoBlock = -1;

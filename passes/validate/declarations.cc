@@ -167,6 +167,7 @@ bool Declarations::LooksIntoStructs(const Instruction& instruction) const {
     case Op::OpBufferPointerEXT:
     case Op::OpTraceRayKHR:
     case Op::OpExecuteCallableKHR:
+    case Op::OpEmitMeshTasksEXT:
       return false;
     case Op::OpLoad:
     case Op::OpStore:
@@ -237,7 +238,8 @@ void Declarations::FindNeeds() {
     const Need need = needs_[global.result];
     if (need <= Need::kBlank || (need == Need::kNamed && type.Is(Op::OpTypeStruct))) continue;
     // A constant lists the members, and a stride depends on their sizes.
-    const bool needs_members = global.type != 0 || marks_[global.result] == Marks::kArrayStride;
+    const bool needs_members =
+        global.opcode == Op::OpConstantComposite || marks_[global.result] == Marks::kArrayStride;
     Serve(global, needs_members ? Need::kWhole : need);
   }
 }

@@ -68,9 +68,9 @@ bool IsValid(const Words& words, BlockLayout layout) {
 // Nothing unless the digest is valid.
 std::optional<spirv::Module> ValidDigest(const Words& words,
                                          BlockLayout layout = BlockLayout::kRelaxed) {
-  const std::optional<Words> digest = Digest(words, layout);
-  if (!digest || !IsValid(*digest, layout)) return std::nullopt;
-  return llvm::cantFail(spirv::Decode(*digest));
+  std::optional<spirv::Module> digest = Digest(words, layout);
+  if (!digest || !IsValid(Encode(*digest), layout)) return std::nullopt;
+  return digest;
 }
 
 size_t MembersIn(const spirv::Module& module) {
@@ -129,6 +129,66 @@ TEST(Digest, HasANullForATableOnlyWhereThatIsAsGood) {
   for (const Words& wrong :
        {table_in("Workgroup", "%pair", "%1u %3u"), table_in("Private", "%pair", "%1u"),
         table_in("Private", "%triple", "%1u %2u %3u")}) {
+    EXPECT_FALSE(IsValid(wrong, BlockLayout::kRelaxed));
+    EXPECT_FALSE(ValidDigest(wrong));
+  }
+}
+
+TEST(Digest, LeavesOutANullOnlyWhereThereIsOne) {
+  Parts parts = {.globals = R"(
+    %to_device = OpTypePointer PhysicalStorageBuffer %uint
+    %holder = OpTypeStruct %uint %to_device
+    %null = OpConstantNull %holder
+  )"};
+  parts.preamble = "OpCapability PhysicalStorageBufferAddresses\n";
+  parts.addressing = "PhysicalStorageBuffer64";
+  EXPECT_FALSE(IsValid(parts.Assemble("1.5"), BlockLayout::kRelaxed));
+  EXPECT_FALSE(ValidDigest(parts.Assemble("1.5")));
+
+  parts = {.globals = "%holder = OpTypeStruct %uint %uint\n%null = OpConstantNull %holder\n"};
+  const std::optional<spirv::Module> digest = ValidDigest(parts.Assemble());
+  ASSERT_TRUE(digest);
+  EXPECT_EQ(MembersIn(*digest), 0U);
+}
+
+TEST(Digest, HidesNoAccessThatTheStageForbids) {
+  const auto access = [](llvm::StringRef model, const char* storage, const char* body) {
+    const char* mode = model == "TaskEXT" ? "OpExecutionMode %main LocalSize 1 1 1" : "";
+    return llvm::cantFail(spirv::Assemble(formatv(R"(; Version: 1.5
+      OpCapability RayTracingKHR
+      OpCapability MeshShadingEXT
+      OpExtension "SPV_KHR_ray_tracing"
+      OpExtension "SPV_EXT_mesh_shader"
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint {0} %main "main" %variable
+      {3}
+      %void = OpTypeVoid
+      %uint = OpTypeInt 32 0
+      %0u = OpConstant %uint 0
+      %record = OpTypeStruct %uint
+      %null = OpConstantNull %record
+      %to_record = OpTypePointer {1} %record
+      %to_uint = OpTypePointer {1} %uint
+      %variable = OpVariable %to_record {1}
+      %Main = OpTypeFunction %void
+      %main = OpFunction %void None %Main
+      %entry = OpLabel
+      %p = OpAccessChain %to_uint %variable %0u
+      {2}
+      OpReturn
+      OpFunctionEnd
+    )",
+                                                  model, storage, body, mode)
+                                              .str()));
+  };
+  constexpr const char* kRead = "%x = OpLoad %uint %p";
+  EXPECT_TRUE(ValidDigest(access("ClosestHitKHR", "HitAttributeKHR", kRead)));
+  EXPECT_TRUE(ValidDigest(access("IntersectionKHR", "HitAttributeKHR", "OpStore %variable %null")));
+  EXPECT_TRUE(ValidDigest(access("TaskEXT", "TaskPayloadWorkgroupEXT", kRead)));
+  for (const Words& wrong : {access("ClosestHitKHR", "HitAttributeKHR", "OpStore %p %0u"),
+                             access("ClosestHitKHR", "HitAttributeKHR", "OpStore %variable %null"),
+                             access("MissKHR", "HitAttributeKHR", kRead),
+                             access("MissKHR", "TaskPayloadWorkgroupEXT", kRead)}) {
     EXPECT_FALSE(IsValid(wrong, BlockLayout::kRelaxed));
     EXPECT_FALSE(ValidDigest(wrong));
   }

@@ -45,10 +45,6 @@ bool MayHead(const Instruction& instruction) {
                             instruction.opcode);
 }
 
-bool IsVariable(const Instruction& instruction) {
-  return instruction.opcode == Op::OpVariable || instruction.opcode == Op::OpUntypedVariableKHR;
-}
-
 class Digester {
  public:
   Digester(const Module& module, const Definitions& definitions, const Marks& marks,
@@ -391,19 +387,14 @@ class Digester {
 
 }  // namespace
 
-std::optional<std::vector<uint32_t>> Digest(llvm::ArrayRef<uint32_t> words,
-                                            spirv::BlockLayout layout) {
+std::optional<Module> Digest(llvm::ArrayRef<uint32_t> words, spirv::BlockLayout layout) {
   const std::optional<Module> module = llvm::expectedToOptional(spirv::Decode(words));
-  if (!module || module->bound == 0) return std::nullopt;
+  // A module does not hold the last word of its header.
+  if (!module || module->bound == 0 || words[spirv::kHeaderWords - 1] != 0) return std::nullopt;
   const Definitions definitions(*module);
   Marks marks(*module, definitions);
   if (!Survey(*module, definitions, marks)) return std::nullopt;
-  const std::optional<Module> small = Digester(*module, definitions, marks, layout).Run();
-  if (!small) return std::nullopt;
-  std::vector<uint32_t> digest = Encode(*small);
-  // A module does not hold the last word of its header.
-  digest[spirv::kHeaderWords - 1] = words[spirv::kHeaderWords - 1];
-  return digest;
+  return Digester(*module, definitions, marks, layout).Run();
 }
 
 }  // namespace weft::validate

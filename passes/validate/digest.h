@@ -17,17 +17,16 @@
 
 #include <cstdint>
 #include <optional>
-#include <vector>
 
 #include "llvm/ADT/ArrayRef.h"
+#include "pipeline/spirv/module.h"
 #include "pipeline/spirv/validation.h"
 
 namespace weft::validate {
 
 // Gives nothing for a module that is wrong in a way that a digest would hide, or that may be. A
 // digest that is invalid proves nothing.
-std::optional<std::vector<uint32_t>> Digest(llvm::ArrayRef<uint32_t> words,
-                                            spirv::BlockLayout layout);
+std::optional<spirv::Module> Digest(llvm::ArrayRef<uint32_t> words, spirv::BlockLayout layout);
 
 }  // namespace weft::validate
 

@@ -14,6 +14,7 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "passes/validate/blocks.h"
+#include "passes/validate/parts.h"
 #include "pipeline/spirv/binary.h"
 #include "pipeline/spirv/operands.h"
 #include "pipeline/spirv/text.h"
@@ -519,8 +520,9 @@ std::string Complaint(const Words& words, BlockLayout layout) {
 }
 
 bool PassesAsDigest(const Words& words, BlockLayout layout) {
-  const std::optional<Words> digest = Digest(words, layout);
-  return digest && Complaint(*digest, layout).empty();
+  const auto is_valid = [&](const Module& part) { return Complaint(Encode(part), layout).empty(); };
+  const std::optional<Module> digest = Digest(words, layout);
+  return digest && AllParts(*digest, is_valid, /*entry_points_in_part=*/1);
 }
 
 // Gives how many of the mutants passed.
@@ -570,9 +572,9 @@ TEST(Digest, DoesNotGrowWithRepeatedCode) {
     for (int i = loops - 1; i >= 0; --i) {
       text += formatv("OpBranch %c{0}\n%c{0} = OpLabel\nOpBranch %h{0}\n%m{0} = OpLabel\n", i);
     }
-    const std::optional<Words> digest = Digest(
+    const std::optional<Module> digest = Digest(
         llvm::cantFail(spirv::Assemble(text + "OpReturn\nOpFunctionEnd\n")), BlockLayout::kScalar);
-    return digest ? digest->size() : 0;
+    return digest ? Encode(*digest).size() : 0;
   };
   EXPECT_NE(digest_size(1), 0U);
   EXPECT_EQ(digest_size(1023), digest_size(1));

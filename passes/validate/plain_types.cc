@@ -262,6 +262,8 @@ PlainTypes::MaybeType PlainTypes::ReadPointer(const Instruction& type) {
       case StorageClass::Function:
       case StorageClass::Private:
       case StorageClass::Workgroup:
+      case StorageClass::TaskPayloadWorkgroupEXT:
+      case StorageClass::HitAttributeKHR:
       case StorageClass::RayPayloadKHR:
       case StorageClass::IncomingRayPayloadKHR:
       case StorageClass::CallableDataKHR:
@@ -311,6 +313,10 @@ bool PlainTypes::ProvesConstant(const Instruction& constant) const {
   if (constant.opcode == Op::OpConstant) {
     // Narrower ones have rules for the bits that they leave over.
     return type.lanes == 1 && type.width >= 32 && constant.operands.size() == type.width / 32U;
+  }
+  if (constant.opcode == Op::OpConstantNull) {
+    // A pointer to device memory has none.
+    return type.is_value && constant.operands.empty() && !dialect_.has_device_addresses;
   }
   if (constant.opcode != Op::OpConstantComposite || !type.is_value || type.count == 0 ||
       constant.operands.size() != type.count) {

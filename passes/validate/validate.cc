@@ -10,11 +10,11 @@
 
 #include <cstddef>
 #include <optional>
-#include <vector>
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 #include "passes/validate/digest.h"
+#include "passes/validate/parts.h"
 #include "pipeline/core/pass.h"
 #include "pipeline/core/target.h"
 #include "pipeline/core/unit.h"
@@ -77,8 +77,11 @@ Outcome Run(Unit& unit, const PassArguments& arguments) {
   const spirv::ValidationRules rules = {EnvironmentOf(unit), LayoutOf(unit.options.layout),
                                         unit.options.max_id};
   if (arguments.Bool("digest")) {
-    const std::optional<std::vector<uint32_t>> digest = validate::Digest(unit.binary, rules.layout);
-    if (digest && !spirv::Validate(*digest, rules)) return Outcome::kUnchanged;
+    const auto is_valid = [&](const spirv::Module& part) {
+      return !spirv::Validate(Encode(part), rules);
+    };
+    const std::optional<spirv::Module> digest = validate::Digest(unit.binary, rules.layout);
+    if (digest && validate::AllParts(*digest, is_valid)) return Outcome::kUnchanged;
   }
   const std::optional<spirv::Violation> violation = spirv::Validate(unit.binary, rules);
   if (!violation) return Outcome::kUnchanged;

@@ -256,7 +256,9 @@ const PlainType& ValueRules::TypeOfPointer(Id pointer) const {
 bool ValueRules::IsWritable(const Instruction& pointer) const {
   const PlainType& type = types_[pointer.type];
   if (type.storage != StorageClass::Uniform) {
+    // Whether a hit's attributes may be written depends on the stage.
     return type.storage != StorageClass::PushConstant &&
+           type.storage != StorageClass::HitAttributeKHR &&
            type.storage != StorageClass::ShaderRecordBufferKHR;
   }
   return pointer.opcode == Op::OpVariable ? type.block == Marks::kBufferBlock
