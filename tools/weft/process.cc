@@ -10,6 +10,11 @@
 #include "pipeline/system/process.h"
 #include "tools/weft/command.h"
 
+#if __has_feature(address_sanitizer)
+// For when the command starts without the options of .bazelrc, as Bazel's worker does.
+extern "C" const char* __asan_default_options() { return "allow_user_poisoning=0:detect_leaks=0"; }
+#endif
+
 namespace weft {
 namespace {
 

@@ -5,6 +5,7 @@ get two requests each, unless their number is given.
 usage: keystrokes.py [EDITS [SEED [SHADER...]]]
 """
 
+import os
 import random
 import re
 import sys
@@ -78,7 +79,9 @@ class Typing(EditorTest):
                 status = Path(f"/proc/{editor.process.pid}/status").read_text()
                 kilobytes.append(int(re.search(r"RssAnon:\s*(\d+)", status)[1]))
         print("kilobytes in use after a quarter of the edits, and after all:", kilobytes)
-        self.assertLess(kilobytes[1] - kilobytes[0], 2048)
+        # The address sanitizer holds on to what is freed.
+        if "ASAN_OPTIONS" not in os.environ:
+            self.assertLess(kilobytes[1] - kilobytes[0], 2048)
 
 
 unittest.main(argv=sys.argv[:1])
