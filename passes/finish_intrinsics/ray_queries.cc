@@ -9,6 +9,7 @@
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/walk.h"
 #include "spirv/unified1/spirv.hpp11"
 
@@ -18,13 +19,13 @@ namespace {
 using llvm::StoreInst;
 using llvm::Value;
 
-bool HoldsQuery(const llvm::Type* type) {
-  if (const auto* spirv = llvm::dyn_cast<llvm::TargetExtType>(type)) {
-    return llvm::is_contained(spirv->int_params().take_front(),
-                              static_cast<unsigned>(spv::Op::OpTypeRayQueryKHR));
-  }
-  return type->isAggregateType() && llvm::any_of(type->subtypes(), HoldsQuery);
+bool IsQuery(const llvm::Type* type) {
+  const auto* spirv = llvm::dyn_cast<llvm::TargetExtType>(type);
+  return spirv != nullptr && llvm::is_contained(spirv->int_params().take_front(),
+                                                static_cast<unsigned>(spv::Op::OpTypeRayQueryKHR));
 }
+
+bool HoldsQuery(const llvm::Type* type) { return HoldsType(type, IsQuery); }
 
 // Where the query `value` was loaded from, if that is one place on all paths. A constant is a query
 // that was never started, so any other can stand for it.

@@ -3,11 +3,13 @@
 #include <algorithm>
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/Support/MathExtras.h"
 #include "passes/select_instructions/composites.h"
 #include "passes/select_instructions/conversions.h"
 #include "passes/select_instructions/heaps.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft::selection {
@@ -21,12 +23,21 @@ std::optional<uint64_t> ConstantIndex(Code& code, Id index) {
 }
 
 // The size in bytes of the largest scalar in a type, which Vulkan takes as its least alignment.
-uint32_t ScalarAlignment(const Type* type) {
-  if (type->Is(Op::OpTypePointer)) return 8;
-  if (!type->IsComposite()) return type->width != 0 ? type->width / 8 : 4;
-  if (!type->Is(Op::OpTypeStruct)) return ScalarAlignment(type->element);
+uint32_t ScalarAlignment(const Type* whole) {
   uint32_t alignment = 1;
-  for (const Type* member : type->members) alignment = std::max(alignment, ScalarAlignment(member));
+  llvm::SmallSetVector<const Type*, 16> types;
+  types.insert(whole);
+  for (size_t i = 0; i < types.size(); ++i) {
+    const Type* type = types[i];
+    if (type->Is(Op::OpTypePointer)) return 8;
+    if (type->Is(Op::OpTypeStruct)) {
+      types.insert_range(type->members);
+    } else if (type->IsComposite()) {
+      types.insert(type->element);
+    } else {
+      alignment = std::max<uint32_t>(alignment, type->width != 0 ? type->width / 8 : 4);
+    }
+  }
   return alignment;
 }
 
@@ -125,7 +136,7 @@ Id Index(Selector& s, llvm::Value* index) {
 }
 
 bool HasBool(const llvm::Type* type) {
-  return type->isIntegerTy(1) || llvm::any_of(type->subtypes(), HasBool);
+  return HoldsType(type, [](const llvm::Type* part) { return part->isIntegerTy(1); });
 }
 
 Id KernelPointerTo(Selector& s, llvm::Value* pointer, llvm::Type* type) {

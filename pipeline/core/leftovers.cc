@@ -5,6 +5,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/operations.h"
 
 namespace weft {
@@ -49,8 +50,8 @@ Flaw FindCall(const Unit& unit, llvm::function_ref<bool(const llvm::Function&)> 
 }
 
 bool HoldsResource(llvm::Type* type) {
-  return type->isTargetExtTy() || IsHandleType(type) ||
-         llvm::any_of(type->subtypes(), HoldsResource);
+  return HoldsType(
+      type, [](const llvm::Type* part) { return part->isTargetExtTy() || IsHandleType(part); });
 }
 
 Unit ScratchCopy(const Unit& unit) {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instructions.h"
@@ -16,14 +16,6 @@ namespace {
 
 bool IsDerived(const llvm::Value* pointer) {
   return llvm::isa<llvm::GEPOperator, llvm::AddrSpaceCastOperator>(pointer);
-}
-
-// A few structs can nest to millions of members, so each is looked at once.
-bool HoldsHandle(llvm::Type* aggregate, llvm::SmallPtrSetImpl<llvm::Type*>& seen) {
-  return IsHandleType(aggregate) || llvm::any_of(aggregate->subtypes(), [&](llvm::Type* part) {
-           return part->isAggregateType() && (!part->isStructTy() || seen.insert(part).second) &&
-                  HoldsHandle(part, seen);
-         });
 }
 
 struct Address {
@@ -61,6 +53,18 @@ llvm::Type* PartType(llvm::Type* type, uint64_t index) {
   return type->getContainedType(type->isStructTy() ? index : 0);
 }
 
+// A few structs can nest to millions of members, so each is looked at once.
+bool HoldsType(const llvm::Type* whole, llvm::function_ref<bool(const llvm::Type*)> is_wanted) {
+  llvm::SmallSetVector<const llvm::Type*, 16> types;
+  types.insert(whole);
+  for (size_t i = 0; i < types.size(); ++i) {
+    const llvm::Type* type = types[i];
+    if (is_wanted(type)) return true;
+    if (type->isAggregateType() || type->isVectorTy()) types.insert_range(type->subtypes());
+  }
+  return false;
+}
+
 std::optional<unsigned> ConstantIndex(const llvm::Value* index, const llvm::Type* whole) {
   const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(index);
   if (constant == nullptr || constant->getValue().uge(PartCount(whole))) return std::nullopt;
@@ -87,8 +91,7 @@ bool IsMatrixType(const llvm::Type* type) {
 }
 
 bool ContainsHandle(llvm::Type* type) {
-  llvm::SmallPtrSet<llvm::Type*, 8> seen;
-  return type->isAggregateType() && HoldsHandle(type, seen);
+  return type->isAggregateType() && HoldsType(type, IsHandleType);
 }
 
 const ObjectKind* ObjectOfHandle(const llvm::Type* type) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Instruction.h"
@@ -22,6 +23,8 @@ struct ObjectKind;
 // The members of a struct, the elements of an array and the components of a vector are its parts.
 uint64_t PartCount(const llvm::Type* type);
 llvm::Type* PartType(llvm::Type* type, uint64_t index);
+// Whether `whole`, or a part of it at any depth, is such a type.
+bool HoldsType(const llvm::Type* whole, llvm::function_ref<bool(const llvm::Type*)> is_wanted);
 // The index, if it is a constant that names a part of `whole`.
 std::optional<unsigned> ConstantIndex(const llvm::Value* index, const llvm::Type* whole);
 llvm::Value* ExtractPart(llvm::IRBuilderBase& builder, llvm::Value* whole, unsigned index);

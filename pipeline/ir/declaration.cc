@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <array>
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/IR/Constants.h"
@@ -190,6 +191,21 @@ class ShapeChecker {
   llvm::SmallDenseSet<const llvm::MDNode*, 8> good_types_;
   unsigned depth_ = 0;
 };
+
+// A struct that holds another twice, and so on, has exponentially many paths to its scalars.
+using KnownStructs = llvm::SmallDenseMap<const llvm::MDNode*, llvm::Type*>;
+
+llvm::Type* AggregateValueType(DeclaredType type, KnownStructs& known) {
+  if (type.Is(Kind::kArray)) {
+    return llvm::ArrayType::get(AggregateValueType(type.element(), known), type.count());
+  }
+  if (!type.Is(Kind::kStruct)) return type.ValueType();
+  if (llvm::Type* found = known.lookup(type.node())) return found;
+  llvm::SmallVector<llvm::Type*, 8> members;
+  for (Declaration field : type.fields())
+    members.push_back(AggregateValueType(field.type(), known));
+  return known[type.node()] = llvm::StructType::get(type.context(), members);
+}
 
 // LLVM's own spelling of an arbitrary SPIR-V type.
 llvm::Type* SpirvValueType(DeclaredType type) {
@@ -415,11 +431,9 @@ llvm::Type* DeclaredType::ValueType() const {
       }
       return llvm::ArrayType::get(VectorOrScalar(element().ValueType(), columns()), count());
     case Kind::kArray:
-      return llvm::ArrayType::get(element().ValueType(), count());
     case Kind::kStruct: {
-      llvm::SmallVector<llvm::Type*, 8> members;
-      for (Declaration member : fields()) members.push_back(member.type().ValueType());
-      return llvm::StructType::get(context(), members);
+      KnownStructs known;
+      return AggregateValueType(*this, known);
     }
     case Kind::kObject:
       if (object()->Is(ObjectKind::Class::kPatch))

@@ -1,6 +1,7 @@
 #include "pipeline/ir/ports.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
 #include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/attributes.h"
@@ -218,14 +219,21 @@ void StoreEachVertex(Builder& builder, Declaration port, llvm::Value* array) {
   }
 }
 
-bool HoldsOnlyNumbers(DeclaredType type) {
+bool HoldsOnlyNumbers(DeclaredType whole) {
   using Kind = DeclaredType::Kind;
-  for (; type.Is(Kind::kArray); type = type.element()) {
-    if (type.count() == 0) return false;
+  llvm::SmallSetVector<llvm::MDNode*, 16> types;
+  types.insert(whole.node());
+  for (size_t i = 0; i < types.size(); ++i) {
+    const DeclaredType type(types[i]);
+    if (type.Is(Kind::kObject) || type.Is(Kind::kVoid)) return false;
+    if (type.Is(Kind::kArray)) {
+      if (type.count() == 0) return false;
+      types.insert(type.element().node());
+    } else if (type.Is(Kind::kStruct)) {
+      for (const Declaration field : type.fields()) types.insert(field.type().node());
+    }
   }
-  if (!type.Is(Kind::kStruct)) return !type.Is(Kind::kObject) && !type.Is(Kind::kVoid);
-  return llvm::all_of(type.fields(),
-                      [](Declaration field) { return HoldsOnlyNumbers(field.type()); });
+  return true;
 }
 
 uint64_t ScalarCount(llvm::Type* type) {

@@ -31,7 +31,7 @@ llvm::Value* LoadEachVertex(llvm::IRBuilderBase& builder, Declaration port, llvm
 void StoreEachVertex(llvm::IRBuilderBase& builder, Declaration port, llvm::Value* array);
 
 // Whether a stage can hand a value of this type to another: it holds no object, and has a size.
-bool HoldsOnlyNumbers(DeclaredType type);
+bool HoldsOnlyNumbers(DeclaredType whole);
 
 // The number of scalars in a scalar, a vector, or arrays of them.
 uint64_t ScalarCount(llvm::Type* type);

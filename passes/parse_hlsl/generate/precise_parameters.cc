@@ -3,6 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IRBuilder.h"
+#include "pipeline/ir/access_paths.h"
 #include "pipeline/ir/operation_table.h"
 #include "pipeline/ir/operations.h"
 
@@ -10,7 +11,7 @@ namespace weft::hlsl {
 namespace {
 
 bool HoldsFloat(llvm::Type* type) {
-  return type->isFloatingPointTy() || llvm::any_of(type->subtypes(), HoldsFloat);
+  return HoldsType(type, [](const llvm::Type* part) { return part->isFloatingPointTy(); });
 }
 
 void MakePrecise(llvm::StoreInst& store) {
