@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "pipeline/spirv/binary.h"
+#include "spirv/unified1/NonSemanticShaderDebugInfo100.h"
 
 namespace weft::validate {
 namespace {
@@ -47,6 +48,20 @@ bool IsNonSemantic(const Instruction& it, const Definitions& definitions) {
          spirv::StringAt(definitions[OperandAt(it, 0)], 0).starts_with("NonSemantic.");
 }
 
+// SPIRV-Tools adds a continuation's text to whatever stands before it.
+bool ContinuesOnlySources(llvm::ArrayRef<Instruction> globals, const Definitions& definitions) {
+  bool follows_source = false;
+  for (const Instruction& it : globals) {
+    const uint32_t number = IsNonSemantic(it, definitions) ? OperandAt(it, 1) : 0;
+    if (number != NonSemanticShaderDebugInfo100DebugSourceContinued) {
+      follows_source = number == NonSemanticShaderDebugInfo100DebugSource;
+    } else if (!follows_source) {
+      return false;
+    }
+  }
+  return true;
+}
+
 bool IsAboutType(const Instruction& annotation) {
   if (spirv::IsReflection(annotation)) return false;
   if (annotation.opcode != Op::OpDecorate) return true;
@@ -83,6 +98,7 @@ bool GivesSpecializationId(const Instruction& annotation, const Definitions& def
 bool Survey(const Module& module, const Definitions& definitions, Marks& marks) {
   // OpModuleProcessed comes after them.
   if (!std::ranges::is_partitioned(module[Section::kNames], IsName)) return false;
+  if (!ContinuesOnlySources(module[Section::kGlobals], definitions)) return false;
   for (const auto [number, instructions] : llvm::enumerate(module.sections)) {
     const auto section = static_cast<Section>(number);
     for (const Instruction& it : instructions) {

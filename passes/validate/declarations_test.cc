@@ -184,6 +184,7 @@ TEST(Digest, HidesNoAccessThatTheStageForbids) {
   constexpr const char* kRead = "%x = OpLoad %uint %p";
   EXPECT_TRUE(ValidDigest(access("ClosestHitKHR", "HitAttributeKHR", kRead)));
   EXPECT_TRUE(ValidDigest(access("IntersectionKHR", "HitAttributeKHR", "OpStore %variable %null")));
+  EXPECT_TRUE(ValidDigest(access("IntersectionKHR", "HitAttributeKHR", "OpStore %p %0u")));
   EXPECT_TRUE(ValidDigest(access("TaskEXT", "TaskPayloadWorkgroupEXT", kRead)));
   for (const Words& wrong : {access("ClosestHitKHR", "HitAttributeKHR", "OpStore %p %0u"),
                              access("ClosestHitKHR", "HitAttributeKHR", "OpStore %variable %null"),
@@ -325,6 +326,26 @@ TEST(Digest, HidesNoRuleThatReachesIntoFunctions) {
     EXPECT_FALSE(ValidDigest(parts.Assemble("1.3")));
     parts.body.clear();
     EXPECT_TRUE(IsValid(parts.Assemble("1.3"), BlockLayout::kRelaxed));
+  }
+}
+
+TEST(Digest, JoinsNoSourceToAContinuationThatStandsApart) {
+  const auto with_between = [](const std::string& between) {
+    return Parts{.preamble =
+                     "OpExtension \"SPV_KHR_non_semantic_info\"\n"
+                     "%debug = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"\n",
+                 .annotations = "%text = OpString \"text\"\n",
+                 .globals = "%source = OpExtInst %void %debug DebugSource %text %text\n" + between +
+                            "%more = OpExtInst %void %debug DebugSourceContinued %text\n"}
+        .Assemble();
+  };
+  EXPECT_TRUE(ValidDigest(with_between("")));
+  EXPECT_TRUE(
+      ValidDigest(with_between("%a = OpExtInst %void %debug DebugSourceContinued %text\n")));
+  for (const char* between :
+       {"%unused = OpConstant %uint 9\n",
+        "%type = OpExtInst %void %debug DebugTypeBasic %text %1u %1u %0u\n"}) {
+    EXPECT_FALSE(Digest(with_between(between), BlockLayout::kRelaxed));
   }
 }
 

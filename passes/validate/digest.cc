@@ -353,8 +353,9 @@ class Digester {
   Id MakeUp(const Instruction& proved, const Instruction& user) {
     const Id undefined = declarations_.Undefined(proved.type);
     if (proved.opcode != Op::OpAccessChain) return undefined;
-    // Whether a pointer may be written through depends on its variable.
-    hides_read_only_ |= IsReadOnly(proved) && user.opcode != Op::OpLoad;
+    // Whether uniform memory may be written depends on the variable, and elsewhere on the type.
+    hides_read_only_ |= IsReadOnly(proved) && user.opcode != Op::OpLoad &&
+                        types_[proved.type].storage == spv::StorageClass::Uniform;
     // Nothing may be loaded from an undefined pointer, but from a copy of one.
     functions_.push_back({Op::OpCopyObject, proved.type, digest_.NewId(), {undefined}});
     return functions_.back().result;

@@ -10,6 +10,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include "passes/validate/blocks.h"
+#include "passes/validate/plain_types.h"
 
 namespace weft::validate {
 namespace {
@@ -24,6 +25,8 @@ constexpr size_t kMaxRepeats = 4;
 
 // The rules that a module may break though none of its parts does.
 bool KeepsRulesBetweenParts(const Module& module) {
+  // SPIRV-Tools follows those through parameters and variables, from one entry point to another.
+  if (Dialect::Of(module).has_variable_pointers) return false;
   llvm::DenseSet<std::pair<ExecutionModel, llvm::StringRef>> names;
   bool has_mesh_nv = false;
   bool has_mesh_ext = false;

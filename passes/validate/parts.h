@@ -20,7 +20,7 @@
 
 namespace weft::validate {
 
-// If all parts of a digest are valid, so is the digest. Most are their own only part.
+// If all parts of a digest are valid, so is the digest. One with few entry points is not split.
 bool AllParts(const spirv::Module& digest, llvm::function_ref<bool(const spirv::Module&)> is_valid,
               size_t entry_points_in_part = 256);
 

@@ -154,6 +154,28 @@ TEST(Parts, HideNoLateDeclaration) {
   }
 }
 
+// A variable pointer may not point into a matrix.
+TEST(Parts, HideNoPointerThatOneEntryPointLeavesForAnother) {
+  for (const std::string type : {"OpTypeArray %pair %one", "OpTypeMatrix %pair 2"}) {
+    Library library(4);
+    library.preamble = "OpCapability VariablePointers\n";
+    library.entry_points = "OpEntryPoint GLCompute %a \"a\" %whole %slot\n" + library.entry_points +
+                           "OpEntryPoint GLCompute %b \"b\" %slot\n";
+    library.globals +=
+        "%float = OpTypeFloat 32\n%pair = OpTypeVector %float 2\n%pairs = " + type + R"(
+      %zero = OpConstant %uint 0
+      %to_pairs = OpTypePointer Workgroup %pairs
+      %to_pair = OpTypePointer Workgroup %pair
+      %to_pointer = OpTypePointer Private %to_pair
+      %whole = OpVariable %to_pairs Workgroup
+      %slot = OpVariable %to_pointer Private
+    )";
+    library.AddFunction("a", "%left = OpAccessChain %to_pair %whole %zero\nOpStore %slot %left");
+    library.AddFunction("b", "%found = OpLoad %to_pair %slot\n%value = OpLoad %pair %found");
+    ExpectVerdict(library, type.starts_with("OpTypeArray"));
+  }
+}
+
 TEST(Parts, HideNoExcessOfVariables) {
   Library library(4);
   for (unsigned i = 0; i < 65532; ++i) {

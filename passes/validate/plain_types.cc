@@ -315,7 +315,7 @@ bool PlainTypes::ProvesConstant(const Instruction& constant) const {
     return type.lanes == 1 && type.width >= 32 && constant.operands.size() == type.width / 32U;
   }
   if (constant.opcode == Op::OpConstantNull) {
-    // A pointer to device memory has none.
+    // A pointer to device memory has no null, and any type of such a module may hold one.
     return type.is_value && constant.operands.empty() && !dialect_.has_device_addresses;
   }
   if (constant.opcode != Op::OpConstantComposite || !type.is_value || type.count == 0 ||
