@@ -1,38 +1,51 @@
-// Asks Linux to cache the command's code on huge pages. It is then mapped by a few faults instead
-// of a hundred, in this process and in each later one, until the cache forgets the file. Otherwise
-// that depends on how the file was written, and an unpacked archive has the smallest pages.
+// Asks Linux to cache the command's code and constants on huge pages. They are then mapped by a few
+// faults instead of a hundred, in this process and in each later one, until the cache forgets the
+// file. What is not cached yet is read as huge pages. What is, as after unpacking an archive, has
+// to be collapsed into them, which only some kernels can do.
 
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-#include <cstddef>
-
-// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the linker's names.
-extern "C" char __executable_start[], __init_array_start[], libSPIRV_Tools_shared_begin[],
+// NOLINTBEGIN(readability-identifier-naming): the linker scripts' names.
+extern "C" char code_begin[], code_end[], libSPIRV_Tools_shared_begin[],
     libSPIRV_Tools_shared_end[];
-// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+// NOLINTEND(readability-identifier-naming)
+
+// The program's entry point, since the C library's own would read small pages of the code first.
+extern "C" [[gnu::naked, gnu::section(".before_code")]] void AdviseAndStart() {
+  asm(R"(
+    mov %%rdx, %%r8  # _start's argument
+    lea code_begin(%%rip), %%rdi
+    lea code_end(%%rip), %%rsi
+    sub %%rdi, %%rsi
+    mov %[advice], %%edx
+    mov %[call], %%eax
+    syscall
+    mov %%r8, %%rdx
+    jmp _start
+  )" ::[call] "i"(SYS_madvise),
+      [advice] "i"(MADV_HUGEPAGE));
+}
 
 namespace {
 
-constexpr ptrdiff_t kHugePage = 2 << 20;
 constexpr int kCollapse = 25;  // MADV_COLLAPSE, since Linux 6.1
-// To ask takes milliseconds once, and each time where it fails for want of memory. A build that
-// starts the command often enough to gain soon has a process that does.
+// To collapse takes milliseconds once, and each time where it fails for want of memory. A build
+// that starts the command often enough to gain soon has a process that does.
 constexpr int kOneIn = 7;
 
-// The linker puts this after all other code, which so fills its last huge page.
-[[gnu::used, gnu::retain, gnu::section(".end_of_code"), gnu::aligned(kHugePage)]] void EndOfCode() {
+void AdviseValidator(int advice) {
+  madvise(libSPIRV_Tools_shared_begin, libSPIRV_Tools_shared_end - libSPIRV_Tools_shared_begin,
+          advice);
 }
 
-void Collapse(char* begin, const char* end) {
-  madvise(begin, (end - begin) / kHugePage * kHugePage, kCollapse);
-}
-
-[[gnu::constructor]] void AskForHugeCode() {
+// Before the validator's own initializers.
+[[gnu::constructor(102)]] void AskForHugeCode() {
+  AdviseValidator(MADV_HUGEPAGE);
   if (getpid() % kOneIn != 0) return;
-  // The code and the constants come before that array.
-  Collapse(__executable_start, __init_array_start);
-  Collapse(libSPIRV_Tools_shared_begin, libSPIRV_Tools_shared_end);
+  madvise(code_begin, code_end - code_begin, kCollapse);
+  AdviseValidator(kCollapse);
 }
 
 }  // namespace
