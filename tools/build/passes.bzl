@@ -31,7 +31,7 @@ def pass_registry(name, folders, deps, **kwargs):
         **kwargs
     )
 
-def weft_pass(name, srcs = None, deps = [], data = [], whole_compiler = [], **kwargs):
+def weft_pass(name, srcs = None, deps = [], data = [], whole_compiler = [], test_deps = [], **kwargs):
     """Declares a pass, its tests, and `:driver`, a `weft opt` with only this pass and parse-ir.
 
     The folder `branch_cleanup` must define `const weft::Pass& weft::passes::BranchCleanup()`.
@@ -47,6 +47,7 @@ def weft_pass(name, srcs = None, deps = [], data = [], whole_compiler = [], **kw
       deps: what the pass needs besides //pipeline. Never another pass.
       data: files that tests read, and that are not tests themselves.
       whole_compiler: the further file tests that need other passes.
+      test_deps: further libraries for the unit tests.
       **kwargs: for the library.
     """
     if native.package_name() != "passes/" + name:
@@ -63,7 +64,7 @@ def weft_pass(name, srcs = None, deps = [], data = [], whole_compiler = [], **kw
     )
 
     for src in native.glob(["*_test.cc"]):
-        weft_unit_test(name = src.removesuffix(".cc"), srcs = [src], deps = [name])
+        weft_unit_test(name = src.removesuffix(".cc"), srcs = [src], deps = [name] + test_deps)
     inputs = depset(data + native.glob(["**/Inputs/**", "**/*.hlsli"])).to_list()
     patterns = [folder + "*." + end for folder in ["", "tests/**/"] for end in _TEST_EXTENSIONS]
     tests = [src for src in native.glob(patterns) if src not in inputs]
